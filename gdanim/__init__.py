@@ -1,0 +1,1 @@
+"""Turn a table into an animation of gradient descent."""

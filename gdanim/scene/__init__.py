@@ -1,0 +1,1 @@
+"""The figure: layout, theme and panels."""

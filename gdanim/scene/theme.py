@@ -1,0 +1,118 @@
+"""Colours and line styles, and the matplotlib settings that everything is drawn under."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import matplotlib
+from matplotlib.colors import is_color_like, to_hex, to_rgb
+
+from gdanim.errors import InputError
+
+
+@dataclass(frozen=True)
+class Theme:
+    paper: str
+    ink: str
+    muted: str  # secondary text
+    rule: str  # axis lines
+    grid: str
+    points: str
+    runs: tuple[str, ...]
+    classes: tuple[str, ...]
+    relief: tuple[str, str]  # the lowest and the highest cost on a contour or surface
+
+
+# The hues follow Okabe and Ito's colour-blind-safe set, darkened or lightened to read as text.
+THEMES = {
+    "light": Theme(
+        paper="#ffffff",
+        ink="#1b2430",
+        muted="#566170",
+        rule="#aab2bd",
+        grid="#eceff3",
+        points="#5b93c2",
+        runs=("#d55e00", "#0b63a5", "#00875f", "#b0528a", "#1b2430", "#b58500", "#6f5bd0"),
+        classes=("#3f87c0", "#e69f00", "#009e73", "#cc79a7", "#566170", "#8a5a2b"),
+        relief=("#fbfdff", "#9fbfdc"),
+    ),
+    "dark": Theme(
+        paper="#12161d",
+        ink="#eef1f5",
+        muted="#a6b0be",
+        rule="#566170",
+        grid="#222933",
+        points="#5b9bd0",
+        runs=("#ff9442", "#6cc3f5", "#35d0a0", "#ee9bcb", "#eef1f5", "#f0e442", "#b3a4ff"),
+        classes=("#56b4e9", "#f0c23c", "#35d0a0", "#ee9bcb", "#a6b0be", "#c8925c"),
+        relief=("#141a23", "#3d5b7c"),
+    ),
+    "print": Theme(
+        paper="#ffffff",
+        ink="#000000",
+        muted="#444444",
+        rule="#888888",
+        grid="#ececec",
+        points="#909090",
+        runs=("#000000", "#555555", "#222222", "#707070"),
+        classes=("#333333", "#a0a0a0", "#686868"),
+        relief=("#ffffff", "#bdbdbd"),
+    ),
+}
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "p")
+DASHES: tuple[Any, ...] = ("-", (0, (3, 1.4)), (0, (1, 1.2)), (0, (4, 1.2, 1, 1.2)), (0, (6, 1.6)))
+
+
+def theme_named(name: str, accent: str | None = None) -> Theme:
+    theme = THEMES[name]
+    if accent is None:
+        return theme
+    colour = next((form for form in (accent, "#" + accent) if is_color_like(form)), None)
+    if colour is None or colour.lower() == "none":
+        raise InputError(f"--accent takes a colour such as crimson or '#0072b2', not {accent!r}.")
+    # The accent takes the place of the run colour most like it, so that runs stay apart.
+    twin = min(
+        theme.runs,
+        key=lambda run: sum((a - b) ** 2 for a, b in zip(to_rgb(run), to_rgb(colour), strict=True)),
+    )
+    return replace(theme, runs=(to_hex(colour), *(run for run in theme.runs if run != twin)))
+
+
+def blend(colour: str, other: str, share: float) -> str:
+    """`colour` moved `share` of the way to `other`."""
+    red, green, blue = (a + (b - a) * share for a, b in zip(to_rgb(colour), to_rgb(other), strict=True))
+    return to_hex((red, green, blue))
+
+
+@contextmanager
+def styled(theme: Theme, families: Sequence[str] = ("DejaVu Sans",)) -> Iterator[None]:
+    """Draw under matplotlib's defaults and our theme, whatever the user's matplotlibrc says."""
+    session = ("backend", "backend_fallback", "interactive", "toolbar")
+    defaults: dict[Any, Any] = {
+        key: matplotlib.rcParamsDefault[key] for key in matplotlib.rcParamsDefault if key not in session
+    }
+    ours = {
+        "font.family": list(families),
+        "text.color": theme.ink,
+        "text.parse_math": False,  # users' dollars stay dollars; our own labels are plain Unicode
+        "figure.facecolor": theme.paper,
+        "axes.facecolor": "none",
+        "axes.edgecolor": theme.rule,
+        "axes.labelcolor": theme.ink,
+        "axes.axisbelow": True,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "grid.color": theme.grid,
+        "xtick.color": theme.rule,
+        "ytick.color": theme.rule,
+        "xtick.labelcolor": theme.muted,
+        "ytick.labelcolor": theme.muted,
+        "lines.solid_capstyle": "round",
+        "svg.hashsalt": "gdanim",  # the same command gives the same bytes
+    }
+    with matplotlib.rc_context(defaults | ours), warnings.catch_warnings():
+        # Choosing the fonts has already said so, once.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        yield

@@ -1,0 +1,325 @@
+"""Every option, with its default and limits. The CLI, the Python API and recipes all read these."""
+
+import math
+import numbers
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+from gdanim.errors import InputError, did_you_mean
+
+MAX_STEPS = 10_000_000
+MAX_RECORD = 100_000_000  # steps × parameters
+MAX_DESIGN = 500_000_000  # rows × parameters
+MAX_FRAMES = 100_000
+MIN_SIDE, MAX_SIDE, MAX_PIXELS = 100, 8192, 7680 * 4320
+MAX_DEGREE = 300
+MAX_FEATURES = 2_000  # powers included
+MAX_RUNS = 100
+MAX_TEXT = 500
+
+OPTIMIZERS = ("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw")
+PANELS = ("fit", "cost", "contour", "surface", "params", "update")
+PRESETS = ("slides", "blog", "github", "devto", "medium", "x", "beamer")
+
+# A parser takes what was typed or passed, and raises ValueError with the words that follow the option's name.
+Parser = Callable[[Any], Any]
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _to_float(value: Any) -> float:
+    if isinstance(value, str):
+        value = value.strip().replace("−", "-")
+        if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", value):
+            raise ValueError(f"takes a number without commas, not {value!r}")
+        if re.fullmatch(r"-?\d*,\d+", value):
+            raise ValueError(f"takes a decimal point: write {value.replace(',', '.')}, not {value}")
+    try:
+        result = math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        result = math.nan
+    if not math.isfinite(result):
+        raise ValueError(f"must be a finite number, not {value!r:.60}")
+    return result
+
+
+def number(low: float = 0, high: float = math.inf, *, above: bool = False, below: bool = False) -> Parser:
+    def parse(value: Any) -> float:
+        result = _to_float(value)
+        if result < low or (above and result == low):
+            raise ValueError(f"must be {'above' if above else 'at least'} {low:,}, not {value}")
+        if result > high or (below and result == high):
+            raise ValueError(f"must be {'below' if below else 'at most'} {high:,}, not {value}")
+        return result
+
+    return parse
+
+
+def whole(low: int, high: int) -> Parser:
+    def parse(value: Any) -> int:
+        result = number(low, high)(value)
+        if not result.is_integer():
+            raise ValueError(f"must be a whole number, not {value}")
+        return int(result)
+
+    return parse
+
+
+def one_of(*names: str) -> Parser:
+    def parse(value: Any) -> str:
+        name = str(value).strip().lower()
+        if name not in names:
+            raise ValueError(f"must be one of {', '.join(names)}, not {value!r}.{did_you_mean(name, names)}")
+        return name
+
+    return parse
+
+
+def switch(value: Any) -> bool:
+    return one_of("true", "yes", "false", "no")(value) in ("true", "yes")
+
+
+def text(value: Any) -> str:
+    if len(str(value)) > MAX_TEXT:
+        raise ValueError(f"must be at most {MAX_TEXT} characters long")
+    return str(value)
+
+
+def _items(value: Any) -> list[Any]:
+    if isinstance(value, str):
+        return [part for part in re.split(r"[,\s]+", value.strip("()[] ")) if part]
+    if hasattr(value, "ravel"):
+        return list(value.ravel())
+    return list(value) if isinstance(value, Iterable) else [value]
+
+
+def point(value: Any) -> tuple[float, ...]:
+    return tuple(_to_float(item) for item in _items(value))
+
+
+def _start(value: Any) -> str | tuple[float, ...]:
+    if isinstance(value, str) and value.strip()[:1].isalpha():
+        return str(one_of("zeros", "random")(value))
+    return point(value)
+
+
+def _interval(value: Any) -> tuple[float, ...]:
+    ends = point(value)
+    if len(ends) != 2 or not 0 < ends[1] - ends[0] < 1e150:
+        raise ValueError(f"takes LOW,HIGH with the smaller first, not {value!r}")
+    return ends
+
+
+def _panels(value: Any) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(one_of(*PANELS)(item) for item in _items(value)))
+    if not names:
+        raise ValueError(f"needs at least one of {', '.join(PANELS)}")
+    return names
+
+
+def _split(value: Any) -> tuple[str, ...]:
+    return () if _items(value) in ([], ["none"]) else _panels(value)
+
+
+def _size(value: Any) -> tuple[int, int]:
+    sides = _items(re.sub("[xX×]", ",", value) if isinstance(value, str) else value)
+    if len(sides) != 2:
+        raise ValueError(f"takes WIDTHxHEIGHT in pixels, such as 1280x720, not {value!r}")
+    width, height = (whole(MIN_SIDE, MAX_SIDE)(side) for side in sides)
+    if width * height > MAX_PIXELS:
+        raise ValueError(f"must be at most {MAX_PIXELS:,} pixels (7680x4320), not {width}x{height}")
+    if not 0.4 <= width / height <= 8:
+        raise ValueError(f"must be between 2:5 and 8:1 in shape, not {width}x{height}")
+    return width, height
+
+
+def _byte_count(value: Any) -> int:
+    match = re.fullmatch(r"(.+?)\s*(?:([kmg])(i?))?b?", str(value).strip().lower())
+    if not match or not match[1][-1].isdigit():
+        raise ValueError(f"takes a size such as 500KB or 2MB, not {value!r}")
+    unit = (1024 if match[3] else 1000) ** " kmg".index(match[2] or " ")
+    return math.ceil(number(above=True, high=10**12)(match[1]) * unit)
+
+
+def _schedule(value: Any) -> str | Callable[[int], float]:
+    return value if callable(value) else text(value).strip().lower()
+
+
+def option(default: Any, parse: Parser, metavar: str, help: str, *, off: str = "") -> Any:
+    """A settings field. `off` is the flag that turns a switch off."""
+    return field(default=default, metadata={"parse": parse, "metavar": metavar, "help": help, "off": off})
+
+
+@dataclass(frozen=True)
+class ReadSettings:
+    """What a file may leave open."""
+
+    skip_rows: int = option(0, whole(0, 10**7), "N", "Lines to pass over at the top of the file.")
+    sheet: str | None = option(None, text, "NAME", "A workbook's sheet, by name or number.")
+    delimiter: str | None = option(None, text, "CHAR", "What separates cells: a character, tab or space.")
+    decimal: str | None = option(None, one_of(".", ","), ".|,", "The decimal mark.")
+    encoding: str | None = option(None, text, "NAME", "The encoding, if not UTF-8, UTF-16 or cp1252.")
+    day_first: bool | None = option(None, switch, "", "How to read 03/04/2024.", off="month_first")
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    """What is minimised."""
+
+    model: str | None = option(
+        None, one_of("linear", "logistic"), "linear|logistic", "Default: logistic when y is two classes."
+    )
+    positive: str | None = option(None, text, "LABEL", "The class coded 1; all others are 0.")
+    degree: int = option(1, whole(1, MAX_DEGREE), "N", "Fit a polynomial in each feature.")
+    basis: str = option(
+        "orthogonal", one_of("orthogonal", "powers"), "orthogonal|powers", "A scaled polynomial's terms."
+    )
+    scale: str = option("xy", one_of("xy", "x", "none"), "xy|x|none", "What to standardise.")
+    cost: str = option("half-mse", one_of("half-mse", "mse"), "half-mse|mse", "(1/2m)Σe² or (1/m)Σe².")
+    l1: float = option(0.0, number(), "A", "Add A·Σ|θ| to the cost.")
+    l2: float = option(0.0, number(), "A", "Add (A/2)·Σθ² to the cost.")
+    intercept: bool = option(True, switch, "", "Fit an intercept.", off="no_intercept")
+    validation: float = option(0.0, number(0, 1, below=True), "F", "Share of rows to hold out.")
+
+
+@dataclass(frozen=True)
+class DescentSettings:
+    """How it is minimised."""
+
+    lr: float | None = option(None, number(above=True), "A", "Learning rate. Default: from the curvature.")
+    optimizer: str = option("gd", one_of(*OPTIMIZERS), "NAME", f"One of {', '.join(OPTIMIZERS)}.")
+    init: str | tuple[float, ...] | None = option(
+        None, _start, "zeros|random|A,B", "The start, intercept first. Default for a table: random."
+    )
+    steps: int | None = option(None, whole(0, MAX_STEPS), "N", "Take N steps. Default: until converged.")
+    epochs: int | None = option(None, whole(0, MAX_STEPS), "N", "Take N passes over the rows.")
+    tol: float | None = option(None, number(above=True), "T", "Stop once the cost falls by less than T.")
+    batch_size: int | None = option(None, whole(1, 10**9), "N", "Rows per step. Default: all.")
+    schedule: str | Callable[[int], float] | None = option(
+        None, _schedule, "NAME:ARGS", "step:EVERY,FACTOR, exponential:FACTOR, inverse:STEPS or cosine:STEPS."
+    )
+    momentum: float | None = option(
+        None, number(0, 1, below=True), "B", "For momentum and nesterov (0.9) and rmsprop (0)."
+    )
+    beta1: float = option(0.9, number(0, 1, below=True), "B", "Adam's memory of gradients.")
+    beta2: float | None = option(
+        None, number(0, 1, below=True), "B", "Memory of squared gradients: adam 0.999, rmsprop 0.99."
+    )
+    eps: float | None = option(None, number(above=True), "E", "Added to the root: 1e-8, adagrad 1e-10.")
+    weight_decay: float = option(0.01, number(), "W", "AdamW's decay.")
+    seed: int = option(10, whole(0, 2**32 - 1), "N", "Seeds the random start, shuffles and split.")
+    label: str | None = option(None, text, "TEXT", "The run's name in the legend.")
+
+
+@dataclass(frozen=True)
+class PictureSettings:
+    """What is drawn, and how it is saved."""
+
+    panels: tuple[str, ...] | None = option(
+        None, _panels, "A,B", f"Any of {', '.join(PANELS)}. Default: fit,cost (contour,cost for x and y)."
+    )
+    split: tuple[str, ...] | None = option(
+        None, _split, "A,B", "Panels drawn once per run. Default: those that the runs cannot share."
+    )
+    size: tuple[int, int] = option((1280, 720), _size, "WxH", "In pixels.")
+    fps: float = option(25.0, number(0.1, 240), "N", "Frames per second.")
+    duration: float = option(6.0, number(0, MAX_FRAMES, above=True), "S", "Seconds of motion.")
+    frames: int | None = option(None, whole(2, MAX_FRAMES), "N", "Frames of motion, in place of --duration.")
+    hold: float = option(1.0, number(0, 600), "S", "Seconds of pause on the result.")
+    thin: str = option("motion", one_of("motion", "even", "log"), "motion|even|log", "How frames are spaced.")
+    every: int | None = option(None, whole(1, MAX_STEPS), "N", "One frame for each Nth step.")
+    residuals: bool = option(False, switch, "", "Draw each point's error.", off="no_residuals")
+    trail: bool = option(False, switch, "", "Leave earlier fits behind, fading.", off="no_trail")
+    log_cost: bool | None = option(
+        None, switch, "", "Log axis for the cost. Default: when it spans decades.", off="no_log_cost"
+    )
+    title: str | None = option(None, text, "TEXT", "The heading; empty for none.")
+    subtitle: str | None = option(None, text, "TEXT", "The line under it. Default: the settings.")
+    xlabel: str | None = option(None, text, "TEXT", "The fit's x label.")
+    ylabel: str | None = option(None, text, "TEXT", "The fit's y label.")
+    xlim: tuple[float, float] | None = option(None, _interval, "LOW,HIGH", "x range of the fit or landscape.")
+    ylim: tuple[float, float] | None = option(None, _interval, "LOW,HIGH", "y range of the fit or landscape.")
+    theme: str = option("light", one_of("light", "dark", "print"), "light|dark|print", "Colours.")
+    accent: str | None = option(None, text, "COLOUR", "The first run's colour: a name or #rrggbb.")
+    font: str | None = option(None, text, "NAME", "An installed font family, or a font file.")
+    text_scale: float = option(1.0, number(1, 2), "F", "Enlarge all text.")
+    preset: str | None = option(None, one_of(*PRESETS), "PLACE", f"Fit one of {', '.join(PRESETS)}.")
+    max_size: int | None = option(None, _byte_count, "SIZE", "Largest file, such as 500KB or 2MB.")
+    once: bool = option(False, switch, "", "Play once instead of looping.", off="loop")
+    at: int | None = option(None, whole(0, 10**12), "K", "The iteration that a still shows. Default: last.")
+
+    @property
+    def frame_count(self) -> int:
+        """Frames of motion, unless `every` sets them."""
+        return self.frames or max(2, round(self.duration * self.fps))
+
+    def __post_init__(self) -> None:
+        if self.frame_count > MAX_FRAMES:
+            raise InputError(
+                f"--duration × --fps is {self.frame_count:,} frames; the limit is {MAX_FRAMES:,}."
+            )
+
+
+Settings = TypeVar("Settings", ReadSettings, ModelSettings, DescentSettings, PictureSettings)
+GROUPS = (ReadSettings, ModelSettings, DescentSettings, PictureSettings)
+OPTIONS = {item.name: item for group in GROUPS for item in fields(group)}
+SYNONYMS = {"start": "init"}
+OPPOSITES = {item.metadata["off"]: name for name, item in OPTIONS.items() if item.metadata["off"]}
+# Options that answer the same question: at most one of each set can be given.
+RIVALS = (("steps", "epochs"), ("duration", "frames", "every"), ("thin", "every"))
+RACE_SHORTHANDS = ("lr", "optimizer", "init")
+
+
+def names_in(*groups: type) -> list[str]:
+    return [item.name for group in groups for item in fields(group)]
+
+
+def canonical(options: Mapping[str, Any], allowed: Iterable[str]) -> dict[str, Any]:
+    """The options that were given, under their main names. Any other name is an error."""
+    allowed = list(allowed)
+    result = {}
+    for typed, value in options.items():
+        name = typed.lstrip("-").replace("-", "_").lower()
+        main = SYNONYMS.get(name) or OPPOSITES.get(name) or name
+        if main not in allowed:
+            if main in OPTIONS:
+                raise InputError(f"The option {typed!r} does not apply here.")
+            others = [other for other, target in (SYNONYMS | OPPOSITES).items() if target in allowed]
+            raise InputError(f"Unknown option {typed!r}.{did_you_mean(name, allowed + others)}")
+        if value is not None:
+            result[main] = not parse_option(main, value) if name in OPPOSITES else value
+    return result
+
+
+def parse_option(name: str, value: Any) -> Any:
+    try:
+        return OPTIONS[name].metadata["parse"](value)
+    except ValueError as error:
+        message = f"{'--init (or --start)' if name == 'init' else flag_of(name)} {error}"
+        raise InputError(message if message.endswith((".", "?")) else message + ".") from None
+
+
+def build(group: type[Settings], options: Mapping[str, Any]) -> Settings:
+    """Validated settings from those of the canonical `options` that belong to `group`."""
+    values = {name: parse_option(name, options[name]) for name in names_in(group) if name in options}
+    for rivals in RIVALS:
+        if len(given := [flag_of(name) for name in rivals if name in values]) > 1:
+            raise InputError(f"Give {' or '.join(given)}, not both.")
+    return group(**values)
+
+
+def override(shared: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    """`shared` with `own` on top; an option of `own` also displaces its rivals."""
+    displaced = {name for rivals in RIVALS if own.keys() & rivals for name in rivals}
+    return {name: value for name, value in shared.items() if name not in displaced} | dict(own)
+
+
+def is_repeated(name: str, value: Any) -> bool:
+    """Whether a value lists one entry per run. A list of numbers is a single start."""
+    if isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0:
+        return False
+    return name != "init" or not all(isinstance(item, numbers.Real) for item in value)
