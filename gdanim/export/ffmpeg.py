@@ -1,0 +1,86 @@
+"""Running the FFmpeg that imageio brings, with raw frames on its standard input."""
+
+import signal
+import subprocess
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+PIPE_BYTES = 1 << 20  # the most that Linux grants by default; other systems ignore it
+
+
+def executable() -> str:
+    import imageio_ffmpeg
+
+    try:
+        return str(imageio_ffmpeg.get_ffmpeg_exe())
+    except RuntimeError as error:
+        raise OSError(str(error).rstrip(".")) from None
+
+
+def look_for_it_early() -> None:
+    """imageio test-runs FFmpeg once and remembers it; that can pass while matplotlib loads."""
+    import imageio_ffmpeg
+
+    def look() -> None:
+        with suppress(RuntimeError):  # reported when FFmpeg is needed
+            imageio_ffmpeg.get_ffmpeg_exe()
+
+    threading.Thread(target=look).start()
+
+
+@contextmanager
+def encoding(
+    draft: Path, pixel_format: str, size: tuple[int, int], fps: float, options: Sequence[str]
+) -> Iterator[Callable[[NDArray[np.uint8]], None]]:
+    """Yield a function that takes one raw frame. Failure is an OSError; no process outlives the block."""
+    command = [
+        executable(),
+        *("-loglevel", "error", "-nostdin", "-y"),
+        *("-f", "rawvideo", "-pixel_format", pixel_format, "-video_size", f"{size[0]}x{size[1]}"),
+        *("-framerate", str(Fraction(fps).limit_denominator(1001)), "-i", "pipe:0"),
+        *options,
+        *("-fflags", "+bitexact", f"file:{draft}"),
+    ]
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=PIPE_BYTES
+        )
+        pipe = process.stdin
+        assert pipe is not None
+
+        def failure() -> OSError:
+            status = process.wait()
+            log.seek(0)
+            return OSError(_explain(status, log.read().decode(errors="replace")))
+
+        def send(frame: NDArray[np.uint8]) -> None:
+            try:
+                pipe.write(frame.data)
+            except OSError:
+                raise failure() from None
+
+        try:
+            yield send
+            process.communicate()
+            # Some versions log a failure to write the end of a file, and still exit with 0.
+            if process.returncode or log.seek(0, 2):
+                raise failure()
+        finally:
+            process.kill()
+            process.wait()
+            with suppress(OSError):
+                pipe.close()
+
+
+def _explain(status: int, log: str) -> str:
+    if status < 0:
+        return f"FFmpeg was stopped ({signal.strsignal(-status)})"
+    first_line = log.strip().partition("\n")[0].rpartition("] ")[2].rstrip(". \r")
+    return f"FFmpeg failed ({first_line or f'exit status {status}'})"

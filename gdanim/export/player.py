@@ -1,0 +1,50 @@
+"""A self-contained web page: the clip as a video, with controls that work by iteration."""
+
+import base64
+import html
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from string import Template
+
+import numpy as np
+
+from gdanim.export.clip import Clip
+from gdanim.export.painter import Painter, Sink
+from gdanim.export.video import mp4_writer
+
+KEYFRAME_GAP = 50  # a seek decodes from the keyframe before it
+
+
+@contextmanager
+def player_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
+    with tempfile.TemporaryDirectory() as folder:
+        video = Path(folder, "clip.mp4")
+        with mp4_writer(clip, painter, video, KEYFRAME_GAP) as add:
+            yield add
+        draft.write_bytes(_page(clip, video.read_bytes()).encode("ascii", "xmlcharrefreplace"))
+
+
+def _page(clip: Clip, video: bytes) -> str:
+    scene = clip.scene
+    iterations, first_frames = np.unique(clip.moments.astype(np.int64), return_index=True)
+    stops = [
+        {"iteration": iteration, "frame": frame, "lines": scene.caption(float(clip.moments[frame]))}
+        for iteration, frame in zip(iterations.tolist(), first_frames.tolist(), strict=True)
+    ]
+    run = {"fps": clip.fps, "stops": stops}
+    return Template(Path(__file__).with_name("player.html").read_text("utf-8")).substitute(
+        title=html.escape(scene.title or "Gradient descent"),
+        alt=html.escape(scene.alt_text),
+        paper=scene.colours[0],
+        ink=scene.colours[1],
+        scheme="dark" if clip.settings.theme == "dark" else "light",
+        width=clip.settings.size[0],
+        height=clip.settings.size[1],
+        loop="" if clip.settings.once else " loop",
+        video=base64.b64encode(video).decode(),
+        # With no "<" in it, nothing in the data can end its element.
+        run=json.dumps(run, separators=(",", ":")).replace("<", "\\u003c"),
+    )

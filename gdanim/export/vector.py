@@ -1,0 +1,32 @@
+"""SVG and PDF, which matplotlib draws without pixels. Neither carries a date, so reruns match."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from gdanim.export.clip import Clip
+
+
+def _one_line(text: str) -> str:
+    """Without the characters that XML forbids."""
+    return re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
+def draw_svg(clip: Clip, draft: Path, tick: Callable[[], None]) -> None:
+    scene = clip.scene
+    scene.update(float(clip.moments[-1]))
+    metadata = {"Title": _one_line(scene.title), "Description": _one_line(scene.alt_text), "Date": None}
+    scene.figure.savefig(draft, format="svg", metadata=metadata)
+    tick()
+
+
+def draw_pdf(clip: Clip, draft: Path, tick: Callable[[], None]) -> None:
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    scene = clip.scene
+    metadata = {"Title": _one_line(scene.title), "Subject": _one_line(scene.alt_text), "CreationDate": None}
+    with draft.open("wb") as file, PdfPages(file, metadata=metadata) as pages:
+        for moment in clip.moments:
+            scene.update(float(moment))
+            scene.figure.savefig(pages, format="pdf")
+            tick()
