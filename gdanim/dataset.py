@@ -1,9 +1,12 @@
 """The numbers that a model is fitted to, as they pass from the readers to the engine and the scene."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from gdanim.errors import InputError
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -17,6 +20,23 @@ class Variable:
     is_date: bool = False  # the numbers are days since 1970-01-01
     labels: tuple[str, ...] = ()  # for classes: the label coded 0, the label coded 1, ...
 
+    def numbers_from(self, values: NDArray[Any]) -> Floats:
+        """New values of this variable, coded as the column was."""
+        try:
+            if self.labels and values.dtype.kind not in "fiu":
+                labels = [label.lower() for label in self.labels]
+                return np.array([labels.index(str(value).strip().lower()) for value in values], dtype=float)
+            if self.is_date and values.dtype.kind not in "fiu":
+                return (values.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+            if np.isfinite(numbers := values.astype(float)).all():
+                return numbers
+        except (TypeError, ValueError):
+            pass
+        wanted = " or ".join(self.labels) or (
+            "dates such as 2024-03-31" if self.is_date else "finite numbers"
+        )
+        raise InputError(f"To predict, {self.name!r} takes {wanted}.")
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -29,3 +49,20 @@ class Dataset:
     name: str = "descent"  # the file's stem or the bundled name; default outputs are named after it
     rows_dropped: int = 0
     notes: tuple[str, ...] = ()  # choices made for the user, and what was left out
+
+    def has_rows_of(self, other: "Dataset") -> bool:
+        return self is other or (np.array_equal(self.x, other.x) and np.array_equal(self.y, other.y))
+
+    def points_from(self, x: Any) -> Floats:
+        """New points to predict at, as (points, features). Named columns are matched by name."""
+        names = [feature.name for feature in self.features]
+        if set(names) <= set(x if isinstance(x, dict) else getattr(x, "columns", ())):
+            columns = [np.atleast_1d(np.asarray(x[name])) for name in names]
+        else:
+            table = np.asarray(x)
+            if table.ndim < 2:
+                table = table.reshape((-1, 1) if len(names) == 1 else (1, -1))
+            if table.shape[1:] != (len(names),):
+                raise InputError(f"To predict, give one value for each of: {', '.join(names)}.")
+            columns = list(table.T)
+        return np.column_stack([f.numbers_from(c) for f, c in zip(self.features, columns, strict=True)])

@@ -61,3 +61,9 @@ def free_name(stem: str, suffix: str) -> Path:
         number += 1
         path = Path(f"{stem}-{number}{suffix}")
     return path
+
+
+def same_file(one: PathLike, other: PathLike) -> bool:
+    """Whether two paths lead to one place, which need not exist yet."""
+    one, other = (os.path.realpath(os.path.expanduser(path)) for path in (one, other))
+    return one == other or (os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other))

@@ -21,6 +21,7 @@ MAX_TEXT = 500
 
 OPTIMIZERS = ("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw")
 PANELS = ("fit", "cost", "contour", "surface", "params", "update")
+FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 PRESETS = ("slides", "blog", "github", "devto", "medium", "x", "beamer")
 
 # A parser takes what was typed or passed, and raises ValueError with the words that follow the option's name.

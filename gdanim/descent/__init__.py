@@ -1,0 +1,1 @@
+"""The engine: objectives, optimizers, the loop and its record. It needs only numpy."""

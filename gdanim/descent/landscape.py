@@ -1,0 +1,103 @@
+"""A function of x, or of x and y, to descend on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gdanim.dataset import Floats, Indices
+from gdanim.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    """The function and its gradient take one argument per variable. Outside the domain both are NaN."""
+
+    name: str  # as the title shows it
+    function: Callable[..., Any]  # takes arrays
+    slope: Callable[[Floats], Any]
+    size: int
+    identity: object  # equal for two landscapes of the same function
+    default_start: tuple[float, ...] | None = None
+    window: tuple[tuple[float, float], ...] | None = None  # the range of each variable that shows it well
+    minima: tuple[tuple[float, ...], ...] = ()
+    stem: str = "landscape"  # default outputs are named after it
+    notes: tuple[str, ...] = ()
+    l1 = None
+    cost_scale = 1.0
+
+    @property
+    def objective(self) -> "Landscape":
+        return self
+
+    @property
+    def names(self) -> list[str]:
+        return ["x", "y"][: self.size]
+
+    def is_same(self, other: object) -> bool:
+        return isinstance(other, Landscape) and self.identity == other.identity
+
+    def start(self, init: str | Sequence[float] | None, seed: int) -> Floats:
+        if init == "zeros":
+            return np.zeros(self.size)
+        if init == "random":
+            low, high = np.array(self.window or [(0, 1)] * self.size, dtype=float).T
+            return np.asarray(low + (high - low) * np.random.RandomState(seed).rand(self.size))
+        init = self.default_start if init is None else init
+        if init is None or len(init) != self.size:
+            raise InputError(f"Give the start as --start {','.join(self.names).upper()}.")
+        return np.array(init, dtype=float)
+
+    def cost(self, thetas: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return np.asarray(self.function(*thetas.T), dtype=float) + np.zeros(len(thetas))
+
+    terrain = cost
+
+    def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
+        if not np.isfinite(theta).all():
+            return np.full(self.size, np.nan)
+        with np.errstate(all="ignore"):
+            return np.asarray(self.slope(theta), dtype=float).reshape(self.size)
+
+    def reach(self, start: Floats) -> float:
+        """A guess at how far there is to go."""
+        if self.window:
+            return max(high - low for low, high in self.window) / 2
+        return max(float(np.abs(start).max()), 1.0)
+
+    def curvature_below(self, start: Floats) -> tuple[float, float]:
+        """The largest curvature on the nearby ground that is no higher than the start; the least at its foot."""
+        reach, count = self.reach(start), 41 if self.size == 2 else 401
+        ranges = self.window or [(centre - 1.5 * reach, centre + 1.5 * reach) for centre in start]
+        grid = np.meshgrid(*(np.linspace(low, high, count) for low, high in ranges))
+        points = np.vstack([start, np.column_stack([axis.ravel() for axis in grid])])
+        cost = self.cost(points)
+        points, cost = points[cost <= cost[0]], cost[cost <= cost[0]]
+        h = reach / 50  # wide enough for a kink to count as a tight curve
+        steps = np.eye(self.size) * h / 2
+        with np.errstate(all="ignore"):
+            hessians = (
+                np.array(
+                    [
+                        [
+                            sum(s * t * self.cost(points + s * a + t * b) for s in (1, -1) for t in (1, -1))
+                            for b in steps
+                        ]
+                        for a in steps
+                    ]
+                ).T
+                / h**2
+            )
+        known = np.isfinite(hessians).all(axis=(1, 2))
+        if not known.any():
+            return 0.0, 0.0
+        strengths = np.abs(np.linalg.eigvalsh(hessians[known]))
+        return float(strengths.max()), float(strengths[cost[known].argmin()].min())
+
+    def has_minimum_near(self, theta: Floats, radius: float) -> bool:
+        """True if no point at that distance is lower, so that a local minimum lies inside."""
+        angles = np.linspace(0, 2 * np.pi, 720 if self.size == 2 else 2, endpoint=False)
+        ring = self.cost(theta + radius * np.column_stack([np.cos(angles), np.sin(angles)])[:, : self.size])
+        return bool((ring >= self.cost(theta[None])).all())

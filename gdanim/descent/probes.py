@@ -1,0 +1,43 @@
+"""The points at which a model is asked for predictions, so that it can be drawn."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from gdanim.dataset import Dataset, Floats, Indices
+from gdanim.descent.randomness import sample_rows
+
+CURVE_POINTS = 240
+GRID_SIDE = 64
+SAMPLE_ROWS = 500
+MARGIN = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Probes:
+    """Along one feature, on a grid over two (for classes), or else a sample of the rows."""
+
+    kind: Literal["curve", "grid", "rows"]
+    points: Floats  # (count, features)
+    columns: tuple[int, ...]  # the features that vary: a column of ones is not drawn
+    axes: tuple[Floats, ...] = ()
+    rows: Indices | None = None
+
+
+def _across(values: Floats, count: int) -> Floats:
+    low, high = values.min(), values.max()
+    return np.linspace(low - MARGIN * (high - low), high + MARGIN * (high - low), count)
+
+
+def probes_for(dataset: Dataset, classes: bool) -> Probes:
+    columns = tuple(j for j, column in enumerate(dataset.x.T) if column.min() < column.max())
+    if len(columns) == 1 or (len(columns) == 2 and classes):
+        axes = tuple(
+            _across(dataset.x[:, j], CURVE_POINTS if len(columns) == 1 else GRID_SIDE) for j in columns
+        )
+        points = np.tile(dataset.x[0], (len(axes[0]) ** len(axes), 1))
+        points[:, columns] = np.column_stack([axis.ravel() for axis in np.meshgrid(*axes)])
+        return Probes("curve" if len(columns) == 1 else "grid", points, columns, axes)
+    rows = sample_rows(len(dataset.y), SAMPLE_ROWS)
+    return Probes("rows", dataset.x[rows], columns, rows=rows)
