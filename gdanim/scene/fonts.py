@@ -9,6 +9,7 @@ from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
 from gdanim.errors import GdanimWarning, InputError, did_you_mean
+from gdanim.settings import FONT_SUFFIXES
 
 BUNDLED = "DejaVu Sans"
 
@@ -25,7 +26,7 @@ def _installed() -> Iterator[font_manager.FontEntry]:
 
 
 def _family(font: str) -> str:
-    if Path(font).suffix.lower() in (".ttf", ".otf", ".ttc"):
+    if font.lower().endswith(FONT_SUFFIXES):
         try:
             font_manager.fontManager.addfont(font)
             return FT2Font(font).family_name

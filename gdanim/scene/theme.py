@@ -102,6 +102,7 @@ def styled(theme: Theme, families: Sequence[str] = ("DejaVu Sans",)) -> Iterator
         "axes.edgecolor": theme.rule,
         "axes.labelcolor": theme.ink,
         "axes.axisbelow": True,
+        "axes.titley": 1.0,  # placing titles automatically measures every tick label
         "axes.spines.top": False,
         "axes.spines.right": False,
         "grid.color": theme.grid,

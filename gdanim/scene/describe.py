@@ -1,0 +1,72 @@
+"""The runs in words: the title, the line under it, alt text and captions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdanim.descent.history import History
+from gdanim.descent.landscape import Landscape
+from gdanim.descent.problem import Problem
+from gdanim.descent.race import shared_settings
+from gdanim.descent.record import Record
+from gdanim.notation import counted, significant, subscript
+from gdanim.scene.stage import Runner
+
+
+def title_for(runs: Sequence[Record]) -> str:
+    run = runs[0]
+    if isinstance(run.problem, Landscape):
+        return f"Gradient descent on {run.problem.name}"
+    if run.dataset is None:
+        return "Gradient descent"
+    names = [feature.name for feature in run.dataset.features]
+    features = " and ".join(names) if len(names) <= 2 else f"{len(names)} features"
+    return f"Gradient descent: {run.dataset.target.name} from {features}"
+
+
+def subtitle_for(runs: Sequence[Record]) -> str:
+    parts = shared_settings(runs)
+    if runs[0].dataset is not None:
+        parts.append(counted(len(runs[0].dataset.y), "row"))
+    troubled = next((run for run in runs if isinstance(run, History) and run.trouble), None)
+    if troubled and troubled.trouble:
+        parts = [part for part in parts if not troubled.trouble.startswith(part)]
+        parts.append(("Diverges: " if troubled.status == "diverged" else "") + troubled.trouble.rstrip("."))
+    return " · ".join(parts)
+
+
+def theta_names(run: Record) -> list[str]:
+    assert run.theta is not None
+    return run.problem.names if run.problem else [f"θ{subscript(i)}" for i in range(run.theta.shape[1])]
+
+
+def _story(run: Record) -> str:
+    first, last = (significant(cost, 2) for cost in run.cost[[0, -1]])
+    verb = "falls" if run.cost[-1] < run.cost[0] else "rises" if run.cost[-1] > run.cost[0] else "goes"
+    story = f"cost {verb} from {first} to {last} in {counted(run.steps, 'step')}"
+    return story + {"converged": " and converges", "diverged": " and diverges"}.get(run.status, "")
+
+
+def alt_text_for(title: str, runners: Sequence[Runner]) -> str:
+    opening = " ".join(title.split()).rstrip(".") or "Gradient descent"
+    if len(runners) > 1:
+        stories = [f"{runner.label}: {_story(runner.run)}." for runner in runners[:6]]
+        return f"{opening}. {len(runners)} runs are compared. {' '.join(stories)}"
+    run = runners[0].run
+    text = f"{opening}. The {_story(run)}."
+    if isinstance(run.problem, Problem) and len(run.coefficients) == 1 and run.status != "diverged":
+        text += f" The final slope is {significant(run.coefficients[0], 3)}"
+        text += f" and the intercept {significant(run.intercept, 3)}."
+    return text
+
+
+def caption_for(runner: Runner, moment: float) -> str:
+    run = runner.run
+    parts = [f"J = {significant(run.cost[run.row_at(moment)])}"]
+    if run.theta is not None:
+        theta = run.real_theta_at(moment)
+        values = ", ".join(significant(value) for value in np.ravel(theta)[:6]) + (
+            ", …" if len(theta) > 6 else ""
+        )
+        parts.insert(0, f"θ = ({values})")
+    return f"{runner.label}: {', '.join(parts)}"

@@ -1,0 +1,36 @@
+"""The iteration axis and the readouts that follow it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdanim.descent.race import steady
+from gdanim.descent.record import Record
+from gdanim.scene.digits import counter, signed
+from gdanim.scene.readout import Wording
+from gdanim.scene.ticks import Axis, padded
+
+
+def iteration_wording(last: int, prefix: str = "iteration ") -> Wording:
+    show = counter(last)
+    return lambda moment: prefix + show(min(moment, last))
+
+
+def cost_wording(run: Record) -> Wording:
+    show = signed(run.cost)
+    return lambda moment: "J = " + show(run.cost[run.row_at(moment)])
+
+
+def _settled_by(run: Record) -> int:
+    """The iteration by which nine tenths of the cost's change is over."""
+    gap = np.abs(run.cost - run.cost[-1])
+    return int(run.iterations[np.argmax(gap <= 0.1 * gap[0])])
+
+
+def iteration_axis(runs: Sequence[Record]) -> Axis:
+    """Logarithmic when a run's fall would be squeezed against the left edge."""
+    last = max(1, *(run.steps for run in runs))
+    if last >= 300 and min(_settled_by(run) for run in steady(runs)) < 0.025 * last:
+        low, high = np.sinh(padded(0, np.arcsinh(last), 0.035))
+        return Axis(low, high, "iteration (log scale)", "log count")
+    return Axis(*padded(0, last, 0.035), "iteration", "count")

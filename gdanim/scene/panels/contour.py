@@ -1,0 +1,119 @@
+"""The cost over two parameters, from above."""
+
+import numpy as np
+from matplotlib.lines import Line2D
+
+from gdanim.dataset import Floats
+from gdanim.descent.problem import Problem
+from gdanim.scene.chart import Chart, chart
+from gdanim.scene.key import Entry
+from gdanim.scene.panels.points import has_batches
+from gdanim.scene.panels.terrain import FEW_STEPS, TerrainPanel
+from gdanim.scene.panels.trace import Trace, spread_rows
+from gdanim.scene.text import Box
+from gdanim.scene.theme import blend
+from gdanim.scene.ticks import Axis
+
+LEVELS = 12
+MOST_ARROWS = 4
+ARROW_LENGTH = 44.0
+_NEIGHBOURS = np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1]])
+_ARROW = (
+    np.array([0.0, 1, 1, 1, 1]),
+    np.array([0, 0, -1 + 0.55j, 0, -1 - 0.55j]),
+)  # along the shaft; the barbs
+
+
+class ContourPanel(TerrainPanel):
+    title = "Contours"
+
+    def describe(self) -> None:
+        super().describe()
+        self._with_arrows = len(self.runners) <= MOST_ARROWS
+        if self._with_arrows:
+            self.key.append(
+                Entry("−∇J", {"linestyle": "", "marker": "4", "color": self.theme.ink, "markersize": 12})
+            )
+
+    def build(self, box: Box) -> None:
+        plane, stage = self.plane, self.stage
+        x, y = (Axis(*ends, name) for ends, name in zip(plane.ranges, plane.names, strict=True))
+        own_view = plane.is_fixed or getattr(plane.problem, "window", None)
+        drawn = chart(stage, box, x, y, equal=not own_view, grid=False)
+        self._draw_levels(drawn)
+        drawn.axes.plot(*plane.optima.T, **self.star, zorder=3)
+        spans = np.array([drawn.x.high - drawn.x.low, drawn.y.high - drawn.y.low])
+        self._per_point = spans / (drawn.box.width, drawn.box.height)
+        self._view = np.array([(drawn.x.low, drawn.y.low), (drawn.x.high, drawn.y.high)])
+        self._paths, self._steps = [], []
+        for runner in self.runners:
+            run = runner.run
+            assert run.theta is not None
+            rows = spread_rows(len(run.theta))
+            points = plane.project(run.theta[rows])
+            drawn.axes.plot(
+                *points[0], marker=runner.marker, color=runner.colour, fillstyle="none", markersize=7
+            )
+            line = stage.stroke(drawn.axes, runner, 1.2 if has_batches(run) else self.path_width)
+            if len(self.runners) > 7 or has_batches(run):
+                line.set_linestyle("-")  # dashes would be lost in the tangle
+            self._paths.append((run.snapshots[rows].astype(float), points, line))
+            if run.steps <= FEW_STEPS:
+                marks = stage.line(
+                    drawn.axes, color=runner.colour, linestyle="", marker=runner.marker, markersize=4.5
+                )
+                self._steps.append((run.snapshots, points, marks))
+        self._arrows: list[tuple[Line2D, float]] = [
+            (
+                stage.line(drawn.axes, color=self.theme.ink, linewidth=1.7),
+                float(np.hypot(*self._slope(points[0]))),
+            )
+            for _, points, _ in (self._paths if self._with_arrows else ())
+        ]
+        self._traces = [
+            Trace(*path, stage.dot(drawn.axes, runner))
+            for path, runner in zip(self._paths, self.runners, strict=True)
+        ]
+
+    def _draw_levels(self, drawn: Chart) -> None:
+        problem = self.plane.problem
+        side = 60 if isinstance(problem, Problem) and problem.logistic else 130
+        u, v, cost = self.plane.grid([(drawn.x.low, drawn.x.high), (drawn.y.low, drawn.y.high)], side)
+        if np.isnan(cost).all():
+            return
+        # The root is nearly straight across a valley, so the lines come out smooth.
+        height = np.sqrt(cost - np.nanmin(cost))
+        # Levels by the area that they enclose suit any function; squaring spaces a bowl's rings evenly.
+        levels = np.unique(np.nanquantile(height, np.linspace(0, 1, LEVELS + 1) ** 2))
+        if len(levels) < 3:
+            return
+        colours = [blend(*self.theme.relief, share) for share in np.linspace(0, 1, len(levels) - 1)]
+        edge = blend(self.theme.relief[1], self.theme.ink, 0.18)
+        bands = drawn.axes.contourf(u, v, height, levels, colors=colours, algorithm="serial", zorder=0)
+        bands.set(edgecolor=edge, linewidth=0.7, antialiased=True)
+
+    def _slope(self, point: Floats) -> Floats:
+        step = self._per_point * 1e-3
+        around = self.plane.cost(point + _NEIGHBOURS * step)
+        return np.asarray((around[:2] - around[2:]) / (2 * step))
+
+    def _arrow(self, head: Floats, first_slope: float) -> Floats:
+        """Downhill from the dot. It shrinks with the gradient, but gently, to stay in sight."""
+        if not ((self._view[0] < head) & (head < self._view[1])).all():
+            return np.zeros((2, 0))
+        slope = self._slope(head)
+        length = ARROW_LENGTH * min(np.hypot(*slope) / (first_slope or np.inf), 1.5) ** 0.25
+        if not length > 12:
+            return np.zeros((2, 0))
+        direction = complex(*(-slope / self._per_point))
+        shape = (_ARROW[0] * length + _ARROW[1] * 6) * direction / abs(direction)
+        return np.asarray(head[:, None] + np.array([shape.real, shape.imag]) * self._per_point[:, None])
+
+    def update(self, moment: float) -> None:
+        heads = [self.plane.project(runner.run.theta_at(moment)) for runner in self.runners]
+        for trace, head in zip(self._traces, heads, strict=True):
+            trace.update(moment, head)
+        for (line, first_slope), head in zip(self._arrows, heads, strict=False):
+            line.set_data(self._arrow(head, first_slope))
+        for iterations, points, marks in self._steps:
+            marks.set_data(points[: iterations.searchsorted(int(moment), side="right")].T)

@@ -1,0 +1,152 @@
+"""The cost against the iteration."""
+
+import numpy as np
+from matplotlib.lines import Line2D
+
+from gdanim.dataset import Floats
+from gdanim.descent.landscape import Landscape
+from gdanim.descent.problem import Problem
+from gdanim.descent.race import cost_spans_decades, steady
+from gdanim.descent.record import Record, between
+from gdanim.errors import InputError
+from gdanim.scene.chart import chart
+from gdanim.scene.digits import signed
+from gdanim.scene.key import Entry
+from gdanim.scene.panels.base import Panel
+from gdanim.scene.panels.clock import cost_wording, iteration_axis, iteration_wording
+from gdanim.scene.panels.plane import rows_in_view
+from gdanim.scene.panels.trace import trace_over_time
+from gdanim.scene.text import Box
+from gdanim.scene.ticks import Axis, padded
+
+MOST_DECADES_DOWN = 14  # below that there is only rounding
+
+
+def _formula(run: Record) -> str:
+    if run.own_cost or not isinstance(run.problem, Problem):
+        return (
+            "as recorded" if run.own_cost else f"J = f({', '.join(run.problem.names if run.problem else '')})"
+        )
+    model = run.problem.settings
+    loss = "(1/m) Σ(ŷ − y)²" if model.cost == "mse" else "(1/2m) Σ(ŷ − y)²"
+    penalty = " + L1" * (model.l1 > 0) + " + L2" * (model.l2 > 0)
+    return f"J = {'mean log loss' if run.problem.logistic else loss}{penalty}"
+
+
+def _units(run: Record) -> str:
+    if run.own_cost or not isinstance(run.problem, Problem):
+        return ""
+    if run.problem.logistic:
+        return "nats"
+    return "standardised" if run.problem.settings.scale == "xy" else "units of y²"
+
+
+class CostPanel(Panel):
+    title = "Cost"
+    readout_in_colour = False
+
+    def describe(self) -> None:
+        formulas = {_formula(runner.run) for runner in self.runners if not runner.run.own_cost}
+        self.detail = (
+            formulas.pop() if len(formulas) == 1 else "each run's own J" if formulas else "as recorded"
+        )
+        clock, short_clock = (iteration_wording(self.stage.last, word) for word in ("iteration ", "k = "))
+        if self.is_race:
+            self.wordings = [clock, short_clock]
+        else:
+            clock, short_clock = (iteration_wording(self.run.steps, word) for word in ("iteration ", "k = "))
+            cost = cost_wording(self.run)
+            self.wordings = [
+                lambda moment: f"{clock(moment)}     {cost(moment)}",
+                lambda moment: f"{short_clock(moment)}  {cost(moment)}",
+                lambda moment: f"{short_clock(moment)}\n{cost(moment)}",
+            ]
+            if (held := self.run.validation_cost) is not None:
+                show, full = signed(held), self.wordings[0]
+                self.wordings.insert(0, lambda m: f"{full(m)}   val. {show(held[self.run.row_at(m)])}")
+        validated = [runner.run for runner in self.runners if runner.run.validation_cost is not None]
+        self._validation = {
+            "color": self.theme.muted if self.is_race else self.theme.runs[1],
+            "linewidth": 2.0,
+        }
+        self._validation["linestyle"] = (0, (1, 1.3) if self.is_race else (3.5, 1.2))
+        self._lowest = {"marker": "*", "markersize": 15, "linestyle": "", "color": self.theme.ink}
+        if validated:
+            where = "" if self.is_race else f" at {self.run.best_iteration:,}"
+            self.key = [
+                Entry("validation", self._validation),
+                Entry(f"lowest{where}", self._lowest | {"markersize": 11}),
+            ]
+
+    def _cost_axis(self) -> Axis:
+        runs = steady(self.peers)
+        shown = [
+            _in_view(run, cost)
+            for run in runs
+            for cost in (run.cost, run.validation_cost)
+            if cost is not None
+        ]
+        costs = np.concatenate(shown)
+        costs = costs[np.isfinite(costs)]
+        low, high = float(costs.min()), float(costs.max())
+        logarithmic = (
+            cost_spans_decades(self.peers) if self.settings.log_cost is None else self.settings.log_cost
+        )
+        if logarithmic and (low < 0 or high <= 0):
+            raise InputError("--log-cost needs a cost above zero, and this one is not. Leave it out.")
+        units = {_units(run) for run in self.peers if not run.own_cost}
+        words = [word for word in (units.pop() if len(units) == 1 else "own units" * bool(units),) if word]
+        words += ["log scale"] * (logarithmic and self.stage.roomy)
+        label = f"J ({', '.join(words)})" if words else "J"
+        headroom = len(runs) < len(self.peers)  # so that a diverging run is seen to leave
+        if logarithmic:
+            low = max(
+                float(costs[costs > 0].min()), max(run.cost[0] for run in runs) * 10.0**-MOST_DECADES_DOWN
+            )
+            ends = padded(np.log10(low), np.log10(high) + headroom)
+            return Axis(10 ** ends[0], 10 ** ends[1], label, "log")
+        low = 0 if 0 < low < 0.7 * high else low
+        return Axis(*padded(low, high + 0.4 * headroom * (high - low), 0.04), label)
+
+    def build(self, box: Box) -> None:
+        drawn = chart(self.stage, box, iteration_axis(self.peers), self._cost_axis())
+        axes, self._floor, self._logarithmic = drawn.axes, drawn.y.low / 1e3, drawn.y.kind == "log"
+        self._traces, self._stars = [], []
+        for runner in self.runners:
+            run = runner.run
+            if run.validation_cost is not None:
+                style = self._validation | ({"color": runner.colour} if self.is_race else {})
+                self._follow(run, run.validation_cost, self.stage.line(axes, **style), None)
+                best = run.best_iteration
+                star = self.stage.line(axes, **self._lowest, markeredgecolor=self.theme.paper)
+                star.set_data([best], [run.validation_cost[run.row_at(best)]])
+                self._stars.append((best, star))
+        width = 2.8 if len(self.runners) < 3 else 2.0
+        lines = [self.stage.stroke(axes, r, 1.3 if _is_noisy(r.run.cost) else width) for r in self.runners]
+        for runner, line in zip(self.runners, lines, strict=True):
+            self._follow(runner.run, runner.run.cost, line, self.stage.dot(axes, runner))
+
+    def _follow(self, run: Record, cost: Floats, line: Line2D, dot: Line2D | None) -> None:
+        known = ~np.isnan(cost)  # a user's loop may validate only now and then
+        iterations, cost = (run.iterations, cost) if known.all() else (run.iterations[known], cost[known])
+        cost = np.maximum(cost, self._floor) if self._logarithmic else cost
+        self._traces.append((iterations, cost, trace_over_time(iterations, cost, line, dot)))
+
+    def update(self, moment: float) -> None:
+        for iterations, cost, trace in self._traces:
+            now = min(max(moment, iterations[0]), iterations[-1])
+            height = between(iterations, cost, now, geometric=self._logarithmic)
+            trace.update(moment, np.array([now, height]))
+        for best, star in self._stars:
+            star.set_visible(moment >= best)
+
+
+def _in_view(run: Record, cost: Floats) -> Floats:
+    """A run that falls off a landscape would flatten all that came before."""
+    if isinstance(run.problem, Landscape) and cost[-1] < min(cost[0], 0):
+        return cost[: rows_in_view(run) + 1]
+    return cost
+
+
+def _is_noisy(cost: Floats) -> bool:
+    return np.count_nonzero(np.diff(np.diff(cost[:2000]) > 1e-4 * np.abs(cost[1:2000]))) > 80

@@ -1,0 +1,81 @@
+"""What the three pictures of a model on its data have in common."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from gdanim.dataset import Floats
+from gdanim.descent.problem import Problem
+from gdanim.descent.race import steady
+from gdanim.descent.record import Record
+from gdanim.scene.chart import Chart
+from gdanim.scene.key import Entry
+from gdanim.scene.panels.base import Panel
+from gdanim.scene.panels.equation import equation_wordings
+from gdanim.scene.panels.points import BatchRings, batch_style, has_batches
+from gdanim.scene.panels.trail import Trail
+
+MOST_OPTIMA = 3
+
+
+class FitPanel(Panel):
+    title = "Fit"
+
+    def describe(self) -> None:
+        assert self.run.dataset is not None
+        self.dataset = self.run.dataset
+        self.wordings = [] if self.is_race else equation_wordings(self.run)
+        self.optimum_style: dict[str, Any] = {
+            "color": self.theme.muted,
+            "linewidth": 1.5,
+            "linestyle": (0, (4, 3)),
+        }
+        self.optima = self.exact_optima()
+        if self.optima:
+            self.key.append(Entry("exact optimum", self.optimum_style))
+        if any(has_batches(runner.run) for runner in self.runners):
+            colour = self.theme.muted if self.is_race else self.runners[0].colour
+            self.key.append(Entry("batch", batch_style(colour) | {"markersize": 8}))
+        self.trails: list[Trail] = []
+        self.rings: list[tuple[Record, BatchRings]] = []
+
+    def exact_optima(self) -> list[tuple[Problem, Floats]]:
+        found: list[tuple[Problem, Floats]] = []
+        for runner in self.runners:
+            problem = runner.run.problem
+            if not isinstance(problem, Problem) or problem.optimum is None:
+                continue
+            probes = runner.run.probes.points
+            mine = problem.predict(problem.optimum, probes)
+            if not any(np.allclose(mine, other.predict(theta, probes), rtol=1e-6) for other, theta in found):
+                found.append((problem, problem.optimum))
+        return found if len(found) <= MOST_OPTIMA else []
+
+    def reach(self, low: float, high: float, starts: Sequence[Floats]) -> tuple[float, float]:
+        """The data's range, widened so that where the fit starts, or swings to, is in sight too."""
+        span = high - low
+        if steady(self.peers)[0].status == "diverged":
+            return low - span, high + span
+        # The middle of each starting fit, if that leaves the data a third of the height.
+        middles = [
+            middle
+            for start in starts
+            if low - 2 * span < (middle := float(np.median(start))) < high + 2 * span
+        ]
+        return min([low, *middles]), max([high, *middles])
+
+    def build_extras(
+        self, chart: Chart, shape_of: Callable[[Record], Callable[[float], Floats]] | None
+    ) -> None:
+        for runner in self.runners:
+            if self.settings.trail and shape_of:
+                self.trails.append(
+                    Trail(self.stage, chart.axes, runner, shape_of(runner.run), len(self.runners))
+                )
+            if has_batches(runner.run):
+                self.rings.append((runner.run, BatchRings(self.stage, chart, runner.run, runner.colour)))
+
+    def update(self, moment: float) -> None:
+        for trail in self.trails:
+            trail.update(moment)

@@ -1,0 +1,93 @@
+"""The fit with several features: each row's prediction against its actual value."""
+
+import numpy as np
+
+from gdanim.dataset import Floats, Indices
+from gdanim.descent.problem import Problem
+from gdanim.descent.race import steady
+from gdanim.descent.record import Record
+from gdanim.scene.chart import chart
+from gdanim.scene.key import Entry
+from gdanim.scene.panels.fit import FitPanel
+from gdanim.scene.panels.points import axis_for, point_style
+from gdanim.scene.text import Box
+from gdanim.scene.ticks import Axis, padded
+
+
+class ParityPanel(FitPanel):
+    def describe(self) -> None:
+        super().describe()
+        rows = self.run.probes.rows
+        assert rows is not None
+        self._stride = -(-len(rows) * len(self.runners) // 800)  # a race shares the points that can move
+        self._rows = rows[:: self._stride]
+        if len(self._rows) < len(self.dataset.y):
+            self.detail = f"{len(self._rows):,} of {len(self.dataset.y):,} rows"
+        if not self.run.classifies:
+            self.key.insert(0, Entry("ŷ = y", self.optimum_style))
+
+    def exact_optima(self) -> list[tuple[Problem, Floats]]:
+        return []  # the diagonal is the goal here
+
+    def _predicted(self, run: Record, moment: float) -> Floats:
+        predicted = run.probe_at(moment)[:: self._stride]
+        if predicted.ndim == 1:
+            return predicted
+        # With many classes, the chance given to the right one.
+        return predicted[np.arange(len(predicted)), self.dataset.y[self._rows].astype(int)]
+
+    def _axes(self) -> tuple[Axis, Axis]:
+        target, y, settings = self.dataset.target, self.dataset.y, self.settings
+        x_label = f"actual {target.name}" if settings.xlabel is None else settings.xlabel
+        if self.run.classifies:
+            guess = f"P({target.labels[1]})" if len(target.labels) == 2 else "P(actual class)"
+            limits, y_label = (-0.07, 1.07), guess
+            x_axis = axis_for(target, y, x_label, (-0.5, len(target.labels) - 0.5))
+        else:
+            runs = steady(self.peers)
+            low, high = self.reach(y.min(), y.max(), [run.probe_at(0) for run in runs])
+            ends = np.concatenate(
+                [y[:1], *(run.probe_at(run.steps) for run in runs if run.status == "converged")]
+            )
+            limits, y_label = padded(min(low, ends.min()), max(high, ends.max())), "predicted ŷ"
+            x_axis = axis_for(target, y, x_label, settings.xlim)
+        return x_axis, Axis(*settings.ylim or limits, y_label if settings.ylabel is None else settings.ylabel)
+
+    def build(self, box: Box) -> None:
+        drawn = chart(self.stage, box, *self._axes())
+        self._bounds = padded(drawn.y.low, drawn.y.high, 1)
+        ends = [drawn.x.low, drawn.x.high]
+        if len(self.dataset.target.labels) <= 2:
+            drawn.axes.plot(ends, [0.5, 0.5] if self.run.classifies else ends, **self.optimum_style)
+        self._across = self._x_of(self._rows)
+        self._bars = np.full((2, len(self._rows), 3), np.nan)
+        self._bars[0, :, :2], self._bars[1, :, 0] = self._across[:, None], self.dataset.y[self._rows]
+        self._residuals = [
+            self.stage.line(drawn.axes, color=runner.colour, linewidth=0.7, alpha=0.35)
+            for runner in (self.runners if self.settings.residuals else ())
+        ]
+        count = len(self._rows) * len(self.runners)
+        self._clouds = [
+            self.stage.line(drawn.axes, **point_style(2 * count, drawn.box, runner.colour, runner.marker))
+            for runner in self.runners
+        ]
+        self.build_extras(drawn, None)
+
+    def _x_of(self, rows: Indices) -> Floats:
+        actual = self.dataset.y[rows]
+        # Classes are spread sideways, each row by a fixed amount, so that they do not pile up.
+        return actual + 0.7 * (rows * 0.618034 % 1 - 0.5) if self.run.classifies else actual
+
+    def update(self, moment: float) -> None:
+        for index, (runner, cloud) in enumerate(zip(self.runners, self._clouds, strict=True)):
+            predicted = self._predicted(runner.run, moment).clip(*self._bounds)
+            cloud.set_data(self._across, predicted)
+            if self._residuals:
+                self._bars[1, :, 1] = predicted
+                self._residuals[index].set_data(self._bars.reshape(2, -1))
+        for run, rings in self.rings:
+            assert isinstance(run.problem, Problem)
+            rows = rings.rows_at(moment)
+            rings.line.set_data(
+                self._x_of(rows), run.problem.predict(run.theta_at(moment), self.dataset.x[rows])
+            )

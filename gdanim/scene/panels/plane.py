@@ -1,0 +1,128 @@
+"""The two dimensions of θ that the contour and the surface show, and the part of them in view."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdanim.dataset import Floats
+from gdanim.descent.landscape import Landscape
+from gdanim.descent.problem import Problem
+from gdanim.descent.race import steady
+from gdanim.descent.record import Record
+from gdanim.scene.panels.trace import spread_rows
+from gdanim.scene.ticks import padded
+from gdanim.settings import PictureSettings
+
+STRAY = 12  # a runaway is followed until it is this many first steps from its start
+
+
+def rows_in_view(run: Record) -> int:
+    """How many of a run's θ the axes should make room for."""
+    theta, problem = run.theta, run.problem
+    assert theta is not None
+    if len(theta) < 2:
+        return len(theta)
+    distance = np.abs(theta - theta[0]).max(axis=1)
+    if isinstance(problem, Landscape) and (run.status == "diverged" or run.cost[-1] < min(run.cost[0], 0)):
+        rising = run.cost[-1] > run.cost[0]
+        outside = distance > (
+            STRAY if rising else 3 if run.status != "converged" else np.inf
+        ) * problem.reach(theta[0])
+    elif run.status == "diverged":
+        outside = ~(distance <= STRAY * distance[1])
+    else:
+        return len(theta)
+    return max(1, int(outside.argmax())) if outside.any() else len(theta)
+
+
+def paths_in_view(runs: Sequence[Record]) -> list[Floats]:
+    """The θ that set the axes: steady runs' paths, and where every run starts."""
+    paths = [run.theta[:1] for run in runs if run.theta is not None]
+    for run in steady(runs):
+        if run.theta is not None:
+            paths.append(run.theta[spread_rows(rows_in_view(run))])
+    return paths
+
+
+def optima_of(runs: Sequence[Record]) -> Floats:
+    problem = runs[0].problem
+    assert problem is not None
+    if isinstance(problem, Problem):
+        run = steady(runs)[0]
+        optimum = problem.optimum_near(run.theta_at(0 if run.status == "diverged" else run.steps))
+        found = [] if optimum is None else [optimum]
+    else:
+        found = [np.array(point) for point in problem.minima]
+        found = found or [run.theta_at(run.steps) for run in runs if run.status == "converged"]
+    return np.array(found, dtype=float).reshape(-1, problem.size)
+
+
+class Plane:
+    """θ = origin + u·directions[0] + v·directions[1]. With two parameters, u and v are the parameters."""
+
+    def __init__(self, runs: Sequence[Record], settings: PictureSettings) -> None:
+        problem = runs[0].problem
+        assert problem is not None
+        self.problem = problem
+        path, optima = np.vstack(paths_in_view(runs)), optima_of(runs)
+        self.is_slice = problem.size > 2
+        self.origin, self.directions, self.names = np.zeros(2), np.eye(2), problem.names
+        if self.is_slice:
+            self.origin, self.names = optima[0] if len(optima) else path[-1], ["along the path", "across it"]
+            self.directions = _through(path - self.origin)
+        self.optima = self.project(optima)
+        self.ranges = self._ranges(np.vstack([self.project(path), self.optima]), runs)
+        # --xlim and --ylim belong to the fit, when there is one.
+        owns_limits = isinstance(problem, Landscape) or "fit" not in (settings.panels or ("fit",))
+        limits = (settings.xlim, settings.ylim) if owns_limits else (None, None)
+        self.is_fixed = any(limits)
+        self.ranges = [given or found for given, found in zip(limits, self.ranges, strict=True)]
+
+    @property
+    def description(self) -> str:
+        problem, words = self.problem, []
+        if self.is_slice:
+            words.append(f"a plane through the path, of {problem.size} θ")
+        if isinstance(problem, Problem):
+            words += ["standardised"] * (problem.settings.scale != "none" and not self.is_slice)
+            words += ["from a sample"] * problem.is_sketched
+        return ", ".join(words)
+
+    def project(self, thetas: Floats) -> Floats:
+        return (thetas - self.origin) @ self.directions.T
+
+    def cost(self, points: Floats) -> Floats:
+        cost = self.problem.terrain(self.origin + points @ self.directions)
+        return np.where(np.isfinite(cost), cost, np.nan)
+
+    def grid(self, ranges: Sequence[tuple[float, float]], side: int) -> tuple[Floats, Floats, Floats]:
+        u, v = np.meshgrid(*(np.linspace(low, high, side) for low, high in ranges))
+        return u, v, self.cost(np.column_stack([u.ravel(), v.ravel()])).reshape(u.shape)
+
+    def _ranges(self, points: Floats, runs: Sequence[Record]) -> list[tuple[float, float]]:
+        problem = self.problem
+        if isinstance(problem, Landscape) and problem.window:
+            # A named surface keeps its own view, unless runs start or settle outside it.
+            kept = [run.theta_at(0) for run in runs]
+            kept += [run.theta_at(run.steps) for run in runs if run.status == "converged"]
+            wanted = [padded(min(values), max(values)) for values in np.transpose(kept)]
+            return [(min(a, c), max(b, d)) for (a, b), (c, d) in zip(problem.window, wanted, strict=True)]
+        low, high = points.min(axis=0), points.max(axis=0)
+        steepness = np.ones(2)
+        if isinstance(problem, Problem):
+            steepness = np.linalg.norm(problem.steepest @ self.directions.T, axis=0)
+            steepness = np.where(steepness > 1e-9 * steepness.max(), steepness, steepness.max() or 1)
+        # Room on every side of the goal, in proportion to how gently the cost rises there.
+        goal = self.optima[0] if len(self.optima) else points[-1]
+        room = 0.4 * (((high - low) * steepness).max() or steepness.max()) / steepness
+        low, high = np.minimum(low, goal - room), np.maximum(high, goal + room)
+        return [padded(a, b, 0.1) for a, b in zip(low, high, strict=True)]
+
+
+def _through(offsets: Floats) -> Floats:
+    """Orthonormal rows: from the start to the origin, then the way the path strays most from that line."""
+    along = -offsets[0] if offsets[0].any() else np.eye(offsets.shape[1])[0]
+    along = along / np.linalg.norm(along)
+    across = np.linalg.svd(offsets - np.outer(offsets @ along, along), full_matrices=False)[2][0]
+    basis = np.linalg.qr(np.column_stack([along, across]))[0].T
+    return np.asarray(basis * np.where(basis @ (along + across) < 0, -1, 1)[:, None])

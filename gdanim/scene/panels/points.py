@@ -1,0 +1,102 @@
+"""The table's rows, as the still backdrop of a fit."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import to_rgb
+
+from gdanim.dataset import Floats, Indices, Variable
+from gdanim.descent.history import History
+from gdanim.descent.problem import Problem
+from gdanim.descent.record import Record
+from gdanim.scene.chart import Chart
+from gdanim.scene.stage import Stage
+from gdanim.scene.text import Box
+from gdanim.scene.ticks import Axis, padded
+
+DENSE = 4000  # above this many, points are binned and shaded by count
+BIN_POINTS = 2.5
+MOST_HIGHLIGHTED = 256
+
+
+def axis_for(
+    variable: Variable, values: Floats, label: str | None, limits: tuple[float, float] | None
+) -> Axis:
+    low, high = limits or padded(values.min(), values.max())
+    named = tuple((float(code), _short(text)) for code, text in enumerate(variable.labels))
+    return Axis(
+        low, high, variable.name if label is None else label, "date" if variable.is_date else "number", named
+    )
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 12 else text[:11] + "…"
+
+
+def point_style(count: int, box: Box, colour: str, marker: str = "o") -> dict[str, Any]:
+    """Smaller and fainter, the more there are for the room."""
+    size = float(np.clip(0.36 * (box.width * box.height / count) ** 0.5, 3.0, 11.0))
+    alpha = 1.0 if count < 30 else 0.7 if count < 1000 else 0.4
+    return {
+        "linestyle": "",
+        "marker": marker,
+        "markersize": size,
+        "markeredgewidth": 0,
+        "color": colour,
+        "alpha": alpha,
+    }
+
+
+def draw_points(chart: Chart, x: Floats, y: Floats, total: int, colour: str, marker: str = "o") -> None:
+    if total <= DENSE:
+        chart.axes.plot(x, y, **point_style(total, chart.box, colour, marker))
+        return
+    columns, rows = int(chart.box.width / BIN_POINTS), int(chart.box.height / BIN_POINTS)
+
+    def bins(values: Floats, axis: Axis, count: int) -> Indices:
+        # Bins 0 and count + 1 catch what lies outside.
+        return np.asarray(
+            ((values - axis.low) * (count / (axis.high - axis.low)) + 1).clip(0, count + 1), np.intp
+        )
+
+    cell = bins(y, chart.y, rows) * (columns + 2) + bins(x, chart.x, columns)
+    counts = np.bincount(cell, minlength=(rows + 2) * (columns + 2)).reshape(rows + 2, -1)[1:-1, 1:-1]
+    depth = np.sqrt(counts / max(counts.max(), 1))
+    image = np.empty((rows, columns, 4))
+    image[..., :3] = np.multiply.outer(1 - 0.35 * depth, to_rgb(colour))
+    image[..., 3] = np.where(counts > 0, 0.3 + 0.65 * depth, 0)  # a lone outlier still shows
+    extent = (chart.x.low, chart.x.high, chart.y.low, chart.y.high)
+    chart.axes.imshow(image, extent=extent, origin="lower", aspect="auto", interpolation="nearest", zorder=2)
+
+
+def held_out(run: Record) -> Indices:
+    return run.problem.held_out if isinstance(run.problem, Problem) else np.arange(0)
+
+
+def has_batches(run: Record) -> bool:
+    return isinstance(run, History) and run.plan.batches is not None
+
+
+def batch_style(colour: str) -> dict[str, Any]:
+    return {
+        "linestyle": "",
+        "marker": "o",
+        "markersize": 10,
+        "fillstyle": "none",
+        "markeredgewidth": 1.8,
+        "color": colour,
+    }
+
+
+class BatchRings:
+    """Rings around the rows that the coming step learns from."""
+
+    def __init__(self, stage: Stage, chart: Chart, run: Record, colour: str) -> None:
+        self._run, self.line = run, stage.line(chart.axes, **batch_style(colour))
+
+    def rows_at(self, moment: float) -> Indices:
+        run = self._run
+        assert isinstance(run, History) and isinstance(run.problem, Problem) and run.plan.batches
+        if moment >= run.steps:
+            return np.arange(0)
+        return run.problem.training[run.plan.batches.at(int(moment))[:MOST_HIGHLIGHTED]]

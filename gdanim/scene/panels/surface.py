@@ -1,0 +1,170 @@
+"""The cost over two parameters, in three dimensions.
+
+The view never turns, so the surface is projected once, onto plain axes, and only the paths move.
+"""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgb
+
+from gdanim.dataset import Floats
+from gdanim.descent.record import Record
+from gdanim.scene.panels.terrain import TerrainPanel
+from gdanim.scene.panels.trace import Trace, spread_rows
+from gdanim.scene.text import LEADING, Box
+from gdanim.scene.theme import blend
+from gdanim.scene.ticks import Axis, ticks_for
+
+SIDE = 33
+TURN = np.radians(36)
+FLOOR_SHARE = 0.56  # of the picture's height; the rest is for the cost
+_CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
+
+
+class SurfacePanel(TerrainPanel):
+    title = "Surface"
+
+    def describe(self) -> None:
+        super().describe()
+        self._u, self._v, self._cost = self.plane.grid(self.plane.ranges, SIDE)
+        known = self._cost[~np.isnan(self._cost)] if not np.isnan(self._cost).all() else np.zeros(1)
+        self._lowest, self._rise = known.min(), np.ptp(known) or 1.0
+        typical = np.median(known) - self._lowest
+        # Walls that dwarf the valley are drawn to a log scale.
+        self._knee = typical / 8 if 0 < typical < self._rise / 9 else None
+        self.detail = ", ".join(filter(None, [self.detail, "log height" if self._knee else ""]))
+
+    def _height(self, cost: Floats) -> Floats:
+        above = cost - self._lowest
+        if self._knee is None:
+            return np.asarray(above / self._rise)
+        return np.asarray(np.log1p(np.maximum(above, 0) / self._knee) / np.log1p(self._rise / self._knee))
+
+    def _floor(self, points: Floats) -> Floats:
+        """(u, v) to the view's (right, away), each from −1 to 1."""
+        low, high = np.transpose(self.plane.ranges)
+        return np.asarray(((points - low) / (high - low) * 2 - 1) @ self._turn)
+
+    def _project(self, floor: Floats, height: Floats | float) -> Floats:
+        up = (floor[..., 1] + 1) / 2 * FLOOR_SHARE + height * (1 - FLOOR_SHARE)
+        return np.stack([(floor[..., 0] + 1) / 2, up], axis=-1) * self._size + self._corner
+
+    def _on_surface(self, points: Floats) -> Floats:
+        low, high = np.transpose(self.plane.ranges)
+        inside = ((low <= points) & (points <= high)).all(axis=1)
+        return self._project(
+            self._floor(points), np.where(inside, self._height(self.plane.cost(points)), np.nan)
+        )
+
+    def build(self, box: Box) -> None:
+        stage = self.stage
+        axes = stage.axes(box)
+        axes.set_axis_off()
+        axes.set(xlim=(box.left, box.right), ylim=(box.bottom, box.top))
+        heights = self._height(self._cost)
+        # Look from the lowest corner, into the valley.
+        half = SIDE // 2
+        quarters = [
+            heights[:half, :half],
+            heights[:half, -half:],
+            heights[-half:, -half:],
+            heights[-half:, :half],
+        ]
+        self._front = int(np.argmin([np.nan_to_num(quarter).mean().round(6) for quarter in quarters]))
+        angle = TURN - self._front * np.pi / 2
+        self._turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+        self._turn /= np.cos(TURN) + np.sin(TURN)
+        self._with_ticks = box.width > 230 and box.height > 170
+        line = stage.type.smallest * LEADING
+        side, below = (1.7 * line, 0.9 * line) if self._with_ticks else (line, 0.5 * line)
+        width, height = box.width - 2 * side, box.height - below - 4
+        self._size = np.array([min(width, 1.9 * height), min(height, 1.3 * width)])
+        self._corner = np.array([box.left + side, box.bottom + below]) + ((width, height) - self._size) / 2
+        self._draw_floor(axes, box)
+        self._draw_surface(axes, heights)
+        axes.plot(*self._on_surface(self.plane.optima).T, **self.star, zorder=3)
+        paths = [
+            (*self._path(runner.run), stage.stroke(axes, runner, self.path_width)) for runner in self.runners
+        ]
+        self._traces = [Trace(*path, stage.dot(axes, r)) for path, r in zip(paths, self.runners, strict=True)]
+
+    def _draw_surface(self, axes: Axes, heights: Floats) -> None:
+        def quads(grid: Floats) -> Floats:
+            corners = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
+            return corners.reshape(-1, 4, *grid.shape[2:])
+
+        floor, height = quads(self._floor(np.stack([self._u, self._v], axis=-1))), quads(heights)
+        order = np.argsort(-floor[..., 1].mean(axis=1), kind="stable")  # far ones first
+        order = order[~np.isnan(height[order]).any(axis=1)]
+        floor, height = floor[order], height[order]
+        # Lit from the left: slopes that face away are shaded.
+        tilt = (
+            ((floor[..., 0] - floor[..., 0].mean(axis=1, keepdims=True)) * height).sum(axis=1) * SIDE**2 / 3
+        )
+        share = (0.12 + 0.8 * height.mean(axis=1) - 0.22 * np.tanh(tilt)).clip(0, 1)
+        low, high = (
+            np.array(to_rgb(self.theme.relief[0])),
+            to_rgb(blend(self.theme.relief[1], self.theme.points, 0.4)),
+        )
+        faces = low + np.outer(
+            (share * 16).round() / 16, high - low
+        )  # few shades leave a GIF colours to spare
+        edges = faces + 0.16 * (to_rgb(self.theme.ink) - faces)
+        mesh = PolyCollection(
+            self._project(floor, height), facecolors=faces, edgecolors=edges, linewidths=0.5, zorder=2
+        )  # type: ignore[arg-type]
+        axes.add_collection(mesh, autolim=False)
+
+    def _draw_floor(self, axes: Axes, box: Box) -> None:
+        theme, size = self.theme, self.stage.type.smallest
+        corners = np.roll(_CORNERS, -self._front, axis=0)  # front, right, back, left
+        front, right, back, left = self._project(corners @ self._turn, 0.0)
+        post = self._project(corners[3] @ self._turn, 1.0)
+        axes.plot(
+            *np.transpose([left, back, right, front, left, post]), color=theme.rule, linewidth=1, zorder=1
+        )
+        axes.text(*post - (4, 0), "J", size=size, ha="right", va="top")
+        for end, sign, align in ((1, 1, "left"), (3, -1, "right")):
+            which = int(corners[0, 0] == corners[end, 0])  # the parameter that changes along this edge
+            low, high = self.plane.ranges[which]
+            far = right if end == 1 else left
+            name = ("along", "across")[which] if self.plane.is_slice else self.plane.names[which]
+            marks = ticks_for(Axis(low, high), 3) if self._with_ticks else []
+            shares = [
+                ((value - low) / (high - low) - (corners[0, which] + 1) / 2) * corners[end, which]
+                for value, _ in marks
+            ]
+            widest = 0.0
+            for share, (_, text) in zip(shares, marks, strict=True):
+                x, y = front + share * (far - front) + (3 * sign, -2)
+                width = self.stage.type.width(text, size)
+                if share > 0.08 and box.left < x + sign * width < box.right:
+                    axes.text(x, y, text, size=size, color=theme.muted, ha=align, va="top")
+                    widest = max(widest, width)
+            x, y = (
+                front
+                + 0.55 * (far - front)
+                + (sign * (4 + 0.7 * widest), -(2 + size * LEADING * bool(widest)))
+            )
+            width = self.stage.type.width(name, size)
+            x = min(x, box.right - width) if sign > 0 else max(x, box.left + width)
+            axes.text(x, max(y, box.bottom + size * LEADING), name, size=size, ha=align, va="top")
+
+    def _path(self, run: Record) -> tuple[Floats, Floats]:
+        """Long steps are cut short, so that the line lies on the surface rather than cutting through it."""
+        assert run.theta is not None
+        rows = spread_rows(len(run.theta))
+        times, points = run.snapshots[rows].astype(float), self.plane.project(run.theta[rows])
+        pieces = np.nan_to_num(np.linalg.norm(np.diff(self._floor(points), axis=0), axis=1) * 30).clip(1, 24)
+        pieces = np.maximum(pieces * min(1, 900 / max(pieces.sum(), 1)), 1).astype(int)
+        knots = np.append(0, pieces.cumsum())
+        fine = np.column_stack(
+            [np.interp(np.arange(knots[-1] + 1), knots, each) for each in (times, *points.T)]
+        )
+        return fine[:, 0], self._on_surface(fine[:, 1:])
+
+    def update(self, moment: float) -> None:
+        heads = self._on_surface(self.plane.project(np.array([r.run.theta_at(moment) for r in self.runners])))
+        for trace, head in zip(self._traces, heads, strict=True):
+            trace.update(moment, head)

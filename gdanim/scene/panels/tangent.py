@@ -1,0 +1,91 @@
+"""A cost of one variable: its curve, the steps taken on it, and the tangent."""
+
+import numpy as np
+
+from gdanim.dataset import Floats
+from gdanim.descent.landscape import Landscape
+from gdanim.scene.chart import chart
+from gdanim.scene.digits import signed
+from gdanim.scene.key import Entry
+from gdanim.scene.panels.base import Panel
+from gdanim.scene.panels.plane import optima_of, paths_in_view
+from gdanim.scene.panels.trace import Trace, spread_rows
+from gdanim.scene.text import Box
+from gdanim.scene.ticks import Axis, padded
+
+TANGENT_REACH = 52.0  # points, each way
+
+
+class TangentPanel(Panel):
+    title = "Curve"
+
+    def describe(self) -> None:
+        assert self.run.problem is not None and self.run.theta is not None
+        self._problem, run = self.run.problem, self.run
+        self._tangent_style = {"color": self.theme.ink, "linewidth": 1.5, "linestyle": "-"}
+        self.key = [Entry("tangent", self._tangent_style)]
+        if not self.is_race:
+            column, name = self.run.theta[:, 0], self._problem.names[0]
+            show = signed(column, 4, max(abs(column[0]) / 10, abs(column[-1]) / 10))
+            self.wordings = [lambda moment: f"{name} = {show(run.real_theta_at(moment)[0])}"]
+
+    def _cost(self, x: Floats) -> Floats:
+        return self._problem.terrain(x[:, None])
+
+    def _x_range(self) -> tuple[float, float]:
+        # A diverging run in a panel of its own gets a view of its own.
+        runs = [self.run] if not self.is_race and self.run.status == "diverged" else self.peers
+        seen, optima = np.vstack(paths_in_view(runs)), optima_of(self.peers)
+        goal = float(optima[0, 0] if len(optima) else seen[-1, 0])
+        low, high = min(seen.min(), goal), max(seen.max(), goal)
+        room = 0.6 * (high - low) or 1.0
+        return padded(min(low, goal - room), max(high, goal + room), 0.1)
+
+    def build(self, box: Box) -> None:
+        stage, settings = self.stage, self.settings
+        is_landscape = isinstance(self._problem, Landscape)
+        ends = (settings.xlim if is_landscape else None) or self._x_range()
+        x = np.linspace(*ends, 400)
+        y = self._cost(x)
+        known = np.append(y[np.isfinite(y)], self.run.cost[0])
+        visited = np.concatenate([self._cost(path[:, 0]) for path in paths_in_view(self.peers)])
+        # A pole or a steep wall would flatten the part that the run crosses.
+        low, high = np.quantile(known, 0.03), max(np.nanmax(visited), np.quantile(known, 0.8))
+        low, high = max(known.min(), 2 * low - high), min(known.max(), 1.6 * high - 0.6 * low)
+        x_axis, y_axis = Axis(*ends, self._problem.names[0]), Axis(*padded(low, high, 0.09), "J")
+        if is_landscape:
+            x_axis = Axis(*ends, "x" if settings.xlabel is None else settings.xlabel)
+            y_label = "f(x)" if settings.ylabel is None else settings.ylabel
+            y_axis = Axis(*settings.ylim or (y_axis.low, y_axis.high), y_label)
+        drawn = chart(stage, box, x_axis, y_axis)
+        drawn.axes.plot(x, y, color=self.theme.points, linewidth=2.6)
+        self._per_point = np.array(
+            [(ends[1] - ends[0]) / drawn.box.width, (y_axis.high - y_axis.low) / drawn.box.height]
+        )
+        paths = []
+        for runner in self.runners:
+            assert runner.run.theta is not None
+            rows = spread_rows(len(runner.run.theta))
+            across = runner.run.theta[rows, 0]
+            line = stage.stroke(drawn.axes, runner, 1.6, marker=runner.marker, markersize=5)
+            paths.append(
+                (
+                    runner.run.snapshots[rows].astype(float),
+                    np.column_stack([across, self._cost(across)]),
+                    line,
+                )
+            )
+        self._tangents = [stage.line(drawn.axes, **self._tangent_style) for _ in self.runners]
+        self._traces = [
+            Trace(*path, stage.dot(drawn.axes, r)) for path, r in zip(paths, self.runners, strict=True)
+        ]
+
+    def update(self, moment: float) -> None:
+        for runner, trace, tangent in zip(self.runners, self._traces, self._tangents, strict=True):
+            trace.update(moment)
+            # The tangent stays where the step was worked out, while the dot makes the jump.
+            x, step = runner.run.real_theta_at(moment)[0], self._per_point[0] * 1e-3
+            before, here, after = self._cost(x + step * np.array([-1, 0, 1]))
+            along = np.array([2 * step, after - before])
+            along *= TANGENT_REACH / np.hypot(*along / self._per_point)
+            tangent.set_data(np.transpose([(x, here) - along, (x, here) + along]))

@@ -1,0 +1,98 @@
+"""Where an axis has ticks, and what they say."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+import numpy as np
+from matplotlib.dates import AutoDateLocator, get_epoch
+from matplotlib.ticker import MaxNLocator
+
+from gdanim.notation import superscript
+
+Ticks = list[tuple[float, str]]
+_SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    label: str = ""
+    kind: Literal["number", "count", "date", "log", "log count"] = "number"
+    named: tuple[tuple[float, str], ...] = ()  # ticks to use instead of numbers
+
+    def share(self, value: float) -> float:
+        """Roughly how far along the axis a value lies."""
+        warp = {"log": np.log, "log count": np.arcsinh}.get(self.kind, np.positive)
+        return float((warp(value) - warp(self.low)) / (warp(self.high) - warp(self.low)))
+
+
+def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:
+    span = high - low if high - low > 1e-13 * abs(high) else abs(high) or 1.0
+    return float(low - share * span), float(high + share * span)
+
+
+def ticks_for(axis: Axis, most: int) -> Ticks:
+    """About `most` ticks or fewer."""
+    if axis.named:
+        return list(axis.named)
+    if axis.kind == "date" and axis.low > -719_000 and axis.high < 2_932_000:  # the years 1 to 9999
+        ticks = _dates(axis, most)
+    elif axis.kind == "log count":
+        ticks = [(0, "0"), *_powers(10, axis.high, most - 1)]
+    elif axis.kind == "log" and axis.high > 8 * axis.low:
+        ticks = _powers(axis.low, axis.high, most)
+    else:
+        ticks = _numbers(axis, most)
+    return [(value, text.replace("-", "−")) for value, text in ticks if axis.low <= value <= axis.high]
+
+
+def _numbers(axis: Axis, most: int) -> Ticks:
+    locator = MaxNLocator(
+        most + (most > 3), steps=[1, 2, 5, 10], integer=axis.kind == "count", min_n_ticks=min(2, most)
+    )
+    values = np.asarray(locator.tick_values(axis.low, axis.high))
+    step, largest = values[1] - values[0], max(abs(axis.low), abs(axis.high))
+    values = np.where(np.abs(values) < step / 100, 0.0, values)
+    if largest >= 1e15 or largest < 1e-4:
+        return [(value, f"{value:.10g}".replace("e+", "e").replace("e-0", "e-")) for value in values]
+    unit, suffix = next(
+        (pair for pair in _SUFFIXES if largest >= max(pair[0], 2e4) and step >= pair[0] / 10), (1.0, "")
+    )
+    decimals = max(0, -math.floor(math.log10(step / unit) + 1e-6))
+    return [(value, f"{value / unit:.{decimals}f}{suffix}" if value else "0") for value in values]
+
+
+def _powers(low: float, high: float, most: int) -> Ticks:
+    first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
+    if last - first < 1 or (last - first < 2 and most > 4):
+        values = [digit * 10.0**power for power in range(first - 1, last + 1) for digit in (1, 3)]
+        return [(value, f"{value:g}") for value in values if low <= value <= high]
+    stride = -(-(last - first + 1) // max(most, 2))
+    powers = [power for power in range(first, last + 1) if power % stride == 0]
+    plain = first >= -3 and last <= 4
+    return [(10.0**power, f"{10.0**power:g}" if plain else f"10{superscript(power)}") for power in powers]
+
+
+def _dates(axis: Axis, most: int) -> Ticks:
+    epoch = datetime(1970, 1, 1)
+    locator = AutoDateLocator(tz="UTC", minticks=2, maxticks=max(most, 5))  # type: ignore[no-untyped-call]
+    ends = [epoch + timedelta(days=end) for end in (axis.low, axis.high)]
+    from_epoch = np.datetime64(get_epoch(), "s").astype(float) / 86400  # the user may have moved matplotlib's
+    values = [value + from_epoch for value in locator.tick_values(*ends)]  # type: ignore[no-untyped-call]
+    values = [value for value in values if axis.low <= value <= axis.high]
+    values = values[:: -(-len(values) // most) or 1]
+    times = [epoch + timedelta(seconds=round(value * 86400)) for value in values]
+    if any(time.hour or time.minute or time.second for time in times):
+        form = "%H:%M:%S" if any(time.second for time in times) else "%d %b %H:%M"
+    else:
+        form = (
+            "%Y-%m-%d"
+            if any(t.day > 1 for t in times)
+            else "%b %Y"
+            if any(t.month > 1 for t in times)
+            else "%Y"
+        )
+    return [(value, time.strftime(form)) for value, time in zip(values, times, strict=True)]
