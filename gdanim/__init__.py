@@ -1,1 +1,56 @@
 """Turn a table into an animation of gradient descent."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gdanim.errors import GdanimError, GdanimWarning, InputError, OutputError
+
+if TYPE_CHECKING:
+    from gdanim.animation import Animation, animate
+    from gdanim.api import fit, landscape, race, replay
+    from gdanim.building import build
+    from gdanim.descent.history import History
+    from gdanim.descent.record import Record
+    from gdanim.descent.recorder import Recorder
+    from gdanim.exploring import explore
+
+__version__ = "0.1.0"
+__all__ = [
+    "Animation",
+    "GdanimError",
+    "GdanimWarning",
+    "History",
+    "InputError",
+    "OutputError",
+    "Record",
+    "Recorder",
+    "animate",
+    "build",
+    "explore",
+    "fit",
+    "landscape",
+    "race",
+    "replay",
+]
+
+# Loaded on first use, so that --help and an unchanged rebuild do not wait for numpy.
+_HOMES = {
+    "animation": ("Animation", "animate"),
+    "api": ("fit", "landscape", "race", "replay"),
+    "building": ("build",),
+    "descent.history": ("History",),
+    "descent.record": ("Record",),
+    "descent.recorder": ("Recorder",),
+    "exploring": ("explore",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"gdanim.{module}"), name)
+    raise AttributeError(f"module 'gdanim' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,103 @@
+"""Records and picture options, ready to be saved or shown."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from gdanim import export, settings
+from gdanim.descent.record import Record
+from gdanim.errors import InputError
+from gdanim.files import PathLike, free_name
+from gdanim.settings import MAX_RUNS, PictureSettings
+
+if TYPE_CHECKING:
+    from matplotlib.animation import FuncAnimation
+
+    from gdanim.scene.scene import Scene
+
+PICTURE_OPTIONS = settings.names_in(PictureSettings)
+
+
+def animate(runs: Record | Iterable[Record], **options: Any) -> "Animation":
+    """An animation of one run, or of several on one clock. Options are the command line's, as keywords."""
+    listed = list(runs) if isinstance(runs, Iterable) else [runs]
+    if not listed or not all(isinstance(run, Record) for run in listed):
+        raise InputError(
+            "animate takes what gdanim.fit, gdanim.landscape or Recorder.history returns, or a list."
+        )
+    if len(listed) > MAX_RUNS:
+        raise InputError(f"That is {len(listed):,} runs; the limit is {MAX_RUNS}.")
+    return Animation(listed, settings.canonical(options, PICTURE_OPTIONS))
+
+
+class Animation:
+    """Nothing is drawn until it is saved or shown. As a notebook cell's last value, it plays."""
+
+    def __init__(self, runs: list[Record], options: dict[str, Any]) -> None:
+        self.runs, self._options = runs, options
+        self.settings = export.picture_settings(options)
+        self._bundle: dict[str, Any] | None = None
+
+    def scene(
+        self, picture: PictureSettings | None = None, new_figure: Callable[..., Any] | None = None
+    ) -> "Scene":
+        """A new scene: its `figure`, the `moments` that the frames show, and `update(moment)`."""
+        from gdanim.scene.scene import Scene  # loads matplotlib, while FFmpeg starts
+
+        return Scene(self.runs, picture or self.settings, new_figure)
+
+    def save(
+        self,
+        *paths: PathLike,
+        embed: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+        stem: str | None = None,
+        **options: Any,
+    ) -> list[export.Output]:
+        """Write each path in the format of its extension. With none, pick a free name after `stem` or the data."""
+        options = settings.override(self._options, settings.canonical(options, PICTURE_OPTIONS))
+        first = self.runs[0]
+        stem = stem or (first.dataset.name if first.dataset else getattr(first.problem, "stem", "descent"))
+        paths = paths or (free_name(stem, export.default_suffix(options, embed)),)
+        return export.export(self.scene, options, paths, embed=embed, progress=progress)
+
+    def to_funcanimation(self) -> "FuncAnimation":
+        """A matplotlib FuncAnimation of the same scene, with the hold as repeats of the last frame."""
+        return self._funcanimation(self.scene())
+
+    def _funcanimation(self, scene: "Scene") -> "FuncAnimation":
+        from matplotlib.animation import FuncAnimation
+
+        def update(moment: float) -> list[Any]:
+            scene.update(moment)
+            return scene.moving
+
+        picture = self.settings
+        frames = [*scene.moments, *[scene.moments[-1]] * round(picture.hold * picture.fps)]
+        return FuncAnimation(
+            scene.figure, update, frames, interval=1000 / picture.fps, repeat=not picture.once
+        )
+
+    def show(self) -> None:
+        """Play in a window, until it is closed."""
+        from matplotlib import pyplot
+
+        scene = self.scene(new_figure=pyplot.figure)
+        try:
+            if scene.figure.canvas.required_interactive_framework is None:
+                raise InputError(
+                    "matplotlib cannot open a window here (no screen, or no Tk or Qt). Save a file instead; "
+                    "in a notebook, make the animation a cell's last value."
+                )
+            playing = self._funcanimation(scene)  # it stops if nothing refers to it
+            pyplot.show(block=True)
+            del playing
+        finally:
+            pyplot.close(scene.figure)
+
+    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, Any]:
+        if self._bundle is None:
+            self._bundle = export.notebook_bundle(self.scene, self._options)
+        return self._bundle
+
+    def __repr__(self) -> str:
+        return f"<Animation of {', '.join(run.label for run in self.runs)}>"

@@ -1,0 +1,69 @@
+"""The command line: options in, a report or JSON out."""
+
+import gc
+import os
+import signal
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from gdanim import __version__
+from gdanim.cli.commands import build, fit, landscape, lesson, render
+from gdanim.cli.explore import explore
+from gdanim.errors import GdanimError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            _fail(error.format_message(), error.exit_code)
+        except GdanimError as error:
+            _fail(str(error), error.exit_code)
+        except MemoryError:
+            _fail("There is not enough memory for this job. Use fewer rows, steps or pixels.", 1)
+        except KeyboardInterrupt:
+            _fail("Interrupted.", 130)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"Error: {message}", err=True)
+    sys.exit(status)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[render, fit, explore, landscape, lesson, build],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(__version__, prog_name="gdanim")
+def cli() -> None:
+    """Turn a table into an animation of gradient descent.
+
+    \b
+    gdanim render
+    gdanim render houses.csv --x area --y price --lr 0.05 -o fit.mp4
+    gdanim lesson three-rates
+    """
+
+
+def main() -> None:
+    # The matrices are small, and idle BLAS threads would spin on the core that FFmpeg needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most objects come from imports and never die, so frequent collections are wasted.
+    gc.set_threshold(200_000)
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)  # clean up as for Ctrl-C
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")  # a legacy code page has no α
+    try:
+        cli()
+    finally:
+        gc.freeze()  # spares the collection at exit

@@ -1,0 +1,173 @@
+"""The commands that train and render. Each imports what it needs when it runs, which keeps --help quick."""
+
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from gdanim import settings
+from gdanim.cli.options import Decorated, SectionedCommand, given, options_of
+from gdanim.cli.terminal import describe_output, print_json, print_outcome, progress_bar
+from gdanim.settings import DescentSettings, ModelSettings, PictureSettings, ReadSettings
+
+
+def _all(*decorators: Callable[[Any], Any]) -> Callable[[Decorated], Decorated]:
+    def decorate(command: Decorated) -> Decorated:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+_json = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+_training = _all(
+    click.option(
+        "--run",
+        multiple=True,
+        metavar='"A=1 B=2"',
+        help="One run of a race, over the shared options. Repeats.",
+    ),
+    click.option("--history", metavar="FILE.csv", help="Write θ and the cost at every iteration."),
+)
+_table = _all(
+    click.argument("data", required=False),
+    click.option("--x", multiple=True, metavar="COL", help="A feature, by name or 1-based number. Repeats."),
+    click.option("--y", metavar="COL", help="The target."),
+    options_of(DescentSettings, ModelSettings, ReadSettings),
+)
+_picture = _all(
+    click.option(
+        "-o",
+        "--output",
+        multiple=True,
+        metavar="FILE",
+        help=".gif, .mp4, .webm, .html, .png, .svg, .pdf or folder/. Repeats. Default: a new GIF.",
+    ),
+    click.option(
+        "--embed", metavar="KIND", help="Print a snippet: html, markdown, quarto, revealjs or latex."
+    ),
+    click.option("--show", is_flag=True, help="Play it in a window."),
+    click.option("--save-recipe", metavar="FILE.toml", help="Write the recipe that reproduces it."),
+    _json,
+    options_of(PictureSettings),
+)
+
+
+def _render(options: dict[str, Any], base: dict[str, Any] | None = None, stem: str | None = None) -> None:
+    from gdanim import job
+
+    as_json, show, recipe_path = (options.pop(name) for name in ("as_json", "show", "save_recipe"))
+    whole = settings.override(base or {}, given(options))
+    with progress_bar("Working") as progress:
+        outcome = job.render(whole, progress=progress, show=show, recipe_path=recipe_path, stem=stem)
+    print_outcome(outcome, as_json, snippets_only="embed" in whole)
+
+
+@click.command(cls=SectionedCommand)
+@_table
+@_picture
+@_training
+@click.option("--replay", metavar="FILE.csv", help="Animate saved θ values instead of training.")
+def render(**options: Any) -> None:
+    """Train on a table, animate and report.
+
+    DATA is a CSV, text or spreadsheet file, - for standard input, or a bundled set: penguins (the
+    default), boston or line.
+    """
+    _render(options)
+
+
+@click.command(cls=SectionedCommand)
+@_table
+@_training
+@click.option("--predict", multiple=True, metavar="X[,X2]", help="Predict at a point. Repeats.")
+@click.option("--compare", is_flag=True, help="Add scikit-learn's answers to the table.")
+@_json
+def fit(predict: tuple[str, ...], compare: bool, as_json: bool, **options: Any) -> None:
+    """Train on a table and report, with no picture.
+
+    DATA is as for render.
+    """
+    from gdanim import job
+
+    with progress_bar("Training") as progress:
+        outcome = job.fit(given(options), compare=compare, predict=predict, progress=progress)
+    print_outcome(outcome, as_json)
+
+
+class _FormulaCommand(SectionedCommand):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A leading space keeps a formula such as -x^2 from being taken for options.
+        if args and re.match(r"-[^-oh]", args[0]):
+            args = [" " + args[0], *args[1:]]
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_FormulaCommand)
+@click.argument("landscape", metavar="FORMULA|NAME")
+@options_of(DescentSettings, without=("batch_size", "epochs"))
+@_picture
+@_training
+def landscape(**options: Any) -> None:
+    """Descend on a formula or a named surface.
+
+    A formula is in x, or x and y, with + - * / ^, sin, cos, exp, log, sqrt, abs, tanh and pi, and needs
+    --start. The surfaces are bowl, ravine, saddle, rosenbrock, beale, himmelblau and rastrigin.
+
+    \b
+    gdanim landscape "0.1*x^2 + 2*y^2" --start -5,-2 --lr 0.4 --steps 20
+    """
+    _render(options)
+
+
+@click.command(cls=SectionedCommand)
+@click.argument("name", required=False)
+@_picture
+def lesson(name: str | None, **options: Any) -> None:
+    """Render a ready-made lesson, or list them."""
+    from gdanim.recipes import lesson_names, load_lesson
+
+    if name is not None:
+        name = name.strip().lower().replace("_", "-")
+        _render(options, load_lesson(name), stem=name)
+        return
+    lessons = {each: load_lesson(each)["about"] for each in lesson_names()}
+    if options["as_json"]:
+        print_json({"lessons": lessons})
+    else:
+        click.echo("\n".join(f"{each:{max(map(len, lessons))}}  {about}" for each, about in lessons.items()))
+
+
+@click.command()
+@click.argument("recipe", metavar="RECIPE.toml")
+@click.option("--force", is_flag=True, help="Render even what has not changed.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 256), metavar="N", help="Renders at once. Default: one per core."
+)
+@_json
+def build(recipe: str, force: bool, jobs: int | None, as_json: bool) -> None:
+    """Render every animation in a recipe that has changed."""
+    from gdanim import building
+
+    with progress_bar("Building") as progress:
+        results = building.build(recipe, force=force, jobs=jobs, progress=progress)
+    for result in results:
+        for note in result.notes:
+            click.echo(f"{result.name}: {note}", err=True)
+    if as_json:
+        print_json({"animations": [asdict(result) for result in results]})
+    else:
+        for output in (output for result in results for output in result.outputs):
+            click.echo("\n".join(filter(None, [describe_output(output), output["snippet"]])))
+        statuses = [result.status for result in results]
+        click.echo(
+            ", ".join(f"{statuses.count(each)} {each}" for each in ("built", "unchanged", "failed")) + "."
+        )
+    for result in results:
+        if result.error:
+            click.echo(f"Error: {result.name}: {result.error}", err=True)
+    sys.exit(max(result.exit_code for result in results))

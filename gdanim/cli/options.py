@@ -1,0 +1,79 @@
+"""Command-line options, made from the settings."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import Field, fields
+from typing import Any, TypeVar
+
+import click
+
+from gdanim import settings
+from gdanim.settings import DescentSettings, ModelSettings, PictureSettings, ReadSettings, flag_of
+
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
+
+SECTIONS = {
+    DescentSettings: "Descent",
+    ModelSettings: "Model",
+    PictureSettings: "Picture",
+    ReadSettings: "Reading",
+}
+
+
+def help_for(item: Field[Any]) -> str:
+    text, default = item.metadata["help"], item.default
+    if default is not None and not isinstance(default, bool) and default != 0:
+        shown = (
+            "x".join(map(str, default))
+            if isinstance(default, tuple)
+            else f"{default:g}"
+            if isinstance(default, float)
+            else default
+        )
+        text += f" Default: {shown}."
+    return str(text) + (" Repeat it for a race." if item.name in settings.RACE_SHORTHANDS else "")
+
+
+def _option(item: Field[Any]) -> Callable[[Decorated], Decorated]:
+    flag = flag_of(item.name)
+    if off := item.metadata["off"]:
+        return click.option(f"{flag}/{flag_of(off)}", item.name, default=None, help=help_for(item))
+    flags = [flag, *(flag_of(other) for other, main in settings.SYNONYMS.items() if main == item.name)]
+    repeats = item.name in (*settings.RACE_SHORTHANDS, "panels", "split")
+    return click.option(
+        *flags, item.name, metavar=item.metadata["metavar"], multiple=repeats, help=help_for(item)
+    )
+
+
+def options_of(*groups: type, without: tuple[str, ...] = ()) -> Callable[[Decorated], Decorated]:
+    """Values arrive as typed; the settings parse them, so that every way in gives the same errors."""
+
+    def decorate(command: Decorated) -> Decorated:
+        for item in reversed(
+            [item for group in groups for item in fields(group) if item.name not in without]
+        ):
+            command = _option(item)(command)
+        return command
+
+    return decorate
+
+
+def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that the user typed."""
+    typed = {name: value for name, value in options.items() if value is not None and value != ()}
+    return typed | {name: ",".join(typed[name]) for name in ("panels", "split") if name in typed}
+
+
+class SectionedCommand(click.Command):
+    """Lists its options under their groups' headings."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        section_of = {name: title for group, title in SECTIONS.items() for name in settings.names_in(group)}
+        for title in ("Options", *SECTIONS.values()):
+            mine = [
+                param
+                for param in self.get_params(ctx)
+                if section_of.get(param.name or "", "Options") == title
+            ]
+            if rows := [row for param in mine if (row := param.get_help_record(ctx))]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)

@@ -1,0 +1,116 @@
+"""From saved θ values and their data to a record that can be animated."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from gdanim.dataset import Dataset, Floats, Indices
+from gdanim.descent.outside import judged
+from gdanim.descent.problem import Problem
+from gdanim.descent.record import Record
+from gdanim.errors import InputError
+from gdanim.history_file import SavedRun
+from gdanim.settings import ModelSettings
+
+_ITERATION = re.compile(r"(iter(ation)?|step|epoch)s?|[ikt]")
+_NOT_THETA = re.compile(r"(.*_)?(cost|loss|error|r?mse|sse|j)(_hist(ory)?)?|run|lr|alpha")
+_INTERCEPT = re.compile(r"\(?intercept\)?|bias|const(ant)?|offset")
+
+
+def replay_run(saved: SavedRun, dataset: Dataset, model: ModelSettings, label: str | None) -> Record:
+    """The cost is worked out afresh on the data, so that it is in a known convention."""
+    problem = Problem(dataset, model, saved.seed)
+    names = [name.strip().lower() for name in saved.names or ()]
+    values = saved.values
+    if not names and values.shape[1] != problem.size == len(values):
+        values = values.T  # Octave's habit: a column per iteration
+    if saved.own:
+        theta = _own_theta(problem, names, values)
+    else:
+        theta = problem.theta_for(values[:, _theta_columns(problem, names, values.shape[1])])
+    iterations = _iterations(problem, names, values)
+    with np.errstate(all="ignore"):
+        cost = problem.objective.cost(theta)
+    known = np.isfinite(cost)
+    if (known[1:] & ~known[:-1]).any():  # an overflow, unlike a gap, never recovers
+        raise InputError(f"The history has a missing value at iteration {iterations[known.argmin()]}.")
+    record = Record(
+        cost=cost,
+        iterations=iterations,
+        snapshots=iterations,
+        theta=theta,
+        validation_cost=problem.validation_cost(theta),
+        dataset=dataset,
+        problem=problem,
+        name=label or saved.label or "replay",
+    )
+    record = judged(record)
+    return replace(record, status="diverged") if saved.status == "diverged" else record
+
+
+def _own_theta(problem: Problem, names: list[str], values: Floats) -> Floats:
+    theta = values[:, [name.startswith("theta_") for name in names]]
+    plain = values[:, [name == "intercept" or name.startswith("coef_") for name in names]]
+    if plain.shape[1] != 1 + len(problem.term_names):
+        raise InputError(
+            f"The history has {plain.shape[1] - 1} coefficients, and this model {len(problem.term_names)}."
+        )
+    # The saved θ is exact, but only on the rows that it was scaled by.
+    if theta.shape[1] == problem.size and np.allclose(
+        problem.plain(theta[[0, -1]]), plain[[0, -1]], rtol=1e-7, atol=0
+    ):
+        return theta
+    return problem.theta_for(plain[:, 1 - problem.settings.intercept :])
+
+
+def _theta_columns(problem: Problem, names: list[str], width: int) -> list[int]:
+    """The columns that hold θ, the intercept first."""
+    terms = [name.lower() for name in problem.term_names]
+    columns = [
+        i
+        for i, name in enumerate(names)
+        if name in terms or not (_ITERATION.fullmatch(name) or _NOT_THETA.fullmatch(name))
+    ]
+    columns = columns if names else list(range(width))
+    if len(columns) != problem.size:
+        wanted = ", ".join(["the intercept"] * problem.settings.intercept + problem.term_names[:8])
+        raise InputError(
+            f"The history has {len(columns)} columns of θ, and this model needs {problem.size}: {wanted}. "
+            "Give any other column a header: iteration or cost."
+        )
+    if not names:
+        return columns
+    mine = [names[i] for i in columns]
+    if sorted(mine) == ["a", "b"] and not set(mine) & set(terms):
+        raise InputError("Columns a and b could mean a + bx or ax + b. Name them intercept and slope.")
+    lone_letters = ("b", "c") if "m" in mine or any(name.startswith(("w", "slope")) for name in mine) else ()
+
+    def place(column: int) -> float:
+        name = names[column]
+        if name in terms:
+            return terms.index(name) + 1
+        if _INTERCEPT.fullmatch(name) or name in lone_letters:
+            return -1
+        numbered = re.search(r"(\d{1,6})\W*$", name)
+        return int(numbered[1]) if numbered else 0
+
+    return sorted(columns, key=place)
+
+
+def _iterations(problem: Problem, names: list[str], values: Floats) -> Indices:
+    terms = [name.lower() for name in problem.term_names]
+    column = next(
+        (i for i, name in enumerate(names) if _ITERATION.fullmatch(name) and name not in terms), None
+    )
+    if column is None:
+        return np.arange(len(values))
+    numbers = values[:, column]
+    if (
+        not ((numbers >= 0) & (numbers < 1e12) & (numbers == numbers.round())).all()
+        or (np.diff(numbers) <= 0).any()
+    ):
+        raise InputError(
+            f"The history's {names[column]!r} column must hold whole numbers that rise from row to row."
+        )
+    return numbers.astype(np.intp)

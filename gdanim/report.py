@@ -1,0 +1,200 @@
+"""What runs found, as JSON and as a table."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from gdanim.dataset import Floats
+from gdanim.descent.history import History
+from gdanim.descent.landscape import Landscape
+from gdanim.descent.problem import Problem
+from gdanim.descent.race import labels
+from gdanim.descent.record import Record
+from gdanim.notation import counted, exact, significant
+
+
+def jsonable(value: Any) -> Any:
+    """Plain Python values, with null for what is not finite."""
+    if isinstance(value, dict):
+        return {key: jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | np.ndarray):
+        return [jsonable(item) for item in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    return value
+
+
+def _model_summary(problem: Problem, theta: Floats) -> dict[str, Any]:
+    plain = problem.plain(theta)
+    return {
+        "intercept": plain[0],
+        "coefficients": plain[1:],
+        "accuracy" if problem.logistic else "r2": problem.score(theta),
+    }
+
+
+def _optimum(run: Record) -> Floats | None:
+    assert isinstance(run.problem, Problem)
+    return run.problem.optimum_near(run.theta_at(0 if run.status == "diverged" else run.steps))
+
+
+def _run_summary(run: Record, label: str) -> dict[str, Any]:
+    own = run if isinstance(run, History) else None
+    theta = run.theta_at(run.steps)
+    summary = {
+        "label": label,
+        "optimizer": own and own.plan.settings.optimizer,
+        "lr": own and own.lr,
+        "stable_lr_limit": own and own.stable_lr_limit,
+        "steps": run.steps,
+        "status": run.status,
+        "reason": own.reason if own else "steps",
+        "final_theta": theta,
+        "initial_cost": run.cost[0],
+        "final_cost": run.cost[-1],
+        "intercept": None,
+        "coefficients": None,
+        "optimum": None,
+    }
+    if isinstance(problem := run.problem, Problem):
+        summary |= {"model": "logistic" if problem.logistic else "linear"} | _model_summary(problem, theta)
+        if (optimum := _optimum(run)) is not None:
+            facts = {
+                "cost": problem.objective.cost(optimum[None])[0],
+                "unique": not problem.flat_directions.size,
+            }
+            summary["optimum"] = _model_summary(problem, optimum) | facts
+    if (held := run.validation_cost) is not None:
+        summary["validation"] = {
+            "final_cost": held[-1],
+            "lowest_cost": np.nanmin(held),
+            "lowest_at": run.best_iteration,
+        }
+    return summary
+
+
+def summary(runs: Sequence[Record]) -> dict[str, Any]:
+    dataset = runs[0].dataset
+    result: dict[str, Any] = jsonable(
+        {
+            "x": dataset and [feature.name for feature in dataset.features],
+            "y": dataset and dataset.target.name,
+            "rows_used": dataset and len(dataset.y),
+            "rows_dropped": dataset and dataset.rows_dropped,
+            "runs": [_run_summary(run, label) for run, label in zip(runs, labels(runs), strict=True)],
+        }
+    )
+    if dataset and dataset.target.labels:
+        result["positive_class"] = dataset.target.labels[1]
+    return result
+
+
+def _problem_notes(run: Record) -> list[str]:
+    problem = run.problem
+    if not isinstance(problem, Problem):
+        return list(problem.notes) if problem else []
+    notes = list(problem.dataset.notes)
+    if problem.logistic and problem.settings.model is None:
+        notes.append(
+            f"{problem.dataset.target.name} has two classes, so the model is logistic (see --model)."
+        )
+    if problem.optimum is None:
+        notes.append(
+            "The classes are separable, so there is no finite optimum: the weights grow for as long as the run "
+            "lasts. --l2 gives one."
+        )
+    elif problem.flat_directions.size:
+        notes.append(
+            "The features are collinear, so there is no unique answer: many coefficients give this same cost."
+        )
+    chosen = isinstance(run, History) and (
+        run.plan.settings.lr or run.plan.settings.init not in (None, "random")
+    )
+    if chosen and problem.settings.scale != "none":
+        notes.append(
+            "The rate and the start apply to standardised data. For the data's own units, add --scale none."
+        )
+    return notes
+
+
+def notes(runs: Sequence[Record]) -> list[str]:
+    """Choices made for the user, and warnings, each once."""
+    found = [note for run in runs for note in _problem_notes(run)]
+    for run, label in zip(runs, labels(runs), strict=True):
+        for note in run.notes:
+            found.append(note if len(runs) == 1 or label in note else f"{label}: {note}")
+    return list(dict.fromkeys(found))
+
+
+def _ending(run: Record) -> str:
+    text = f"{run.status} after {counted(run.steps, 'step')}, J {significant(run.cost[0])} → {significant(run.cost[-1])}"
+    if isinstance(run.problem, Landscape):
+        where = zip(run.problem.names, run.theta_at(run.steps), strict=True)
+        text += ", at " + ", ".join(f"{name} = {significant(value, 7)}" for name, value in where)
+    if run.validation_cost is not None:
+        text += f"; validation J is lowest, {significant(np.nanmin(run.validation_cost))}, at step {run.best_iteration:,}"
+    return text
+
+
+def _details(run: Record, label: str) -> str:
+    details = []
+    if isinstance(run, History) and "α" not in label:
+        details.append(f"α = {exact(run.lr)}")
+    if (
+        isinstance(run.problem, Problem)
+        and run.problem.settings.scale != "none"
+        and "standardised" not in label
+    ):
+        details.append("standardised")
+    if isinstance(run, History) and run.stable_lr_limit:
+        details.append(f"stable below α = {significant(run.stable_lr_limit, 6)}")
+    return f" ({', '.join(details)})" if details else ""
+
+
+def _columns(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            [
+                name.ljust(widths[0]),
+                *(cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True)),
+            ]
+        )
+        for name, *cells in rows
+    ]
+
+
+def _coefficients(problem: Problem, fits: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    dated = problem.settings.degree == 1 and [feature.is_date for feature in problem.dataset.features]
+    terms = [name + (" (per day)" if dated and dated[i] else "") for i, name in enumerate(problem.term_names)]
+    names = ["", "intercept", *terms, "accuracy" if problem.logistic else "R²"]
+    columns = [
+        [heading, *(significant(value, 6) for value in (fit["intercept"], *fit["coefficients"]))]
+        + [significant(fit["accuracy" if problem.logistic else "r2"])]
+        for heading, fit in fits.items()
+    ]
+    return ["", *_columns([list(row) for row in zip(names, *columns, strict=True)])]
+
+
+def table(runs: Sequence[Record], compared: Mapping[str, Mapping[str, Any]] | None = None) -> str:
+    """How each run ended, then its coefficients in the data's units beside the exact ones."""
+    named = list(zip(runs, labels(runs), strict=True))
+    lines = [f"{label}{_details(run, label)}: {_ending(run)}" for run, label in named]
+    if dataset := runs[0].dataset:
+        features = ", ".join(feature.name for feature in dataset.features)
+        lines.insert(0, f"{dataset.target.name} from {features}, {counted(len(dataset.y), 'row')}")
+    # One table for each problem, since each has an optimum of its own.
+    for problem in dict.fromkeys(run.problem for run in runs):
+        if isinstance(problem, Problem):
+            mine = [
+                (run, label if len(runs) > 1 else "descent") for run, label in named if run.problem is problem
+            ]
+            fits = {label: _model_summary(problem, run.theta_at(run.steps)) for run, label in mine}
+            if (optimum := _optimum(mine[0][0])) is not None:
+                fits["exact"] = _model_summary(problem, optimum)
+            lines += _coefficients(
+                problem, fits | dict(compared or {}) if problem is runs[0].problem else fits
+            )
+    return "\n".join(lines)
