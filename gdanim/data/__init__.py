@@ -1,0 +1,6 @@
+"""Files, frames, arrays and bundled sets to named numeric columns."""
+
+from gdanim.data.bundled import BUNDLED
+from gdanim.data.loading import dataset_from_arrays, load_dataset, read_numbers
+
+__all__ = ["BUNDLED", "dataset_from_arrays", "load_dataset", "read_numbers"]

@@ -1,0 +1,127 @@
+"""Finding the columns that the user named, and choosing those that the user did not."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from gdanim.data.columns import Column
+from gdanim.data.table import Table, listed, quoted
+from gdanim.dataset import Floats
+from gdanim.errors import InputError, did_you_mean
+
+Key = str | int
+_INDEX_NAME = (
+    r"(?i:unnamed: ?\d+|\.\.\.1|level_0|#|id|idx|index|no\.?|nr\.?|obs|serial( no\.?)?|s\.? ?no\.?"
+    r"|row[ _.]?(names?|id|no|num|number)?|.*[ _.]id)|.*[a-z]I[dD]"
+)
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def column_list(table: Table) -> str:
+    if not table.has_header:
+        return f"It has no header; its columns are numbered 1 to {len(table.names)}."
+    return f"Its columns are {listed([name for name in table.names if name], 40)}."
+
+
+def place_of(key: Key, table: Table) -> int:
+    """Where the column with this name, or else this 1-based number, stands."""
+    typed = " ".join(str(key).split())
+    names = [table.name_of(place) for place in range(len(table.names))]
+    matches = [place for place, name in enumerate(names) if name == typed]
+    matches = matches or [place for place, name in enumerate(names) if _folded(name) == _folded(typed)]
+    is_number = typed.isdecimal() and len(typed) < 10 and 1 <= int(typed) <= len(names)
+    if is_number and (not matches or not isinstance(key, str)):
+        return int(typed) - 1
+    if len(matches) > 1:
+        numbers = " and ".join(str(place + 1) for place in matches[:5])
+        raise InputError(
+            f"{quoted(typed)} matches columns {numbers} of {table.source}. Give the number instead."
+        )
+    if matches:
+        if is_number and matches[0] != int(typed) - 1:
+            table.notes.append(f"{typed} is taken as a name: it is the heading of column {matches[0] + 1}.")
+        return matches[0]
+    hint = did_you_mean(typed, filter(None, table.names))
+    if re.fullmatch(r"-?\d+", typed):
+        hint = f" Numbers run from 1 to {len(names)}." if table.has_header else ""
+    elif "," in typed and all(_folded(part) in map(_folded, names) for part in typed.split(",")):
+        hint = " Repeat --x for each column."
+    raise InputError(f"{table.source} has no column {quoted(typed)}.{hint} {column_list(table)}")
+
+
+def varies(values: Floats) -> bool:
+    """Whether values differ by more than rounding."""
+    low, high = (float(end.reduce(values, initial=np.nan)) for end in (np.fmin, np.fmax))
+    return high - low > 2 * np.spacing(max(abs(low), abs(high)))
+
+
+def correlation(first: Floats, second: Floats) -> float:
+    """Pearson's r over the rows that have both values; NaN if either is constant there."""
+    if not (both := ~(np.isnan(first) | np.isnan(second))).all():
+        first, second = first[both], second[both]
+    if not (varies(first) and varies(second)):
+        return np.nan
+    # Scaled first, by a power of two so that nothing is rounded, lest the squares overflow.
+    a, b = (np.ldexp(values, -np.frexp(np.abs(values).max())[1]) for values in (first, second))
+    a -= a.mean()
+    b -= b.mean()
+    return float(np.clip(a @ b / np.sqrt((a @ a) * (b @ b)), -1, 1))
+
+
+def _counts_rows(values: Floats) -> bool:
+    return len(values) > 2 and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
+
+
+def is_named_index(table: Table, place: int, column: Column) -> bool:
+    """Whether a column of whole numbers is headed as an index, or comes first and has no heading at all."""
+    name = table.names[place]
+    if not (re.fullmatch(_INDEX_NAME, name) or (table.has_header and not name and place == 0)):
+        return False
+    return column.kind == "number" and not np.any(np.nan_to_num(column.values) % 1)
+
+
+def measurements(table: Table, columns: Mapping[int, Column]) -> list[int]:
+    """The columns of numbers or dates that are neither empty nor headed as an index."""
+    return [
+        place
+        for place, column in columns.items()
+        if column.kind != "text"
+        and not np.isnan(column.values).all()
+        and not is_named_index(table, place, column)
+    ]
+
+
+def feature_candidates(table: Table, columns: Mapping[int, Column], target: int) -> list[int]:
+    """The columns that may be chosen as x. One that runs 1, 2, 3 is a row number unless it is all there is."""
+    places = [p for p in measurements(table, columns) if p != target and varies(columns[p].values)]
+    return [place for place in places if not _counts_rows(columns[place].values)] or places
+
+
+def choose_target(table: Table, columns: Mapping[int, Column], features: Sequence[int]) -> int:
+    if table.has_header:
+        places = measurements(table, columns)
+        options = [p for p in places if columns[p].kind == "number"] if len(places) == 2 else []
+        options = [place for place in options if place not in features]
+    else:
+        options = [place for place, column in columns.items() if not np.isnan(column.values).all()][-1:]
+    if not options or options[-1] in features:
+        raise InputError(f"Say which column of {table.source} to predict, with --y. {column_list(table)}")
+    return options[-1]
+
+
+def strongest(columns: Mapping[int, Column], places: Sequence[int], target: Floats) -> tuple[int, float]:
+    """The column most correlated with the target, and its r."""
+
+    def merit(place: int) -> tuple[bool, float]:
+        # A nearly empty column can fit its few rows perfectly.
+        shared = np.count_nonzero(~np.isnan(columns[place].values) & ~np.isnan(target))
+        return bool(2 * shared >= np.count_nonzero(~np.isnan(target))), abs(np.nan_to_num(scores[place]))
+
+    scores = {place: correlation(columns[place].values, target) for place in places}
+    best = max(places, key=merit)
+    return best, scores[best]

@@ -1,0 +1,104 @@
+"""Coding a column of labels as 0 and 1."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gdanim.data.columns import Column
+from gdanim.data.numerals import numeral
+from gdanim.data.table import listed, quoted
+from gdanim.dataset import Floats, Variable
+from gdanim.errors import InputError, did_you_mean
+
+_AFFIRMATIVE = ("1", "true", "yes")
+
+
+class Coded(NamedTuple):
+    variable: Variable
+    values: Floats  # NaN where missing
+    notes: tuple[str, ...] = ()
+
+
+def _distinct(values: Floats) -> Floats:
+    ordered = np.sort(values[~np.isnan(values)])
+    return ordered[np.diff(ordered, prepend=-np.inf) > 0]  # np.unique would import numpy.ma, at 10 ms
+
+
+def _label(column: Column, value: float) -> str:
+    return column.labels[int(value)] if column.kind == "text" else f"{value:.15g}"
+
+
+def _coded(column: Column, present: Floats, one: float) -> Coded:
+    others = [_label(column, value) for value in present[present != one][:2]]
+    if not others:
+        raise InputError(
+            f"{quoted(column.name)} is {quoted(_label(column, one))} in every row, so it is constant."
+        )
+    positive = _label(column, one)
+    labels = (others[0] if len(others) == 1 else f"not {positive}", positive)
+    values = np.where(np.isnan(column.values), np.nan, column.values == one)
+    note = f"{quoted(column.name)} is coded 1 for {quoted(labels[1])} and 0 for {quoted(labels[0])}."
+    is_as_written = labels == ("0", "1")
+    return Coded(Variable(column.name, labels=labels), values, () if is_as_written else (note,))
+
+
+def _default_positive(column: Column, present: Floats) -> float:
+    if column.kind != "text":
+        return float(present[-1])
+    keys = {float(value): _label(column, value).casefold() for value in present}
+    return max(keys, key=lambda value: (keys[value] in _AFFIRMATIVE, keys[value]))
+
+
+def _named_positive(column: Column, present: Floats, positive: str) -> float:
+    key = positive.strip().casefold()
+    if column.kind == "text":
+        matches = [value for value in present if _label(column, value).casefold() == key]
+    else:
+        number = numeral(key)
+        matches = [value for value in present if number and value in number[:2]]
+    if not matches:
+        labels = _labels(column, present)
+        raise InputError(
+            f"--positive {positive!r} is not a value of {quoted(column.name)}.{did_you_mean(positive, labels)} "
+            f"It has {listed(labels, 8)}."
+        )
+    return float(matches[0])
+
+
+def _labels(column: Column, present: Floats) -> Sequence[str]:
+    return [_label(column, value) for value in present]
+
+
+def as_feature(column: Column) -> Coded:
+    if column.kind != "text":
+        return Coded(Variable(column.name, column.kind == "date"), column.values)
+    present = _distinct(column.values)
+    if len(present) > 2:
+        raise InputError(
+            f"{column.problem} A text column can be used only if it has two values, not {len(present):,}."
+        )
+    return _coded(column, present, _default_positive(column, present))
+
+
+def as_target(column: Column, positive: str | None, classes: bool | None) -> Coded:
+    """`classes` is True if y must be classes, False if numbers are to stay numbers, None to let y decide."""
+    name, values = quoted(column.name), column.values
+    if column.kind == "date":
+        raise InputError(f"{name} holds dates, which can be x but not y.")
+    if column.kind == "number" and positive is None and not classes:
+        is_binary = classes is None and bool(np.all((values == 0) | (values == 1) | np.isnan(values)))
+        if not is_binary:
+            return as_feature(column)
+    present = _distinct(values)
+    if positive is not None:
+        return _coded(column, present, _named_positive(column, present, positive))
+    if len(present) > 2:
+        labels = _labels(column, present)
+        if column.kind == "text" and len(present) > max(10, len(values) // 2):
+            raise InputError(column.problem + " y takes numbers, or classes with --positive LABEL.")
+        raise InputError(
+            f"{name} has {len(labels):,} classes ({listed(labels, 6)}), not two. "
+            "Give --positive LABEL to set one against the rest."
+        )
+    return _coded(column, present, _default_positive(column, present))

@@ -1,0 +1,105 @@
+"""Reading a table from Python's objects: pandas and polars frames, dicts of columns and arrays."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdanim.data import limits
+from gdanim.data.table import Cells, Conventions, Table, cells_of_objects, quoted
+from gdanim.errors import InputError
+from gdanim.settings import ReadSettings
+
+NamedColumns = list[tuple[str, Any]]  # the name is empty where there is none
+
+
+def _as_array(values: Any) -> NDArray[Any]:
+    if isinstance(values, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(values), np.array(None), values.data)
+    if hasattr(values, "detach"):  # a tensor that records gradients
+        values = values.detach().cpu()
+    if hasattr(values, "to_numpy"):
+        return np.asarray(values.to_numpy())
+    if hasattr(values, "__array__"):
+        return np.asarray(values)
+    if hasattr(values, "__iter__") and not isinstance(values, str | bytes | set | frozenset | Mapping):
+        values = list(values)
+    return np.array(values, dtype=object)  # left to itself, numpy would turn [1, "NA"] into text
+
+
+def columns_of(data: Any, role: str) -> NamedColumns:
+    """The columns of a frame, dict, Series, array or list. `role` is what messages call it."""
+    if hasattr(data, "collect"):  # a lazy frame
+        data = data.collect()
+    if isinstance(data, Mapping):
+        return [(str(name), values) for name, values in data.items()]
+    if hasattr(data, "column_names"):
+        return [(name, data[name]) for name in data.column_names]
+    if hasattr(data, "columns"):
+        series = [column for _, column in data.items()] if hasattr(data, "items") else data.get_columns()
+        is_numbered = list(data.columns) == list(range(len(series)))
+        return [("" if is_numbered else str(column.name), column) for column in series]
+    array = _as_array(data)
+    if array.dtype.names:
+        return [(name, array[name]) for name in array.dtype.names]
+    if array.ndim == 2:
+        limits.check(role, array.shape[1], limits.MAX_COLUMNS, "columns")
+        return [("", column) for column in array.T]
+    if array.ndim != 1:
+        found = f"an array of shape {array.shape}" if array.ndim else f"{data!r:.40}"
+        raise InputError(f"{role} must be a column or a table of values, not {found}.")
+    name = getattr(data, "name", None)
+    return [(name if isinstance(name, str) else "", array)]
+
+
+def _cells(name: str, values: Any) -> Cells:
+    array = _as_array(values)
+    if array.shape[1:] == (1,):
+        array = array[:, 0]
+    if array.ndim != 1 or (array.dtype == object and len(array) and isinstance(array[0], list | tuple)):
+        raise InputError(f"{quoted(name)} must have one value in each row, and rows must be of one length.")
+    if array.dtype.kind == "M":
+        days = (array.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+        return Cells(days, is_date=True)
+    if array.dtype.kind in "fiu":
+        return Cells(array.astype(float, copy=False))
+    try:
+        return cells_of_objects(array.astype(str).tolist() if array.dtype.kind in "Sm" else array.tolist())
+    except (OverflowError, UnicodeError):
+        raise InputError(
+            f"{quoted(name)} holds a value that is too large, or bytes that are not text."
+        ) from None
+
+
+def table_of(columns: NamedColumns, source: str, read: ReadSettings) -> Table:
+    if not columns:
+        raise InputError(f"{source} has no columns.")
+    limits.check(source, len(columns), limits.MAX_COLUMNS, "columns")
+
+    def fetch(places: Sequence[int]) -> tuple[list[Cells], range]:
+        names = [table.name_of(place) for place in places]
+        cells = [_cells(name, columns[place][1]) for name, place in zip(names, places, strict=True)]
+        lengths = [len(column.numbers) for column in cells]
+        for name, length in zip(names, lengths, strict=True):
+            if length != lengths[0]:
+                raise InputError(
+                    f"The lengths differ: {quoted(names[0])} has {lengths[0]:,} values "
+                    f"and {quoted(name)} has {length:,}."
+                )
+        limits.check(source, lengths[0], limits.MAX_ROWS, "rows")
+        return cells, range(lengths[0])
+
+    names = [" ".join(name.split()) for name, _ in columns]
+    table = Table(source, names, fetch, Conventions(read.decimal, read.day_first), [], "position")
+    return table
+
+
+def read_frame(data: Any, read: ReadSettings) -> Table:
+    columns = columns_of(data, "data")
+    # A named pandas index, often the dates, can be used by name. It goes first, as it does in print.
+    index = getattr(data, "index", None)
+    name = getattr(index, "name", None)
+    if isinstance(name, str) and name not in dict(columns):
+        columns.insert(0, (name, index))
+    return table_of(columns, "The data", read)

@@ -1,0 +1,293 @@
+"""Finding the header and the data among a file's rows, for text and workbooks alike."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise, zip_longest
+from typing import Any
+
+from gdanim.data import limits
+from gdanim.data.dates import moment
+from gdanim.data.numerals import is_missing, numeral, proven_mark
+from gdanim.data.table import Conventions, counted, quoted
+from gdanim.errors import InputError
+from gdanim.settings import ReadSettings
+
+Row = tuple[int, list[Any]]  # a line number and its cells: text, or a workbook's values
+SAMPLE_ROWS = 300
+VALUE, TEXT, GAP = "value", "text", "gap"
+
+_TOTAL = (
+    r"(?i)((grand|sub|overall)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|average|mean|合计|合計|итого)"
+)
+_NOTE = r"(?i)[*†©]|(data )?(sources?|notes?|quelle|fuente)\b|(generated|exported|updated|copyright)\b"
+_UNIT = r"[(\[].*[)\]]|[^\w]*|°.|[kcmµ]?(m|g|s|l|W|Pa|Hz)[23²³]?(/\w+)?|units?|lbs?|in|ft|h|years|USD|EUR"
+
+
+@lru_cache(maxsize=4096)
+def kind_of(cell: Any) -> str:
+    word = str(cell).strip()
+    if is_missing(word):
+        return GAP
+    return VALUE if numeral(word) or moment(word) else TEXT
+
+
+def _words(cells: Sequence[Any]) -> list[str]:
+    """A row's cells as text, without the empty ones at its end."""
+    words = [f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip() for cell in cells]
+    while words and not words[-1]:
+        words.pop()
+    return words
+
+
+def _is_comment(cells: Sequence[Any]) -> bool:
+    return str(cells[0]).lstrip().startswith(("#", "//", "% ")) and kind_of(cells[0]) == TEXT
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """The commonest number of cells in the rows that hold a number or date; 0 if none does."""
+    widths = Counter(
+        len(cells) for _, cells in rows if not _is_comment(cells) and VALUE in map(kind_of, map(str, cells))
+    )
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def sample_of(rows: Sequence[Row], count: int = SAMPLE_ROWS) -> list[Row]:
+    """The first rows that are not empty; fewer of them when they are wide."""
+    sample, budget = [], count * 30
+    for row in rows:
+        if any(str(cell).strip() for cell in row[1]):
+            sample.append(row)
+            budget -= len(row[1])
+            if len(sample) >= count or (budget < 0 and len(sample) >= 20):
+                break
+    return sample
+
+
+class Layout:
+    """A table's shape, learnt from its first rows. `asked` are column names that the user has typed."""
+
+    def __init__(self, source: str, rows: Sequence[Row], delimiter: str, asked: Collection[str]) -> None:
+        self.source, self.delimiter = source, delimiter
+        self.line_word = "line" if delimiter else "row"
+        self._is_spaced = delimiter.startswith(" ")
+        self._left_out: dict[str, list[Row]] = {}
+        self._short_lines: list[int] = []
+        sample = sample_of(rows)
+        if not sample:
+            raise InputError(f"{source} is empty.")
+        self.width = usual_width(sample) or max(len(cells) for _, cells in sample)
+        limits.check(source, self.width, limits.MAX_COLUMNS, "columns")
+        self.numeric = self._numeric_places(sample)
+        self.header: list[str] = []
+        self.start = self._find_start(sample, {name.strip().casefold() for name in asked})
+        self.width = max(self.width, len(self.header))
+        limits.check(source, self.width, limits.MAX_COLUMNS, "columns")
+        self.names = [" ".join(name.split()) for name in self.header] + [""] * (self.width - len(self.header))
+
+    def _numeric_places(self, sample: Sequence[Row]) -> list[int]:
+        full = [cells for _, cells in sample if len(cells) == self.width and not _is_comment(cells)]
+        full = [cells for cells in full if VALUE in map(kind_of, map(str, cells))][-40:]
+        tallies = [Counter(map(kind_of, map(str, column))) for column in zip(*full, strict=True)]
+        return [place for place, tally in enumerate(tallies) if tally[VALUE] >= max(1, tally[TEXT])]
+
+    def _kinds(self, cells: Sequence[Any]) -> Counter[str]:
+        """What a row holds in the columns of numbers."""
+        return Counter(kind_of(str(cells[place])) for place in self.numeric if place < len(cells))
+
+    def _is_data(self, cells: Sequence[Any]) -> bool:
+        if _is_comment(cells) and (0 in self.numeric or len(cells) != self.width):
+            return False
+        return 2 * self._kinds(cells)[VALUE] > len(self.numeric)
+
+    def _find_start(self, sample: Sequence[Row], asked: set[str]) -> int:
+        """Set the header, and return the first line of data."""
+        if not self.numeric:
+            self.header = _words(sample[0][1])
+            return sample[0][0] + 1
+        # One row of numbers may stand above the header: some publishers put the table's size there.
+        data = [at for at, (_, cells) in enumerate(sample) if self._is_data(cells)]
+        top = sample[: data[1]] if len(data) > 1 else sample[: data[0] + 1] if data else sample[:1]
+        below = sample[len(top) :]
+        headers = {at: names for at, row in enumerate(top) if (names := self._as_header(row[1], below))}
+        if headers:
+            at = max(headers, key=lambda at: (*self._merit(headers[at], top[at][1], asked), at))
+            self.header = headers[at]
+            first = at + 1
+            if first < len(sample) and self._is_units(sample[first][1]):
+                self._left_out["as units"] = [sample[first]]
+                first += 1
+        else:
+            at = first = next((at for at, row in enumerate(top) if self._may_open_data(row[1])), len(top))
+            if 0 < at < len(sample):
+                self._check_is_title(sample[at - 1], sample[at])
+        self._left_out["above the table"] = list(sample[:at])
+        return sample[first - 1][0] + 1 if first else 0
+
+    def _as_header(self, cells: Sequence[Any], below: Sequence[Row]) -> list[str] | None:
+        names = _words(cells)
+        if _is_comment(cells) and (self._is_spaced or names[0] != "#"):  # as numpy.savetxt writes a header
+            names[0] = names[0].lstrip("#/% ")
+            names = names if names[0] else names[1:]
+            if len(names) != self.width:
+                return None
+        elif len(cells) == self.width - 1 == len(names) and self._has_row_names(below):
+            names.insert(0, "")
+        if self._is_spaced and len(names) != self.width:
+            return None
+        kinds = self._kinds(names)
+        filled = max((len(_words(row[1])) for row in below[:20]), default=self.width)
+        reaches_end = len(names) >= filled or (len(cells) >= self.width and kinds[TEXT] > 1)
+        if reaches_end and kinds[TEXT] > kinds[VALUE]:
+            return names
+        return names if reaches_end and self._are_numbered_names(names, below) else None
+
+    def _has_row_names(self, below: Sequence[Row]) -> bool:
+        """Whether rows open with a name or count that the header passes over, as R and pandas print them."""
+        rows = [cells for _, cells in below[:20] if len(cells) == self.width]
+        firsts = [str(cells[0]).strip() for cells in rows]
+        if self.width < 3 or not any(str(cells[-1]).strip() for cells in rows):
+            return False
+        if all(first.isdecimal() and len(first) < 10 for first in firsts):
+            steps = [int(b) - int(a) for a, b in pairwise(firsts)]
+            return int(firsts[0]) < 10 and all(0 < step < 5 for step in steps)
+        return self._is_spaced and 0 not in self.numeric
+
+    def _are_numbered_names(self, names: list[str], below: Sequence[Row]) -> bool:
+        """Whether a row's numbers are years, or pandas' 0, 1, 2, above columns of something else."""
+        places = [place for place in self.numeric if place < len(names) and kind_of(names[place]) == VALUE]
+        numbers = [names[place] for place in places]
+        under = [[_words([cells[p]]) for _, cells in below[:20] if p < len(cells)] for p in places]
+        columns = [[word for words in column for word in words] for column in under]
+        if not numbers or not all(columns):
+            return False
+        if numbers == [str(count) for count in range(len(numbers))]:
+            has_index = not names[0] and self._has_row_names(below)
+            return has_index or (len(numbers) > 1 and not any(w.isdecimal() for c in columns for w in c))
+        is_year = re.compile(r"(19|20)\d\d").fullmatch
+        return (
+            all(map(is_year, numbers))
+            and len(set(numbers)) == len(numbers)
+            and all(
+                sum(len(w) == 4 and w.isdecimal() for w in column) < len(column) / 2 for column in columns
+            )
+            and (len(numbers) > 1 or self._kinds(names)[TEXT] > 0)
+        )
+
+    def _merit(self, names: list[str], cells: Sequence[Any], asked: set[str]) -> tuple[int, bool, bool, int]:
+        named = len(asked & {name.casefold() for name in names})
+        is_units = all(re.fullmatch(_UNIT, name) for name in names)
+        return named, not _is_comment(cells), not is_units, sum(map(bool, names[1 : self.width]))
+
+    def _is_units(self, cells: Sequence[Any]) -> bool:
+        kinds = self._kinds(cells)
+        if kinds[VALUE] or not kinds[TEXT] or _is_comment(cells):
+            return False
+        return kinds[TEXT] > 1 or all(re.fullmatch(_UNIT, word) for word in _words(cells))
+
+    def _may_open_data(self, cells: Sequence[Any]) -> bool:
+        """Whether a row at the top of a table without a header is data, however damaged, and not a title."""
+        kinds = Counter(kind_of(word) for word in _words(cells))
+        if _is_comment(cells) or not kinds[VALUE]:
+            return not kinds[TEXT]
+        if len(cells) == self.width:
+            return 2 * len(_words(cells)) >= self.width
+        return kinds[VALUE] > kinds[TEXT] and 2 * len(cells) > self.width
+
+    def _check_is_title(self, above: Row, first: Row) -> None:
+        names = _words(above[1])
+        if len(names) > 1 and not (self._is_spaced or _is_comment(names) or VALUE in map(kind_of, names)):
+            raise InputError(
+                f"{self.source}, {self.line_word} {first[0]} has {len(_words(first[1]))} cells, but "
+                f"{self.line_word} {above[0]} has {len(names)} names. If that is a title, give --skip-rows "
+                f"{above[0]}; if not, name every column, and quote any cell that holds the delimiter."
+            )
+
+    def body(self, rows: Sequence[Row], is_last: bool) -> list[Row]:
+        """The rows of data among `rows`, each as wide as the table."""
+        kept = []
+        first_name = self.header[0] if self.header else None
+        for row in rows:
+            line, cells = row
+            if line < self.start or not cells:
+                continue
+            first = str(cells[0]).strip()
+            if not first and not _words(cells):
+                continue
+            if first[:1] in "#/%" and _is_comment(cells) and not self._is_labelled_data(cells):
+                self._left_out.setdefault("as a comment", []).append(row)
+            elif first == first_name and _words(cells) == self.header and not self._is_data(cells):
+                self._left_out.setdefault("as a repeat of the header", []).append(row)
+            else:
+                kept.append(row)
+        while is_last and kept and (reason := self._closing_reason(kept[-1][1])):
+            self._left_out.setdefault(reason, []).insert(0, kept.pop())
+        return [row if len(row[1]) == self.width else self._fitted(row) for row in kept]
+
+    def _is_labelled_data(self, cells: Sequence[Any]) -> bool:
+        return 0 not in self.numeric and len(cells) == self.width and self._kinds(cells)[VALUE] > 0
+
+    def _closing_reason(self, cells: Sequence[Any]) -> str | None:
+        words = [word for word in _words(cells) if word]
+        label = next((word for word in words if kind_of(word) == TEXT), None)
+        if label is None or not self.numeric:
+            return None
+        if re.fullmatch(_TOTAL + r"\b\W*(\(.*\)|all\b.*|general|général)?", label):
+            return "as a total"
+        kinds = self._kinds(cells)
+        if len(cells) == self.width and not kinds[TEXT]:
+            is_note = len(words) == 1 and (len(label.split()) > 2 or ":" in label)
+        elif len(cells) == self.width:
+            is_note = not kinds[VALUE] and (len(words) == 1 or " " in label or self._is_spaced)
+            is_note |= re.match(_NOTE, label) is not None
+        else:
+            is_note = not self._is_data(cells) or (self._is_spaced and 0 in self.numeric)
+        return "as a closing note" if is_note and label == words[0] else None
+
+    def _fitted(self, row: Row) -> Row:
+        line, cells = row
+        if self._is_spaced or len(_words(cells)) > self.width:
+            cure = "Columns may have run together, or a cell is blank; write NA for a missing one."
+            if len(cells) > self.width:
+                cure = "Columns may have run together elsewhere, or a cell holds a space and needs quotes."
+            raise InputError(
+                f"{self.source}, line {line} has {counted(len(cells), 'cell')}, but the table has {self.width} "
+                f"columns. {cure if self._is_spaced else 'Quote any cell that holds the delimiter.'}"
+            )
+        if len(cells) < len(self.header or cells) or not self.header:
+            self._short_lines += [line] * (len(cells) < self.width)
+        return line, [*cells[: self.width], *[""] * (self.width - len(cells))]
+
+    def notes(self) -> list[str]:
+        """What has been left out or filled in so far."""
+        notes = []
+        for reason, rows in self._left_out.items():
+            if rows:
+                line, cells = rows[0]
+                text = quoted((self.delimiter or " ").join(_words(cells)))
+                more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
+                notes.append(f"Left out {self.line_word} {line} ({text}){more} {reason}.")
+        if lines := self._short_lines:
+            notes.append(
+                f"The last cells of {counted(len(lines), 'short line')} count as missing; "
+                f"the first is line {lines[0]}."
+            )
+        return notes
+
+    def conventions(self, rows: Sequence[Row], read: ReadSettings) -> Conventions:
+        @cache
+        def mark_elsewhere() -> str | None:
+            data = (cells for line, cells in rows if line >= self.start)
+            columns = list(zip_longest(*data, fillvalue=""))
+            marks = set()
+            for place in self.numeric:
+                words = {cell.strip() for cell in columns[place] if isinstance(cell, str)}
+                mark = proven_mark(map(numeral, words))
+                # Between commas, only a quoted decimal comma outweighs the dialect; 10.200.100.100 does not.
+                if mark == "." or self.delimiter != "," or any("," in word for word in words):
+                    marks.add(mark)
+            marks.discard(None)
+            return marks.pop() if len(marks) == 1 else None
+
+        return Conventions(read.decimal, read.day_first, self.delimiter, mark_elsewhere)

@@ -1,0 +1,203 @@
+"""From a source of data to the complete rows that a model is fitted to."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from gdanim.data import choosing
+from gdanim.data.choosing import Key, place_of
+from gdanim.data.classes import as_feature, as_target
+from gdanim.data.columns import Column, read_columns
+from gdanim.data.frames import columns_of, table_of
+from gdanim.data.sources import open_table
+from gdanim.data.table import Table, counted, listed, quoted
+from gdanim.dataset import Dataset, Floats
+from gdanim.errors import InputError
+from gdanim.settings import ReadSettings
+
+
+def load_dataset(
+    data: Any,
+    x: Sequence[Key],
+    y: Key | None,
+    read: ReadSettings,
+    *,
+    positive: str | None = None,
+    classes: bool | None = None,
+) -> Dataset:
+    """Columns `x` and `y` of a path, "-", bundled name, frame or dict, without the rows that lack one.
+
+    Columns go by name or 1-based number; those not given are chosen, and the notes say so. `classes` is
+    True if y must be two classes, False if numbers are to stay numbers, and None to let y decide.
+    """
+    with open_table(data, read, names_among([*x] if y is None else [*x, y])) as (table, name, usual):
+        features = [place_of(key, table) for key in x]
+        target = None if y is None else place_of(y, table)
+        choices = []
+        if usual:
+            usual_x, usual_y = (place_of(key, table) for key in usual)
+            if target is None and usual_y not in features:
+                target = usual_y
+                choices.append(f"y is {usual[1]!r}")
+            if not features and target == usual_y:
+                features = [usual_x]
+                choices.insert(0, f"x is {usual[0]!r}")
+        _check_distinct(table, features, target)
+        is_settled = features and target is not None
+        places = [*features, target] if is_settled and target is not None else range(len(table.names))
+        columns = read_columns(table, places)
+    check_has_rows(table, columns)
+    if target is None:
+        target = choosing.choose_target(table, columns, features)
+        choices.append(f"y is {quoted(columns[target].name)}")
+    if not features:
+        features, reason = _choose_features(table, columns, target, positive, classes)
+        choices.insert(0, f"x is {listed([columns[place].name for place in features])}{reason}")
+    notes = table.notes + ([f"{'; '.join(choices)}. Set --x and --y to use others."] if choices else [])
+    used = [columns[place] for place in (*features, target)]
+    columns.clear()
+    return _assemble(used, positive, classes, name, notes)
+
+
+def names_among(keys: Sequence[Any]) -> list[str]:
+    for key in keys:
+        if isinstance(key, bool) or not isinstance(key, str | Integral):
+            raise InputError(
+                f"With data, x and y are column names or numbers, not {type(key).__name__} values."
+            )
+    return [key for key in keys if isinstance(key, str)]
+
+
+def check_has_rows(table: Table, columns: Mapping[int, Column]) -> None:
+    if (count := len(next(iter(columns.values())).values)) < 2:
+        raise InputError(f"{table.source} has {counted(count, 'row')} of data; at least two rows are needed.")
+
+
+def _check_distinct(table: Table, features: Sequence[int], target: int | None) -> None:
+    if len(table.names) < 2:
+        raise InputError(
+            f"{table.source} has one column, and a fit needs two. If it has more, set --delimiter."
+        )
+    if target is not None and target in features:
+        raise InputError(
+            f"{quoted(table.name_of(target))} is both x and y. A target cannot be its own feature."
+        )
+    if len(set(features)) < len(features):
+        raise InputError(f"{quoted(table.name_of(max(features, key=features.count)))} is given twice as x.")
+
+
+def _choose_features(
+    table: Table, columns: Mapping[int, Column], target: int, positive: str | None, classes: bool | None
+) -> tuple[list[int], str]:
+    """The features, and the words that say why."""
+    places = choosing.feature_candidates(table, columns, target)
+    if not places:
+        others = [column for place, column in columns.items() if place != target]
+        if len(others) == 1 and not choosing.is_named_index(table, 1 - target, others[0]):
+            return [1 - target], ""  # it is two labels, or using it will say what is wrong with it
+        raise InputError(
+            f"{table.source} has no column of varying numbers to predict {quoted(columns[target].name)} from, "
+            f"other than an index. Name one with --x. {choosing.column_list(table)}"
+        )
+    if not table.has_header:
+        unused = [
+            c.name for p, c in columns.items() if p not in (*places, target) and np.isfinite(c.values).any()
+        ]
+        return places, f" (not {listed(unused)}: text, a constant or a row number)" if unused else ""
+    if len(places) == 1:
+        return places, ""
+    check_usable(columns[target])
+    best, r = choosing.strongest(columns, places, as_target(columns[target], positive, classes).values)
+    return [best], f", the column most correlated with y (r = {r:.3f})"
+
+
+def check_usable(column: Column) -> None:
+    if column.problem and column.kind != "text":
+        raise InputError(column.problem)
+    if len(column.values) and np.isnan(column.values).all():
+        raise InputError(f"{quoted(column.name)} has no values: every cell is empty or missing.")
+
+
+def _assemble(
+    used: list[Column], positive: str | None, classes: bool | None, name: str, notes: list[str]
+) -> Dataset:
+    """The complete rows of `used`: the features, then the target. Empties `used`, to hold each column once."""
+    for column in used:
+        check_usable(column)
+        notes += column.notes
+    gaps = {column.name: count for column in used if (count := np.count_nonzero(np.isnan(column.values)))}
+    complete = np.ones(len(used[0].values), dtype=bool)
+    for column in used:
+        complete &= ~np.isnan(column.values)
+    count = int(np.count_nonzero(complete))
+    dropped = len(complete) - count
+    if count < 2:
+        reason = f" with values in all of {listed([column.name for column in used])}" if dropped else ""
+        raise InputError(f"At least two rows are needed, and the data has {count}{reason}.")
+    if dropped:
+        notes.append(
+            f"Dropped {dropped:,} of {len(complete):,} rows for a missing value in {listed([*gaps])}."
+        )
+    x = np.empty((count, len(used) - 1), order="F")
+    variables = []
+    while used:
+        column = used.pop(0)
+        column = column._replace(values=column.values[complete])
+        if column.kind != "text" and not choosing.varies(column.values):
+            value = "the same date" if column.kind == "date" else f"{column.values[0]:g}"
+            raise InputError(
+                f"{quoted(column.name)} is constant ({value} in every row used), so it cannot be fitted."
+            )
+        coded = as_feature(column) if used else as_target(column, positive, classes)
+        if used:
+            x[:, len(variables)] = coded.values
+        variables.append(coded.variable)
+        notes += coded.notes
+    return Dataset(x, coded.values, tuple(variables[:-1]), variables[-1], name, dropped, tuple(notes))
+
+
+def dataset_from_arrays(
+    x: Any, y: Any, *, positive: str | None = None, classes: bool | None = None
+) -> Dataset:
+    """A copy of x, shaped (m,) or (m, p), and y, shaped (m,) or (m, 1). A missing value is an error."""
+    features, targets = columns_of(x, "x"), columns_of(y, "y")
+    if len(targets) != 1 or not features:
+        raise InputError(f"y must be one column and x at least one, not {len(targets)} and {len(features)}.")
+    named = [
+        (name or (f"x{number}" if len(features) > 1 else "x"), values)
+        for number, (name, values) in enumerate(features, 1)
+    ]
+    named.append((targets[0][0] or "y", targets[0][1]))
+    table = table_of(named, "The data", ReadSettings())
+    used = list(read_columns(table, range(len(named))).values())
+    for column in used:
+        if (gaps := np.isnan(column.values)).any() and (column.kind == "text" or not column.problem):
+            raise InputError(
+                f"{quoted(column.name)} is NaN or missing at position {gaps.argmax()}. Remove such rows, "
+                "or pass the columns as data=, which drops them."
+            )
+    return _assemble(used, positive, classes, "descent", [])
+
+
+def read_numbers(path: Any, read: ReadSettings) -> tuple[list[str] | None, Floats]:
+    """The names, if any, and the values of a table that is all numbers. An unnamed index is left out."""
+    with open_table(path, read) as (table, _, _):
+        columns = read_columns(table, range(len(table.names)))
+    if not len(columns[0].values):
+        raise InputError(f"{table.source} has no rows of numbers.")
+    for place, column in list(columns.items()):
+        is_index = place == 0 and table.has_header
+        if not table.names[place] and (is_index or np.isnan(column.values).all()) and len(columns) > 1:
+            del columns[place]
+        elif column.problem:
+            raise InputError(column.problem)
+        elif column.kind == "date":
+            raise InputError(f"{table.source}: {quoted(column.name)} holds dates, not numbers.")
+        elif (gaps := np.isnan(column.values)).any():
+            raise InputError(
+                f"{table.source}: {quoted(column.name)} has no value in row {gaps.argmax() + 1} of the data."
+            )
+    names = [column.name for column in columns.values()] if table.has_header else None
+    return names, np.column_stack([column.values for column in columns.values()])

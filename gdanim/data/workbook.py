@@ -1,0 +1,73 @@
+"""Reading a table from a sheet of an xlsx, xls or ods workbook."""
+
+from collections.abc import Collection, Sequence
+from typing import BinaryIO
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from gdanim.data import limits
+from gdanim.data.layout import Layout, Row, sample_of, usual_width
+from gdanim.data.table import Cells, Table, cells_of_objects, listed, quoted
+from gdanim.errors import InputError, did_you_mean
+from gdanim.settings import ReadSettings
+
+
+def read_workbook(stream: BinaryIO, source: str, read: ReadSettings, asked: Collection[str]) -> Table:
+    try:
+        with CalamineWorkbook.from_filelike(stream) as book:
+            sheet, rows = _chosen_sheet(book, source, read, asked)
+            names = book.sheet_names
+    except CalamineError:
+        raise InputError(f"{source} is damaged, protected by a password, or not a workbook.") from None
+    layout = Layout(source, rows, "", asked)
+    notes = []
+    if read.sheet is None and len(names) > 1:
+        notes.append(f"Read the sheet {quoted(sheet)}; --sheet picks another of {listed(names, 8)}.")
+
+    def fetch(places: Sequence[int]) -> tuple[list[Cells], list[int]]:
+        body = layout.body(rows, is_last=True)
+        notes.extend(layout.notes())
+        columns = [cells_of_objects([cells[place] for _, cells in body]) for place in places]
+        return columns, [line for line, _ in body]
+
+    return Table(source, layout.names, fetch, layout.conventions(rows, read), notes, "row")
+
+
+def _rows(book: CalamineWorkbook, name: str, source: str, skip: int) -> list[Row]:
+    sheet = book.get_sheet_by_name(name)
+    limits.check(source, sheet.width, limits.MAX_COLUMNS, "columns")
+    limits.check(source, sheet.width * sheet.height, limits.MAX_SHEET_CELLS, "cells in a sheet")
+    first = sheet.start[0] + 1 if sheet.start else 1
+    return [(line, cells) for line, cells in enumerate(sheet.to_python(), first) if line > skip]
+
+
+def _chosen_sheet(
+    book: CalamineWorkbook, source: str, read: ReadSettings, asked: Collection[str]
+) -> tuple[str, list[Row]]:
+    """The sheet asked for; else the first with numbers under the columns asked for; else with any numbers."""
+    if read.sheet is not None:
+        name = _sheet_named(read.sheet, book.sheet_names, source)
+        return name, _rows(book, name, source, read.skip_rows)
+    wanted = {name.strip().casefold() for name in asked if not name.strip().isdecimal()}
+    best: tuple[tuple[bool, ...], str, list[Row]] = ((), "", [])
+    for sheet in book.sheets_metadata:
+        rows = _rows(book, sheet.name, source, read.skip_rows)
+        sample = sample_of(rows)
+        words = {str(cell).strip().casefold() for _, cells in sample for cell in cells}
+        is_table = usual_width(sample) > 1 and len(sample) > 1
+        merit = (bool(sample), is_table, wanted <= words, sheet.visible == type(sheet.visible).Visible)
+        if merit > best[0]:
+            best = merit, sheet.name, rows
+        if all(merit):
+            break
+    return best[1:]
+
+
+def _sheet_named(typed: str, names: list[str], source: str) -> str:
+    key = typed.strip().casefold()
+    for name in names:
+        if name.strip().casefold() == key:
+            return name
+    if key.isdecimal() and 1 <= int(key) <= len(names):
+        return names[int(key) - 1]
+    raise InputError(f"{source} has no sheet {typed!r}.{did_you_mean(typed, names)} It has {listed(names)}.")
