@@ -53,7 +53,7 @@ class Animation:
         stem: str | None = None,
         **options: Any,
     ) -> list[export.Output]:
-        """Write each path in the format of its extension. With none, pick a free name after `stem` or the data."""
+        """Write each path in the format of its extension. With none, `stem` or the data names a new file."""
         options = settings.override(self._options, settings.canonical(options, PICTURE_OPTIONS))
         first = self.runs[0]
         stem = stem or (first.dataset.name if first.dataset else getattr(first.problem, "stem", "descent"))

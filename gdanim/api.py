@@ -1,7 +1,7 @@
 """Training: data or a function, and options, to records."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -93,7 +93,7 @@ def replay(path: PathLike, x: Any = None, y: Any = None, *, data: Any = None, **
     return [replay_run(each, dataset, model, label) for each, model in zip(saved, models, strict=True)]
 
 
-def _single(options: Mapping[str, Any]) -> Mapping[str, Any]:
+def _single(options: dict[str, Any]) -> dict[str, Any]:
     for name, value in options.items():
         main = settings.SYNONYMS.get(name, name)
         if name == "run" or (main in settings.RACE_SHORTHANDS and settings.is_repeated(main, value)):
@@ -125,8 +125,6 @@ def _dataset(x: Any, y: Any, data: Any, read: ReadSettings, models: list[ModelSe
     choices: dict[str, Any] = {
         "positive": models[0].positive,
         "classes": True if "logistic" in asked else False if asked == {"linear"} else None,
-        # A column of ones is how textbooks write the intercept.
-        "allow_constant": all(not model.intercept and model.scale == "none" for model in models),
     }
     if data is None and not (x is None and y is None):
         if isinstance(x, str | os.PathLike) or isinstance(y, str):

@@ -107,14 +107,13 @@ def _saved_run(path: PathLike, names: list[str], values: Floats, note: str) -> S
         ) from None
     if version != VERSION:
         raise InputError(
-            f"{path} is a history of version {version!r}, and this gdanim reads version {VERSION}. Upgrade gdanim."
+            f"{path} is a history of version {version!r}, and this gdanim reads version {VERSION}. "
+            "Upgrade gdanim."
         )
     if not isinstance(about.get("model"), dict):
         raise InputError(
             f"{path} is a landscape's history. --replay takes the history of a model on a table."
         )
-    used = ~np.isnan(values).all(axis=0)  # runs of another degree have other columns
+    used = np.flatnonzero(~np.isnan(values).all(axis=0))  # runs of another degree have other columns
     facts = {key: about[key] for key in ("label", "status", "x", "y", "seed", "model") if key in about}
-    return SavedRun(
-        [name for name, keep in zip(names, used, strict=True) if keep], values[:, used], own=True, **facts
-    )
+    return SavedRun([names[place] for place in used], values[:, used], own=True, **facts)

@@ -96,7 +96,7 @@ def render(
     recipe_path: PathLike | None = None,
     stem: str | None = None,
 ) -> Outcome:
-    """Train, animate and report. With no output named, `stem` or the data names one, unless it is only shown."""
+    """Train, animate and report. With no output and no window, `stem` or the data names a file."""
     from gdanim import export
     from gdanim.animation import animate
 

@@ -102,12 +102,14 @@ def _problem_notes(run: Record) -> list[str]:
         )
     if problem.optimum is None:
         notes.append(
-            "The classes are separable, so there is no finite optimum: the weights grow for as long as the run "
+            "The classes are separable, so there is no finite optimum: the weights grow for as long as "
+            "the run "
             "lasts. --l2 gives one."
         )
     elif problem.flat_directions.size:
         notes.append(
-            "The features are collinear, so there is no unique answer: many coefficients give this same cost."
+            "The features are collinear on these rows, so there is no unique answer: many coefficients "
+            "give this same cost."
         )
     chosen = isinstance(run, History) and (
         run.plan.settings.lr or run.plan.settings.init not in (None, "random")
@@ -129,12 +131,13 @@ def notes(runs: Sequence[Record]) -> list[str]:
 
 
 def _ending(run: Record) -> str:
-    text = f"{run.status} after {counted(run.steps, 'step')}, J {significant(run.cost[0])} → {significant(run.cost[-1])}"
+    text = run.outcome
     if isinstance(run.problem, Landscape):
         where = zip(run.problem.names, run.theta_at(run.steps), strict=True)
         text += ", at " + ", ".join(f"{name} = {significant(value, 7)}" for name, value in where)
     if run.validation_cost is not None:
-        text += f"; validation J is lowest, {significant(np.nanmin(run.validation_cost))}, at step {run.best_iteration:,}"
+        lowest = significant(np.nanmin(run.validation_cost))
+        text += f"; validation J is lowest, {lowest}, at step {run.best_iteration:,}"
     return text
 
 
@@ -167,12 +170,12 @@ def _columns(rows: list[list[str]]) -> list[str]:
 
 
 def _coefficients(problem: Problem, fits: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    score = "accuracy" if problem.logistic else "r2"
     dated = problem.settings.degree == 1 and [feature.is_date for feature in problem.dataset.features]
     terms = [name + (" (per day)" if dated and dated[i] else "") for i, name in enumerate(problem.term_names)]
     names = ["", "intercept", *terms, "accuracy" if problem.logistic else "R²"]
     columns = [
-        [heading, *(significant(value, 6) for value in (fit["intercept"], *fit["coefficients"]))]
-        + [significant(fit["accuracy" if problem.logistic else "r2"])]
+        [heading, *(significant(value, 6) for value in (fit["intercept"], *fit["coefficients"], fit[score]))]
         for heading, fit in fits.items()
     ]
     return ["", *_columns([list(row) for row in zip(names, *columns, strict=True)])]

@@ -23,7 +23,8 @@ def options_of_run(spec: RunSpec) -> dict[str, Any]:
         name, has_value, value = word.partition("=")
         if not name or not (has_value or name.lstrip("-").replace("-", "_") in settings.OPPOSITES):
             raise InputError(
-                f'--run takes NAME=VALUE pairs with spaces between, as in "optimizer=adam lr=0.1"; not {word!r}.'
+                '--run takes NAME=VALUE pairs with spaces between, as in "optimizer=adam lr=0.1"; not '
+                f"{word!r}."
             )
         options[name] = value if has_value else True
     return options
@@ -47,7 +48,8 @@ def expand(
                 own = [{name: value} for value in values]
     if len(racing) > 1:
         raise InputError(
-            f'{" with ".join(racing)} could mean several races. Give each run as --run "optimizer=adam lr=0.1".'
+            f'{" with ".join(racing)} could mean several races. Give each run as --run "optimizer=adam '
+            'lr=0.1".'
         )
     if len(own) > MAX_RUNS:
         raise InputError(f"That is {len(own):,} runs; the limit is {MAX_RUNS}.")

@@ -235,6 +235,7 @@ class PictureSettings:
     every: int | None = option(None, whole(1, MAX_STEPS), "N", "One frame for each Nth step.")
     residuals: bool = option(False, switch, "", "Draw each point's error.", off="no_residuals")
     trail: bool = option(False, switch, "", "Leave earlier fits behind, fading.", off="no_trail")
+    optimum: bool = option(True, switch, "", "Mark the exact optimum.", off="no_optimum")
     log_cost: bool | None = option(
         None, switch, "", "Log axis for the cost. Default: when it spans decades.", off="no_log_cost"
     )

@@ -74,7 +74,8 @@ def from_text(text: str) -> Landscape:
         )
     if name.isalpha() and len(name) > 3:
         raise InputError(
-            f"No surface is named {text[:40]!r}; there are {', '.join(SURFACES)}.{did_you_mean(name, SURFACES)}"
+            f"No surface is named {text[:40]!r}; there are "
+            f"{', '.join(SURFACES)}.{did_you_mean(name, SURFACES)}"
         )
     function, size = formula.parse(text)
     slope = autograd.grad(lambda theta: function(*[theta[i] for i in range(size)]))

@@ -69,7 +69,7 @@ def _motion(runs: Sequence[Record], knots: Indices, settings: PictureSettings) -
 
 
 def _settle(moments: Floats) -> Floats:
-    """Land on real iterations where frames are a step or more apart, and ease where they are many to a step."""
+    """Land on real iterations where frames are a step or more apart; ease where many share a step."""
     gaps = np.diff(moments)
     nearest = np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
     moments = np.where(nearest >= 1 - 1e-9, np.floor(moments + 0.5), moments.round(9))

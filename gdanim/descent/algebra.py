@@ -18,7 +18,7 @@ def reduce_rows(blocks: Iterable[tuple[Floats, Floats]]) -> tuple[Floats, Floats
     reduced = None
     for matrix, target in blocks:
         block = np.vstack([matrix.T, target]).T
-        reduced = np.linalg.qr(block if reduced is None else np.vstack([reduced, block]), mode="r")
+        reduced = np.asarray(np.linalg.qr(block if reduced is None else np.vstack([reduced, block]), "r"))
     assert reduced is not None
     return reduced[:, :-1].copy(), reduced[:, -1].copy()
 

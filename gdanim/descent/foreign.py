@@ -29,7 +29,7 @@ def flattened(value: Any) -> Floats:
 
 
 def maker_like(example: Any) -> Callable[[Floats], Any]:
-    """Makes fresh copies of (points, features), in the type and shape that the user's model was trained on."""
+    """Makes fresh copies of (points, features), in the type and shape that the model trains on."""
     shape = (-1,) if as_array(example).ndim == 1 else (-1, *as_array(example).shape[1:])
     if hasattr(example, "new_tensor"):
         return lambda points: example.new_tensor(points.reshape(shape))

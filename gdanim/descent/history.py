@@ -69,7 +69,7 @@ class History(Record):
             return f"{rate} is above this data's limit of {significant(limit, digits)}."
         if self.cost[-1] < min(self.cost[0], 0):
             return "The function falls without bound: there is no minimum this way."
-        return f"{rate} is too large: the cost grows without bound."
+        return f"{rate} is too large, so the cost grows without bound."
 
     @property
     def notes(self) -> list[str]:

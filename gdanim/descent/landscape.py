@@ -68,7 +68,7 @@ class Landscape:
         return max(float(np.abs(start).max()), 1.0)
 
     def curvature_below(self, start: Floats) -> tuple[float, float]:
-        """The largest curvature on the nearby ground that is no higher than the start; the least at its foot."""
+        """The largest curvature on nearby ground no higher than the start, and the least at its foot."""
         reach, count = self.reach(start), 41 if self.size == 2 else 401
         ranges = self.window or [(centre - 1.5 * reach, centre + 1.5 * reach) for centre in start]
         grid = np.meshgrid(*(np.linspace(low, high, count) for low, high in ranges))

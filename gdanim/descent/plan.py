@@ -95,7 +95,7 @@ class Plan:
         return 5.0 if optimum is None else float(np.abs(optimum - self.start).max()) or 1.0
 
     def _default_rate(self) -> float:
-        """For plain descent min(1/L, 0.1/μ): safe, and slow enough to watch. Rounded so that labels are exact."""
+        """For plain descent min(1/L, 0.1/μ): safe, and slow enough to watch. Rounded, so labels are exact."""
         problem, beta = self.problem, momentum_of(self.settings)
         if self.optimizer.stride:
             return float(f"{self.optimizer.stride * self._distance_to_go() * (1 - beta):.1g}")

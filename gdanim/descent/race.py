@@ -11,6 +11,7 @@ from gdanim.descent.record import Record
 from gdanim.notation import counted, exact
 from gdanim.settings import DescentSettings, ModelSettings
 
+MANY_STARTS = 4
 SCALINGS = {"xy": "standardised", "x": "x standardised", "none": "unscaled"}
 
 
@@ -67,13 +68,17 @@ def _differing(runs: Sequence[History]) -> set[str]:
     return {name for name in names if len({each[name][0] for each in facets if name in each}) > 1}
 
 
+def _share_rate(runs: Sequence[History]) -> bool:
+    return len({run.plan.settings.lr for run in runs}) == 1
+
+
 def labels(runs: Sequence[Record]) -> list[str]:
     """A label for each run that names only what differs."""
     if len(runs) == 1:
         return [runs[0].label]
     own = [run for run in runs if isinstance(run, History)]
     differing = _differing(own)
-    if len(differing) > 1 and len({run.plan.settings.lr for run in own}) == 1:
+    if len(differing) > 1 and _share_rate(own):
         differing.discard("lr")  # default rates differ only because something else does
 
     def label(run: Record) -> str:
@@ -94,6 +99,12 @@ def shared_settings(runs: Sequence[Record]) -> list[str]:
     differing = _differing(own)
     facets = _facets(own[0]) if own else {}
     return [text for name, (text, notable) in facets.items() if notable and name not in differing]
+
+
+def is_swarm(runs: Sequence[Record]) -> bool:
+    """Whether these are many starts on one landscape, which are told apart by place and need no legend."""
+    own = [run for run in runs if isinstance(run, History) and not run.name and run.dataset is None]
+    return len(own) == len(runs) > MANY_STARTS and _differing(own) - {"lr"} == {"start"} and _share_rate(own)
 
 
 def steady(runs: Sequence[Record]) -> Sequence[Record]:

@@ -144,9 +144,19 @@ class Record:
         """`residuals[k]` is y − `predictions[k]`."""
         return PerIteration(self, self._model(), residuals=True)
 
+    @property
+    def outcome(self) -> str:
+        costs = f"J {significant(self.cost[0])} → {significant(self.cost[-1])}"
+        return f"{self.status} after {counted(self.steps, 'step')}, {costs}"
+
     def __repr__(self) -> str:
-        costs = f"cost {significant(self.cost[0])} → {significant(self.cost[-1])}"
-        return f"<{type(self).__name__}: {self.label}, {self.status} after {counted(self.steps, 'step')}, {costs}>"
+        text = f"{type(self).__name__} of {self.label}: {self.outcome}"
+        if isinstance(self.problem, Problem) and self.problem.size <= 8:
+            terms = zip(
+                ["intercept", *self.problem.term_names], [self.intercept, *self.coefficients], strict=True
+            )
+            text += "; " + ", ".join(f"{name} {significant(value, 6)}" for name, value in terms)
+        return f"<{text}>"
 
 
 class PerIteration:

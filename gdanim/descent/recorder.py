@@ -124,7 +124,8 @@ class Recorder:
         count = len(self._class_values) if self._classes else 1
         if answer.ndim == 2 and answer.shape[1] != count:
             raise InputError(
-                f"predict gave {answer.shape[1]} columns, where y has {count} {'classes' if self._classes else 'column'}."
+                f"predict gave {answer.shape[1]} columns, where y has {count} "
+                f"{'classes' if self._classes else 'column'}."
             )
         if not self._classes:
             return answer.astype(float)
@@ -136,7 +137,8 @@ class Recorder:
             chances = (answer[:, None] == self._class_values).astype(float)
             if not chances.any(axis=1).all():
                 raise InputError(
-                    "predict gave values that are not among y's classes. For a regression, pass classes=False."
+                    "predict gave values that are not among y's classes. For a regression, pass "
+                    "classes=False."
                 )
         return chances[:, 1].copy() if count == 2 else chances
 

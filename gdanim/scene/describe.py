@@ -10,7 +10,7 @@ from gdanim.descent.problem import Problem
 from gdanim.descent.race import shared_settings
 from gdanim.descent.record import Record
 from gdanim.notation import counted, significant, subscript
-from gdanim.scene.stage import Runner
+from gdanim.scene.runners import Runner
 
 
 def title_for(runs: Sequence[Record]) -> str:
@@ -24,14 +24,19 @@ def title_for(runs: Sequence[Record]) -> str:
     return f"Gradient descent: {run.dataset.target.name} from {features}"
 
 
-def subtitle_for(runs: Sequence[Record]) -> str:
+def subtitle_for(runners: Sequence[Runner]) -> str:
+    runs = [runner.run for runner in runners]
     parts = shared_settings(runs)
     if runs[0].dataset is not None:
         parts.append(counted(len(runs[0].dataset.y), "row"))
-    troubled = next((run for run in runs if isinstance(run, History) and run.trouble), None)
-    if troubled and troubled.trouble:
-        parts = [part for part in parts if not troubled.trouble.startswith(part)]
-        parts.append(("Diverges: " if troubled.status == "diverged" else "") + troubled.trouble.rstrip("."))
+    for runner in runners:
+        if isinstance(run := runner.run, History) and (trouble := run.trouble):
+            parts = [part for part in parts if not trouble.startswith(part + " ")]
+            rate = trouble.partition(" is ")[0]
+            trouble = trouble.replace(rate, runner.label, 1) if rate in runner.label else trouble
+            who = "" if len(runs) == 1 or runner.label in trouble else f" ({runner.label})"
+            parts.append(f"{'Diverges' if run.status == 'diverged' else 'Stops'}{who}: {trouble.rstrip('.')}")
+            break
     return " · ".join(parts)
 
 

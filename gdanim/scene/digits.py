@@ -9,7 +9,7 @@ from gdanim.dataset import Floats
 
 BLANK = "\u2007"  # as wide as a digit
 SIGN_BLANK = "\u2003"  # the readout makes it as wide as a sign
-WIDEST = 10
+WIDEST = 9
 
 Format = Callable[[float], str]
 
@@ -19,26 +19,33 @@ def counter(last: int) -> Format:
     return lambda value: str(int(value)).rjust(width, BLANK)
 
 
-def magnitude(values: Floats, digits: int = 4, typical: float | None = None) -> Format:
-    """Shows |value| for any of `values`, with `digits` digits for a typical one: by default the last."""
-    sizes = np.abs(values[np.isfinite(values)])
-    largest = float(sizes.max(initial=0)) or 1.0
+def magnitude(
+    values: Floats, digits: int = 4, typical: float | None = None, vanishing: bool = False
+) -> Format:
+    """Shows |value| for any of `values`, with `digits` digits for a typical one: by default the last.
+
+    A typical value that is tiny beside the largest is shown as zero, unless it is `vanishing`: a cost's
+    approach to zero is worth following, in scientific notation.
+    """
+    largest = float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
     typical = abs(float(values[-1] if typical is None else typical))
-    typical = max(typical, largest * 1e-5) if math.isfinite(typical) else largest
-    decimals = max(0, digits - 1 - math.floor(math.log10(typical)))
+    typical = max(typical, largest * (1e-99 if vanishing else 1e-5)) if math.isfinite(typical) else largest
+    decimals = max(0, digits - 1 - math.floor(math.log10(typical) if typical > 1e-300 else -300))
     width = len(f"{largest:.{decimals}f}")
-    if width > WIDEST or largest > 1e5 * max(float(sizes[:1].sum()), 1e-3 * typical, 1):
-        width = len(f"{largest:.2e}")
-        # Smaller than any cost that means something, and one digit longer.
-        return lambda value: f"{0 if abs(value) < 1e-99 else abs(value):.2e}".rjust(width, BLANK).replace(
-            "-", "−"
-        )
-    return lambda value: f"{abs(value):.{decimals}f}".rjust(width, BLANK)
+    if width <= WIDEST:
+        return lambda value: f"{abs(value):.{decimals}f}".rjust(width, BLANK)
+    width = len(f"{max(largest, 1):.2e}")
+
+    def scientific(value: float) -> str:
+        shown = 0 if abs(value) < 1e-99 else abs(value)  # any smaller would take one more digit
+        return f"{shown:.2e}".rjust(width, BLANK).replace("-", "−")
+
+    return scientific
 
 
-def signed(values: Floats, digits: int = 4, typical: float | None = None) -> Format:
+def signed(values: Floats, digits: int = 4, typical: float | None = None, vanishing: bool = False) -> Format:
     """The same with a minus sign, and room kept for one if any value needs it."""
-    size = magnitude(values, digits, typical)
+    size = magnitude(values, digits, typical, vanishing)
     if not (values < 0).any():
         return size
 

@@ -42,7 +42,8 @@ class Header:
         if panel.key:
             size = stage.size(DETAIL_SIZE - 1)
             key = Key(stage, panel.key, size, width)
-            parts.append(_Part(key.width, key.height, size, key.draw, optional=True, flush_right=True))
+            if not panel.is_one_of_several or sum(part.width + GAP for part in parts) + key.width <= width:
+                parts.append(_Part(key.width, key.height, size, key.draw, optional=True, flush_right=True))
         if panel.wordings:
             reading = stage.reading(panel.wordings, stage.size(READOUT_SIZE), width)
             colour = (

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from gdanim.notation import counted
 from gdanim.scene.key import Entry, Key
 from gdanim.scene.panels.clock import cost_wording, iteration_wording
-from gdanim.scene.stage import Runner, Stage
+from gdanim.scene.runners import Runner
+from gdanim.scene.stage import Stage
 from gdanim.scene.text import Box
 
 TITLE_SIZE, SUBTITLE_SIZE, LEGEND_SIZE = 22.0, 14.5, 14.0
@@ -37,8 +39,12 @@ def draw_legend(stage: Stage, box: Box, runners: Sequence[Runner]) -> Box:
             "marker": runner.marker,
             "linewidth": 2.2,
         }
-        return Entry(runner.label, style | {"markersize": 7}, cost_wording(runner.run) if with_cost else None)
+        label = runner.label
+        if with_steps and runner.run.status == "converged":
+            label += f" ({counted(runner.run.steps, 'step')})"
+        return Entry(label, style | {"markersize": 7}, cost_wording(runner.run) if with_cost else None)
 
+    with_steps = len({runner.run.steps for runner in runners}) > 1 and len(runners) <= 3
     smallest, room = stage.type.smallest, LEGEND_SHARE * stage.frame.height
     for size, with_cost, most in (
         (LEGEND_SIZE, True, room / 1.9),

@@ -24,7 +24,7 @@ class Key:
         self._placed = []
         x = top = self.width = self.height = 0.0
         for entry in entries:
-            sample = 26.0 if entry.style.get("linestyle") else 10.0
+            sample = 32.0 if entry.style.get("linestyle") else 10.0
             reading = stage.reading([entry.value], size, width / 2) if entry.value else None
             fixed = sample + SAMPLE_GAP + (reading.width + 2 * SAMPLE_GAP if reading else 0)
             words = stage.type.fit(entry.text, size, width - fixed)
@@ -43,7 +43,7 @@ class Key:
             inches = [(x + share * sample) / 72 for share in (0.05, 0.5, 0.95)]
             height = [(y - 0.68 * words.size) / 72] * 3
             line = Line2D(
-                inches, height, transform=stage.figure.dpi_scale_trans, markevery=[1], **entry.style
+                inches, height, transform=stage.figure.dpi_scale_trans, **{"markevery": [1], **entry.style}
             )
             stage.figure.add_artist(line)
             x += sample + SAMPLE_GAP

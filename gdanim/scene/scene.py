@@ -5,23 +5,23 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.backend_bases import RendererBase
 
-from gdanim.descent.history import History
-from gdanim.descent.race import labels
+from gdanim.descent.race import is_swarm
 from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning
 from gdanim.scene import describe, layout
 from gdanim.scene.fonts import families_for
 from gdanim.scene.header import Header
 from gdanim.scene.heading import draw_heading, draw_legend
-from gdanim.scene.panels import cast_panels
-from gdanim.scene.stage import Runner, Stage, runners_for
+from gdanim.scene.panels import Role, cast_panels
+from gdanim.scene.runners import Runner, runners_for
+from gdanim.scene.stage import Stage
+from gdanim.scene.stroke import Stroke
 from gdanim.scene.text import Box
 from gdanim.scene.theme import styled, theme_named
 from gdanim.settings import PictureSettings
 from gdanim.timeline import moments_for
-
-MANY_STARTS = 4  # beyond this, runs that differ only in their start are told apart by it, without a legend
 
 
 class Scene:
@@ -31,14 +31,15 @@ class Scene:
         self, runs: Sequence[Record], settings: PictureSettings, new_figure: Callable[..., Any] | None = None
     ) -> None:
         theme = theme_named(settings.theme, settings.accent)
-        self._runners = runners_for(runs, labels(runs), theme)
+        self._runners = runners_for(runs, theme)
+        self._runs = runs
         self.moments = moments_for(runs, settings)
         self.title = describe.title_for(runs) if settings.title is None else settings.title
         self.alt_text = describe.alt_text_for(self.title, self._runners)
         self.colours = list(
             dict.fromkeys([theme.paper, theme.ink, *(runner.colour for runner in self._runners)])
         )
-        subtitle = describe.subtitle_for(runs) if settings.subtitle is None else settings.subtitle
+        subtitle = describe.subtitle_for(self._runners) if settings.subtitle is None else settings.subtitle
         cast = cast_panels(self._runners, settings)
         with styled(theme):
             families = families_for(
@@ -74,13 +75,13 @@ class Scene:
         self.styled = stage.figure.styled
         self.update(0)
 
-    def _lay_out(self, stage: Stage, subtitle: str, cast: Sequence[Any]) -> list[list[Box]]:
+    def _lay_out(self, stage: Stage, subtitle: str, cast: Sequence[Role]) -> list[list[Box]]:
         frame = stage.frame
         side = min(24.0, 0.03 * frame.width)
         box = Box(side, 12, frame.right - side, frame.top - 15)
         has_clock = any(role.name == "cost" for role in cast)
         box = draw_heading(stage, box, self.title, subtitle, with_clock=not has_clock)
-        if any(len(role.runners) > 1 for role in cast) and not _differ_only_in_start(self._runners):
+        if any(len(role.runners) > 1 for role in cast) and not is_swarm(self._runs):
             box = draw_legend(stage, box, self._runners)
         return layout.grid(box.below(14 if len(cast) < 4 and box.width > 400 else 7), len(cast))
 
@@ -91,18 +92,13 @@ class Scene:
             for readout in self.readouts:
                 readout.show(moment)
 
+    def draw_moving(self, renderer: RendererBase) -> None:
+        """Draw what moves, over a background that already holds the rest."""
+        for artist in self.moving:
+            artist.stamp(renderer) if isinstance(artist, Stroke) else artist.draw(renderer)
+
     def caption(self, moment: float) -> list[str]:
         return [describe.caption_for(runner, moment) for runner in self._runners]
-
-
-def _differ_only_in_start(runners: Sequence[Runner]) -> bool:
-    return len(runners) > MANY_STARTS and all(
-        isinstance(runner.run, History)
-        and not runner.run.name
-        and runner.label.startswith("from (")
-        and runner.label.endswith(")")
-        for runner in runners
-    )
 
 
 def _words_of(runners: Sequence[Runner], settings: PictureSettings) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
 
@@ -14,10 +13,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from gdanim.dataset import Floats
-from gdanim.descent.record import Record
 from gdanim.scene.readout import Glyphs, Reading, Readout, Wording
+from gdanim.scene.runners import Runner
+from gdanim.scene.stroke import Stroke
 from gdanim.scene.text import Box, Typesetter
-from gdanim.scene.theme import DASHES, MARKERS, Theme, styled
+from gdanim.scene.theme import Theme, styled
 from gdanim.settings import PictureSettings
 
 # A frame is this tall in points at any resolution, so that 12.5 pt is just over 2.4% of its height.
@@ -25,26 +25,6 @@ FRAME_HEIGHT = 518.4
 SMALLEST_TEXT = 12.5
 
 Moving = TypeVar("Moving", bound=Artist)
-
-
-@dataclass(frozen=True, eq=False)
-class Runner:
-    """A run, and how it looks in every panel."""
-
-    run: Record
-    label: str
-    colour: str
-    dashes: Any
-    marker: str
-
-
-def runners_for(runs: Sequence[Record], labels: Sequence[str], theme: Theme) -> list[Runner]:
-    return [
-        Runner(
-            run, label, theme.runs[i % len(theme.runs)], DASHES[i % len(DASHES)], MARKERS[i % len(MARKERS)]
-        )
-        for i, (run, label) in enumerate(zip(runs, labels, strict=True))
-    ]
 
 
 class StyledFigure(Figure):
@@ -104,7 +84,11 @@ class Stage:
         return artist
 
     def line(self, axes: Axes, **style: Any) -> Line2D:
-        return self.moves(axes.add_line(Line2D([], [], **style)))
+        line = Stroke([], [], **style)
+        if isinstance(pattern := style.get("linestyle"), tuple):
+            line.dashes = pattern[1]
+        axes.add_line(line)
+        return self.moves(line)
 
     def stroke(self, axes: Axes, runner: Runner, width: float, **style: Any) -> Line2D:
         return self.line(

@@ -93,7 +93,7 @@ def styled(theme: Theme, families: Sequence[str] = ("DejaVu Sans",)) -> Iterator
     defaults: dict[Any, Any] = {
         key: matplotlib.rcParamsDefault[key] for key in matplotlib.rcParamsDefault if key not in session
     }
-    ours = {
+    ours: dict[Any, Any] = {
         "font.family": list(families),
         "text.color": theme.ink,
         "text.parse_math": False,  # users' dollars stay dollars; our own labels are plain Unicode

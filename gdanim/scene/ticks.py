@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 import numpy as np
-from matplotlib.dates import AutoDateLocator, get_epoch
+from matplotlib.dates import AutoDateLocator, date2num
 from matplotlib.ticker import MaxNLocator
 
 from gdanim.notation import superscript
@@ -41,7 +41,10 @@ def ticks_for(axis: Axis, most: int) -> Ticks:
     if axis.kind == "date" and axis.low > -719_000 and axis.high < 2_932_000:  # the years 1 to 9999
         ticks = _dates(axis, most)
     elif axis.kind == "log count":
-        ticks = [(0, "0"), *_powers(10, axis.high, most - 1)]
+        ticks = [
+            (0, "0"),
+            *_powers(1 if most > 4 and axis.high < 1e5 else 10, axis.high, min(most, 5), False),
+        ]
     elif axis.kind == "log" and axis.high > 8 * axis.low:
         ticks = _powers(axis.low, axis.high, most)
     else:
@@ -65,9 +68,9 @@ def _numbers(axis: Axis, most: int) -> Ticks:
     return [(value, f"{value / unit:.{decimals}f}{suffix}" if value else "0") for value in values]
 
 
-def _powers(low: float, high: float, most: int) -> Ticks:
+def _powers(low: float, high: float, most: int, halves: bool = True) -> Ticks:
     first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
-    if last - first < 1 or (last - first < 2 and most > 4):
+    if halves and last - first < 1 + (most > 4):
         values = [digit * 10.0**power for power in range(first - 1, last + 1) for digit in (1, 3)]
         return [(value, f"{value:g}") for value in values if low <= value <= high]
     stride = -(-(last - first + 1) // max(most, 2))
@@ -78,10 +81,10 @@ def _powers(low: float, high: float, most: int) -> Ticks:
 
 def _dates(axis: Axis, most: int) -> Ticks:
     epoch = datetime(1970, 1, 1)
-    locator = AutoDateLocator(tz="UTC", minticks=2, maxticks=max(most, 5))  # type: ignore[no-untyped-call]
+    locator = AutoDateLocator(tz="UTC", minticks=2, maxticks=max(most, 5))
     ends = [epoch + timedelta(days=end) for end in (axis.low, axis.high)]
-    from_epoch = np.datetime64(get_epoch(), "s").astype(float) / 86400  # the user may have moved matplotlib's
-    values = [value + from_epoch for value in locator.tick_values(*ends)]  # type: ignore[no-untyped-call]
+    from_epoch = -date2num(epoch)  # the user may have moved matplotlib's
+    values = [value + from_epoch for value in locator.tick_values(*ends)]
     values = [value for value in values if axis.low <= value <= axis.high]
     values = values[:: -(-len(values) // most) or 1]
     times = [epoch + timedelta(seconds=round(value * 86400)) for value in values]

@@ -1,6 +1,7 @@
 """The panels by name, and which runs go in which."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gdanim.descent.history import History
@@ -17,7 +18,8 @@ from gdanim.scene.panels.parity import ParityPanel
 from gdanim.scene.panels.surface import SurfacePanel
 from gdanim.scene.panels.tangent import TangentPanel
 from gdanim.scene.panels.update import UpdatePanel
-from gdanim.scene.stage import Runner, Stage
+from gdanim.scene.runners import Runner
+from gdanim.scene.stage import Stage
 from gdanim.settings import PictureSettings
 
 MAX_PANELS = 36
@@ -78,9 +80,12 @@ class Role(NamedTuple):
     peers: Sequence[Runner]  # the runs that set its axes, so that split panels can be compared
 
     def panel(self, stage: Stage) -> Panel:
-        panel = self.kind(stage, self.runners, self.peers)
-        if self.alone:
-            panel.title, panel.title_colour = self.runners[0].label, self.runners[0].colour
+        if not self.alone:
+            return self.kind(stage, self.runners, self.peers)
+        runner = replace(self.runners[0], dashes="-")
+        panel = self.kind(stage, [runner], self.peers)
+        panel.title, panel.title_colour, panel.is_one_of_several = runner.label, runner.colour, True
+        panel.detail = "" if panel.detail in runner.label else panel.detail
         return panel
 
 

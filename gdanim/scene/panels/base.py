@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from gdanim.scene.key import Entry
 from gdanim.scene.readout import Wording
-from gdanim.scene.stage import Runner, Stage
+from gdanim.scene.runners import Runner
+from gdanim.scene.stage import Stage
 from gdanim.scene.text import Box
 
 
@@ -15,6 +16,7 @@ class Panel:
     title_colour: str | None = None
     detail = ""
     readout_in_colour = True
+    is_one_of_several = False  # split panels are alike, so none spends a line on its key
 
     def __init__(self, stage: Stage, runners: Sequence[Runner], peers: Sequence[Runner]) -> None:
         self.stage, self.theme, self.settings = stage, stage.theme, stage.settings

@@ -78,7 +78,8 @@ class BoundaryPanel(FitPanel):
             leads = [score - np.where(score == best, second, best) for score in scores.T]
         return [
             contourpy.contour_generator(
-                *self._mesh,
+                self._mesh[0],
+                self._mesh[1],
                 lead.reshape(self._mesh[0].shape),
                 line_type="ChunkCombinedNan",
                 fill_type="ChunkCombinedCode",

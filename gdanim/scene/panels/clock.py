@@ -17,7 +17,7 @@ def iteration_wording(last: int, prefix: str = "iteration ") -> Wording:
 
 
 def cost_wording(run: Record) -> Wording:
-    show = signed(run.cost)
+    show = signed(run.cost, typical=np.abs(run.cost[[0, -1]]).min(), vanishing=True)
     return lambda moment: "J = " + show(run.cost[run.row_at(moment)])
 
 
@@ -30,7 +30,7 @@ def _settled_by(run: Record) -> int:
 def iteration_axis(runs: Sequence[Record]) -> Axis:
     """Logarithmic when a run's fall would be squeezed against the left edge."""
     last = max(1, *(run.steps for run in runs))
-    if last >= 300 and min(_settled_by(run) for run in steady(runs)) < 0.025 * last:
+    if last >= 200 and min(_settled_by(run) for run in steady(runs)) < 0.05 * last:
         low, high = np.sinh(padded(0, np.arcsinh(last), 0.035))
         return Axis(low, high, "iteration (log scale)", "log count")
     return Axis(*padded(0, last, 0.035), "iteration", "count")

@@ -31,9 +31,14 @@ class ContourPanel(TerrainPanel):
         super().describe()
         self._with_arrows = len(self.runners) <= MOST_ARROWS
         if self._with_arrows:
-            self.key.append(
-                Entry("−∇J", {"linestyle": "", "marker": "4", "color": self.theme.ink, "markersize": 12})
-            )
+            arrow = {
+                "linestyle": "-",
+                "marker": ">",
+                "markevery": [2],
+                "markersize": 5,
+                "color": self.theme.ink,
+            }
+            self.key.append(Entry("−∇J", arrow))
 
     def build(self, box: Box) -> None:
         plane, stage = self.plane, self.stage
@@ -41,10 +46,11 @@ class ContourPanel(TerrainPanel):
         own_view = plane.is_fixed or getattr(plane.problem, "window", None)
         drawn = chart(stage, box, x, y, equal=not own_view, grid=False)
         self._draw_levels(drawn)
-        drawn.axes.plot(*plane.optima.T, **self.star, zorder=3)
+        drawn.axes.plot(*self.optima.T, **self.star, zorder=3)
         spans = np.array([drawn.x.high - drawn.x.low, drawn.y.high - drawn.y.low])
         self._per_point = spans / (drawn.box.width, drawn.box.height)
         self._view = np.array([(drawn.x.low, drawn.y.low), (drawn.x.high, drawn.y.high)])
+        self._arrow_length = min(ARROW_LENGTH, 0.25 * drawn.box.height, 0.25 * drawn.box.width)
         self._paths, self._steps = [], []
         for runner in self.runners:
             run = runner.run
@@ -54,9 +60,8 @@ class ContourPanel(TerrainPanel):
             drawn.axes.plot(
                 *points[0], marker=runner.marker, color=runner.colour, fillstyle="none", markersize=7
             )
-            line = stage.stroke(drawn.axes, runner, 1.2 if has_batches(run) else self.path_width)
-            if len(self.runners) > 7 or has_batches(run):
-                line.set_linestyle("-")  # dashes would be lost in the tangle
+            tangled = {"linestyle": "-", "linewidth": 1.2} if has_batches(run) else {}  # dashes would be lost
+            line = stage.stroke(drawn.axes, runner, self.path_width, **tangled)
             self._paths.append((run.snapshots[rows].astype(float), points, line))
             if run.steps <= FEW_STEPS:
                 marks = stage.line(
@@ -102,7 +107,7 @@ class ContourPanel(TerrainPanel):
         if not ((self._view[0] < head) & (head < self._view[1])).all():
             return np.zeros((2, 0))
         slope = self._slope(head)
-        length = ARROW_LENGTH * min(np.hypot(*slope) / (first_slope or np.inf), 1.5) ** 0.25
+        length = self._arrow_length * min(np.hypot(*slope) / (first_slope or np.inf), 1.5) ** 0.25
         if not length > 12:
             return np.zeros((2, 0))
         direction = complex(*(-slope / self._per_point))

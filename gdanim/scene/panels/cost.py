@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.lines import Line2D
 
-from gdanim.dataset import Floats
+from gdanim.dataset import Floats, Indices
 from gdanim.descent.landscape import Landscape
 from gdanim.descent.problem import Problem
 from gdanim.descent.race import cost_spans_decades, steady
@@ -15,7 +15,7 @@ from gdanim.scene.key import Entry
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.clock import cost_wording, iteration_axis, iteration_wording
 from gdanim.scene.panels.plane import rows_in_view
-from gdanim.scene.panels.trace import trace_over_time
+from gdanim.scene.panels.trace import Trace, trace_over_time
 from gdanim.scene.text import Box
 from gdanim.scene.ticks import Axis, padded
 
@@ -73,7 +73,12 @@ class CostPanel(Panel):
         self._lowest = {"marker": "*", "markersize": 15, "linestyle": "", "color": self.theme.ink}
         if validated:
             where = "" if self.is_race else f" at {self.run.best_iteration:,}"
+            training = {
+                "color": self.theme.muted if self.is_race else self.runners[0].colour,
+                "linestyle": "-",
+            }
             self.key = [
+                Entry("training", training | {"linewidth": 2.4}),
                 Entry("validation", self._validation),
                 Entry(f"lowest{where}", self._lowest | {"markersize": 11}),
             ]
@@ -111,7 +116,8 @@ class CostPanel(Panel):
     def build(self, box: Box) -> None:
         drawn = chart(self.stage, box, iteration_axis(self.peers), self._cost_axis())
         axes, self._floor, self._logarithmic = drawn.axes, drawn.y.low / 1e3, drawn.y.kind == "log"
-        self._traces, self._stars = [], []
+        self._traces: list[tuple[Indices, Floats, Trace]] = []
+        self._stars = []
         for runner in self.runners:
             run = runner.run
             if run.validation_cost is not None:
@@ -149,4 +155,5 @@ def _in_view(run: Record, cost: Floats) -> Floats:
 
 
 def _is_noisy(cost: Floats) -> bool:
-    return np.count_nonzero(np.diff(np.diff(cost[:2000]) > 1e-4 * np.abs(cost[1:2000]))) > 80
+    rising = np.diff(cost[:2000]) > 1e-4 * np.abs(cost[1:2000])
+    return int(np.count_nonzero(np.diff(rising))) > 80

@@ -25,11 +25,16 @@ def equation_wordings(run: Record) -> list[Wording]:
         *(s + (superscript(k) if k > 1 else "") for s in symbols for k in range(1, model.degree + 1)),
     ]
     plain = problem.plain(run.theta)
+    runaway = run.status == "diverged"
+    typical = abs(plain[:2]).max(axis=0) if runaway else plain[-1]
     first = 0 if model.intercept else 1
     opening, closing = ("p = σ(", ")") if problem.logistic else ("ŷ = ", "")
 
     def wording(digits: int, gap: str, joint: str) -> Wording:
-        formats = [(signed if i == first else magnitude)(plain[:, i], digits) for i in range(len(terms))]
+        formats = [
+            (signed if i == first else magnitude)(plain[:, i], digits, typical[i], runaway)
+            for i in range(len(terms))
+        ]
 
         def text(moment: float) -> str:
             values = plain[run.snapshot_at(moment)].tolist()

@@ -31,7 +31,7 @@ class FitPanel(Panel):
             "linewidth": 1.5,
             "linestyle": (0, (4, 3)),
         }
-        self.optima = self.exact_optima()
+        self.optima = self.exact_optima() if self.settings.optimum else []
         if self.optima:
             self.key.append(Entry("exact optimum", self.optimum_style))
         if any(has_batches(runner.run) for runner in self.runners):

@@ -12,7 +12,7 @@ from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.clock import iteration_axis
 from gdanim.scene.panels.plane import paths_in_view
 from gdanim.scene.panels.trace import trace_over_time
-from gdanim.scene.stage import Runner
+from gdanim.scene.runners import Runner
 from gdanim.scene.text import Box
 from gdanim.scene.theme import DASHES
 from gdanim.scene.ticks import Axis, padded

@@ -25,6 +25,8 @@ def rows_in_view(run: Record) -> int:
     distance = np.abs(theta - theta[0]).max(axis=1)
     if isinstance(problem, Landscape) and (run.status == "diverged" or run.cost[-1] < min(run.cost[0], 0)):
         rising = run.cost[-1] > run.cost[0]
+        if problem.window and not rising:
+            distance = 3 * np.abs(theta - np.mean(problem.window, axis=1)).max(axis=1)
         outside = distance > (
             STRAY if rising else 3 if run.status != "converged" else np.inf
         ) * problem.reach(theta[0])
@@ -113,7 +115,11 @@ class Plane:
             steepness = np.linalg.norm(problem.steepest @ self.directions.T, axis=0)
             steepness = np.where(steepness > 1e-9 * steepness.max(), steepness, steepness.max() or 1)
         # Room on every side of the goal, in proportion to how gently the cost rises there.
-        goal = self.optima[0] if len(self.optima) else points[-1]
+        goal = (
+            self.optima[0]
+            if len(self.optima)
+            else points[np.nan_to_num(self.cost(points), nan=np.inf).argmin()]
+        )
         room = 0.4 * (((high - low) * steepness).max() or steepness.max()) / steepness
         low, high = np.minimum(low, goal - room), np.maximum(high, goal + room)
         return [padded(a, b, 0.1) for a, b in zip(low, high, strict=True)]

@@ -63,7 +63,7 @@ class SurfacePanel(TerrainPanel):
         axes.set_axis_off()
         axes.set(xlim=(box.left, box.right), ylim=(box.bottom, box.top))
         heights = self._height(self._cost)
-        # Look from the lowest corner, into the valley.
+        # Look from a low corner, into the valley, with the runs coming towards the eye.
         half = SIDE // 2
         quarters = [
             heights[:half, :half],
@@ -71,7 +71,11 @@ class SurfacePanel(TerrainPanel):
             heights[-half:, -half:],
             heights[-half:, :half],
         ]
-        self._front = int(np.argmin([np.nan_to_num(quarter).mean().round(6) for quarter in quarters]))
+        lead = self.peers[0]
+        way = np.sign(
+            np.diff(self.plane.project(np.array([lead.theta_at(0), lead.theta_at(lead.steps)])), axis=0)
+        )
+        self._front = int(np.argmin([np.nan_to_num(q).mean() for q in quarters] - 0.01 * _CORNERS @ way[0]))
         angle = TURN - self._front * np.pi / 2
         self._turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         self._turn /= np.cos(TURN) + np.sin(TURN)
@@ -83,7 +87,7 @@ class SurfacePanel(TerrainPanel):
         self._corner = np.array([box.left + side, box.bottom + below]) + ((width, height) - self._size) / 2
         self._draw_floor(axes, box)
         self._draw_surface(axes, heights)
-        axes.plot(*self._on_surface(self.plane.optima).T, **self.star, zorder=3)
+        axes.plot(*self._on_surface(self.optima).T, **self.star, zorder=3)
         paths = [
             (*self._path(runner.run), stage.stroke(axes, runner, self.path_width)) for runner in self.runners
         ]
@@ -112,8 +116,8 @@ class SurfacePanel(TerrainPanel):
         )  # few shades leave a GIF colours to spare
         edges = faces + 0.16 * (to_rgb(self.theme.ink) - faces)
         mesh = PolyCollection(
-            self._project(floor, height), facecolors=faces, edgecolors=edges, linewidths=0.5, zorder=2
-        )  # type: ignore[arg-type]
+            list(self._project(floor, height)), facecolors=faces, edgecolors=edges, linewidths=0.5, zorder=2
+        )
         axes.add_collection(mesh, autolim=False)
 
     def _draw_floor(self, axes: Axes, box: Box) -> None:
@@ -124,13 +128,17 @@ class SurfacePanel(TerrainPanel):
         axes.plot(
             *np.transpose([left, back, right, front, left, post]), color=theme.rule, linewidth=1, zorder=1
         )
-        axes.text(*post - (4, 0), "J", size=size, ha="right", va="top")
+        axes.text(post[0] - 4, post[1], "J", size=size, ha="right", va="top")
         for end, sign, align in ((1, 1, "left"), (3, -1, "right")):
             which = int(corners[0, 0] == corners[end, 0])  # the parameter that changes along this edge
             low, high = self.plane.ranges[which]
             far = right if end == 1 else left
             name = ("along", "across")[which] if self.plane.is_slice else self.plane.names[which]
-            marks = ticks_for(Axis(low, high), 3) if self._with_ticks else []
+            marks = (
+                ticks_for(Axis(low, high), 4 if abs(far[1] - front[1]) > 55 else 3)
+                if self._with_ticks
+                else []
+            )
             shares = [
                 ((value - low) / (high - low) - (corners[0, which] + 1) / 2) * corners[end, which]
                 for value, _ in marks
@@ -139,7 +147,7 @@ class SurfacePanel(TerrainPanel):
             for share, (_, text) in zip(shares, marks, strict=True):
                 x, y = front + share * (far - front) + (3 * sign, -2)
                 width = self.stage.type.width(text, size)
-                if share > 0.08 and box.left < x + sign * width < box.right:
+                if 0.08 < share < 0.95 and box.left < x + sign * width < box.right:
                     axes.text(x, y, text, size=size, color=theme.muted, ha=align, va="top")
                     widest = max(widest, width)
             x, y = (
@@ -162,9 +170,13 @@ class SurfacePanel(TerrainPanel):
         fine = np.column_stack(
             [np.interp(np.arange(knots[-1] + 1), knots, each) for each in (times, *points.T)]
         )
-        return fine[:, 0], self._on_surface(fine[:, 1:])
+        path = self._on_surface(fine[:, 1:])
+        end = len(path) - int(
+            np.isnan(path[::-1, 1]).argmin()
+        )  # a run that leaves for good stops at the edge
+        return fine[:end, 0], path[:end]
 
     def update(self, moment: float) -> None:
         heads = self._on_surface(self.plane.project(np.array([r.run.theta_at(moment) for r in self.runners])))
         for trace, head in zip(self._traces, heads, strict=True):
-            trace.update(moment, head)
+            trace.update(moment, None if np.isnan(head[1]) else head)

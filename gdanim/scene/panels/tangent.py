@@ -36,7 +36,7 @@ class TangentPanel(Panel):
         # A diverging run in a panel of its own gets a view of its own.
         runs = [self.run] if not self.is_race and self.run.status == "diverged" else self.peers
         seen, optima = np.vstack(paths_in_view(runs)), optima_of(self.peers)
-        goal = float(optima[0, 0] if len(optima) else seen[-1, 0])
+        goal = float(optima[0, 0] if len(optima) else seen[np.nanargmin(self._cost(seen[:, 0])), 0])
         low, high = min(seen.min(), goal), max(seen.max(), goal)
         room = 0.6 * (high - low) or 1.0
         return padded(min(low, goal - room), max(high, goal + room), 0.1)
@@ -88,4 +88,4 @@ class TangentPanel(Panel):
             before, here, after = self._cost(x + step * np.array([-1, 0, 1]))
             along = np.array([2 * step, after - before])
             along *= TANGENT_REACH / np.hypot(*along / self._per_point)
-            tangent.set_data(np.transpose([(x, here) - along, (x, here) + along]))
+            tangent.set_data(np.array([[x], [here]]) + np.outer(along, (-1, 1)))

@@ -25,7 +25,8 @@ class TerrainPanel(Panel):
             "color": self.theme.ink,
         }
         self.star["markeredgewidth"] = 0
-        if len(self.plane.optima):
+        self.optima = self.plane.optima[: None if self.settings.optimum else 0]
+        if len(self.optima):
             name = "minimum" if isinstance(self.plane.problem, Landscape) else "optimum"
             self.key.append(Entry(name, self.star | {"markersize": 12}))
         run = self.run

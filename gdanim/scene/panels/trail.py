@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from gdanim.dataset import Floats
-from gdanim.scene.stage import Runner, Stage
+from gdanim.scene.runners import Runner
+from gdanim.scene.stage import Stage
 
 LENGTH = 14
 

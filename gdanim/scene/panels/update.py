@@ -6,10 +6,19 @@ from gdanim.descent.history import History
 from gdanim.descent.problem import Problem
 from gdanim.scene.digits import counter, magnitude, signed
 from gdanim.scene.panels.base import Panel
+from gdanim.scene.panels.trace import spread_rows
 from gdanim.scene.readout import Wording
 from gdanim.scene.text import LEADING, Box
 
-LARGEST_TEXT = 23.0
+LARGEST_TEXT = 25.0
+# Digits and layouts, from the most spacious to the narrowest.
+FORMS = (
+    (4, "{} ← {} − {} × ({})\n     = {}"),
+    (4, "{} ← {} − {} × ({}) = {}"),
+    (3, "{} ← {} − {}×({}) = {}"),
+    (3, "{} ← {} − {}×({})\n     = {}"),
+    (3, "{} ← {}\n − {}×({})\n = {}"),
+)
 
 
 class UpdatePanel(Panel):
@@ -36,32 +45,40 @@ class UpdatePanel(Panel):
     def build(self, box: Box) -> None:
         stage, smallest = self.stage, self.stage.type.smallest
         # The first parameter of every run, then the second, for as long as there is room.
-        wanted = [
-            (index, place)
-            for place, run in enumerate(self._runs)
-            for index in range(min(run.problem.size, 24))
-        ]
-        size = max(smallest, min(LARGEST_TEXT, box.height / (len(wanted) * 2 * LEADING + 1)))
-        sums, used = [], 0.0
-        for index, place in sorted(wanted):
-            reading = stage.reading(_sums(self._runs[place], index, size, self.is_race), size, box.width)
-            spare = smallest * LEADING * (len(sums) + 1 < len(wanted))
-            if sums and used + reading.height + spare > box.height:
+        total = sum(run.problem.size for run in self._runs)
+        wanted = sorted(
+            (index, place) for place, run in enumerate(self._runs) for index in range(run.problem.size)
+        )
+        wanted = wanted[: max(1, int(box.height / (smallest * LEADING)))]
+        for form in FORMS[total > 3 or box.height < 150 :]:
+            wordings = [_arithmetic(self._runs[place], index, *form) for index, place in wanted]
+            size = max(
+                smallest, min(LARGEST_TEXT, box.height / (total * (form[1].count("\n") + 1.3) * LEADING))
+            )
+            size = min(stage.reading([wording], size, box.width).size for wording in wordings)
+            if size >= smallest:
                 break
-            sums.append((place, index, reading))
-            used += reading.height
-        missing = sum(run.problem.size for run in self._runs) - len(sums)
-        spare = box.height - used - smallest * LEADING * bool(missing)
-        gap = float(np.clip(spare / (len(sums) + 1), 0, 1.5 * size))
+        readings = [stage.reading([wording], size, box.width) for wording in wordings]
+        height = readings[0].height
+        count = (
+            total if total * height <= box.height else max(1, int((box.height - smallest * LEADING) / height))
+        )
+        spare = box.height - count * height - smallest * LEADING * (count < total)
+        gap = float(np.clip(spare / (count + 1), 0, 2.5 * size))
         top = box.top - gap
-        for place, _, reading in sorted(sums, key=lambda each: each[:2]):
+        for (_, place), reading in sorted(
+            zip(wanted[:count], readings, strict=False), key=lambda row: row[0][::-1]
+        ):
             stage.readout(
                 reading, box.left, top, self.runners[place].colour if self.is_race else self.theme.ink
             )
-            top -= reading.height + gap
-        if missing and spare >= 0:
+            top -= height + gap
+        if count < total and spare >= 0:
             stage.type.place(
-                stage.type.fit(f"and {missing} more", smallest, box.width), box.left, top, self.theme.muted
+                stage.type.fit(f"and {total - count} more", smallest, box.width),
+                box.left,
+                top,
+                self.theme.muted,
             )
 
 
@@ -74,29 +91,32 @@ def _step_at(steps: int, moment: float) -> int:
     return max(0, min(int(moment), steps - 1))
 
 
-def _sums(run: History, index: int, size: float, compact: bool) -> list[Wording]:
+def _arithmetic(run: History, index: int, digits: int, form: str) -> Wording:
     name = run.problem.names[index]
     theta = run.theta[:, index] if run.steps else np.repeat(run.theta[:, index], 2)
-    if run.plan.schedule:
-        rates = np.array([run.plan.rate_at(step) for step in range(len(theta) - 1)])
-        show_rate = magnitude(rates, 3, rates.max() / 10)
-    else:
-        rates, show_rate = np.broadcast_to(run.lr, len(theta) - 1), lambda rate: f"{rate:g}"
-    # What the optimizer multiplied α by, whatever its rule.
-    directions = np.divide(-np.diff(theta), rates, out=np.zeros(len(rates)), where=rates > 0)
+    rows = spread_rows(len(theta) - 1)
+    rates = np.array([run.plan.rate_at(row) for row in rows.tolist()])
+    show_rate = magnitude(rates, 3, rates.max() / 10) if run.plan.schedule else "{:g}".format
 
-    def wording(digits: int, form: str) -> Wording:
-        show = signed(theta, digits, np.abs(theta).max() / 2)
-        show_direction = signed(directions, digits, np.abs(directions).max() / 10)
+    def direction(step: int) -> float:
+        """What the optimizer multiplied α by, whatever its rule."""
+        rate = run.plan.rate_at(step)
+        return float(theta[step] - theta[step + 1]) / rate if rate else 0.0
 
-        def text(moment: float) -> str:
-            k = _step_at(run.steps, moment)
-            return form.format(
-                name, show(theta[k]), show_rate(rates[k]), show_direction(directions[k]), show(theta[k + 1])
-            )
+    directions = np.array([direction(row) for row in rows.tolist()])
+    if (
+        run.plan.batches and len(rows) < run.steps
+    ):  # a noisy step between these may be larger, or of either sign
+        directions = np.append(directions, -10 * np.abs(directions).max())
+    runaway = run.status == "diverged"
+    show = signed(theta, digits, np.abs(theta[:2] if runaway else theta).max(), runaway)
+    show_direction = signed(
+        directions, digits, np.abs(directions[: 1 if runaway else len(rows)]).max(), runaway
+    )
 
-        return text
+    def text(moment: float) -> str:
+        k = _step_at(run.steps, moment)
+        rate = show_rate(run.plan.rate_at(k))
+        return form.format(name, show(theta[k]), rate, show_direction(direction(k)), show(theta[k + 1]))
 
-    one_line = [wording(4, "{} ← {} − {} × ({}) = {}"), wording(3, "{} ← {} − {}×({}) = {}")]
-    two_lines = [wording(4, "{} ← {} − {} × ({})\n     = {}"), wording(3, "{} ← {}\n − {}×({})\n = {}")]
-    return two_lines if size > 17 and not compact else one_line + two_lines
+    return text
