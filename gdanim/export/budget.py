@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from gdanim.export.clip import Clip
 from gdanim.export.formats import Format
 from gdanim.settings import MIN_SIDE
 
-SMOOTH_ENOUGH_FPS = 5
+SMOOTH_ENOUGH_FPS, SLOWEST_FPS = 5, 0.1
 FEWEST_FRAMES = 10
 READABLE_WIDTH = 400
 
@@ -24,15 +25,15 @@ def ladder(clip: Clip, format: Format, *, keep_frames: bool = False, keep_size: 
     """Ever smaller versions of the clip, starting with the clip itself."""
     rungs = [Rung(clip.quality, len(clip.moments), clip.settings.size)]
 
-    def step(saving: float, **given_up: object) -> None:
-        rungs.append(replace(rungs[-1], weight=rungs[-1].weight * saving, **given_up))  # type: ignore[arg-type]
+    def step(saving: float, **changes: Any) -> None:
+        rungs.append(replace(rungs[-1], weight=rungs[-1].weight * saving, **changes))
 
     def drop_frames(fewest: float) -> None:
         while not keep_frames and (frames := int(rungs[-1].frames * 0.8)) >= max(fewest, FEWEST_FRAMES):
             step(0.85, frames=frames)
 
     for quality in format.qualities[1:]:
-        step(0.8, quality=quality)
+        step(0.83, quality=quality)
     drop_frames(clip.seconds * SMOOTH_ENOUGH_FPS)
     scale = 1.0
     while format.stream and not keep_size:
@@ -41,7 +42,7 @@ def ladder(clip: Clip, format: Format, *, keep_frames: bool = False, keep_size: 
         if width < READABLE_WIDTH or height < MIN_SIDE:
             break
         step(0.84, size=(width, height))
-    drop_frames(0)
+    drop_frames(clip.seconds * SLOWEST_FPS)
     return rungs
 
 

@@ -42,8 +42,10 @@ def encoding(
     """Yield a function that takes one raw frame. Failure is an OSError; no process outlives the block."""
     command = [
         executable(),
-        *("-loglevel", "error", "-nostdin", "-y"),
+        *("-loglevel", "error", "-xerror", "-nostdin", "-y"),
         *("-f", "rawvideo", "-pixel_format", pixel_format, "-video_size", f"{size[0]}x{size[1]}"),
+        # This tag keeps the pixel format; without one, the decoder copies palette frames byte by byte.
+        *("-tag:v", "BITS"),
         *("-framerate", str(Fraction(fps).limit_denominator(1001)), "-i", "pipe:0"),
         *options,
         *("-fflags", "+bitexact", f"file:{draft}"),
@@ -69,8 +71,7 @@ def encoding(
         try:
             yield send
             process.communicate()
-            # Some versions log a failure to write the end of a file, and still exit with 0.
-            if process.returncode or log.seek(0, 2):
+            if process.returncode:
                 raise failure()
         finally:
             process.kill()

@@ -26,20 +26,22 @@ class Format:
     stream: Callable[[Clip, Painter, Path], AbstractContextManager[Sink]] | None = None
     draw: Callable[[Clip, Path, Callable[[], None]], None] | None = None
     still: bool = False
+    pausable: bool = False  # it stops on iterations, so each must have a frame that is not mid-glide
     max_fps: float = math.inf
     qualities: tuple[int, ...] = (0,)  # the default, then what --max-size may fall back on
     lower_quality: str = ""  # how to tell the user of one of those
 
 
 FOLDER = "/"
-_COLOURS, _CRF = "colours (down to {})", "quality (CRF {})"
+_COLOURS, _QUANTISER = "colours (down to {})", "quality (quantiser up to {})"
+_H264 = (28, 31, 34, 37, 40)
 FORMATS = {
     ".gif": Format(
-        "image", gif.gif_writer, max_fps=gif.MAX_FPS, qualities=(128, 64, 32), lower_quality=_COLOURS
+        "image", gif.gif_writer, max_fps=gif.MAX_FPS, qualities=(255, 64, 32), lower_quality=_COLOURS
     ),
-    ".mp4": Format("video", video.mp4_writer, qualities=(23, 26, 29, 32, 35), lower_quality=_CRF),
-    ".webm": Format("video", video.webm_writer, qualities=(32, 38, 44, 50), lower_quality=_CRF),
-    ".html": Format("page", player.player_writer, qualities=(23, 26, 29, 32, 35), lower_quality=_CRF),
+    ".mp4": Format("video", video.mp4_writer, qualities=_H264, lower_quality=_QUANTISER),
+    ".webm": Format("video", video.webm_writer, qualities=(36, 42, 48, 54), lower_quality=_QUANTISER),
+    ".html": Format("page", player.player_writer, pausable=True, qualities=_H264, lower_quality=_QUANTISER),
     ".png": Format("image", png.still_writer, still=True, qualities=(0, 255, 64, 32), lower_quality=_COLOURS),
     ".svg": Format("image", draw=vector.draw_svg, still=True),
     ".pdf": Format("slides", draw=vector.draw_pdf),

@@ -1,13 +1,14 @@
 """Scene to pixels: what is still is drawn once, and each frame reports only what changed."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple, cast
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.artist import Artist
 
     from gdanim.scene.scene import Scene
 
@@ -35,20 +36,26 @@ def unpack(colours: Colours) -> NDArray[np.uint8]:
     return colours.view(np.uint8).reshape(*colours.shape, 4)
 
 
+@contextmanager
+def hidden(artists: Iterable["Artist"]) -> Iterator[None]:
+    shown = [artist for artist in artists if artist.get_visible()]
+    try:
+        for artist in shown:
+            artist.set_visible(False)
+        yield
+    finally:
+        for artist in shown:
+            artist.set_visible(True)
+
+
 class Painter:
     """Paints one scene. Use it inside `scene.styled()`."""
 
     def __init__(self, scene: "Scene") -> None:
         self._scene = scene
-        canvas = cast("FigureCanvasAgg", scene.figure.canvas)
-        shown = [artist.get_visible() for artist in scene.moving]
-        try:
-            for artist in scene.moving:
-                artist.set_visible(False)
+        canvas: Any = scene.figure.canvas
+        with hidden(scene.moving):
             canvas.draw()
-        finally:
-            for artist, visible in zip(scene.moving, shown, strict=True):
-                artist.set_visible(visible)
         self._renderer = canvas.get_renderer()
         self._rgba = np.asarray(self._renderer.buffer_rgba())
         self._background = self._rgba.copy()

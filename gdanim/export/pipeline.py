@@ -87,6 +87,9 @@ def _clip(make_scene: SceneMaker, target: Target) -> Clip:
         if settings.at is not None and not first <= settings.at <= last:
             raise InputError(f"--at must be an iteration from {first:,} to {last:,}, not {settings.at:,}.")
         return replace(clip, moments=np.array([last if settings.at is None else settings.at], float))
+    if target.format.pausable:
+        steps = np.floor(clip.moments)
+        return replace(clip, moments=np.where(np.diff(steps, prepend=-1) > 0, steps, clip.moments))
     if (max_fps := target.format.max_fps) < clip.fps:
         return replace(clip, moments=spread(clip.moments, max(2, round(clip.seconds * max_fps))), fps=max_fps)
     return clip

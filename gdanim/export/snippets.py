@@ -95,20 +95,26 @@ _TEX_FILE = {
         "$": "dollar",
     }.items()
 }
+_BEYOND_TEX = re.compile(r'["\x00-\x1f\x7f\ud800-\udfff]')
 
 
 def _tex_file(path: Path) -> str:
     # "./" keeps TeX from searching its own folders, and from taking a leading "|" for a command.
     name = path.as_posix() if path.is_absolute() else "./" + path.as_posix()
-    name = re.sub(r"[\x00-\x1f\x7f]", "?", name)
-    return re.sub("(?<= ) ", r"\\space ", name).translate(str.maketrans(_TEX_FILE))
+    name = _BEYOND_TEX.sub("?", name).translate(str.maketrans(_TEX_FILE))
+    return re.sub("(?<= ) ", r"\\space ", name)  # TeX skips a space after a command or another space
 
 
 def _latex(subject: Subject) -> str:
+    warning = "% LaTeX cannot open a file with this name: rename it, and correct the name below.\n"
+    return (warning if _BEYOND_TEX.search(str(subject.path)) else "") + _latex_commands(subject)
+
+
+def _latex_commands(subject: Subject) -> str:
     fit = r"width=\linewidth,height=0.8\textheight,keepaspectratio"
     alt = subject.alt.translate(str.maketrans(_TEX_TEXT))
     if subject.medium == "image":
-        return f"% {alt}\n\\includegraphics[{fit}]{{{_tex_file(subject.path)}}}"
+        return rf"\includegraphics[{fit},alt={{{alt}}}]{{{_tex_file(subject.path)}}}"
     count = len(subject.clip.moments)
     if subject.suffix == FOLDER:
         base, numbers = _tex_file(subject.path / FRAME_PREFIX), frame_numbers(count)

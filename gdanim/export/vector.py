@@ -21,12 +21,8 @@ def draw_svg(clip: Clip, draft: Path, tick: Callable[[], None]) -> None:
 
 
 def draw_pdf(clip: Clip, draft: Path, tick: Callable[[], None]) -> None:
-    from matplotlib.backends.backend_pdf import PdfPages
+    from gdanim.export.pdf import draw_pages  # loads matplotlib
 
     scene = clip.scene
     metadata = {"Title": _one_line(scene.title), "Subject": _one_line(scene.alt_text), "CreationDate": None}
-    with draft.open("wb") as file, PdfPages(file, metadata=metadata) as pages:
-        for moment in clip.moments:
-            scene.update(float(moment))
-            scene.figure.savefig(pages, format="pdf")
-            tick()
+    draw_pages(clip, draft, tick, metadata)

@@ -11,17 +11,24 @@ from gdanim.export.yuv import Yuv420
 
 # As a filter, because FFmpeg ignores some of these as output options.
 BT709 = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
+# A fixed quantiser and frame pattern need no look-ahead, which would take half of the time. The still
+# picture is paid for once, in a fine keyframe. A fixed thread count gives the same bytes on any machine.
+X264_TUNING = "scenecut=0:b-adapt=0:weightp=0:weightb=0:me=dia:trellis=1:no-deblock=1:ipratio=2:threads=2"
+VP9_TUNING = (
+    "-deadline realtime -cpu-used 6 -tune-content screen -static-thresh 1 -lag-in-frames 0 -threads 2"
+)
+KEYFRAME_GAP = 500  # a keyframe costs as much as fifty other frames
 
 
 def mp4_writer(
-    clip: Clip, painter: Painter, draft: Path, keyframe_gap: int = 1000
+    clip: Clip, painter: Painter, draft: Path, keyframe_gap: int = KEYFRAME_GAP
 ) -> AbstractContextManager[Sink]:
-    options = f"-c:v libx264 -preset veryfast -crf {clip.quality} -g {keyframe_gap} -threads 2"
+    options = f"-c:v libx264 -preset veryfast -qp {clip.quality} -g {keyframe_gap} -x264-params {X264_TUNING}"
     return _video_writer(clip, painter, draft, f"{options} -movflags +faststart -f mp4".split())
 
 
 def webm_writer(clip: Clip, painter: Painter, draft: Path) -> AbstractContextManager[Sink]:
-    options = f"-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -crf {clip.quality} -b:v 0 -g 1000 -threads 2"
+    options = f"-c:v libvpx-vp9 -crf {clip.quality} -b:v 0 -g {KEYFRAME_GAP} {VP9_TUNING}"
     return _video_writer(clip, painter, draft, f"{options} -f webm".split())
 
 

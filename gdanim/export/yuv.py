@@ -1,8 +1,9 @@
 """A frame in the form that video encoders take, kept up to date from the pixels that change."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gdanim.export.painter import PACKED, Change, unpack
+from gdanim.export.painter import PACKED, Change, Colours, unpack
 
 # ITU-R BT.709, from 0-255 RGB to studio range, in 16-bit fixed point.
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
@@ -31,7 +32,7 @@ class Yuv420:
         self._pixels[where] = change.colours
         self._convert(where, change.colours)
 
-    def _convert(self, where: np.typing.NDArray[np.intp], colours: np.typing.NDArray[np.uint32]) -> None:
+    def _convert(self, where: NDArray[np.intp], colours: Colours) -> None:
         width = self.size[0]
         red, green, blue = (unpack(colours)[:, channel].astype(np.int32) for channel in range(3))
         self._y[where] = (TO_Y[0] * red + TO_Y[1] * green + TO_Y[2] * blue + (33 << 15)) >> 16
