@@ -44,16 +44,20 @@ def encoding(
         executable(),
         *("-loglevel", "error", "-xerror", "-nostdin", "-y"),
         *("-f", "rawvideo", "-pixel_format", pixel_format, "-video_size", f"{size[0]}x{size[1]}"),
-        # This tag keeps the pixel format; without one, the decoder copies palette frames byte by byte.
-        *("-tag:v", "BITS"),
+        # Untagged palette frames are copied byte by byte. Tagged ones are not, but their rows may be
+        # taken as padded to four bytes (libavcodec/rawdec.c).
+        *(("-tag:v", "BITS") if size[0] % 4 == 0 else ()),
         *("-framerate", str(Fraction(fps).limit_denominator(1001)), "-i", "pipe:0"),
         *options,
         *("-fflags", "+bitexact", f"file:{draft}"),
     ]
     with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=PIPE_BYTES
-        )
+        try:
+            process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=PIPE_BYTES
+            )
+        except OSError as error:
+            raise OSError(f"FFmpeg ({command[0]}) would not start: {error.strerror}") from None
         pipe = process.stdin
         assert pipe is not None
 

@@ -1,0 +1,76 @@
+"""Reading written files back, without the code that wrote them."""
+
+import re
+import subprocess
+from html.parser import HTMLParser
+
+import imageio_ffmpeg
+import numpy as np
+from PIL import Image, ImageSequence
+
+SMALL = {"size": (480, 270), "frames": 10}
+AWKWARD = '</script><b>"50%" of a_b] \\input{x} `{{y}}` $z$ &amp; α'
+
+
+def redraw(animation, frames, scene=None):
+    """Frames drawn in full by matplotlib, as signed RGB."""
+    scene = scene or animation.scene()
+    pictures = []
+    for frame in frames:
+        scene.update(scene.moments[frame])
+        scene.figure.canvas.draw()
+        pictures.append(np.array(scene.figure.canvas.buffer_rgba())[..., :3].astype(int))
+    return pictures
+
+
+def pixels_of(path):
+    with Image.open(path) as image:
+        return np.array(image.convert("RGB")).astype(int)
+
+
+def gif_frames(path):
+    with Image.open(path) as image:
+        return [np.array(frame.convert("RGB")).astype(int) for frame in ImageSequence.Iterator(image)]
+
+
+def gif_delays(path):
+    """In milliseconds."""
+    with Image.open(path) as image:
+        return [frame.info["duration"] for frame in ImageSequence.Iterator(image)]
+
+
+def ffmpeg(*arguments):
+    return subprocess.run([imageio_ffmpeg.get_ffmpeg_exe(), *map(str, arguments)], capture_output=True)
+
+
+def video_facts(path):
+    report = ffmpeg("-i", path).stderr.decode(errors="replace")
+    stream = re.search("Video: .*", report)[0]
+    hours, minutes, seconds = map(float, re.search(r"Duration: (\d+):(\d+):([\d.]+)", report).groups())
+    return {
+        "stream": stream,
+        "size": tuple(map(int, re.search(r", (\d+)x(\d+)", stream).groups())),
+        "fps": float(re.search(r"([\d.]+) fps", stream)[1]),
+        "seconds": 3600 * hours + 60 * minutes + seconds,
+    }
+
+
+def video_frames(path):
+    width, height = video_facts(path)["size"]
+    exact = ("-sws_flags", "accurate_rnd+full_chroma_int", "-fps_mode", "passthrough")
+    raw = ffmpeg("-i", path, *exact, "-pix_fmt", "rgb24", "-f", "rawvideo", "-").stdout
+    return np.frombuffer(raw, np.uint8).reshape(-1, height, width, 3)
+
+
+def nearest(picture, candidates):
+    """Which of the candidates the picture shows."""
+    return int(np.argmin([np.square(picture - candidate).sum() for candidate in candidates]))
+
+
+def elements(markup):
+    """Every (tag, attributes) that an HTML parser finds."""
+    found = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
+    parser.feed(markup)
+    return found
