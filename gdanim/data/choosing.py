@@ -1,5 +1,6 @@
 """Finding the columns that the user named, and choosing those that the user did not."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -57,7 +58,13 @@ def place_of(key: Key, table: Table) -> int:
 def varies(values: Floats) -> bool:
     """Whether values differ by more than rounding."""
     low, high = (float(end.reduce(values, initial=np.nan)) for end in (np.fmin, np.fmax))
-    return high - low > 2 * np.spacing(max(abs(low), abs(high)))
+    return high - low > 2 * math.ulp(max(abs(low), abs(high)))
+
+
+def check_varies(column: Column) -> None:
+    if column.kind != "text" and not varies(column.values):
+        value = "the same date" if column.kind == "date" else f"{np.nanmax(column.values):g}"
+        raise InputError(f"{quoted(column.name)} is constant ({value} in every row used): it fits nothing.")
 
 
 def correlation(first: Floats, second: Floats) -> float:
@@ -74,6 +81,7 @@ def correlation(first: Floats, second: Floats) -> float:
 
 
 def _counts_rows(values: Floats) -> bool:
+    """Whether values run 1, 2, 3 or 0, 1, 2."""
     return len(values) > 2 and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
 
 
@@ -97,7 +105,7 @@ def measurements(table: Table, columns: Mapping[int, Column]) -> list[int]:
 
 
 def feature_candidates(table: Table, columns: Mapping[int, Column], target: int) -> list[int]:
-    """The columns that may be chosen as x. One that runs 1, 2, 3 is a row number unless it is all there is."""
+    """The columns that may be chosen as x. One that runs 1, 2, 3 is a row number, unless it is alone."""
     places = [p for p in measurements(table, columns) if p != target and varies(columns[p].values)]
     return [place for place in places if not _counts_rows(columns[place].values)] or places
 

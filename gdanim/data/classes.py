@@ -60,8 +60,8 @@ def _named_positive(column: Column, present: Floats, positive: str) -> float:
     if not matches:
         labels = _labels(column, present)
         raise InputError(
-            f"--positive {positive!r} is not a value of {quoted(column.name)}.{did_you_mean(positive, labels)} "
-            f"It has {listed(labels, 8)}."
+            f"--positive {positive!r} is not a value of {quoted(column.name)}."
+            f"{did_you_mean(positive, labels)} It has {listed(labels, 8)}."
         )
     return float(matches[0])
 
@@ -75,9 +75,7 @@ def as_feature(column: Column) -> Coded:
         return Coded(Variable(column.name, column.kind == "date"), column.values)
     present = _distinct(column.values)
     if len(present) > 2:
-        raise InputError(
-            f"{column.problem} A text column can be used only if it has two values, not {len(present):,}."
-        )
+        raise InputError(f"{column.problem} Text needs two values to be fitted, not {len(present):,}.")
     return _coded(column, present, _default_positive(column, present))
 
 

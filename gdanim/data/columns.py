@@ -1,11 +1,13 @@
 """Deciding, from a whole column, what its cells mean."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gdanim.data import limits
 from gdanim.data.dates import Moment, iso_date, moment
 from gdanim.data.numerals import ALWAYS_MISSING, MISSING, Numeral, is_missing, numeral, proven_mark
 from gdanim.data.table import Cells, Conventions, Table, quoted
@@ -18,6 +20,7 @@ class Column(NamedTuple):
     name: str
     kind: Literal["number", "date", "text"]
     values: Floats  # NaN where missing or unreadable; for text, each cell's place in `labels`
+    missing: int
     labels: Sequence[str] = ()
     problem: str = ""  # the error to raise if the column is used as what it is
     notes: tuple[str, ...] = ()  # what to say if it is used
@@ -36,7 +39,7 @@ def read_columns(table: Table, places: Sequence[int]) -> dict[int, Column]:
 
 
 def decimal_mark(words: Sequence[str], numerals: Sequence[Numeral | None], known: Conventions) -> str | None:
-    """A column's decimal mark: the user's, its own, its neighbours' or its dialect's. None if that is open."""
+    """A column's decimal mark: the user's, its own, its neighbours' or its dialect's. None if it is open."""
     if mark := known.decimal or proven_mark(numerals):
         return mark
     undecided = [word for word, number in zip(words, numerals, strict=True) if number and number.is_open]
@@ -52,12 +55,12 @@ def decimal_mark(words: Sequence[str], numerals: Sequence[Numeral | None], known
 def interpret(name: str, cells: Cells, known: Conventions, where: Callable[[int], str]) -> Column:
     """The column as numbers, dates or labels: whichever most of its cells are."""
     reader = _Reader(name, cells, known, where)
-    if cells.codes is None:
+    if not cells.words:
         return reader.finished("date" if cells.is_date else "number", [])
     numerals = [numeral(word) for word in cells.words]
     moments = [None if number else moment(word) for word, number in zip(cells.words, numerals, strict=True)]
-    uses = np.bincount(cells.codes + 1, minlength=len(cells.words) + 1)[1:]
-    typed = np.count_nonzero(~np.isnan(cells.numbers))
+    uses = np.bincount(cells.codes, minlength=len(cells.words))
+    typed = len(cells.numbers) - np.count_nonzero(np.isnan(cells.numbers))
     numbers = typed + uses[[number is not None for number in numerals]].sum()
     dates = uses[[when is not None for when in moments]].sum()
     texts = typed + uses[~reader.missing].sum() - numbers - dates
@@ -75,30 +78,31 @@ class _Reader:
 
     def _first(self, flags: Sequence[bool] | Mask) -> tuple[int, str] | None:
         """The first row whose word is flagged, and that word."""
-        if self.cells.codes is None or not np.any(flags):
+        if not np.any(flags):
             return None
-        row = int(np.append(flags, False)[self.cells.codes].argmax())
-        return row, self.cells.words[self.cells.codes[row]]
+        at = np.asarray(flags)[self.cells.codes].argmax()
+        return int(self.cells.rows[at]), self.cells.words[self.cells.codes[at]]
 
     def _object(self, cell: tuple[int, str] | None, complaint: str) -> None:
         if cell and not self.problem:
-            self.problem = f"{self.where(cell[0])}, column {quoted(self.name)}: {quoted(cell[1])} {complaint}"
+            column = self.name if re.fullmatch(r"column \d+", self.name) else f"column {quoted(self.name)}"
+            self.problem = f"{self.where(cell[0])}, {column}: {quoted(cell[1])} {complaint}"
 
-    def _spread(self, by_word: Sequence[float | None]) -> Floats:
-        values, codes = self.cells.numbers, self.cells.codes
-        if codes is not None:
-            values[codes >= 0] = np.array(by_word, dtype=float)[codes[codes >= 0]]
-        return values
+    def _spread(self, by_word: Sequence[float | None] | Floats) -> Floats:
+        if self.cells.words:  # without any, the numbers may be the caller's own array
+            self.cells.numbers[self.cells.rows] = np.array(by_word, dtype=float)[self.cells.codes]
+        return self.cells.numbers
 
     def finished(self, kind: Literal["number", "date"], by_word: Sequence[float | None]) -> Column:
         unread = np.array([value is None for value in by_word], dtype=bool) & ~self.missing
         self._object(self._first(unread), f"is not a {kind}. Correct the cell, or empty it to drop the row.")
         values = self._spread(by_word)
-        if (infinite := np.isinf(values)).any():
-            row = int(infinite.argmax())
-            self._object((row, str(values[row])), "is not a finite number.")
-            values = np.where(infinite, np.nan, values)
-        return Column(self.name, kind, values, (), self.problem, tuple(self.notes))
+        missing = int(np.count_nonzero(np.isnan(values)) - np.count_nonzero(unread[self.cells.codes]))
+        if (huge := (values > limits.MAX_VALUE) | (values < -limits.MAX_VALUE)).any():
+            row = int(huge.argmax())
+            self._object((row, str(values[row])), f"is not a finite number below {limits.MAX_VALUE:g}.")
+            values = np.where(huge, np.nan, values)
+        return Column(self.name, kind, values, missing, (), self.problem, tuple(self.notes))
 
     def as_numbers(self, numerals: Sequence[Numeral | None]) -> Column:
         settled = self.cells.mark or decimal_mark(self.cells.words, numerals, self.known)
@@ -184,6 +188,8 @@ class _Reader:
         by_word = np.array([places.get(key) for key in keys], dtype=float)
         is_text = [numeral(word) is None for word in self.cells.words] & ~self.missing
         self._object(self._first(is_text), "is not a number.")
-        values = self._spread(by_word.tolist())
+        values = self._spread(by_word)
         values[typed] = by_word[len(self.cells.words) + typed_places]
-        return Column(self.name, "text", values, list(spellings.values()), self.problem)
+        return Column(
+            self.name, "text", values, int(np.isnan(values).sum()), list(spellings.values()), self.problem
+        )

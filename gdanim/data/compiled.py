@@ -1,124 +1,141 @@
-"""The fast path for long text files: Arrow splits a block, and converts the columns that are plain numbers.
+"""The fast path for long text files: Arrow splits a block, and converts the columns that are bare numbers.
 
 It decides nothing. A column with any other cell is handed on as text, and an irregular block is declined.
 """
 
-from collections.abc import Sequence
-from typing import Any
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from pyarrow import compute, csv
+from pyarrow import csv
 
 from gdanim.data.columns import decimal_mark
 from gdanim.data.dialect import GAPS, SPACES
 from gdanim.data.layout import Layout
 from gdanim.data.numerals import MISSING, numeral
-from gdanim.data.table import Cells, Conventions
-from gdanim.dataset import Floats
+from gdanim.data.table import Cells, Conventions, cells_of_text
 
-_MISSING_SPELLINGS = sorted(
-    {form for word in MISSING for form in (word, word.upper(), word.title())} | {"NaN"}
-)
+WORKERS = 2  # more would only wait for the one thread that decodes
+_MISSING_SPELLINGS = ["NaN", *(form for word in MISSING for form in (word, word.upper(), word.title()))]
+
+Marks = dict[int, str | None]  # the decimal mark of each column of numbers; None until it has shown one
 
 
-class BlockParser:
-    def __init__(
-        self, layout: Layout, known: Conventions, places: Sequence[int], head: Sequence[Cells]
-    ) -> None:
-        self.layout, self.known, self.places = layout, known, places
-        self.marks = {place: self._mark_of(cells) for place, cells in zip(places, head, strict=True)}
-        self.names = [str(place) for place in range(layout.width)]
+class Parsed(NamedTuple):
+    line_count: int
+    columns: list[Cells] | None  # None unless every line is a row of data
 
-    def _mark_of(self, cells: Cells) -> str | None:
-        """The decimal mark, once a column has shown one."""
-        numerals = [numeral(word) for word in cells.words]
-        if any(number and number.with_point != number.with_comma for number in numerals):
-            return decimal_mark(cells.words, numerals, self.known)
-        return self.known.decimal
 
-    def parse(self, block: str, line_count: int) -> list[Cells] | None:
-        """The block's columns, or None unless every line is a row of data."""
-        delimiter = self.layout.delimiter
-        if delimiter == GAPS or not delimiter.isascii() or self._has_odd_lines(block):
-            return None
-        data = _single_spaced(block.encode()) if delimiter == SPACES else block.encode()
-        wanted = [self.names[place] for place in self.places]
+def parse_blocks(
+    blocks: Iterable[str], layout: Layout, known: Conventions, places: Sequence[int], head: Sequence[Cells]
+) -> Iterator[tuple[str, Parsed]]:
+    """Each block with its columns at `places`, in order. `head` is those columns so far."""
+    marks: Marks = dict.fromkeys(set(places) & set(layout.numeric), known.decimal)
+    waiting: deque[tuple[str, Future[Parsed]]] = deque()
+
+    def learn_marks(columns: Sequence[Cells]) -> None:
+        for place, cells in zip(places, columns, strict=False):
+            if place in marks and marks[place] is None:
+                numerals = [numeral(word) for word in cells.words]
+                if any(number and number.with_point != number.with_comma for number in numerals):
+                    marks[place] = decimal_mark(cells.words, numerals, known)
+
+    def oldest() -> tuple[str, Parsed]:
+        block, future = waiting.popleft()
+        learn_marks(future.result().columns or ())
+        return block, future.result()
+
+    learn_marks(head)
+    with ThreadPoolExecutor(WORKERS) as pool:
+        for block in blocks:
+            waiting.append((block, pool.submit(_parse, block, layout, places, dict(marks))))
+            if len(waiting) > 2 * WORKERS:
+                yield oldest()
+        while waiting:
+            yield oldest()
+
+
+def _parse(block: str, layout: Layout, places: Sequence[int], marks: Marks) -> Parsed:
+    data, delimiter = block.encode(), layout.delimiter
+    line_count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+    declined = Parsed(line_count, None)
+    comments = _has(data, b"\n#") or _has(data, b"\n//") or _has(data, b"\n% ")
+    spaced_quotes = delimiter != SPACES and _has(data, delimiter.encode() + b' "')  # no quotes to Arrow
+    if comments or spaced_quotes or delimiter == GAPS or not delimiter.isascii():
+        return declined
+    if delimiter == SPACES:
+        data = _single_spaced(data)
+    mark = "," if "," in marks.values() else "."
+    types = dict.fromkeys(places, pa.string()) | {p: pa.float64() for p in marks if marks[p] == mark}
+    if not (_has(data, b"0x") or _has(data, b"0X")):  # Arrow's integers can be hexadecimal
+        types |= {place: pa.int64() for place in marks if marks[place] is None}
+    table = _read(data, layout, types, mark)
+    if table is None or table.num_rows != line_count:
+        return declined
+    columns = []
+    for place, column in zip(places, table.columns, strict=True):
+        if (cells := _cells(column.chunk(0), marks.get(place))) is None:
+            return declined
+        columns.append(cells)
+    may_have_empty_row = table[0].null_count or "" in columns[0].words
+    if may_have_empty_row and re.search(rb"(?m)^[%s\" ]*\n" % re.escape(delimiter.encode()), data):
+        return declined
+    if all(layout.names[place] in cells.words for place, cells in zip(places, columns, strict=True)):
+        return declined  # the header again
+    return Parsed(line_count, columns)
+
+
+def _has(data: bytes, sign: bytes) -> bool:
+    """Whether the bytes, taken as following a line end, hold the sign."""
+    rare = sign[-1:] if sign[-1:] != b" " else sign[1:2]  # one byte is found many times faster than several
+    return rare in data and (sign in data or (sign[:1] == b"\n" and data.startswith(sign[1:])))
+
+
+def _read(data: bytes, layout: Layout, types: dict[int, Any], mark: str) -> Any:
+    """Arrow's table, with a column as text wherever its type fails; None if the rows are ragged."""
+    names = [str(place) for place in range(layout.width)]
+    while True:
         try:
-            table = csv.read_csv(
+            return csv.read_csv(
                 pa.BufferReader(data),
-                csv.ReadOptions(column_names=self.names, use_threads=False, block_size=len(data) + 1),
-                csv.ParseOptions(delimiter=delimiter, newlines_in_values=True),
+                csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+                csv.ParseOptions(delimiter=layout.delimiter, newlines_in_values=True),
                 csv.ConvertOptions(
-                    column_types=dict.fromkeys(wanted, pa.string()),
-                    include_columns=wanted,
-                    null_values=_MISSING_SPELLINGS if set(self.places) <= set(self.layout.numeric) else [""],
-                    strings_can_be_null=True,
+                    column_types={names[place]: kind for place, kind in types.items()},
+                    include_columns=[names[place] for place in types],
+                    null_values=_MISSING_SPELLINGS,
+                    decimal_point=mark,
                     check_utf8=False,
                 ),
             )
-        except pa.ArrowInvalid:
-            return None
-        if table.num_rows != line_count:
-            return None
-        columns = [
-            self._cells(place, texts.chunk(0)) for place, texts in zip(self.places, table, strict=True)
-        ]
-        names = [self.layout.names[place] for place in self.places]
-        repeats_header = all(name in cells.words for name, cells in zip(names, columns, strict=True))
-        return None if repeats_header else columns
-
-    def _has_odd_lines(self, block: str) -> bool:
-        delimiter = self.layout.delimiter
-        signs = ["\n#", "\n//", "\n% ", "\n" + delimiter * (self.layout.width - 1) + "\n"]
-        if delimiter != SPACES:
-            signs.append(delimiter + ' "')  # Arrow sees no quoting after a space
-        # Looking for one character is many times quicker than looking for several.
-        return any(block.startswith(sign[1:]) or (sign[1] in block and sign in block) for sign in signs)
-
-    def _cells(self, place: int, texts: Any) -> Cells:
-        mark = self.marks[place]
-        if place in self.layout.numeric and (numbers := _plain_numbers(texts, mark)) is not None:
-            return Cells(numbers, mark=mark)
-        coded = compute.dictionary_encode(texts, null_encoding="encode")
-        words = [(word or "").strip() for word in coded.dictionary.to_pylist()]
-        cells = Cells(np.full(len(texts), np.nan), words, _copied(coded.indices, np.int32))
-        if mark is None and place in self.layout.numeric:
-            self.marks[place] = self._mark_of(cells)
-        return cells
+        except pa.ArrowInvalid as error:
+            failed = re.match(r"In CSV column #(\d+)", str(error))
+            if not failed or types.get(int(failed[1]), pa.string()) == pa.string():
+                return None
+            types[int(failed[1])] = pa.string()
 
 
-def _copied(array: Any, dtype: type) -> Any:
-    """An Arrow array's values. Its own to_numpy imports pandas where that is installed."""
-    return np.frombuffer(array.buffers()[1], dtype, len(array)).copy()
-
-
-def _plain_numbers(texts: Any, mark: str | None) -> Floats | None:
-    """The cells as numbers, if all are missing or bare digits with the decimal mark `mark`."""
-    raw = texts.buffers()[2].to_pybytes()
-    if mark != "." and b"." in raw:
-        return None
-    if mark == ",":
-        buffers = [*texts.buffers()[:2], pa.py_buffer(raw.replace(b",", b"."))]
-        texts = pa.Array.from_buffers(pa.string(), len(texts), buffers)
-    if b" " in raw:
-        texts = compute.ascii_trim_whitespace(texts)
-    try:
-        compute.cast(texts[:8], pa.float64())  # a cast that fails is slow, so it is tried on a few first
-        converted = compute.cast(texts, pa.float64())
-    except pa.ArrowInvalid:
-        return None
-    numbers: Floats = _copied(converted, np.float64)
+def _cells(array: Any, mark: str | None) -> Cells | None:
+    if array.type == pa.string():
+        return cells_of_text(array.to_pylist())
+    # Read from the buffers, because Arrow's to_numpy imports pandas wherever that is installed.
+    presence, values = array.buffers()
+    is_float = array.type == pa.float64()
+    numbers = np.frombuffer(values, np.float64 if is_float else np.int64, len(array)).astype(float)
     if not np.isfinite(numbers).all():
         return None
-    if converted.null_count:
-        present = np.frombuffer(converted.buffers()[0], np.uint8)
-        numbers[np.unpackbits(present, count=len(numbers), bitorder="little") == 0] = np.nan
-    return numbers
+    if array.null_count:
+        present = np.unpackbits(np.frombuffer(presence, np.uint8), count=len(array), bitorder="little")
+        numbers[present == 0] = np.nan
+    return Cells(numbers, mark=mark if is_float else None)
 
 
 def _single_spaced(data: bytes) -> bytes:
     """Aligned text with one space between cells, and none at either end of a line."""
     codes = np.frombuffer(data.replace(b"\t", b" "), np.uint8)
     follows_gap = np.append(True, (codes[:-1] == ord(" ")) | (codes[:-1] == ord("\n")))
-    return codes[~((codes == ord(" ")) & follows_gap)].tobytes().replace(b" \n", b"\n")
+    return bytes(codes[~((codes == ord(" ")) & follows_gap)]).replace(b" \n", b"\n")

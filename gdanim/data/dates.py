@@ -30,10 +30,9 @@ def _patterns() -> list[re.Pattern[str]]:
         r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?",
         r"(?P<year>\d{4}|\d\d)",
     )
-    time = (
-        r"(?:(?:t|,? +)(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-        r" ?(?:z|utc|gmt|(?P<zone>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?)?"
-    )
+    clock = r"(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
+    zone = r"z|utc|gmt|(?P<zone>[-+]\d\d):?(?P<zone_minutes>\d\d)?"
+    time = rf"(?:(?:t|,? +){clock} ?(?:{zone})?)?"
     weekday = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     forms = [
         r"(?P<year>\d{4})(?P<gap>[-/.])(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?)",

@@ -10,7 +10,7 @@ from typing import Any
 from gdanim.data import limits
 from gdanim.data.dates import moment
 from gdanim.data.numerals import is_missing, numeral, proven_mark
-from gdanim.data.table import Conventions, counted, quoted
+from gdanim.data.table import Conventions, quoted
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
@@ -42,7 +42,10 @@ def _words(cells: Sequence[Any]) -> list[str]:
 
 
 def _is_comment(cells: Sequence[Any]) -> bool:
-    return str(cells[0]).lstrip().startswith(("#", "//", "% ")) and kind_of(cells[0]) == TEXT
+    word = str(cells[0]).strip()
+    # #DIV/0! and ##### are a spreadsheet's failed cells.
+    is_marked = word.startswith(("#", "//", "% ")) and kind_of(word) == TEXT
+    return is_marked and not (len(cells) > 1 and re.fullmatch(r"#[A-Z/0]+[!?]|#{3,}", word))
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -248,15 +251,13 @@ class Layout:
     def _fitted(self, row: Row) -> Row:
         line, cells = row
         if self._is_spaced or len(_words(cells)) > self.width:
-            cure = "Columns may have run together, or a cell is blank; write NA for a missing one."
-            if len(cells) > self.width:
-                cure = "Columns may have run together elsewhere, or a cell holds a space and needs quotes."
-            raise InputError(
-                f"{self.source}, line {line} has {counted(len(cells), 'cell')}, but the table has {self.width} "
-                f"columns. {cure if self._is_spaced else 'Quote any cell that holds the delimiter.'}"
-            )
-        if len(cells) < len(self.header or cells) or not self.header:
-            self._short_lines += [line] * (len(cells) < self.width)
+            cure = "Quote any cell that holds the delimiter."
+            if self._is_spaced:
+                cure = "Columns may have run together. Write NA for a blank, and quote text that has spaces."
+            cells_found = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
+            raise InputError(f"{self.source}, line {line} has {cells_found}, not {self.width}. {cure}")
+        if len(cells) < (len(self.header) or self.width):
+            self._short_lines.append(line)
         return line, [*cells[: self.width], *[""] * (self.width - len(cells))]
 
     def notes(self) -> list[str]:
@@ -269,10 +270,8 @@ class Layout:
                 more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
                 notes.append(f"Left out {self.line_word} {line} ({text}){more} {reason}.")
         if lines := self._short_lines:
-            notes.append(
-                f"The last cells of {counted(len(lines), 'short line')} count as missing; "
-                f"the first is line {lines[0]}."
-            )
+            more = f" and {len(lines) - 1:,} more" if len(lines) > 1 else ""
+            notes.append(f"Too few cells in line {lines[0]}{more}: the last columns count as missing there.")
         return notes
 
     def conventions(self, rows: Sequence[Row], read: ReadSettings) -> Conventions:

@@ -6,6 +6,7 @@ MAX_BYTES = 2_000_000_000
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 5_000
 MAX_LINE = 1_000_000  # characters
+MAX_VALUE = 1e150  # its square is still a float
 # A sheet is held whole, with the empty cells between its corners.
 MAX_WORKBOOK_BYTES = 600_000_000  # packed or unpacked
 MAX_SHEET_CELLS = 20_000_000
@@ -14,3 +15,8 @@ MAX_SHEET_CELLS = 20_000_000
 def check(source: str, count: int, limit: int, unit: str) -> None:
     if count > limit:
         raise InputError(f"{source} has more than {limit:,} {unit}, which is the most that gdanim reads.")
+
+
+def check_sheet(source: str, height: int, width: int) -> None:
+    check(source, width, MAX_COLUMNS, "columns")
+    check(source, height * width, MAX_SHEET_CELLS, "cells in a sheet, up to its last row and column")

@@ -12,8 +12,8 @@ from gdanim.data.classes import as_feature, as_target
 from gdanim.data.columns import Column, read_columns
 from gdanim.data.frames import columns_of, table_of
 from gdanim.data.sources import open_table
-from gdanim.data.table import Table, counted, listed, quoted
-from gdanim.dataset import Dataset, Floats
+from gdanim.data.table import Table, listed, quoted
+from gdanim.dataset import Dataset, Floats, Variable
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
@@ -32,7 +32,7 @@ def load_dataset(
     Columns go by name or 1-based number; those not given are chosen, and the notes say so. `classes` is
     True if y must be two classes, False if numbers are to stay numbers, and None to let y decide.
     """
-    with open_table(data, read, names_among([*x] if y is None else [*x, y])) as (table, name, usual):
+    with open_table(data, read, names_among(x, y)) as (table, name, usual):
         features = [place_of(key, table) for key in x]
         target = None if y is None else place_of(y, table)
         choices = []
@@ -45,8 +45,7 @@ def load_dataset(
                 features = [usual_x]
                 choices.insert(0, f"x is {usual[0]!r}")
         _check_distinct(table, features, target)
-        is_settled = features and target is not None
-        places = [*features, target] if is_settled and target is not None else range(len(table.names))
+        places = [*features, target] if features and target is not None else range(len(table.names))
         columns = read_columns(table, places)
     check_has_rows(table, columns)
     if target is None:
@@ -61,7 +60,8 @@ def load_dataset(
     return _assemble(used, positive, classes, name, notes)
 
 
-def names_among(keys: Sequence[Any]) -> list[str]:
+def names_among(x: Sequence[Any], y: Any) -> list[str]:
+    keys = [*x] if y is None else [*x, y]
     for key in keys:
         if isinstance(key, bool) or not isinstance(key, str | Integral):
             raise InputError(
@@ -72,7 +72,9 @@ def names_among(keys: Sequence[Any]) -> list[str]:
 
 def check_has_rows(table: Table, columns: Mapping[int, Column]) -> None:
     if (count := len(next(iter(columns.values())).values)) < 2:
-        raise InputError(f"{table.source} has {counted(count, 'row')} of data; at least two rows are needed.")
+        raise InputError(
+            f"{table.source} has {'one row' if count else 'no rows'} of data; at least two rows are needed."
+        )
 
 
 def _check_distinct(table: Table, features: Sequence[int], target: int | None) -> None:
@@ -81,9 +83,7 @@ def _check_distinct(table: Table, features: Sequence[int], target: int | None) -
             f"{table.source} has one column, and a fit needs two. If it has more, set --delimiter."
         )
     if target is not None and target in features:
-        raise InputError(
-            f"{quoted(table.name_of(target))} is both x and y. A target cannot be its own feature."
-        )
+        raise InputError(f"{quoted(table.name_of(target))} is both x and y. It cannot be its own feature.")
     if len(set(features)) < len(features):
         raise InputError(f"{quoted(table.name_of(max(features, key=features.count)))} is given twice as x.")
 
@@ -98,8 +98,8 @@ def _choose_features(
         if len(others) == 1 and not choosing.is_named_index(table, 1 - target, others[0]):
             return [1 - target], ""  # it is two labels, or using it will say what is wrong with it
         raise InputError(
-            f"{table.source} has no column of varying numbers to predict {quoted(columns[target].name)} from, "
-            f"other than an index. Name one with --x. {choosing.column_list(table)}"
+            f"{table.source} has no column of varying numbers to predict {quoted(columns[target].name)} "
+            f"from, other than an index. Name one with --x. {choosing.column_list(table)}"
         )
     if not table.has_header:
         unused = [
@@ -116,46 +116,40 @@ def _choose_features(
 def check_usable(column: Column) -> None:
     if column.problem and column.kind != "text":
         raise InputError(column.problem)
-    if len(column.values) and np.isnan(column.values).all():
+    if column.missing == len(column.values) > 0:
         raise InputError(f"{quoted(column.name)} has no values: every cell is empty or missing.")
 
 
 def _assemble(
     used: list[Column], positive: str | None, classes: bool | None, name: str, notes: list[str]
 ) -> Dataset:
-    """The complete rows of `used`: the features, then the target. Empties `used`, to hold each column once."""
+    """The complete rows of `used`: features, then target. Empties `used`, to hold each column only once."""
+    complete = np.ones(len(used[0].values), dtype=bool)
     for column in used:
         check_usable(column)
         notes += column.notes
-    gaps = {column.name: count for column in used if (count := np.count_nonzero(np.isnan(column.values)))}
-    complete = np.ones(len(used[0].values), dtype=bool)
-    for column in used:
         complete &= ~np.isnan(column.values)
+    gaps = [column.name for column in used if column.missing]
     count = int(np.count_nonzero(complete))
     dropped = len(complete) - count
     if count < 2:
         reason = f" with values in all of {listed([column.name for column in used])}" if dropped else ""
         raise InputError(f"At least two rows are needed, and the data has {count}{reason}.")
     if dropped:
-        notes.append(
-            f"Dropped {dropped:,} of {len(complete):,} rows for a missing value in {listed([*gaps])}."
-        )
+        notes.append(f"Dropped {dropped:,} of {len(complete):,} rows for a missing value in {listed(gaps)}.")
     x = np.empty((count, len(used) - 1), order="F")
-    variables = []
+    variables: list[Variable] = []
     while used:
         column = used.pop(0)
-        column = column._replace(values=column.values[complete])
-        if column.kind != "text" and not choosing.varies(column.values):
-            value = "the same date" if column.kind == "date" else f"{column.values[0]:g}"
-            raise InputError(
-                f"{quoted(column.name)} is constant ({value} in every row used), so it cannot be fitted."
-            )
+        if dropped:
+            column = column._replace(values=column.values[complete])
+        choosing.check_varies(column)
         coded = as_feature(column) if used else as_target(column, positive, classes)
         if used:
             x[:, len(variables)] = coded.values
         variables.append(coded.variable)
         notes += coded.notes
-    return Dataset(x, coded.values, tuple(variables[:-1]), variables[-1], name, dropped, tuple(notes))
+    return Dataset(x, coded.values.copy(), tuple(variables[:-1]), variables[-1], name, dropped, tuple(notes))
 
 
 def dataset_from_arrays(
@@ -173,10 +167,11 @@ def dataset_from_arrays(
     table = table_of(named, "The data", ReadSettings())
     used = list(read_columns(table, range(len(named))).values())
     for column in used:
-        if (gaps := np.isnan(column.values)).any() and (column.kind == "text" or not column.problem):
+        check_usable(column)
+        if column.missing:
             raise InputError(
-                f"{quoted(column.name)} is NaN or missing at position {gaps.argmax()}. Remove such rows, "
-                "or pass the columns as data=, which drops them."
+                f"{quoted(column.name)} is NaN or missing at position {np.isnan(column.values).argmax()}. "
+                "Remove such rows, or pass the columns as data=, which drops them."
             )
     return _assemble(used, positive, classes, "descent", [])
 

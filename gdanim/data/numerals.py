@@ -15,7 +15,11 @@ _DRESSED = re.compile(
     rf"(?:(?P<inside>{_CURRENCY}) ?)?(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)"
     rf"(?:[eED](?P<exponent>[-+]?[0-9]+))? ?(?P<after>{_CURRENCY}|%)?(?(bracket)\))"
 )
-_TYPOGRAPHY = str.maketrans("−–‐‑’\u00a0\u202f\u2009％", "----'   %", "\u200b\u200e\u200f\ufeff")
+_TYPOGRAPHY = str.maketrans(
+    "−–‐‑－’\u00a0\u202f\u2009％．，０１２３４５６７８９",
+    "-----'   %.,0123456789",
+    "\u200b\u200e\u200f\ufeff",
+)
 _LONGEST = 400  # characters; the largest float has 309 digits
 
 

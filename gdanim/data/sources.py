@@ -81,9 +81,8 @@ def _check_exists(path: Path, source: str) -> None:
     if not source or not path.exists():
         neighbours = os.listdir(path.parent)[:2000] if path.parent.is_dir() else []
         hint = did_you_mean(path.name, [*neighbours, *bundled.BUNDLED])
-        raise InputError(
-            f"There is no file {source!r:.200}.{hint or ' The bundled sets are ' + ', '.join(bundled.BUNDLED) + '.'}"
-        )
+        hint = hint or f" The bundled sets are {', '.join(bundled.BUNDLED)}."
+        raise InputError(f"There is no file {source!r:.200}.{hint}")
 
 
 def _drained(stream: BinaryIO, source: str) -> BinaryIO:
@@ -102,9 +101,12 @@ def _read(stream: BinaryIO, source: str, read: ReadSettings, asked: Collection[s
     start = stream.read(16)
     stream.seek(0)
     if start.startswith(_WORKBOOK_STARTS):
+        from gdanim.data.archive import check_archive
         from gdanim.data.workbook import read_workbook
 
         limits.check(source, size, limits.MAX_WORKBOOK_BYTES, "bytes")
+        if start.startswith(b"PK"):
+            check_archive(stream, source)
         return read_workbook(stream, source, read, asked)
     for starts, kind in _OTHER_STARTS.items():
         if start.startswith(starts):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from gdanim.dataset import Floats
 
 Codes = NDArray[np.int32]
+_NONE: Codes = np.empty(0, np.int32)
 
 
 class Cells(NamedTuple):
@@ -17,7 +18,8 @@ class Cells(NamedTuple):
 
     numbers: Floats  # cells that arrived as numbers; NaN for the others
     words: Sequence[str] = ()
-    codes: Codes | None = None  # each cell's place in `words`, or -1; None when there are no words
+    rows: Codes = _NONE  # the rows that hold text, in order
+    codes: Codes = _NONE  # for each of those, its place in `words`
     is_date: bool = False  # `numbers` are days since 1970-01-01
     mark: str | None = None  # the decimal mark, where `numbers` were parsed from text with one
 
@@ -25,31 +27,31 @@ class Cells(NamedTuple):
 def cells_of_text(texts: Sequence[str]) -> Cells:
     places = {word: place for place, word in enumerate(dict.fromkeys(texts))}
     codes = np.fromiter(map(places.__getitem__, texts), np.int32, len(texts))
-    return Cells(np.full(len(texts), np.nan), [word.strip() for word in places], codes)
+    rows = np.arange(len(texts), dtype=np.int32)
+    return Cells(np.full(len(texts), np.nan), [word.strip() for word in places], rows, codes)
 
 
 def cells_of_objects(values: Sequence[Any]) -> Cells:
     """Cells from Python's values: numbers stay as they are, and the rest is read as it prints."""
-    numeric = {kind for kind in set(map(type, values)) if issubclass(kind, Real) and kind is not bool}
-    numeric.discard(np.timedelta64)  # an integer to numpy, but its unit would be lost
-    cells = cells_of_text(["" if type(value) in numeric or value is None else str(value) for value in values])
-    if numeric and cells.codes is not None:
-        cells.numbers[:] = [value if type(value) in numeric else np.nan for value in values]
-        cells.codes[~np.isnan(cells.numbers)] = -1
-    return cells
+    # To Python and numpy these two are integers, but that would lose their meaning.
+    numeric = {kind for kind in set(map(type, values)) - {bool, np.timedelta64} if issubclass(kind, Real)}
+    numbers = np.array([value if type(value) in numeric else np.nan for value in values], dtype=float)
+    rows = np.flatnonzero(np.isnan(numbers)).astype(np.int32)
+    texts = cells_of_text(["" if values[row] is None else str(values[row]) for row in rows.tolist()])
+    return Cells(numbers, texts.words, rows, texts.codes)
 
 
 def joined(pieces: Sequence[Cells]) -> Cells:
-    numbers = np.concatenate([piece.numbers for piece in pieces])
-    codes = np.full(len(numbers), -1, np.int32)
     places: dict[str, int] = {}
-    start = 0
+    rows, codes, start = [], [], 0
     for piece in pieces:
-        if piece.codes is not None:
-            moved = np.array([*(places.setdefault(word, len(places)) for word in piece.words), -1], np.int32)
-            codes[start : start + len(piece.codes)] = moved[piece.codes]
+        moved = np.array([places.setdefault(word, len(places)) for word in piece.words], np.int32)
+        rows.append(piece.rows + start)
+        codes.append(moved[piece.codes])
         start += len(piece.numbers)
-    return Cells(numbers, list(places), codes, mark=next((p.mark for p in pieces if p.mark), None))
+    numbers = np.concatenate([piece.numbers for piece in pieces])
+    mark = next((piece.mark for piece in pieces if piece.mark), None)
+    return Cells(numbers, list(places), np.concatenate(rows), np.concatenate(codes), mark=mark)
 
 
 class Conventions(NamedTuple):
@@ -86,7 +88,3 @@ def quoted(text: str, longest: int = 50) -> str:
 def listed(texts: Sequence[str], most: int = 20) -> str:
     rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(map(quoted, texts[:most])) + rest
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

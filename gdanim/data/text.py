@@ -11,15 +11,17 @@ import numpy as np
 from gdanim.data import limits
 from gdanim.data.dialect import delimiter_named, find_delimiter, split
 from gdanim.data.layout import Layout, Row
-from gdanim.data.table import Cells, Codes, Table, cells_of_text, joined
+from gdanim.data.table import Cells, Codes, Conventions, Table, cells_of_text, joined
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
 ENCODING_SAMPLE = 1 << 20  # bytes
-HEAD = 1 << 17  # characters from which the layout is learnt
-BLOCK = 1 << 21
+HEAD = 1 << 16  # characters from which the layout is learnt
+BLOCK = 1 << 20
 TAIL = 1 << 13  # characters at the end in which closing notes are looked for
 COMPILED_FROM = 1 << 21  # bytes; below this, importing the compiled parser costs more than it saves
+
+Piece = tuple[list[Cells], Codes]  # the wanted columns of some rows, and their line numbers
 
 
 def _encoding_of(stream: BinaryIO, source: str) -> str:
@@ -55,16 +57,16 @@ def _next_block(text: TextIO, size: int, source: str, extra_lines: int = 1) -> s
     return "".join(parts)
 
 
-def _later_blocks(text: TextIO, source: str) -> Iterator[tuple[str, bool]]:
-    """Blocks of whole lines, each with whether it is the last. The last is short but holds any closing notes."""
+def _later_blocks(text: TextIO, source: str, tail: list[str]) -> Iterator[str]:
+    """Blocks of whole lines. The last few lines, which may hold closing notes, go to `tail` instead."""
     block = _next_block(text, BLOCK, source)
     while len(following := _next_block(text, BLOCK, source)) > TAIL:
-        yield block, False
+        yield block
         block = following
     rest = io.StringIO(block + following)
-    if (lead := len(block) + len(following) - TAIL) > TAIL:
-        yield _next_block(rest, lead, source), False
-    yield rest.read(), True
+    if (lead := len(block) + len(following) - TAIL) > TAIL and "\n" in block[lead:-1] + following[:-1]:
+        yield _next_block(rest, lead, source)
+    tail.append(rest.read())
 
 
 def _check_row_count(stream: BinaryIO, size: int, source: str) -> None:
@@ -73,6 +75,8 @@ def _check_row_count(stream: BinaryIO, size: int, source: str) -> None:
     while size > limits.MAX_ROWS and (chunk := stream.read(1 << 20)):
         count += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
         limits.check(source, count - 1, limits.MAX_ROWS, "rows")
+        if count * size / stream.tell() < limits.MAX_ROWS / 2:
+            break  # at this rate it is nowhere near; rows are counted again as they are read
     stream.seek(0)
 
 
@@ -88,7 +92,7 @@ def read_text(stream: BinaryIO, size: int, source: str, read: ReadSettings, aske
     head = _next_block(text, HEAD if size >= COMPILED_FROM else size, source, 20).removeprefix("\ufeff")
     head = head.rstrip("\x1a\0")  # old end-of-file marks
     if "\0" in head:
-        raise InputError(f"{source} is not a text table or a workbook. If it is text, give --encoding.")
+        raise InputError(f"{source} holds NUL bytes, so it is not a table. If it is text, give --encoding.")
     if read.skip_rows and not head.strip():
         raise InputError(f"--skip-rows {read.skip_rows} leaves nothing of {source}.")
     delimiter = read.delimiter and delimiter_named(read.delimiter)
@@ -103,20 +107,9 @@ def read_text(stream: BinaryIO, size: int, source: str, read: ReadSettings, aske
     def fetch(places: Sequence[int]) -> tuple[list[Cells], Codes]:
         pieces = [_piece(layout.body(rows, is_last=size < COMPILED_FROM), places)]
         if size >= COMPILED_FROM:
-            from gdanim.data.compiled import BlockParser
-
-            parser = BlockParser(layout, conventions, places, pieces[0][0])
-            line = first_line + head.count("\n")
-            for block, is_last in _later_blocks(text, source):
-                count = block.count("\n")
-                if not is_last and (cells := parser.parse(block, count)):
-                    pieces.append((cells, np.arange(line, line + count, dtype=np.int32)))
-                else:
-                    pieces.append(
-                        _piece(layout.body(list(split(block, delimiter, line, source)), is_last), places)
-                    )
-                line += count
-                limits.check(source, line - first_line - 1, limits.MAX_ROWS, "rows")
+            pieces += _later_pieces(
+                text, first_line + head.count("\n"), layout, conventions, places, pieces[0]
+            )
         notes.extend(layout.notes())
         columns = [joined([cells.pop(0) for cells, _ in pieces]) for _ in places]
         return columns, np.concatenate([lines for _, lines in pieces])
@@ -124,6 +117,24 @@ def read_text(stream: BinaryIO, size: int, source: str, read: ReadSettings, aske
     return Table(source, layout.names, fetch, conventions, notes)
 
 
-def _piece(rows: Sequence[Row], places: Sequence[int]) -> tuple[list[Cells], Codes]:
+def _later_pieces(
+    text: TextIO, line: int, layout: Layout, known: Conventions, places: Sequence[int], head: Piece
+) -> Iterator[Piece]:
+    """The rest of a long file, from `line` on: compiled where it is regular, else read as the head was."""
+    from gdanim.data.compiled import parse_blocks
+
+    def slowly(block: str, is_last: bool) -> Piece:
+        return _piece(layout.body(list(split(block, layout.delimiter, line, layout.source)), is_last), places)
+
+    tail: list[str] = []
+    blocks = _later_blocks(text, layout.source, tail)
+    for block, (count, columns) in parse_blocks(blocks, layout, known, places, head[0]):
+        yield (columns, np.arange(line, line + count, dtype=np.int32)) if columns else slowly(block, False)
+        line += count
+        limits.check(layout.source, line - layout.start - 1, limits.MAX_ROWS, "rows")
+    yield slowly(tail[0], is_last=True)
+
+
+def _piece(rows: Sequence[Row], places: Sequence[int]) -> Piece:
     columns = [cells_of_text([cells[place] for _, cells in rows]) for place in places]
     return columns, np.array([line for line, _ in rows], np.int32)

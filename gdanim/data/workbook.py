@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import BinaryIO
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from gdanim.data import limits
 from gdanim.data.layout import Layout, Row, sample_of, usual_width
@@ -17,7 +17,10 @@ def read_workbook(stream: BinaryIO, source: str, read: ReadSettings, asked: Coll
         with CalamineWorkbook.from_filelike(stream) as book:
             sheet, rows = _chosen_sheet(book, source, read, asked)
             names = book.sheet_names
-    except CalamineError:
+    except BaseException as error:
+        # A panic in the Rust reader is no Exception, and has no class to import.
+        if not isinstance(error, CalamineError | OSError) and type(error).__name__ != "PanicException":
+            raise
         raise InputError(f"{source} is damaged, protected by a password, or not a workbook.") from None
     layout = Layout(source, rows, "", asked)
     notes = []
@@ -34,11 +37,11 @@ def read_workbook(stream: BinaryIO, source: str, read: ReadSettings, asked: Coll
 
 
 def _rows(book: CalamineWorkbook, name: str, source: str, skip: int) -> list[Row]:
-    sheet = book.get_sheet_by_name(name)
-    limits.check(source, sheet.width, limits.MAX_COLUMNS, "columns")
-    limits.check(source, sheet.width * sheet.height, limits.MAX_SHEET_CELLS, "cells in a sheet")
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    limits.check_sheet(source, sheet.height, sheet.width)
     first = sheet.start[0] + 1 if sheet.start else 1
-    return [(line, cells) for line, cells in enumerate(sheet.to_python(), first) if line > skip]
+    rows: list[Any] = sheet.to_python(preserve_errors=True)  # or #DIV/0! would pass for an empty cell
+    return [(line, cells) for line, cells in enumerate(rows, first) if line > skip]
 
 
 def _chosen_sheet(
@@ -55,7 +58,7 @@ def _chosen_sheet(
         sample = sample_of(rows)
         words = {str(cell).strip().casefold() for _, cells in sample for cell in cells}
         is_table = usual_width(sample) > 1 and len(sample) > 1
-        merit = (bool(sample), is_table, wanted <= words, sheet.visible == type(sheet.visible).Visible)
+        merit = (bool(sample), is_table, wanted <= words, sheet.visible == SheetVisibleEnum.Visible)
         if merit > best[0]:
             best = merit, sheet.name, rows
         if all(merit):

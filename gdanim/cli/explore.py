@@ -1,0 +1,37 @@
+"""The explore command."""
+
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from gdanim.cli.options import SectionedCommand, given, options_of
+from gdanim.cli.terminal import print_json
+from gdanim.settings import ModelSettings, PictureSettings, ReadSettings
+
+_GROUPS = (ModelSettings, PictureSettings)
+_UNUSED = {item.name for group in _GROUPS for item in fields(group)} - {"positive", "theme", "font", "title"}
+
+
+@click.command(cls=SectionedCommand)
+@click.argument("data", required=False)
+@click.option("--y", metavar="COL", help="The target, by name or 1-based number.")
+@click.option("--x", multiple=True, metavar="COL", help="Look only at this column. Repeats. Default: all.")
+@click.option("-o", "--output", multiple=True, metavar="FILE", help="Draw to .png, .svg or .pdf. Repeats.")
+@click.option("--plot", metavar="both|heatmap|scatter", help="What -o draws. Default: both.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+@options_of(*_GROUPS, ReadSettings, without=tuple(_UNUSED))
+def explore(as_json: bool, **options: Any) -> None:
+    """Rank a table's columns by correlation, and draw them.
+
+    DATA is as for render.
+    """
+    from gdanim import exploring
+
+    exploration = exploring.explore(**given(options))
+    for note in exploration.notes:
+        click.echo(note, err=True)
+    if as_json:
+        print_json(exploration.summary())
+    else:
+        click.echo("\n".join([str(exploration), *(f"Wrote {path}." for path in options["output"])]))

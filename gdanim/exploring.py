@@ -1,0 +1,152 @@
+"""What an analyst does before fitting: look at every column against the target."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from gdanim import settings
+from gdanim.data.survey import Profile, Survey, survey
+from gdanim.errors import InputError
+from gdanim.files import PathLike, check_writable, replacing
+from gdanim.notation import counted
+from gdanim.settings import ModelSettings, PictureSettings, ReadSettings, flag_of
+
+FORMATS = ("png", "svg", "pdf")
+PLOTS = ("both", "heatmap", "scatter")
+MOST_DRAWN = 14
+_LOOKS = ("theme", "font", "title")
+
+
+class Exploration:
+    """A table's columns, ranked by their correlation with the target."""
+
+    def __init__(self, found: Survey, command: str | None, picture: PictureSettings) -> None:
+        self._found, self._picture = found, picture
+        self.y = found.target.variable.name
+        self.rows = found.rows
+        self.correlations = {p.variable.name: p.r for p in found.others if p.r is not None}
+        self.missing = {p.variable.name: p.missing for p in (found.target, *found.others)}
+        self.best = found.best.variable.name if found.best else None
+        self.command = command  # animates `best`
+        self.notes = list(found.notes)
+        self.outputs: list[dict[str, Any]] = []
+
+    def save(self, *paths: PathLike, plot: str = "both") -> None:
+        """Draw the heatmap, the scatter matrix or both, as PNG, SVG or PDF."""
+        from gdanim.scene.exploration import drawing
+
+        formats = [_format_of(path) for path in paths]
+        shown = [p for p in self._found.others if p.r is not None][: MOST_DRAWN - 1]
+        if not shown:
+            raise InputError(f"There is nothing to draw: no column can be correlated with {self.y!r}.")
+        left_out = len(self.correlations) - len(shown)
+        remark = (
+            f"Showing the {len(shown)} columns most correlated with {self.y}, of {len(self.correlations):,}."
+        )
+        if left_out and remark not in self.notes:
+            self.notes.append(remark)
+        columns = [(p.variable, p.values) for p in (*shown, self._found.target) if p.values is not None]
+        with drawing(columns, _plot_named(plot), remark if left_out else "", self._picture) as write:
+            for path, kind in zip(paths, formats, strict=True):
+                with replacing(path) as draft:
+                    write(draft, kind)
+                    size = draft.stat().st_size
+                self.outputs.append({"path": os.fspath(path), "frames": 1, "bytes": size})
+
+    def summary(self) -> dict[str, Any]:
+        """What --json prints."""
+        names = ("correlations", "y", "rows", "missing", "best", "command", "outputs")
+        return {name: getattr(self, name) for name in names}
+
+    def __repr__(self) -> str:
+        found = self._found
+        rows = [("column", "r", "missing", "holds"), _row(found.target, "target")]
+        rows += [_row(p, "" if p.r is None else f"{p.r:+.4f}") for p in found.others]
+        name, r, missing = (max(len(row[at]) for row in rows) for at in range(3))
+        lines = [f"{counted(self.rows, 'row')}. r is the correlation with {_printable(self.y)}.", ""]
+        lines += [f"{row[0]:<{name}}  {row[1]:>{r}}  {row[2]:>{missing}}  {row[3]}" for row in rows]
+        if self.command:
+            lines += ["", "To animate the best single feature:", f"  {_printable(self.command)}"]
+        return "\n".join(lines)
+
+
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
+def _row(profile: Profile, r: str) -> tuple[str, str, str, str]:
+    name = _printable(profile.variable.name)
+    return name if len(name) <= 60 else name[:59] + "…", r, f"{profile.missing:,}", profile.remark
+
+
+def _format_of(path: PathLike) -> str:
+    kind = Path(path).suffix.lower().lstrip(".")
+    if kind not in FORMATS:
+        raise InputError(f"explore draws .png, .svg or .pdf, not {os.fspath(path)!r}.")
+    return kind
+
+
+def _plot_named(plot: str) -> str:
+    try:
+        return str(settings.one_of(*PLOTS)(plot))
+    except ValueError as error:
+        raise InputError(f"--plot {error}") from None
+
+
+def _command(data: Any, found: Survey, read: ReadSettings, positive: str | None) -> str | None:
+    """The shell command, or for data that is not a file the Python, that animates the best column."""
+    if found.best is None:
+        return None
+    chosen = {name: value for name, value in asdict(read).items() if value != settings.OPTIONS[name].default}
+    chosen |= {} if positive is None else {"positive": positive}
+    if data is not None and not isinstance(data, str | os.PathLike):
+        keywords = "".join(f", {name}={value!r}" for name, value in chosen.items())
+        return f"gdanim.animate(gdanim.fit({found.best.key!r}, {found.target.key!r}, data=data{keywords}))"
+    source = found.name if data is None else os.path.expanduser(os.fsdecode(data))
+    if source.startswith("-") and source != "-":
+        source = os.path.join(os.curdir, source)
+    words = ["gdanim", "render", source, "--x", found.best.key, "--y", found.target.key]
+    for name, value in chosen.items():
+        if isinstance(value, bool):
+            words.append(flag_of(name if value else settings.OPTIONS[name].metadata["off"]))
+        else:
+            words += [flag_of(name), str(value).replace("\t", "tab")]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def _listed(value: Any) -> list[Any]:
+    is_several = isinstance(value, Iterable) and not isinstance(value, str)
+    return list(value) if is_several else [] if value is None else [value]
+
+
+def explore(
+    data: Any = None,
+    y: str | int | None = None,
+    *,
+    x: str | int | Sequence[str | int] | None = None,
+    output: PathLike | Sequence[PathLike] | None = None,
+    plot: str = "both",
+    **options: Any,
+) -> Exploration:
+    """Rank the columns of `data`, or just those in `x`, by their correlation with `y`.
+
+    `data` is a path, a bundled name, a pandas or polars frame, or a dict of columns. `output` names
+    PNG, SVG or PDF files for the picture. The options are those for reading, and `positive`, `theme`,
+    `font` and `title`.
+    """
+    options = settings.canonical(options, [*settings.names_in(ReadSettings), "positive", *_LOOKS])
+    read, picture = settings.build(ReadSettings, options), settings.build(PictureSettings, options)
+    positive = settings.build(ModelSettings, options).positive
+    paths, plot = _listed(output), _plot_named(plot)
+    for path in paths:
+        _format_of(path)
+        check_writable(path)
+    found = survey(data, _listed(x), y, read, positive)
+    exploration = Exploration(found, _command(data, found, read, positive), picture)
+    if paths:
+        exploration.save(*paths, plot=plot)
+    return exploration
