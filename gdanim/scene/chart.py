@@ -61,6 +61,10 @@ def _measure(stage: Stage, box: Box, x: Axis, y: Axis) -> _Margins:
             break
     else:
         x_ticks = x_ticks[len(x_ticks) // 2 :][:1]
+    if x_ticks and x.share(x_ticks[0][0]) * (box.right - left) < width_of(x_ticks[0][1], size) / 2:
+        y_ticks = [
+            tick for tick in y_ticks if y.share(tick[0]) * (top - bottom) > 3
+        ]  # they would meet in the corner
     right = box.right
     for value, text in x_ticks:  # the outermost labels overhang the axes
         half, share = width_of(text, size) / 2, x.share(value)

@@ -101,6 +101,9 @@ class Readout(Artist):
     def get_text(self) -> str:
         return self._text
 
+    def get_fontsize(self) -> float:
+        return self._reading.size
+
     def get_window_extent(self, renderer: Any = None) -> Bbox:
         assert self.figure is not None
         scale, glyphs = self.figure.dpi / 72, self._glyphs(self._reading.size, self.figure.dpi)

@@ -1,0 +1,28 @@
+"""Print the benchmarks as Markdown tables: python benchmarks/run.py [--seed N] [PART ...]"""
+
+import argparse
+import random
+import tempfile
+from pathlib import Path
+
+import sweep
+import targets
+
+PARTS = targets.PARTS | {"sweep": sweep.sweep}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")
+parser.add_argument(
+    "--seed", type=int, default=random.randrange(10**6), help="draws the tables; default: any"
+)
+arguments = parser.parse_args()
+if unknown := set(arguments.parts) - PARTS.keys():
+    parser.error(f"unknown part: {', '.join(unknown)}")
+
+print(f"Seed {arguments.seed}")
+header = None
+for name in arguments.parts or PARTS:
+    if header != (header := sweep.HEADER if name == "sweep" else targets.HEADER):
+        print(f"\n{header}")
+    with tempfile.TemporaryDirectory() as folder:
+        PARTS[name](Path(folder), arguments.seed)

@@ -1,0 +1,174 @@
+"""The speed and memory targets, each as a ratio of two things measured in the same run."""
+
+import sys
+from pathlib import Path
+from statistics import median
+
+import tomli_w
+from jobs import by_cli, by_worker, encoder_alone, write_table
+from measure import GDANIM, side_by_side, timed, watched
+
+from gdanim.data import bundled
+from gdanim.recipes import lesson_names, load_lesson
+from gdanim.settings import PANELS
+
+DEFAULT = {"data": "penguins"}
+RACE = {"optimizer": ["gd", "momentum", "rmsprop", "adam"]}
+
+
+def row(work: str, ratio: float, target: str, detail: str) -> None:
+    bound, limit = target.split()
+    met = ratio >= float(limit) if bound == "≥" else ratio <= float(limit)
+    print(f"| {work} | {ratio:.3g}× | {target}× | {'yes' if met else '**no**'} | {detail} |", flush=True)
+
+
+def export(folder: Path, seed: int) -> None:
+    for suffix, target in ((".gif", "≥ 15"), (".mp4", "≥ 9")):
+        job, name = DEFAULT | {"frames": 400, "hold": 0}, suffix[1:].upper()
+        ours = job | {"output": "ours" + suffix}
+
+        def told(run, stem: str, suffix: str = suffix) -> str:
+            return f"{run.seconds:.2f} s, {run.megabytes:.0f} MB, {(folder / (stem + suffix)).stat().st_size / 1e3:.0f} KB"
+
+        loop = watched(by_worker("loop", job | {"output": "loop" + suffix}), folder, 0.1)
+        cli, api = side_by_side([by_cli(ours), by_worker("api", ours)], folder)
+        floor = encoder_alone(ours, folder)
+        row(
+            f"{name}, 400 frames: the draw loop against the CLI",
+            loop.seconds / cli.seconds,
+            target,
+            f"{told(loop, 'loop')} against {told(cli, 'ours')}; FFmpeg alone {floor:.2f} s",
+        )
+        row(
+            f"{name}: the draw loop against the Python API",
+            loop.seconds / api.seconds,
+            target,
+            f"{api.seconds:.2f} s",
+        )
+        slow = watched(by_worker("funcanimation", job | {"output": "slow" + suffix}), folder, 0.1)
+        row(
+            f"{name}: FuncAnimation.save against the CLI",
+            slow.seconds / cli.seconds,
+            target,
+            told(slow, "slow"),
+        )
+
+
+def scaling(folder: Path, seed: int) -> None:
+    for suffix in (".gif", ".mp4"):
+        job, name = DEFAULT | {"frames": 400, "output": "ours" + suffix}, suffix[1:].upper()
+        plain, long, large = side_by_side(
+            [by_cli(job | more) for more in ({}, {"frames": 4000}, {"size": "3840x2160"})], folder, 2
+        )
+        row(
+            f"{name}: 4,000 frames against 400, time",
+            long.seconds / plain.seconds,
+            "≤ 11",
+            f"{long.seconds:.1f} s",
+        )
+        row(
+            f"{name}: 4,000 frames against 400, memory",
+            long.megabytes / plain.megabytes,
+            "≤ 1.2",
+            f"{long.megabytes:.0f} MB",
+        )
+        row(
+            f"{name}: 4K against 720p",
+            large.seconds / plain.seconds,
+            "≤ 11",
+            f"{large.seconds:.1f} s, {large.megabytes:.0f} MB",
+        )
+
+
+def start_up(folder: Path, seed: int) -> None:
+    ours, bare = side_by_side(
+        [[*GDANIM, "render"], [sys.executable, "-c", "import matplotlib.pyplot"]], folder, 9
+    )
+    row(
+        "`gdanim render` against importing pyplot",
+        ours.seconds / bare.seconds,
+        "≤ 3",
+        f"{ours.seconds:.2f} s against {bare.seconds:.2f} s",
+    )
+
+
+def panels(folder: Path, seed: int) -> None:
+    everything = {"panels": ",".join(PANELS)}
+    scenes = {
+        "Four runs on fit, cost and surface": RACE | {"panels": "fit,cost,surface"},
+        "All six panels": everything,
+        "All six panels, with residuals and a trail": everything | {"residuals": True, "trail": True},
+        "All six panels, four runs": everything | RACE,
+        "All six panels, logistic boundary": everything | {"x": ["bill_depth_mm", "body_mass_g"], "y": "sex"},
+    }
+    plain, *others = side_by_side(
+        [by_cli(DEFAULT | {"output": "ours.gif"} | more) for more in ({}, *scenes.values())], folder
+    )
+    for name, run in zip(scenes, others, strict=True):
+        row(f"{name}, against the default", run.seconds / plain.seconds, "≤ 2", f"{run.seconds:.2f} s")
+
+
+def engine(folder: Path, seed: int) -> None:
+    small, large = (write_table(folder / f"{rows}.csv", rows, seed) for rows in (1000, 1_000_000))
+    job = {"data": large, "x": ["a", "b", "c"], "y": "y", "lr": 0.001, "steps": 10_000}
+    plain = watched(by_worker("numpy_loop", job | {"columns": [0, 1, 2, 3]}), folder, 0.2)
+    (ours,) = side_by_side([by_cli(job)], folder, 3)
+    row(
+        "10,000 steps on a million rows: a numpy loop against the CLI",
+        plain.seconds / ours.seconds,
+        "≥ 50",
+        f"{plain.seconds:.1f} s against {ours.seconds:.2f} s, reading the file included",
+    )
+    few, many = (
+        min(
+            float(watched(by_worker("step_time", job | {"data": data, "steps": 100_000}), folder).printed)
+            for _ in range(3)
+        )
+        for data in (small, large)
+    )
+    row("A step on a million rows against one on a thousand", many / few, "≤ 1.2", f"{many * 1e6:.1f} µs")
+
+    boston = bundled.path_of("boston")
+    columns = [boston.read_text().partition("\n")[0].split(",").index(name) for name in ("RM", "MEDV")]
+    peer = by_worker("numpy_loop", {"data": str(boston), "columns": columns, "lr": 1e-4, "steps": 57_848})
+    ours, plain = side_by_side([by_cli({"data": "boston", "lr": 1e-4, "tol": 1e-9}), peer], folder, 9)
+    row(
+        "The steps of `house-prices`, against a numpy loop",
+        ours.seconds / plain.seconds,
+        "≤ 1",
+        f"{ours.seconds:.2f} s against {plain.seconds:.2f} s",
+    )
+
+    jobs = [DEFAULT, {"data": large, "x": "a", "y": "y"}, DEFAULT | {"lr": 1e-5, "steps": 1_000_000}]
+    rounds = [
+        [
+            float(watched(by_worker("after_fit", each | {"output": "ours.gif"}), folder, 0.2).printed)
+            for each in jobs
+        ]
+        for _ in range(3)
+    ]
+    usual, *others = map(median, zip(*rounds, strict=True))
+    for name, seconds in zip(("a million points", "a million steps"), others, strict=True):
+        row(
+            f"Rendering {name}, against the default", seconds / usual, "≤ 2", f"{seconds:.2f} s after the fit"
+        )
+
+
+def lessons(folder: Path, seed: int) -> None:
+    course = {"animation": [load_lesson(name) | {"output": f"lessons/{name}.gif"} for name in lesson_names()]}
+    (folder / "course.toml").write_text(tomli_w.dumps(course), encoding="utf-8")
+    first, *again = (timed([*GDANIM, "build", "course.toml"], folder) for _ in range(4))
+    slow = timed(
+        by_worker("funcanimation", DEFAULT | {"frames": 500, "hold": 0, "output": "slow.gif"}), folder
+    )
+    row(
+        "All lessons, against one 500-frame FuncAnimation.save",
+        first / slow,
+        "≤ 1",
+        f"{first:.1f} s against {slow:.1f} s",
+    )
+    row("An unchanged rebuild, against the first", median(again) / first, "≤ 0.05", f"{median(again):.2f} s")
+
+
+HEADER = "| Work | Ratio | Target | Met | Measured |\n|---|---|---|---|---|"
+PARTS = {part.__name__: part for part in (export, scaling, start_up, panels, engine, lessons)}

@@ -1,0 +1,143 @@
+"""One way of doing one job, in a process of its own: python worker.py WAY JOB.json
+
+A job is a recipe's table. Peers draw gdanim's own scene, so they gain from its cached readouts.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+
+def train(job: dict):
+    import gdanim
+    from gdanim.settings import PictureSettings, names_in
+
+    picture = {name: job.pop(name) for name in names_in(PictureSettings) if name in job}
+    output = job.pop("output", None)
+    runs = gdanim.replay(job.pop("replay"), **job) if "replay" in job else gdanim.race(**job)
+    return runs, picture, output
+
+
+def animation_for(job: dict):
+    import gdanim
+
+    runs, picture, output = train(job)
+    return gdanim.animate(runs, **picture), output
+
+
+def api(job: dict) -> None:
+    """gdanim from Python."""
+    if "output" not in job:
+        train(job)
+        return
+    animation, output = animation_for(job)
+    animation.save(output)
+
+
+def after_fit(job: dict) -> None:
+    """The same, printing the time from the end of training."""
+    animation, output = animation_for(job)
+    start = time.perf_counter()
+    animation.save(output)
+    print(time.perf_counter() - start)
+
+
+def funcanimation(job: dict) -> None:
+    import imageio_ffmpeg
+    import matplotlib
+
+    matplotlib.rcParams["animation.ffmpeg_path"] = imageio_ffmpeg.get_ffmpeg_exe()
+    animation, output = animation_for(job)
+    animation.to_funcanimation().save(output, writer="pillow" if output.endswith(".gif") else "ffmpeg")
+
+
+def loop(job: dict) -> None:
+    """The fastest peer: canvas.draw() into imageio, or matplotlib's own way for the other formats."""
+    import imageio.v2 as imageio
+    import numpy as np
+    from matplotlib.figure import Figure
+
+    animation, output = animation_for(job)
+    suffix = Path(output).suffix
+    if suffix == ".html":
+        Path(output).write_text(animation.to_funcanimation().to_jshtml())
+        return
+    scene, fps = animation.scene(), animation.settings.fps
+    figure = scene.figure
+
+    def frames():
+        for moment in scene.moments:
+            scene.update(moment)
+            figure.canvas.draw()
+            yield np.asarray(figure.canvas.buffer_rgba())[..., :3].copy()
+
+    with scene.styled():
+        figure.__class__ = Figure  # a peer sets its style once, not on every draw
+        if suffix in (".png", ".svg"):
+            scene.update(scene.moments[-1])
+            figure.savefig(output)
+        elif suffix == ".pdf":
+            from matplotlib.backends.backend_pdf import PdfPages
+
+            with PdfPages(output) as pages:
+                for moment in scene.moments:
+                    scene.update(moment)
+                    pages.savefig(figure)
+        elif not suffix:
+            Path(output).mkdir(exist_ok=True)
+            for number, frame in enumerate(frames()):
+                imageio.imwrite(f"{output}{number}.png", frame)
+        else:
+            options = (
+                {"duration": 1000 / fps, "loop": 0}
+                if suffix == ".gif"
+                else {"fps": fps, "macro_block_size": 2}
+            )
+            with imageio.get_writer(
+                output, **options | ({"codec": "libvpx-vp9"} if suffix == ".webm" else {})
+            ) as writer:
+                for frame in frames():
+                    writer.append_data(frame)
+
+
+def numpy_loop(job: dict) -> None:
+    """Textbook batch descent on a standardised table, keeping θ and the cost. Prints the time of the steps."""
+    import numpy as np
+
+    table = np.loadtxt(job["data"], delimiter=",", skiprows=1, usecols=job["columns"])
+    start = time.perf_counter()
+    table = (table - table.mean(axis=0)) / table.std(axis=0, ddof=1)
+    x, y = np.column_stack([np.ones(len(table)), table[:, :-1]]), table[:, -1].copy()
+    theta, thetas, costs = np.random.RandomState(10).rand(x.shape[1]), [], []
+    for _ in range(job["steps"] + 1):
+        error = x @ theta - y
+        thetas.append(theta)
+        costs.append(error @ error / (2 * len(y)))
+        theta = theta - job["lr"] / len(y) * (error @ x)
+    print(time.perf_counter() - start, costs[-1])
+
+
+def step_time(job: dict) -> None:
+    """Prints gdanim's seconds per step, once the problem is set up."""
+    (run,), _, _ = train(job | {"steps": 1})
+    start = time.perf_counter()
+    run.resume(job["steps"])
+    print((time.perf_counter() - start) / job["steps"])
+
+
+def explore(job: dict) -> None:
+    import gdanim
+
+    gdanim.explore(job["data"], y=job["y"], output=job["output"])
+
+
+def build(job: dict) -> None:
+    import gdanim
+
+    gdanim.build(job["recipe"], force=True)
+
+
+if __name__ == "__main__":
+    WAYS = (api, after_fit, funcanimation, loop, numpy_loop, step_time, explore, build)
+    {way.__name__: way for way in WAYS}[sys.argv[1]](json.loads(sys.argv[2]))

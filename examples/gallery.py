@@ -1,0 +1,30 @@
+"""Rebuild outputs/ and docs/gallery.md: python examples/gallery.py"""
+
+import contextlib
+import runpy
+from pathlib import Path
+
+from gdanim.cli import cli
+from gdanim.recipes import lesson_names, load_lesson
+
+ROOT = Path(__file__).resolve().parents[1]
+OPENING = """# Gallery
+
+Each lesson is a bundled [recipe](recipes.md). `gdanim lesson` lists them. A lesson takes every
+[picture option](options.md#picture), and `--save-recipe mine.toml` hands it over for editing.
+`python examples/gallery.py` rebuilds this page and its pictures.
+"""
+
+page = [OPENING]
+with contextlib.chdir(ROOT / "outputs"):
+    cli(["render", "-o", "penguins.gif"], standalone_mode=False)
+    runpy.run_path(str(ROOT / "examples" / "panels.py"))
+    for name in lesson_names():
+        small = ["--size", "800x450", "--fps", "16.6667", "--frames", "90"]  # keeps the repository light
+        cli(["lesson", name, "-o", f"{name}.gif", *small], standalone_mode=False)
+        lesson = load_lesson(name)
+        page.append(
+            f"## {name}\n\n{lesson['about']}\n\n    gdanim lesson {name}\n\n"
+            f"![{lesson['title']}](../outputs/{name}.gif)\n"
+        )
+(ROOT / "docs" / "gallery.md").write_text("\n".join(page), encoding="utf-8")

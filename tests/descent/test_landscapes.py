@@ -1,0 +1,118 @@
+import math
+from contextlib import suppress
+
+import autograd.numpy
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gdanim
+from gdanim.formula import parse
+from gdanim.settings import OPTIMIZERS
+from gdanim.surfaces import SURFACES, from_text
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("-x^2", -9),
+        ("2^-x * 8", 1),
+        ("x^y^2", 81),
+        ("x**2 / y / 3", 1.5),
+        ("x - y - 1", 0),
+        ("X − 1e-1*Y + .5", 3.3),
+        ("sin(pi/y) + cos(0) + exp(log(x)) + sqrt(abs(-y*2)) + tanh(0)", 7),
+    ],
+)
+def test_formulas_mean_what_they_do_on_paper(text, value):
+    function, size = parse(text)
+    assert function(*np.array([3.0, 2.0])[:size]) == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "message"),
+    [
+        ("x + z", 5, "unknown name 'z'"),
+        ("x.real", 2, "unexpected '.'"),
+        ("__import__('os')", 1, "unknown name"),
+        ("x + 9^9^9^9", 8, "too large"),
+        ("x + 1/0", 6, "too large"),
+        ("2x", 2, "operator is missing"),
+        ("sin x", 5, "expected '\\('"),
+        ("(x + 1", 7, "missing"),
+        ("0,5*x", 2, "with a point"),
+        ("(" * 400 + "x" + ")" * 400, 41, "nested"),
+        ("-" * 900 + "x", 41, "nested"),
+        ("x+" * 499 + "x", 402, "operations"),
+        ("x+" * 10**6, 1001, "longer"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_formula_points_at_the_place(text, column, message):
+    with pytest.raises(gdanim.InputError, match=f"character {column}: .*{message}"):
+        parse(text)
+
+
+@given(st.lists(st.sampled_from([*"xy12+-*/^().,", "sin(", "log(", "pi", "e9"]), max_size=12).map("".join))
+def test_any_text_runs_or_is_refused(text):
+    with suppress(gdanim.InputError):
+        assert np.isfinite(gdanim.landscape(text, [0.7, 1.3][: parse(text).size], steps=3).cost).all()
+
+
+@pytest.mark.parametrize(
+    "text", [*SURFACES, "sin(x)*cos(y) + exp(x/3)*log(y) + sqrt(x*y) + abs(x - 3)^tanh(y)"]
+)
+@given(st.floats(0.2, 2), st.floats(0.2, 2))
+def test_gradients_match_finite_differences(text, x, y):
+    ground, point, nudges = from_text(text), np.array([x, y]), 1e-6 * np.eye(2)
+    slopes = (ground.cost(point + nudges) - ground.cost(point - nudges)) / 2e-6
+    np.testing.assert_allclose(ground.gradient(point), slopes, rtol=1e-6, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", SURFACES)
+def test_named_minima_are_minima_and_default_rates_descend(name):
+    for minimum in SURFACES[name].minima:
+        assert from_text(name).cost(np.array([minimum], float))[0] == pytest.approx(0, abs=1e-9)
+    for run in gdanim.race(landscape=name, optimizer=OPTIMIZERS, steps=60):
+        assert run.cost.min() < run.cost[0] and run.cost[-1] < 3 * run.cost[0]
+
+
+def test_a_python_function_in_any_form():
+    expected = gdanim.landscape("x^2 + sin(y)", (1, 2), lr=0.1, steps=20).theta
+    for function, gradient, tolerance in [
+        (lambda x, y: x**2 + autograd.numpy.sin(y), None, 1e-14),
+        (lambda p: p[0] ** 2 + autograd.numpy.sin(p[1]), None, 1e-14),
+        (lambda x, y: x**2 + math.sin(y), lambda x, y: (2 * x, math.cos(y)), 1e-14),
+        (lambda x, y: x**2 + math.sin(y), None, 1e-9),
+    ]:
+        run = gdanim.landscape(function, (1, 2), gradient=gradient, lr=0.1, steps=20)
+        np.testing.assert_allclose(run.theta, expected, rtol=0, atol=tolerance)
+
+
+@pytest.mark.parametrize("function", ["log(x)", "sqrt(x)", math.log])
+def test_leaving_the_domain_ends_the_run(function):
+    run = gdanim.landscape(function, 1, lr=0.3)
+    assert (run.status, run.reason) == ("stopped", "domain") and "domain" in run.notes[0]
+    assert run.theta[-1, 0] > 0 and np.isfinite(run.cost).all()
+    with pytest.raises(gdanim.InputError, match="--start"):
+        gdanim.landscape(function, -1)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "status"),
+    [
+        ("bowl", {}, "converged"),
+        ("himmelblau", {}, "converged"),
+        ("x^4 - 3*x^2 + x", {"start": 2}, "converged"),
+        ("saddle", {"start": (1, 0)}, "stopped"),
+        ("saddle", {}, "diverged"),
+        ("x^2", {"start": 10, "lr": 1.001, "steps": 10}, "diverged"),
+        ("x^2", {"start": 10, "lr": 1, "steps": 10}, "stopped"),
+        ("sin(x)", {"start": -1.5, "lr": 9, "steps": 10}, "stopped"),
+        ("exp(x^2)", {"start": 2, "lr": 1}, "diverged"),
+        ("rosenbrock", {"steps": 200}, "stopped"),
+    ],
+)
+def test_verdicts(text, options, status):
+    assert gdanim.landscape(text, **options).status == status

@@ -1,0 +1,164 @@
+"""Each panel's artists hold the run's real numbers."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import class_data, redraw, regression_data
+
+import gdanim
+from gdanim.scene.digits import signed
+from gdanim.scene.stroke import Stroke
+
+X, Y = regression_data()
+TWO_POINTS = {"x": [1, 2], "y": [300, 500], "scale": "none", "init": "zeros"}
+
+
+def at(moment, runs, **options):
+    scene = gdanim.animate(runs, **options).scene()
+    scene.update(moment)
+    return scene
+
+
+def strokes(scene, panel=0):
+    lines = scene.figure.axes[panel].lines
+    return [
+        np.array(line.get_data(), float) for line in lines if isinstance(line, Stroke) and line.get_visible()
+    ]
+
+
+def numbers(readout):
+    text = re.sub(r"−\s*", "-", readout.get_text())
+    return [float(number) for number in re.findall(r"-?[0-9.]+(?:e[-+][0-9]+)?", text)]
+
+
+def test_fit_and_cost_are_in_step_and_readouts_show_only_real_iterations():
+    run = gdanim.fit(**TWO_POINTS, lr=0.1, steps=5)
+    scene = at(1, run)
+    (x, y), (curve, dot) = strokes(scene)[0], strokes(scene, 1)
+    np.testing.assert_allclose(y, 40 + 65 * x)
+    np.testing.assert_allclose(curve[:, :2], [[0, 1], [85000, (195**2 + 330**2) / 4]])
+    np.testing.assert_allclose(dot, curve[:, -1:])
+    assert [numbers(readout) for readout in scene.readouts] == [[40, 65], [1, 36731]]
+    scene.update(0.5)
+    np.testing.assert_allclose(strokes(scene)[0][1], 20 + 32.5 * x)
+    assert [numbers(readout) for readout in scene.readouts] == [[0, 0], [0, 85000]]
+
+
+def test_the_fit_is_in_the_datas_units_with_its_residuals_trail_and_batch():
+    run = gdanim.fit(X, Y, batch_size=5, steps=8, degree=2)
+    bars, *trail, rings, (x, y) = strokes(at(3, run, residuals=True, trail=True))
+    np.testing.assert_allclose(y, gdanim.fit(X, Y, batch_size=5, steps=3, degree=2).predict(x))
+    np.testing.assert_allclose(bars[1].reshape(-1, 3)[:, :2].T, [Y, run.predictions[3]], atol=0.01)
+    rows = run.plan.batches.at(3)
+    np.testing.assert_array_equal(rings, [X[rows, 0], Y[rows]])
+    assert len(trail) == 3
+
+
+def test_several_features_show_predicted_against_actual():
+    x, y = regression_data(features=3)
+    run = gdanim.fit(x, y, steps=20)
+    np.testing.assert_allclose(strokes(at(10, run))[0], [y, run.predictions[10]])
+
+
+def test_the_boundary_is_where_the_chance_is_a_half():
+    run = gdanim.fit(*class_data())
+    points = strokes(at(run.steps, run))[0].T
+    points = points[np.isfinite(points).all(axis=1)]
+    assert len(points) > 30
+    np.testing.assert_allclose(run.predict(points), 0.5, atol=1e-9)
+
+
+def test_the_tangent_touches_with_the_right_slope():
+    _, (x, y), _ = strokes(at(1, gdanim.landscape("x^2", 10, lr=0.2, steps=3)))
+    np.testing.assert_allclose(y, 36 + 12 * (x - 6), atol=1e-5)
+
+
+def test_the_contour_shows_the_path_the_gradient_and_the_optimum():
+    run = gdanim.fit(**TWO_POINTS, lr=0.1, steps=5)
+    scene = at(1, run, panels="contour")
+    path, _, arrow, dot = strokes(scene)
+    np.testing.assert_allclose(path[:, :2].T, [[0, 0], [40, 65]])
+    np.testing.assert_allclose(dot.ravel(), [40, 65])
+    across, up = arrow[:, 1] - arrow[:, 0]
+    assert across > 0 and up / across == pytest.approx(427.5 / 262.5)
+    np.testing.assert_allclose(scene.figure.axes[0].lines[0].get_xydata(), [[100, 200]])
+
+
+def test_more_parameters_get_a_labelled_plane_through_the_start_and_the_optimum():
+    run = gdanim.fit(*regression_data(features=4))
+    panel = at(0, run, panels="contour").panels[0]
+    assert "plane through the path" in panel.detail
+    np.testing.assert_allclose(panel.plane.cost(panel.plane.project(run.theta[[0, -1]])), run.cost[[0, -1]])
+
+
+def test_a_path_on_the_surface_is_as_high_as_its_cost():
+    # On a flat floor, opposite points would be mirrored about the centre; the rest is their height.
+    runs = gdanim.race(landscape="bowl", start=[(1, 1), (-1, -1), (2, 2), (-2, -2), (0, 0)], steps=1)
+    *heads, centre = (dot[1, 0] for dot in strokes(at(0, runs, panels="surface"))[-5:])
+    low, high = np.reshape(heads, (2, 2)).mean(axis=1) - centre
+    assert low > 0 and high / low == pytest.approx(4)
+
+
+def test_params_and_update():
+    run = gdanim.fit(**TWO_POINTS, lr=0.1, steps=5)
+    scene = at(0, run, panels="update")
+    assert [numbers(readout) for readout in scene.readouts[-2:]] == [[0, -0.1, -400, 40], [0, -0.1, -650, 65]]
+    first, second, _ = strokes(at(5, run, panels="params"))
+    np.testing.assert_allclose([first[1, :6], second[1, :6]], run.theta.T)
+
+
+def test_the_cost_axis_is_logarithmic_when_it_spans_decades():
+    def scale(run, **options):
+        return at(0, run, panels="cost", **options).figure.axes[0].get_yscale()
+
+    wide, narrow = gdanim.fit(**TWO_POINTS, lr=0.1, steps=500), gdanim.fit(X, Y)
+    assert [scale(wide), scale(wide, log_cost=False)] == ["log", "linear"]
+    assert [scale(narrow), scale(narrow, log_cost=True)] == ["linear", "log"]
+
+
+def test_a_diverging_run_does_not_spoil_the_axes_of_the_others_and_says_why():
+    good, bad = gdanim.race(**TWO_POINTS, lr=[0.1, 0.8], steps=40)
+    alone, race = (at(0, runs, panels="fit,cost,params", log_cost=False) for runs in (good, [good, bad]))
+    for one, other in zip(alone.figure.axes, race.figure.axes, strict=True):
+        assert np.ptp(other.get_ylim()) < 1.5 * np.ptp(one.get_ylim())
+    assert any("α = 0.8 is above this data's limit of 0.584" in text.get_text() for text in race.figure.texts)
+
+
+def test_the_lowest_validation_cost_is_marked_once_it_is_reached():
+    run = gdanim.fit("LSTAT", "MEDV", data="boston", degree=5, validation=0.9, init="zeros", steps=60)
+    best = run.validation_cost.argmin()
+    star = [[best], [run.validation_cost[best]]]
+    assert 0 < best < 60 and star in [stroke.tolist() for stroke in strokes(at(60, run), 1)]
+    assert star not in [stroke.tolist() for stroke in strokes(at(0, run), 1)]
+
+
+def test_a_spike_in_a_long_record_is_drawn():
+    recorder = gdanim.Recorder(X, Y)
+    for call in range(20_000):
+        recorder.record(9.0 if call == 12_345 else 1.0)
+    curve, _ = strokes(at(19_999, recorder.history()))
+    assert curve.shape[1] < 1000 and [12_345, 9] in curve.T.tolist()
+
+
+def test_dense_points_show_their_density_and_a_lone_outlier():
+    random = np.random.default_rng(0)
+    x, y = np.append(random.normal(size=100_000), 9), np.append(random.normal(size=100_000), -9)
+    scene = at(0, gdanim.fit(x, y, steps=1, init=[3, 0]), optimum=False)
+    frame = redraw(scene, 0)
+
+    def darkness(point):
+        column, row = scene.figure.axes[0].transData.transform(point).astype(int)
+        return 255 - frame[-row - 3 : -row + 2, column - 2 : column + 3, 0].min()
+
+    assert darkness((0.1, 0.1)) > darkness((2.2, -1.2)) > darkness((9, -9)) > 30 > darkness((8, -8))
+
+
+@given(st.lists(st.floats(-1e120, 1e120), min_size=1, max_size=6), st.booleans())
+def test_numbers_keep_their_width_and_their_value(values, vanishing):
+    show, largest = signed(np.array(values), vanishing=vanishing), np.abs(values).max()
+    assert len({len(show(value)) for value in values}) == 1
+    for value in values:
+        assert float(show(value).replace("−", "-")) == pytest.approx(value, abs=0.01 * largest + 1e-99)

@@ -1,0 +1,231 @@
+"""What every frame must be: whole, legible, steady, and the same by every route."""
+
+import os
+import shutil
+import subprocess
+import sys
+import warnings
+from functools import cache
+from itertools import combinations
+
+import matplotlib.animation
+import numpy as np
+import pytest
+from matplotlib.text import Text
+from PIL import Image
+from support import class_data, redraw, regression_data
+
+import gdanim
+from gdanim.export.painter import Painter
+from gdanim.scene import fonts
+from gdanim.scene.readout import Readout
+
+X, Y = regression_data()
+ALL = "fit,cost,contour,surface,params,update"
+LONG = (
+    "A very long label that goes on about house prices and rooms for much longer than anyone would like " * 2
+)
+DAYS = np.datetime64("2023-11-20") + np.arange(60) * 9
+
+SCENES = {
+    "default": lambda: (gdanim.fit(data="penguins"), {}),
+    "everything": lambda: (gdanim.fit(X, Y), {"panels": ALL, "residuals": True, "trail": True}),
+    "race": lambda: (
+        gdanim.race(X, Y, optimizer=["gd", "momentum", "adam"], steps=50),
+        {"panels": "fit,cost,surface"},
+    ),
+    "split": lambda: (
+        gdanim.race(X, Y, run=["scale=none", "l2=1"], steps=50),
+        {"panels": "contour,params,update"},
+    ),
+    "diverging": lambda: (gdanim.fit(X, Y, lr=9, steps=200), {"panels": "fit,cost,contour,update"}),
+    "noisy curve": lambda: (gdanim.fit(X, Y, degree=3, batch_size=8, validation=0.3), {"theme": "dark"}),
+    "boundary": lambda: (
+        gdanim.fit(*class_data(), degree=2, batch_size=16),
+        {"trail": True, "theme": "print"},
+    ),
+    "sigmoid": lambda: (gdanim.fit(*class_data(features=1)), {"panels": "fit,surface", "residuals": True}),
+    "many features": lambda: (gdanim.fit(*regression_data(features=5)), {"panels": "fit,contour,params"}),
+    "tangent": lambda: (gdanim.race(landscape="x^2", start=10, lr=[0.2, 1.1], steps=10), {}),
+    "landscape": lambda: (gdanim.landscape("rosenbrock", steps=300), {"panels": "surface,contour"}),
+    "dates": lambda: (gdanim.fit(DAYS, Y * 1e9), {"text_scale": 1.3}),
+    "long words": lambda: (
+        gdanim.fit(X + 1.7e12, Y * 1e-7),
+        {"title": LONG, "xlabel": LONG[:90], "ylabel": LONG[:70]},
+    ),
+    "no steps": lambda: (gdanim.fit(X, Y, steps=0), {"panels": "fit,cost,contour,update"}),
+}
+SHAPES = ["1280x720", "960x720", "720x720", "720x1280"]
+
+
+@cache
+def example(name):
+    return SCENES[name]()
+
+
+def scene_of(name, **more):
+    runs, options = example(name)
+    return gdanim.animate(runs, **options | more).scene()
+
+
+def words_in(scene):
+    """Each piece of text that is drawn, with its box."""
+    renderer, figure = scene.figure.canvas.get_renderer(), scene.figure
+    texts = [*figure.texts, *figure.findobj(Readout)]
+    for axes in figure.axes:
+        texts += axes.texts
+        if axes.axison:
+            texts += [*axes.get_xticklabels(), *axes.get_yticklabels(), axes.xaxis.label, axes.yaxis.label]
+    with scene.styled():
+        return [(text, text.get_window_extent(renderer)) for text in texts if text.get_text().strip()]
+
+
+@pytest.mark.filterwarnings("ignore::gdanim.GdanimWarning")
+@pytest.mark.parametrize("size", SHAPES)
+@pytest.mark.parametrize("name", SCENES)
+def test_nothing_is_clipped_overlaps_or_moves(name, size):
+    scene = scene_of(name, size=size)
+    height, width, _ = redraw(scene, scene.moments[-1]).shape
+    assert f"{width}x{height}" == size
+    words = words_in(scene)
+    for text, box in words:
+        assert min(box.x0, box.y0) >= 0 and box.x1 <= width and box.y1 <= height, text.get_text()
+        for axes in scene.figure.axes:
+            assert not (axes.axison and box.padded(-2).overlaps(axes.bbox)), text.get_text()
+    for (one, box), (other, other_box) in combinations(words, 2):
+        assert not box.padded(-2).overlaps(other_box.padded(-1)), (one.get_text(), other.get_text())
+    views = [(axes.get_xlim(), axes.get_ylim()) for axes in scene.figure.axes]
+    widths = [readout.get_window_extent().width for readout in scene.readouts]
+    for moment in scene.moments[::10]:
+        scene.update(moment)
+        assert [readout.get_window_extent().width for readout in scene.readouts] == widths
+        assert [(axes.get_xlim(), axes.get_ylim()) for axes in scene.figure.axes] == views
+
+
+@pytest.mark.parametrize("size", SHAPES)
+@pytest.mark.parametrize("name", ["default", "race", "boundary", "tangent", "landscape"])
+def test_text_is_large_enough_for_a_lecture_hall(name, size):
+    scene = scene_of(name, size=size)
+    smallest = min(text.get_fontsize() for text, _ in words_in(scene))
+    assert smallest / 72 / scene.figure.get_figheight() >= 0.024
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_the_fast_path_equals_a_full_redraw(name):
+    fast, slow = scene_of(name), scene_of(name)
+    with fast.styled():
+        painter = Painter(fast)
+        for moment in fast.moments[[-1, 0, 70, 20]]:  # out of order, since an update has no memory
+            assert np.abs(painter.paint(moment).astype(int) - redraw(slow, moment)).max() <= 2
+
+
+def test_a_readout_looks_like_ordinary_text():
+    scene = scene_of("default")
+    ours, readout = redraw(scene, 5), scene.readouts[0]
+    box, height = readout.get_window_extent(), len(ours)
+    readout.set_visible(False)
+    plain = Text(box.x0, box.y0 + 7, readout.get_text(), size=readout.get_fontsize(), color=scene.colours[2])
+    scene.figure.add_artist(plain).set_transform(None)
+    window = np.s_[height - int(box.y1) : height - int(box.y0), int(box.x0) : int(box.x1) + 20, :3]
+    inks = [(255 - frame[window].astype(int)).sum(axis=(1, 2)) for frame in (ours, redraw(scene, 5))]
+    assert inks[0].sum() == pytest.approx(inks[1].sum(), rel=0.02) and np.corrcoef(*inks)[0, 1] > 0.9
+
+
+def test_funcanimation_and_export_draw_the_same_pixels(tmp_path):
+    animation = gdanim.animate(example("default")[0], frames=4, hold=0, size="640x360")
+    animation.save(f"{tmp_path}/frames/")
+    movie = animation.to_funcanimation()
+    assert isinstance(movie, matplotlib.animation.FuncAnimation)
+    movie.save(tmp_path / "movie.apng", writer="pillow")
+    with Image.open(tmp_path / "movie.apng") as theirs:
+        assert theirs.n_frames == 4
+        for index, path in enumerate(sorted((tmp_path / "frames").glob("*.png"))):
+            theirs.seek(index)
+            with Image.open(path) as ours:
+                assert np.abs(np.array(ours.convert("RGB"), int) - np.array(theirs.convert("RGB"))).max() <= 2
+
+
+SHOW = """
+import numpy as np, gdanim
+from matplotlib import pyplot
+animation = gdanim.animate(gdanim.fit(data="line"), frames=3, once=True, size="640x360")
+def look(block):
+    canvas = pyplot.gcf().canvas
+    canvas.manager.show()
+    canvas.start_event_loop(1.5)
+    canvas.draw()
+    figure = canvas.figure
+    np.savez("window", pixels=canvas.buffer_rgba(), dpi=figure.dpi, inches=figure.get_size_inches())
+pyplot.show = look
+animation.show()
+assert not pyplot.get_fignums()
+"""
+
+
+@pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs xvfb-run for a virtual screen")
+def test_a_window_plays_the_same_scene(tmp_path):
+    pytest.importorskip("tkinter")
+    environment = os.environ | {"MPLBACKEND": "TkAgg"}
+    command = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -dpi 96", sys.executable, "-c", SHOW]
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True, timeout=120)
+    scene = gdanim.animate(gdanim.fit(data="line"), size="640x360").scene()
+    with np.load(tmp_path / "window.npz") as window:  # the screen has a say in the window's size
+        scene.figure.set(dpi=float(window["dpi"]), size_inches=window["inches"])
+        assert np.abs(window["pixels"].astype(int) - redraw(scene, scene.moments[-1])).max() <= 2
+
+
+def test_the_users_matplotlib_settings_change_nothing_and_are_kept():
+    expected = redraw(scene_of("boundary"), 9)
+    theirs = {"font.family": "serif", "text.usetex": True, "axes.grid": True, "figure.autolayout": True}
+    with matplotlib.rc_context(theirs | {"lines.markersize": 30, "path.snap": False, "xtick.top": True}):
+        before = dict(matplotlib.rcParams)
+        np.testing.assert_array_equal(redraw(scene_of("boundary"), 9), expected)
+        assert dict(matplotlib.rcParams) == before
+
+
+@pytest.mark.parametrize("label", ["cost $ per $", "a_$_b_$", "Ελληνικά и кириллица"])
+def test_labels_are_drawn_as_typed(label):
+    scene = gdanim.animate(
+        gdanim.fit("x", label, data={"x": X[:, 0], label: Y}, label=label), xlabel=label
+    ).scene()
+    redraw(scene, 0)
+    drawn = [text for text, _ in words_in(scene) if label in text.get_text()]
+    assert len(drawn) == 3 and not any(text.get_parse_math() for text in drawn)
+
+
+def test_a_missing_script_gets_one_message(monkeypatch):
+    monkeypatch.setattr(fonts, "_installed", lambda: iter(()))
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        redraw(scene_of("default", title="梯度下降", xlabel="경사"), 0)
+    assert len(caught) == 1 and "fonts-noto-cjk" in str(caught[0].message)
+
+
+def test_a_character_that_the_usual_font_lacks_comes_from_another():
+    assert len(fonts.families_for(["⌖"])) == 2  # matplotlib's STIX fonts have it
+
+
+def test_themes_accent_and_font():
+    grey = redraw(scene_of("race", theme="print"), 9)
+    assert (grey[..., 0] == grey[..., 1]).all() and (grey[..., 1] == grey[..., 2]).all()
+    assert redraw(scene_of("default", theme="dark"), 9)[..., :3].mean() < 60
+    assert (redraw(scene_of("default", accent="#12ab34"), 9) == (0x12, 0xAB, 0x34, 255)).all(
+        axis=2
+    ).sum() > 1000
+    assert scene_of("default", font="dejavu serif").figure.texts[0].get_fontname() == "DejaVu Serif"
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("default", {"accent": "blurple"}, "colour"),
+        ("default", {"font": "DejaVu Sanz"}, "Did you mean 'DejaVu Sans'"),
+        ("default", {"panels": "contours"}, "Did you mean 'contour'"),
+        ("landscape", {"panels": "fit"}, "function of x alone"),
+        ("tangent", {"panels": "surface"}, "two or more parameters"),
+        ("split", {"split": "none"}, "cannot share"),
+    ],
+)
+def test_impossible_pictures_are_refused(name, options, message):
+    with pytest.raises(gdanim.InputError, match=message):
+        scene_of(name, **options)

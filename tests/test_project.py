@@ -1,0 +1,79 @@
+"""The shape of the code, the examples and the docs."""
+
+import ast
+import importlib.util
+import re
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+import gdanim
+from gdanim import settings
+from gdanim.recipes import lesson_names
+
+ROOT = Path(__file__).parents[1]
+LEAVES = ["errors", "settings", "notation", "dataset", "files"]
+# What each part may import besides the leaves. Modules that are not listed sit above them all.
+MAY_IMPORT = {
+    **{leaf: set() for leaf in LEAVES},
+    "data": set(),
+    "descent": set(),
+    "formula": set(),
+    "surfaces": {"formula", "descent"},
+    "timeline": {"descent"},
+    "scene": {"timeline", "descent"},
+    "export": {"scene"},
+}
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_imports_run_one_way():
+    package = ROOT / "gdanim"
+    for path in package.rglob("*.py"):
+        part = path.relative_to(package).parts[0].removesuffix(".py")
+        names = [name.split(".") for name in imports_of(path)]
+        ours = {name[1] for name in names if name[0] == "gdanim" and len(name) > 1} - {part}
+        if part in MAY_IMPORT:
+            assert ours <= {*MAY_IMPORT[part], *LEAVES}, path
+        assert "cli" not in ours or part == "__main__", path
+        if part == "descent":
+            assert {name[0] for name in names} <= {"gdanim", "numpy", *sys.stdlib_module_names}, path
+
+
+def test_every_public_name_loads():
+    assert all(getattr(gdanim, name).__doc__ for name in gdanim.__all__)
+
+
+# The gallery is the lessons, which have tests of their own.
+@pytest.mark.parametrize("name", sorted({path.stem for path in ROOT.glob("examples/*.py")} - {"gallery"}))
+def test_examples_run(name, tmp_path, monkeypatch):
+    if name.startswith("pytorch") and not importlib.util.find_spec("torch"):
+        pytest.skip("PyTorch is not installed")
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(ROOT / "examples" / f"{name}.py"), run_name="__main__")
+    assert any(path.stat().st_size > 10_000 for path in tmp_path.iterdir())
+
+
+def test_the_docs_cover_every_option_and_lesson_and_their_links_work():
+    options, gallery = (
+        (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("options.md", "gallery.md")
+    )
+    assert [
+        name for name in settings.OPTIONS if not re.search(rf"`--(no-)?{name.replace('_', '-')}\b", options)
+    ] == []
+    assert [name for name in lesson_names() if f"gdanim lesson {name}" not in gallery] == []
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for link in re.findall(
+            r"\]\((?!http|#)([^)#]+)", re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text("utf-8"))
+        ):
+            assert (page.parent / link).exists(), (page.name, link)
+    assert sum(path.stat().st_size for path in ROOT.glob("outputs/**/*")) < 10**7
