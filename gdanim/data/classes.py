@@ -75,7 +75,10 @@ def as_feature(column: Column) -> Coded:
         return Coded(Variable(column.name, column.kind == "date"), column.values)
     present = _distinct(column.values)
     if len(present) > 2:
-        raise InputError(f"{column.problem} Text needs two values to be fitted, not {len(present):,}.")
+        raise InputError(
+            f"{column.problem} Text can be x only if it has two values, and this has {len(present):,}: "
+            f"{listed(_labels(column, present), 4)}."
+        )
     return _coded(column, present, _default_positive(column, present))
 
 

@@ -126,11 +126,12 @@ class _Reader:
                 "Give --decimal . for the first or --decimal , for the second.",
             )
         elif not (self.known.decimal or proven or mark == self.known.mark_elsewhere() == "."):
-            is_ordinary = mark == "." and mark in cell[1] and self.known.delimiter == ","
-            if not is_ordinary:
+            is_decimal = mark in cell[1]
+            if not (is_decimal and mark == "." and self.known.delimiter == ","):
                 self.notes.append(
-                    f"In {quoted(self.name)}, {cell[1]} is read as {number.under(mark):g}; "
-                    f"--decimal {',' if mark == '.' else '.'} reads it the other way."
+                    f"In {quoted(self.name)}, {cell[1]} is read as having "
+                    f"{'decimals' if is_decimal else 'a thousands separator'}. "
+                    f"If it has not, give --decimal {',' if mark == '.' else '.'}"
                 )
 
     def _check_units(self, numerals: Sequence[Numeral | None]) -> None:

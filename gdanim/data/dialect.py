@@ -4,12 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import dropwhile, islice
 
 from gdanim.data.layout import TEXT, Row, kind_of, sample_of, usual_width
 from gdanim.errors import InputError
 
 SPACES = " "  # any run of spaces or tabs
 GAPS = "  "  # two or more, so that a cell can hold single spaces
+SAMPLE_LINES = 150
 _NAMED = {"tab": "\t", "\\t": "\t", "space": SPACES, "comma": ",", "semicolon": ";", "pipe": "|"}
 
 
@@ -66,7 +68,8 @@ def _regular_rows(text: str, delimiter: str) -> list[list[str]]:
 
 def find_delimiter(text: str) -> str:
     """The delimiter that gives the most rows of one width with numbers in them."""
-    text = "\n".join(text.split("\n", 150)[:150])
+    lines = dropwhile(lambda line: line.startswith("# ") or line == "#\n", io.StringIO(text))
+    text = "".join(islice(lines, SAMPLE_LINES))
     tables = {mark: _regular_rows(text, mark) if mark in text else [] for mark in ("\t", ";", "|", ",")}
     spaced = {gap: _regular_rows(text, gap) if gap in text else [] for gap in (SPACES, GAPS)}
     most = max(map(len, (tables | spaced).values()))

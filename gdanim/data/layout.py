@@ -15,12 +15,11 @@ from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
 Row = tuple[int, list[Any]]  # a line number and its cells: text, or a workbook's values
-SAMPLE_ROWS = 300
+SAMPLE_ROWS, SAMPLE_CELLS = 300, 9_000
 VALUE, TEXT, GAP = "value", "text", "gap"
 
-_TOTAL = (
-    r"(?i)((grand|sub|overall)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|average|mean|合计|合計|итого)"
-)
+_SUM = "sum|average|mean|summe|gesamt|totaal|合计|合計|итого"
+_TOTAL = rf"(?i)((grand|sub|overall)[ -]?)?(total[se]?\b.*|({_SUM})\W*)"
 _NOTE = r"(?i)[*†©]|(data )?(sources?|notes?|quelle|fuente)\b|(generated|exported|updated|copyright)\b"
 _UNIT = r"[(\[].*[)\]]|[^\w]*|°.|[kcmµ]?(m|g|s|l|W|Pa|Hz)[23²³]?(/\w+)?|units?|lbs?|in|ft|h|years|USD|EUR"
 
@@ -48,24 +47,37 @@ def _is_comment(cells: Sequence[Any]) -> bool:
     return is_marked and not (len(cells) > 1 and re.fullmatch(r"#[A-Z/0]+[!?]|#{3,}", word))
 
 
+def _with_values(rows: Sequence[Row]) -> list[list[Any]]:
+    """The rows that hold a number or date. Comments count if there is nothing else: #1001 is a label."""
+    valued = [cells for _, cells in rows if VALUE in map(kind_of, map(str, cells))]
+    plain = [cells for cells in valued if not _is_comment(cells)]
+    return plain if len(plain) > 1 else [cells for cells in valued if " " not in str(cells[0])] or plain
+
+
 def usual_width(rows: Sequence[Row]) -> int:
     """The commonest number of cells in the rows that hold a number or date; 0 if none does."""
-    widths = Counter(
-        len(cells) for _, cells in rows if not _is_comment(cells) and VALUE in map(kind_of, map(str, cells))
-    )
+    widths = Counter(map(len, _with_values(rows)))
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def sample_of(rows: Sequence[Row], count: int = SAMPLE_ROWS) -> list[Row]:
+def sample_of(rows: Sequence[Row]) -> list[Row]:
     """The first rows that are not empty; fewer of them when they are wide."""
-    sample, budget = [], count * 30
+    sample, count, size = [], 0, 0
     for row in rows:
         if any(str(cell).strip() for cell in row[1]):
             sample.append(row)
-            budget -= len(row[1])
-            if len(sample) >= count or (budget < 0 and len(sample) >= 20):
+            if not str(row[1][0]).startswith("# "):  # a long preamble must not use up the sample
+                count, size = count + 1, size + len(row[1])
+            if count >= SAMPLE_ROWS or (size > SAMPLE_CELLS and count >= 20):
                 break
     return sample
+
+
+def _merit(names: list[str], row: Row, data_line: int, asked: set[str]) -> tuple[int, ...]:
+    """Ranks the rows that could be the header."""
+    named = len(asked & {name.casefold() for name in names})
+    is_units = all(re.fullmatch(_UNIT, name) for name in names)
+    return named, not _is_comment(row[1]), row[0] <= data_line, not is_units, sum(map(bool, names[1:]))
 
 
 class Layout:
@@ -77,6 +89,8 @@ class Layout:
         self._is_spaced = delimiter.startswith(" ")
         self._left_out: dict[str, list[Row]] = {}
         self._short_lines: list[int] = []
+        self._remarks: list[str] = []
+        self._asked = {name.strip().casefold() for name in asked if kind_of(name) == TEXT}
         sample = sample_of(rows)
         if not sample:
             raise InputError(f"{source} is empty.")
@@ -84,14 +98,13 @@ class Layout:
         limits.check(source, self.width, limits.MAX_COLUMNS, "columns")
         self.numeric = self._numeric_places(sample)
         self.header: list[str] = []
-        self.start = self._find_start(sample, {name.strip().casefold() for name in asked})
+        self.start = self._find_start(sample)
         self.width = max(self.width, len(self.header))
         limits.check(source, self.width, limits.MAX_COLUMNS, "columns")
         self.names = [" ".join(name.split()) for name in self.header] + [""] * (self.width - len(self.header))
 
     def _numeric_places(self, sample: Sequence[Row]) -> list[int]:
-        full = [cells for _, cells in sample if len(cells) == self.width and not _is_comment(cells)]
-        full = [cells for cells in full if VALUE in map(kind_of, map(str, cells))][-40:]
+        full = [cells for cells in _with_values(sample) if len(cells) == self.width][-40:]
         tallies = [Counter(map(kind_of, map(str, column))) for column in zip(*full, strict=True)]
         return [place for place, tally in enumerate(tallies) if tally[VALUE] >= max(1, tally[TEXT])]
 
@@ -100,11 +113,9 @@ class Layout:
         return Counter(kind_of(str(cells[place])) for place in self.numeric if place < len(cells))
 
     def _is_data(self, cells: Sequence[Any]) -> bool:
-        if _is_comment(cells) and (0 in self.numeric or len(cells) != self.width):
-            return False
-        return 2 * self._kinds(cells)[VALUE] > len(self.numeric)
+        return not self._is_aside(cells) and 2 * self._kinds(cells)[VALUE] > len(self.numeric)
 
-    def _find_start(self, sample: Sequence[Row], asked: set[str]) -> int:
+    def _find_start(self, sample: Sequence[Row]) -> int:
         """Set the header, and return the first line of data."""
         if not self.numeric:
             self.header = _words(sample[0][1])
@@ -115,8 +126,10 @@ class Layout:
         below = sample[len(top) :]
         headers = {at: names for at, row in enumerate(top) if (names := self._as_header(row[1], below))}
         if headers:
-            at = max(headers, key=lambda at: (*self._merit(headers[at], top[at][1], asked), at))
+            data_line = sample[data[0] if data else -1][0]
+            at = max(headers, key=lambda at: (*_merit(headers[at], top[at], data_line, self._asked), at))
             self.header = headers[at]
+            self._remark_on_header(top[at])
             first = at + 1
             if first < len(sample) and self._is_units(sample[first][1]):
                 self._left_out["as units"] = [sample[first]]
@@ -128,12 +141,22 @@ class Layout:
         self._left_out["above the table"] = list(sample[:at])
         return sample[first - 1][0] + 1 if first else 0
 
+    def _remark_on_header(self, row: Row) -> None:
+        where = f"{self.line_word} {row[0]}"
+        if len(self.header) > len(row[1]):
+            self._remarks.append(
+                f"The header in {where} is one name short, so column 1 is taken as row names."
+            )
+        elif not self._kinds(self.header)[TEXT] and not self._asked:
+            self._remarks.append(f"The numbers in {where} are taken as the columns' names.")
+
     def _as_header(self, cells: Sequence[Any], below: Sequence[Row]) -> list[str] | None:
         names = _words(cells)
-        if _is_comment(cells) and (self._is_spaced or names[0] != "#"):  # as numpy.savetxt writes a header
-            names[0] = names[0].lstrip("#/% ")
+        is_name = not self._is_spaced and re.fullmatch(r"#|# of .*|%.*", names[0])
+        if _is_comment(cells) and not (is_name or names[0].casefold() in self._asked):
+            names[0] = names[0].lstrip("#/% ")  # numpy.savetxt writes its header as a comment
             names = names if names[0] else names[1:]
-            if len(names) != self.width:
+            if len(names) != self.width or names[0].endswith(":"):  # Octave writes "# rows: 2"
                 return None
         elif len(cells) == self.width - 1 == len(names) and self._has_row_names(below):
             names.insert(0, "")
@@ -142,7 +165,8 @@ class Layout:
         kinds = self._kinds(names)
         filled = max((len(_words(row[1])) for row in below[:20]), default=self.width)
         reaches_end = len(names) >= filled or (len(cells) >= self.width and kinds[TEXT] > 1)
-        if reaches_end and kinds[TEXT] > kinds[VALUE]:
+        is_asked_for = not self._asked.isdisjoint(name.casefold() for name in names)
+        if reaches_end and (kinds[TEXT] > kinds[VALUE] or is_asked_for):
             return names
         return names if reaches_end and self._are_numbered_names(names, below) else None
 
@@ -154,7 +178,7 @@ class Layout:
             return False
         if all(first.isdecimal() and len(first) < 10 for first in firsts):
             steps = [int(b) - int(a) for a, b in pairwise(firsts)]
-            return int(firsts[0]) < 10 and all(0 < step < 5 for step in steps)
+            return int(firsts[0]) < 10 and all(0 < step <= (4 if self._is_spaced else 1) for step in steps)
         return self._is_spaced and 0 not in self.numeric
 
     def _are_numbered_names(self, names: list[str], below: Sequence[Row]) -> bool:
@@ -171,17 +195,12 @@ class Layout:
         is_year = re.compile(r"(19|20)\d\d").fullmatch
         return (
             all(map(is_year, numbers))
-            and len(set(numbers)) == len(numbers)
+            and all(0 < abs(int(b) - int(a)) <= 10 for a, b in pairwise(numbers))
             and all(
                 sum(len(w) == 4 and w.isdecimal() for w in column) < len(column) / 2 for column in columns
             )
             and (len(numbers) > 1 or self._kinds(names)[TEXT] > 0)
         )
-
-    def _merit(self, names: list[str], cells: Sequence[Any], asked: set[str]) -> tuple[int, bool, bool, int]:
-        named = len(asked & {name.casefold() for name in names})
-        is_units = all(re.fullmatch(_UNIT, name) for name in names)
-        return named, not _is_comment(cells), not is_units, sum(map(bool, names[1 : self.width]))
 
     def _is_units(self, cells: Sequence[Any]) -> bool:
         kinds = self._kinds(cells)
@@ -192,7 +211,7 @@ class Layout:
     def _may_open_data(self, cells: Sequence[Any]) -> bool:
         """Whether a row at the top of a table without a header is data, however damaged, and not a title."""
         kinds = Counter(kind_of(word) for word in _words(cells))
-        if _is_comment(cells) or not kinds[VALUE]:
+        if self._is_aside(cells) or not kinds[VALUE]:
             return not kinds[TEXT]
         if len(cells) == self.width:
             return 2 * len(_words(cells)) >= self.width
@@ -218,7 +237,7 @@ class Layout:
             first = str(cells[0]).strip()
             if not first and not _words(cells):
                 continue
-            if first[:1] in "#/%" and _is_comment(cells) and not self._is_labelled_data(cells):
+            if first[:1] in "#/%" and self._is_aside(cells):
                 self._left_out.setdefault("as a comment", []).append(row)
             elif first == first_name and _words(cells) == self.header and not self._is_data(cells):
                 self._left_out.setdefault("as a repeat of the header", []).append(row)
@@ -228,15 +247,17 @@ class Layout:
             self._left_out.setdefault(reason, []).insert(0, kept.pop())
         return [row if len(row[1]) == self.width else self._fitted(row) for row in kept]
 
-    def _is_labelled_data(self, cells: Sequence[Any]) -> bool:
-        return 0 not in self.numeric and len(cells) == self.width and self._kinds(cells)[VALUE] > 0
+    def _is_aside(self, cells: Sequence[Any]) -> bool:
+        """Whether a row is a comment, and not data whose label starts as one does."""
+        is_labelled = 0 not in self.numeric and len(cells) == self.width
+        return _is_comment(cells) and not (is_labelled and self._kinds(cells)[VALUE])
 
     def _closing_reason(self, cells: Sequence[Any]) -> str | None:
         words = [word for word in _words(cells) if word]
         label = next((word for word in words if kind_of(word) == TEXT), None)
         if label is None or not self.numeric:
             return None
-        if re.fullmatch(_TOTAL + r"\b\W*(\(.*\)|all\b.*|general|général)?", label):
+        if re.fullmatch(_TOTAL, label):
             return "as a total"
         kinds = self._kinds(cells)
         if len(cells) == self.width and not kinds[TEXT]:
@@ -262,7 +283,7 @@ class Layout:
 
     def notes(self) -> list[str]:
         """What has been left out or filled in so far."""
-        notes = []
+        notes = list(self._remarks)
         for reason, rows in self._left_out.items():
             if rows:
                 line, cells = rows[0]

@@ -57,7 +57,13 @@ def load_dataset(
     notes = table.notes + ([f"{'; '.join(choices)}. Set --x and --y to use others."] if choices else [])
     used = [columns[place] for place in (*features, target)]
     columns.clear()
+    if all(_ends_with_its_sum(column.values) for column in reversed(used)):
+        notes.append("The last row is the sum of the others. If it is a total, label it Total or remove it.")
     return _assemble(used, positive, classes, name, notes)
+
+
+def _ends_with_its_sum(values: Floats) -> bool:
+    return len(values) > 3 and bool(abs(np.nansum(values[:-1]) - values[-1]) < 1e-6 * abs(values[-1]))
 
 
 def names_among(x: Sequence[Any], y: Any) -> list[str]:

@@ -15,6 +15,7 @@ from gdanim.data.table import Cells, Codes, Conventions, Table, cells_of_text, j
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 ENCODING_SAMPLE = 1 << 20  # bytes
 HEAD = 1 << 16  # characters from which the layout is learnt
 BLOCK = 1 << 20
@@ -32,12 +33,11 @@ def _encoding_of(stream: BinaryIO, source: str) -> str:
     end = len(sample)
     while len(sample) == ENCODING_SAMPLE and end and sample[end - 1] > 127:  # not in mid-character
         end -= 2
-    match = from_bytes(sample[:end], cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None:
-        raise InputError(
-            f"{source} is not a table in UTF-8, UTF-16 or cp1252. If it is text, give --encoding."
-        )
-    return match.encoding
+    matches = from_bytes(sample[:end], cp_isolation=ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+    if not matches:
+        raise InputError(f"{source} is not a table in UTF-8, UTF-16 or cp1252. If text, give --encoding.")
+    # Its own ranking judges prose, and in a table of numbers it can take UTF-8's € for cp1252's â‚¬.
+    return min((match.encoding for match in matches), key=ENCODINGS.index)
 
 
 def _lines(text: TextIO, source: str) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Reading a table from a sheet of an xlsx, xls or ods workbook."""
 
 from collections.abc import Collection, Sequence
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 

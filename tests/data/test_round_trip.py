@@ -1,0 +1,168 @@
+"""Any table, saved in any way, reads back equal or is refused by name; long files read as short ones."""
+
+import csv
+import io
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gdanim.data import compiled, text
+from gdanim.errors import InputError
+
+NAMES = ["size", "Größe", "price ($)", "rate %", "temp °C", "año", "a,b", "x;y", "net weight"]
+TOWNS = ["Rio", "São Paulo", "Washington, D.C.", 'the "old" town', "a;b", "Route 66", "N'Djamena"]
+
+
+@st.composite
+def tables(draw):
+    """Columns of decimals, None where missing. The first two rows are complete and differ."""
+    rows, columns = draw(st.integers(2, 12)), []
+    for _ in range(draw(st.integers(2, 4))):
+        places, size = draw(st.integers(0, 4)), draw(st.sampled_from([10**2, 10**5, 10**9]))
+        numbers = st.integers(-size, size).map(lambda n, places=places: Decimal(n).scaleb(-places))
+        start = draw(st.lists(numbers, min_size=2, max_size=2, unique=True))
+        columns.append(
+            start + draw(st.lists(numbers | numbers | st.none(), min_size=rows - 2, max_size=rows - 2))
+        )
+    return columns
+
+
+@st.composite
+def saved(draw, columns):
+    """The file's bytes, its decimal mark, and how to ask for its columns."""
+    delimiter, mark = draw(st.sampled_from(",;\t| ")), draw(st.sampled_from(".,"))
+    gap = draw(st.sampled_from(["NA", "?", "null", "#N/A"] + [""] * (delimiter != " ")))
+    texts = []
+    for column in columns:
+        form = draw(st.sampled_from(["{:f}", "{:,f}", "{:f}%", "{:,f}€", "{:E}"]))
+        marks = str.maketrans(".,", ",.") if mark == "," else {}
+        texts.append([gap if value is None else form.format(value).translate(marks) for value in column])
+    keys = list(range(1, len(columns) + 1))
+    if draw(st.booleans()):
+        texts.append([draw(st.sampled_from(TOWNS)) for _ in columns[0]])
+    rows = [list(row) for row in zip(*texts, strict=True)]
+    if draw(st.booleans()):
+        names = draw(st.permutations(NAMES))[: len(texts)]
+        keys = [name.upper().replace("SS", "ß") for name in names[: len(columns)]]
+        rows.insert(0, names)
+        if delimiter != " " and draw(st.booleans()):
+            rows = [[str(at - 1) if at else "", *row] for at, row in enumerate(rows)]
+        rows[:0] = draw(st.sampled_from([[], [["Results"], []], [["# a comment"]]]))
+    if draw(st.booleans()):
+        rows.insert(draw(st.integers(0, len(rows))), [])
+    if draw(st.booleans()):
+        rows.append(["Source: our own survey"])
+    stream = io.StringIO()
+    quoting = draw(st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
+    ending = draw(st.sampled_from(["\n", "\r\n", "\r"]))
+    csv.writer(stream, delimiter=delimiter, quoting=quoting, lineterminator=ending).writerows(rows)
+    encoding = draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+    return stream.getvalue().encode(encoding), mark, keys
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_round_trip(load, data):
+    columns = data.draw(tables())
+    content, mark, keys = data.draw(saved(columns))
+    expected = [[float(value) for value in row] for row in zip(*columns, strict=True) if None not in row]
+    try:
+        found = load(content, keys[:-1], keys[-1], classes=False)
+        is_open = any("--decimal" in note for note in found.notes)
+    except InputError as error:
+        assert "could be" in str(error) and "--decimal" in str(error)
+        is_open = True
+    if is_open:
+        found = load(content, keys[:-1], keys[-1], classes=False, decimal=mark)
+    assert np.column_stack([found.x, found.y]).tolist() == expected
+
+
+def outcome(load, *arguments):
+    try:
+        data = load(*arguments)
+    except InputError as error:
+        return str(error)
+    return data.x.tolist(), data.y.tolist(), data.rows_dropped, data.features, sorted(data.notes)
+
+
+@pytest.fixture
+def in_blocks(monkeypatch):
+    """Returns a function that makes even a small file take the path of a long one."""
+
+    def switch():
+        for name, size in [("COMPILED_FROM", 0), ("HEAD", 100), ("BLOCK", 400), ("TAIL", 60)]:
+            monkeypatch.setattr(text, name, size)
+
+    return switch
+
+
+def long_table(delimiter, mark):
+    random = np.random.RandomState(3)
+    rows = [["a", "b", "kind", "c"]]
+    for at in range(200):
+        a, c = f"{random.normal(0, 50):.2f}", f"{random.rand():.17g}"
+        rows.append([a.replace(".", mark), str(at * at), "pq"[at % 2], c.replace(".", mark)])
+    return [delimiter.join(row) for row in rows]
+
+
+ODD_LINES = [
+    "",
+    ",,,",
+    "NA,,p,?",
+    "1,2,NA,3",
+    "1,2.5,p,3",
+    "1,0x10,p,3",
+    "1e2,+7,P,-.5",
+    "inf,2,p,3",
+    "NAN,2,p,3",
+    "1e999,2,p,3",
+    "oops,2,p,3",
+    "$5,2,p,3",
+    '"1",2,"p",3',
+    '1, "2",p,3',
+    '1,2,"p\nq",3',
+    '1,2,"p,3',
+    "# 1,2,p,3",
+    "a,b,kind,c",
+    "1,2",
+    "1,2,p,3,4",
+    "Total,2,,3",
+]
+
+
+@pytest.mark.parametrize(("delimiter", "mark"), [(",", "."), (";", ","), ("   ", ".")])
+@pytest.mark.parametrize("odd", ODD_LINES)
+def test_a_long_file_reads_as_a_short_one(load, in_blocks, delimiter, mark, odd):
+    lines, odd = long_table(delimiter, mark), odd.replace(",", delimiter).replace(".", mark)
+    files = ["\n".join([*lines[:at], odd, *lines[at:]]) + "\n" for at in (160, len(lines))]
+    expected = [outcome(load, content, ["a", "b", "kind"], "c") for content in files]
+    in_blocks()
+    assert [outcome(load, content, ["a", "b", "kind"], "c") for content in files] == expected
+
+
+@pytest.mark.parametrize(("delimiter", "mark"), [(",", "."), (";", ","), ("   ", ".")])
+def test_regular_blocks_are_converted_by_the_compiled_parser(load, in_blocks, monkeypatch, delimiter, mark):
+    parse, results = compiled._parse, []
+    monkeypatch.setattr(compiled, "_parse", lambda *args: results.append(parse(*args)) or results[-1])
+    in_blocks()
+    load("\n".join(long_table(delimiter, mark)), ["a", "b"], "c")
+    assert len(results) > 10 and not any(cells.words for result in results for cells in result.columns)
+
+
+def test_a_mark_that_first_shows_far_down_decides_the_whole_column(load, in_blocks):
+    in_blocks()
+    lines = [f"{at};{at % 7}" for at in range(300)]
+    lines[100], lines[250] = "1.234;1", "2,5;1"
+    assert load("\n".join(lines), 1, 2).x[[99, 100, 250], 0].tolist() == [99, 1234, 2.5]
+
+
+def test_a_file_long_enough_for_the_compiled_parser(load):
+    values = np.random.RandomState(0).randn(60_000, 2)
+    lines = [f"{a!r},{b!r},Zoë" for a, b in values.tolist()]
+    content = "\r\n".join(["x,y,é", *lines, "Source: noise"]).encode("cp1252")
+    assert len(content) > text.COMPILED_FROM
+    data = load(content, "x", "y")
+    assert np.array_equal(np.column_stack([data.x, data.y]), values)
