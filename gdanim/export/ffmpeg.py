@@ -1,5 +1,6 @@
 """Running the FFmpeg that imageio brings, with raw frames on its standard input."""
 
+import re
 import signal
 import subprocess
 import tempfile
@@ -87,5 +88,6 @@ def encoding(
 def _explain(status: int, log: str) -> str:
     if status < 0:
         return f"FFmpeg was stopped ({signal.strsignal(-status)})"
-    first_line = log.strip().partition("\n")[0].rpartition("] ")[2].rstrip(". \r")
-    return f"FFmpeg failed ({first_line or f'exit status {status}'})"
+    # A line reads "[component] what it was doing: the cause".
+    cause = re.split("] |: ", log.strip().partition("\n")[0])[-1].rstrip(". \r")
+    return f"FFmpeg failed ({cause or f'exit status {status}'})"

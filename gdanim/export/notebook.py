@@ -18,7 +18,7 @@ MODEST = {"size": (960, 540), "max_size": 2_000_000}
 
 
 def notebook_bundle(make_scene: SceneMaker, options: Mapping[str, Any]) -> dict[str, str]:
-    """A GIF in an <img>, the one form that JupyterLab, Colab, VS Code and GitHub's viewer all take."""
+    """A GIF in an <img>: GitHub's viewer plays no video, and every front end takes HTML."""
     descriptions = []
 
     def make_and_describe(settings: PictureSettings) -> "Scene":

@@ -50,7 +50,8 @@ def export(
 ) -> list[Output]:
     """Write the scene to each path. `options` are the canonical picture options that the user gave."""
     targets = plan(paths, options, embed)
-    ffmpeg.look_for_it_early()
+    if any(target.format.stream and not target.format.still for target in targets):
+        ffmpeg.look_for_it_early()
     make_scene, tally = cache(make_scene), Tally(progress)
     with ExitStack() as drafts:
         jobs = []

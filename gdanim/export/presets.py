@@ -50,7 +50,7 @@ DESTINATIONS = {
     "medium": Preset(
         ".gif",
         {"size": (1400, 788), "text_scale": 1.2},
-        "third-party guides; unverified",
+        "unverified",
         {".gif": 25 * MB, ".png": 25 * MB},
     ),
     "x": Preset(

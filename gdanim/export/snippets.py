@@ -54,7 +54,7 @@ def _element(subject: Subject, extra: str = "", autoplay: str = "autoplay") -> s
             f" {autoplay}{loop} muted playsinline controls></video>"
         )
     # The player shrinks its picture to the height that it is given.
-    box = f"width: 100%; aspect-ratio: {width} / {round(height * 1.2)}; min-height: 380px; border: 0"
+    box = f"width: 100%; aspect-ratio: {width} / {round(height * 1.3)}; min-height: 420px; border: 0"
     size = extra or f'style="{box}"'
     return f'<iframe src="{source}" title="{alt}" {size}></iframe>'
 
