@@ -1,6 +1,7 @@
 """Deciding, from a whole column, what its cells mean."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
@@ -14,11 +15,13 @@ from gdanim.data.table import Cells, Conventions, Table, quoted
 from gdanim.dataset import Floats
 
 Mask = NDArray[np.bool_]
+Kind = Literal["number", "date", "text"]
+SAMPLE = 2_000
 
 
 class Column(NamedTuple):
     name: str
-    kind: Literal["number", "date", "text"]
+    kind: Kind
     values: Floats  # NaN where missing or unreadable; for text, each cell's place in `labels`
     missing: int
     labels: Sequence[str] = ()
@@ -52,21 +55,23 @@ def decimal_mark(words: Sequence[str], numerals: Sequence[Numeral | None], known
     return "." if known.delimiter == "," or not (has_commas or known.delimiter == ";") else None
 
 
-def interpret(name: str, cells: Cells, known: Conventions, where: Callable[[int], str]) -> Column:
-    """The column as numbers, dates or labels: whichever most of its cells are."""
-    reader = _Reader(name, cells, known, where)
-    if not cells.words:
-        return reader.finished("date" if cells.is_date else "number", [])
-    numerals = [numeral(word) for word in cells.words]
-    moments = [None if number else moment(word) for word, number in zip(cells.words, numerals, strict=True)]
-    uses = np.bincount(cells.codes, minlength=len(cells.words))
+def kind_of_most(cells: Cells) -> Kind:
+    """Whether most of a column's cells are numbers, dates or other text. A long column is sampled."""
+    step = len(cells.codes) // SAMPLE + 1
     typed = len(cells.numbers) - np.count_nonzero(np.isnan(cells.numbers))
-    numbers = typed + uses[[number is not None for number in numerals]].sum()
-    dates = uses[[when is not None for when in moments]].sum()
-    texts = typed + uses[~reader.missing].sum() - numbers - dates
-    if texts > max(numbers, dates):
-        return reader.as_text()
-    return reader.as_dates(moments) if dates > numbers else reader.as_numbers(numerals)
+    tally: dict[Kind, int] = {"number": 0, "date": 0, "text": 0}  # a tie goes to the first
+    tally["date" if cells.is_date else "number"] = int(typed)
+    for code, uses in Counter(cells.codes[::step].tolist()).items():
+        if not is_missing(word := cells.words[code]):
+            tally["number" if numeral(word) else "date" if moment(word) else "text"] += uses * step
+    return max(tally, key=tally.__getitem__)
+
+
+def interpret(name: str, cells: Cells, known: Conventions, where: Callable[[int], str]) -> Column:
+    reader, kind = _Reader(name, cells, known, where), kind_of_most(cells)
+    if kind == "number":
+        return reader.as_numbers([numeral(word) for word in cells.words])
+    return reader.as_dates([moment(word) for word in cells.words]) if kind == "date" else reader.as_text()
 
 
 class _Reader:
@@ -93,7 +98,7 @@ class _Reader:
             self.cells.numbers[self.cells.rows] = np.array(by_word, dtype=float)[self.cells.codes]
         return self.cells.numbers
 
-    def finished(self, kind: Literal["number", "date"], by_word: Sequence[float | None]) -> Column:
+    def _finished(self, kind: Kind, by_word: Sequence[float | None]) -> Column:
         unread = np.array([value is None for value in by_word], dtype=bool) & ~self.missing
         self._object(self._first(unread), f"is not a {kind}. Correct the cell, or empty it to drop the row.")
         values = self._spread(by_word)
@@ -114,7 +119,7 @@ class _Reader:
             f"is not a number with the decimal mark {mark!r}. Correct the cell, or set --decimal.",
         )
         self._check_units(numerals)
-        return self.finished("number", [number and number.under(mark) for number in numerals])
+        return self._finished("number", [number and number.under(mark) for number in numerals])
 
     def _explain_open_numeral(self, cell: tuple[int, str], mark: str | None, proven: str | None) -> None:
         number = numeral(cell[1])
@@ -153,7 +158,7 @@ class _Reader:
             self._first([when is not None and when.under(day_first) is None for when in moments]),
             f"is not a date with the {order} first. Correct the cell, or give --day-first or --month-first.",
         )
-        if (typed := ~np.isnan(self.cells.numbers)).any():
+        if not self.cells.is_date and (typed := ~np.isnan(self.cells.numbers)).any():
             row = int(typed.argmax())
             self._object((row, f"{self.cells.numbers[row]:g}"), "is a number among dates.")
         if cell := self._first([when is not None and when.day_first != when.month_first for when in moments]):
@@ -162,7 +167,7 @@ class _Reader:
                 self.notes.append(
                     f"Dates in {quoted(self.name)} are {order} first: {cell[1]} is {iso_date(days)}."
                 )
-        return self.finished("date", [when and when.under(day_first) for when in moments])
+        return self._finished("date", [when and when.under(day_first) for when in moments])
 
     def _date_order(self, moments: Sequence[Moment | None]) -> bool:
         day_first = sum(when.month_first is None for when in moments if when)
@@ -187,8 +192,8 @@ class _Reader:
                 spellings.setdefault(key, word)
         places = {key: place for place, key in enumerate(spellings)}
         by_word = np.array([places.get(key) for key in keys], dtype=float)
-        is_text = [numeral(word) is None for word in self.cells.words] & ~self.missing
-        self._object(self._first(is_text), "is not a number.")
+        first = next(word for word in self.cells.words if not (is_missing(word) or numeral(word)))
+        self._object(self._first([word == first for word in self.cells.words]), "is not a number.")
         values = self._spread(by_word)
         values[typed] = by_word[len(self.cells.words) + typed_places]
         return Column(

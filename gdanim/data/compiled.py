@@ -1,4 +1,4 @@
-"""The fast path for long text files: Arrow splits a block, and converts the columns that are bare numbers.
+"""The fast path for long text files: Arrow splits a block, and converts bare numbers and ISO dates.
 
 It decides nothing. A column with any other cell is handed on as text, and an irregular block is declined.
 """
@@ -13,13 +13,14 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from gdanim.data.columns import decimal_mark
+from gdanim.data.columns import decimal_mark, kind_of_most
 from gdanim.data.dialect import GAPS, SPACES
 from gdanim.data.layout import Layout
 from gdanim.data.numerals import MISSING, numeral
 from gdanim.data.table import Cells, Conventions, cells_of_text
 
 WORKERS = 2  # more would only wait for the one thread that decodes
+_TIME = pa.timestamp("us")
 _MISSING_SPELLINGS = ["NaN", *(form for word in MISSING for form in (word, word.upper(), word.title()))]
 
 Marks = dict[int, str | None]  # the decimal mark of each column of numbers; None until it has shown one
@@ -34,7 +35,9 @@ def parse_blocks(
     blocks: Iterable[str], layout: Layout, known: Conventions, places: Sequence[int], head: Sequence[Cells]
 ) -> Iterator[tuple[str, Parsed]]:
     """Each block with its columns at `places`, in order. `head` is those columns so far."""
-    marks: Marks = dict.fromkeys(set(places) & set(layout.numeric), known.decimal)
+    kinds = {place: kind_of_most(cells) for place, cells in zip(places, head, strict=True)}
+    marks: Marks = {place: known.decimal for place in places if kinds[place] == "number"}
+    types = {place: _TIME if kinds[place] == "date" else pa.string() for place in places}
     waiting: deque[tuple[str, Future[Parsed]]] = deque()
 
     def learn_marks(columns: Sequence[Cells]) -> None:
@@ -52,14 +55,15 @@ def parse_blocks(
     learn_marks(head)
     with ThreadPoolExecutor(WORKERS) as pool:
         for block in blocks:
-            waiting.append((block, pool.submit(_parse, block, layout, places, dict(marks))))
+            waiting.append((block, pool.submit(_parse, block, layout, dict(types), dict(marks))))
             if len(waiting) > 2 * WORKERS:
                 yield oldest()
         while waiting:
             yield oldest()
 
 
-def _parse(block: str, layout: Layout, places: Sequence[int], marks: Marks) -> Parsed:
+def _parse(block: str, layout: Layout, types: dict[int, Any], marks: Marks) -> Parsed:
+    """`types` has the wanted columns, in order, with their Arrow types unless `marks` makes them numbers."""
     data, delimiter = block.encode(), layout.delimiter
     line_count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
     declined = Parsed(line_count, None)
@@ -70,21 +74,21 @@ def _parse(block: str, layout: Layout, places: Sequence[int], marks: Marks) -> P
     if delimiter == SPACES:
         data = _single_spaced(data)
     mark = "," if "," in marks.values() else "."
-    types = dict.fromkeys(places, pa.string()) | {p: pa.float64() for p in marks if marks[p] == mark}
+    types |= {place: pa.float64() for place in marks if marks[place] == mark}
     if not (_has(data, b"0x") or _has(data, b"0X")):  # Arrow's integers can be hexadecimal
         types |= {place: pa.int64() for place in marks if marks[place] is None}
     table = _read(data, layout, types, mark)
     if table is None or table.num_rows != line_count:
         return declined
     columns = []
-    for place, column in zip(places, table.columns, strict=True):
+    for place, column in zip(types, table.columns, strict=True):
         if (cells := _cells(column.chunk(0), marks.get(place))) is None:
             return declined
         columns.append(cells)
     may_have_empty_row = table[0].null_count or "" in columns[0].words
     if may_have_empty_row and re.search(rb"(?m)^[%s\" ]*\n" % re.escape(delimiter.encode()), data):
         return declined
-    if all(layout.names[place] in cells.words for place, cells in zip(places, columns, strict=True)):
+    if all(layout.names[place] in cells.words for place, cells in zip(types, columns, strict=True)):
         return declined  # the header again
     return Parsed(line_count, columns)
 
@@ -131,6 +135,8 @@ def _cells(array: Any, mark: str | None) -> Cells | None:
     if array.null_count:
         present = np.unpackbits(np.frombuffer(presence, np.uint8), count=len(array), bitorder="little")
         numbers[present == 0] = np.nan
+    if array.type == _TIME:
+        return Cells(numbers / 86_400e6, is_date=True)
     return Cells(numbers, mark=mark if is_float else None)
 
 

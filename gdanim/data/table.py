@@ -51,7 +51,8 @@ def joined(pieces: Sequence[Cells]) -> Cells:
         start += len(piece.numbers)
     numbers = np.concatenate([piece.numbers for piece in pieces])
     mark = next((piece.mark for piece in pieces if piece.mark), None)
-    return Cells(numbers, list(places), np.concatenate(rows), np.concatenate(codes), mark=mark)
+    is_date = any(piece.is_date for piece in pieces)
+    return Cells(numbers, list(places), np.concatenate(rows), np.concatenate(codes), is_date, mark)
 
 
 class Conventions(NamedTuple):

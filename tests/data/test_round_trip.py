@@ -152,6 +152,18 @@ def test_regular_blocks_are_converted_by_the_compiled_parser(load, in_blocks, mo
     assert len(results) > 10 and not any(cells.words for result in results for cells in result.columns)
 
 
+@pytest.mark.parametrize(
+    "odd", ["NA", "2024-02-30", "2024-01-05T10:00+02:00", "13/01/2024", "45000", "2024-01-05T10"]
+)
+def test_a_long_column_of_dates_reads_as_a_short_one(load, in_blocks, odd):
+    times = np.datetime64("1969-12-01T00:00:00") + np.arange(200) * 54_321
+    lines = [f"{time},{at % 7}" for at, time in enumerate(times)]
+    lines[100] = f"{odd},1"
+    expected = outcome(load, "\n".join(lines))
+    in_blocks()
+    assert outcome(load, "\n".join(lines)) == expected
+
+
 def test_a_mark_that_first_shows_far_down_decides_the_whole_column(load, in_blocks):
     in_blocks()
     lines = [f"{at};{at % 7}" for at in range(300)]

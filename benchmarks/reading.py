@@ -1,0 +1,69 @@
+"""Time and memory of `gdanim fit` on long files, beside pandas and lstsq: python benchmarks/reading.py"""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from measure import GDANIM, side_by_side
+
+ROWS = 1_000_000
+NAMES = [f"x{number}" for number in range(1, 10)]
+FORMS = {
+    "17 digits": ({}, {}),
+    "4 decimals": ({"float_precision": 4}, {}),
+    "semicolons, decimal commas": (
+        {"float_precision": 4, "separator": ";", "decimal_comma": True},
+        {"sep": ";", "decimal": ","},
+    ),
+}
+PEER = """
+import json, sys
+import numpy as np, pandas as pd
+frame = pd.read_csv(sys.argv[1], **json.loads(sys.argv[2]))
+design = np.column_stack([np.ones(len(frame)), frame[sys.argv[3:]]])
+print(np.linalg.lstsq(design, frame["y"])[0][1:].tolist())
+"""
+
+
+def write_table(path: Path, rows: int, style: dict) -> Path:
+    random = np.random.default_rng(0)
+    x = random.normal(50, 10, (rows, len(NAMES)))
+    y = x @ np.arange(1, 10) + random.normal(0, 30, rows)
+    pl.DataFrame(np.column_stack([x, y]), schema=[*NAMES, "y"]).write_csv(path, **style)
+    return path
+
+
+def fit(path: Path, features: list[str]) -> list:
+    return [*GDANIM, "fit", path, "--json", "--y", "y", *(f"--x={name}" for name in features)]
+
+
+def main(folder: Path) -> None:
+    print(f"| {ROWS:,} rows of ten columns | Features | gdanim | pandas and lstsq | Time | Memory |")
+    print("|---|---|---|---|---|---|")
+    for form, (style, pandas_options) in FORMS.items():
+        path = write_table(folder / "long.csv", ROWS, style)
+        for features in (NAMES[:1], NAMES):
+            peer_command = [sys.executable, "-c", PEER, path, json.dumps(pandas_options), *features]
+            ours, peer = side_by_side([fit(path, features), peer_command], rounds=3)
+            slopes = json.loads(ours.printed)["runs"][0]["coefficients"]
+            np.testing.assert_allclose(slopes, json.loads(peer.printed), rtol=1e-3)
+            print(
+                f"| {form} | {len(features)} | {ours.seconds:.2f} s, {ours.megabytes:.0f} MB "
+                f"| {peer.seconds:.2f} s, {peer.megabytes:.0f} MB "
+                f"| {ours.seconds / peer.seconds:.2f}× | {ours.megabytes / peer.megabytes:.2f}× |",
+                flush=True,
+            )
+    paths = [write_table(folder / f"{rows}.csv", rows, FORMS["4 decimals"][0]) for rows in (ROWS, 10 * ROWS)]
+    short, long = side_by_side([fit(path, NAMES) for path in paths], rounds=1)
+    print(
+        f"\n{10 * ROWS:,} rows ({paths[1].stat().st_size / 1e6:.0f} MB) take {long.seconds:.1f} s and "
+        f"{long.megabytes:,.0f} MB: {long.seconds / short.seconds:.1f}× the time of {ROWS:,}."
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
