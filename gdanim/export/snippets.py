@@ -41,10 +41,10 @@ def _attribute(text: str) -> str:
     return re.sub(r"""[&<>"'`{}\\$]""", lambda match: f"&#{ord(match[0])};", text)
 
 
-def _element(subject: Subject, extra: str = "", autoplay: str = "autoplay") -> str:
+def _element(subject: Subject, sizing: str = "", autoplay: str = "autoplay") -> str:
     source, alt = _url(subject.path), _attribute(subject.alt)
     width, height = subject.clip.settings.size
-    size = extra or f'width="{width}" height="{height}" style="max-width: 100%; height: auto"'
+    size = sizing or f'width="{width}" height="{height}" style="max-width: 100%; height: auto"'
     if subject.medium == "image":
         return f'<img src="{source}" alt="{alt}" {size}>'
     if subject.medium == "video":
@@ -55,7 +55,7 @@ def _element(subject: Subject, extra: str = "", autoplay: str = "autoplay") -> s
         )
     # The player shrinks its picture to the height that it is given.
     box = f"width: 100%; aspect-ratio: {width} / {round(height * 1.3)}; min-height: 420px; border: 0"
-    size = extra or f'style="{box}"'
+    size = sizing or f'style="{box}"'
     return f'<iframe src="{source}" title="{alt}" {size}></iframe>'
 
 
@@ -69,7 +69,12 @@ def _markdown(subject: Subject) -> str:
 def _quarto(subject: Subject) -> str:
     if subject.medium == "image":
         return f'![]({_url(subject.path)}){{fig-alt="{_attribute(subject.alt)}"}}'
-    return f"```{{=html}}\n{_element(subject)}\n```"
+    element = _element(subject)
+    if subject.poster:
+        # Quarto copies the files that links and images name, but not those in a video's attributes.
+        fallback = f'<a href="{_url(subject.path)}"><img src="{_url(subject.poster)}" alt="Video"></a>'
+        element = element.replace("</video>", f"{fallback}</video>")
+    return f"```{{=html}}\n{element}\n```"
 
 
 def _revealjs(subject: Subject) -> str:

@@ -17,7 +17,7 @@ X264_TUNING = "scenecut=0:b-adapt=0:weightp=0:weightb=0:me=dia:trellis=1:no-debl
 VP9_TUNING = (
     "-deadline realtime -cpu-used 6 -tune-content screen -static-thresh 1 -lag-in-frames 0 -threads 2"
 )
-KEYFRAME_GAP = 500  # a keyframe costs as much as fifty other frames
+KEYFRAME_GAP = 500  # keyframes are large, and short clips need only one
 
 
 def mp4_writer(

@@ -62,7 +62,9 @@ def test_quarto_gets_a_figure_or_a_raw_block(awkward):
     quoted = re.fullmatch(r'!\[\]\(a\.gif\)\{fig-alt=("[^"\\{}]*")\}', image.snippet)[1]
     assert elements(f"<img alt={quoted}>")[0][1]["alt"] == awkward.scene().alt_text
     (block,) = MarkdownIt().parse(video.snippet)
-    assert block.info == "{=html}" and [tag for tag, _ in elements(block.content)] == ["video"]
+    found = dict(elements(block.content))
+    assert block.info == "{=html}" and list(found) == ["video", "a", "img"]
+    assert (found["a"]["href"], found["img"]["src"]) == ("a.mp4", found["video"]["poster"])
 
 
 def test_a_poster_shows_the_result_beside_the_video_and_replaces_only_our_own(small):
