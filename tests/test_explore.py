@@ -12,7 +12,6 @@ from pypdf import PdfReader
 
 import gdanim
 from gdanim.cli import cli
-from gdanim.cli.explore import explore as explore_command
 from gdanim.data.bundled import path_of
 from gdanim.dataset import Variable
 from gdanim.scene.exploration import Sheet, density
@@ -20,7 +19,7 @@ from gdanim.scene.theme import THEMES, styled
 
 
 def test_boston_has_the_published_correlations():
-    result = CliRunner().invoke(explore_command, ["boston", "--y", "medv", "--json"])
+    result = CliRunner().invoke(cli, ["explore", "boston", "--y", "medv", "--json"])
     correlations = json.loads(result.stdout)["correlations"]
     assert list(correlations)[:2] == ["LSTAT", "RM"]
     assert (round(correlations["LSTAT"], 4), round(correlations["RM"], 4)) == (-0.7377, 0.6954)

@@ -16,7 +16,7 @@ from gdanim.dataset import Floats
 
 Mask = NDArray[np.bool_]
 Kind = Literal["number", "date", "text"]
-SAMPLE = 2_000
+SAMPLE = 200
 
 
 class Column(NamedTuple):

@@ -31,8 +31,8 @@ def _digits_pattern(mark: str, group: str) -> re.Pattern[str]:
 
 _WITH_POINT, _WITH_COMMA = _digits_pattern(".", ","), _digits_pattern(",", ".")
 _POINT_TO_PLAIN, _COMMA_TO_PLAIN = str.maketrans("", "", ",' "), str.maketrans(",", ".", ".' ")
-# Most cells are bare digits with at most one mark, which need none of the above.
-_BARE = re.compile(r"-?(?:[0-9]+|(?:0|[0-9]{4,})\.[0-9]+|[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,}))")
+# Most cells are bare digits, with at most one mark that cannot be grouping thousands.
+_BARE = re.compile(r"-?(?:[0-9]+|(?:0|[0-9]{4,})[.,][0-9]+|[0-9]+[.,](?:[0-9]{1,2}|[0-9]{4,}))")
 
 
 class Numeral(NamedTuple):
@@ -60,8 +60,8 @@ def numeral(word: str) -> Numeral | None:
     if len(word) > _LONGEST:
         return None
     if _BARE.fullmatch(word):
-        value = float(word)
-        return Numeral(value, None if "." in word else value)
+        value = float(word.replace(",", "."))
+        return Numeral(None if "," in word else value, None if "." in word else value)
     if not (match := _DRESSED.fullmatch(word if word.isascii() else word.translate(_TYPOGRAPHY))):
         return None
     sign, before, inner_sign, bracket, inside, digits, exponent, after = match.groups("")
