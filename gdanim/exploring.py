@@ -5,10 +5,14 @@ import shlex
 import subprocess
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from gdanim import settings
+from gdanim.data.choosing import correlation
 from gdanim.data.survey import Profile, Survey, survey
 from gdanim.errors import InputError
 from gdanim.files import PathLike, check_writable, replacing
@@ -50,7 +54,10 @@ class Exploration:
         if left_out and remark not in self.notes:
             self.notes.append(remark)
         columns = [(p.variable, p.values) for p in (*shown, self._found.target) if p.values is not None]
-        with drawing(columns, _plot_named(plot), remark if left_out else "", self._picture) as write:
+        r = np.eye(len(columns))
+        for row, column in combinations(range(len(columns)), 2):
+            r[row, column] = r[column, row] = correlation(columns[row][1], columns[column][1])
+        with drawing(columns, r, _plot_named(plot), remark if left_out else "", self._picture) as write:
             for path, kind in zip(paths, formats, strict=True):
                 with replacing(path) as draft:
                     write(draft, kind)

@@ -59,6 +59,7 @@ def test_each_format_is_written_with_the_names_as_typed_and_the_same_bytes(tmp_p
     found = gdanim.explore({"cost $ per $": [1, 2, 4], "y": [2, 3, 9]}, output=paths)
     assert Image.open(paths[0]).width > 1000 and b"<svg" in paths[1].read_bytes()
     assert "cost $ per $" in PdfReader(paths[2]).pages[0].extract_text()
+    assert f"r = {np.corrcoef([1, 2, 4], [2, 3, 9])[0, 1]:.2f}" in PdfReader(paths[2]).pages[0].extract_text()
     first = [path.read_bytes() for path in paths]
     found.save(*paths)
     assert [path.read_bytes() for path in paths] == first
@@ -79,7 +80,9 @@ def test_no_text_overlaps_or_leaves_the_page(count):
     random = np.random.RandomState(count)
     columns = [(Variable("W" * (1 + at * 3)), random.randn(40) * 10.0 ** (at - 6)) for at in range(count)]
     with styled(THEMES["light"]):
-        figure = Sheet(columns, THEMES["light"], ["DejaVu Sans"]).compose("Title " * 30, "", "both")
+        figure = Sheet(columns, -np.ones((count, count)), THEMES["light"], ["DejaVu Sans"]).compose(
+            "Title " * 30, "", "both"
+        )
         renderer = FigureCanvasAgg(figure).get_renderer()
         boxes = {text: text.get_window_extent(renderer) for text in figure.axes[0].texts}
     assert all(figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max) for box in boxes.values())

@@ -5,7 +5,7 @@ Each is a grid drawn on one Axes: an Axes for each of 196 cells would take secon
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import combinations, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,6 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
 
-from gdanim.data.choosing import correlation
 from gdanim.dataset import Floats, Variable
 from gdanim.scene.fonts import families_for
 from gdanim.scene.text import Typesetter
@@ -35,7 +34,7 @@ Series = tuple[Variable, Floats]
 
 @contextmanager
 def drawing(
-    columns: Sequence[Series], plot: str, remark: str, picture: PictureSettings
+    columns: Sequence[Series], r: Floats, plot: str, remark: str, picture: PictureSettings
 ) -> Iterator[Callable[[Path, str], None]]:
     """Yields a function that writes the picture to a path in a format. The target is the last column."""
     theme = theme_named(picture.theme)
@@ -43,7 +42,7 @@ def drawing(
     texts = [title, *(text for variable, _ in columns for text in (variable.name, *variable.labels))]
     families = families_for(texts, picture.font)
     with styled(theme, families):
-        figure = Sheet(columns, theme, families).compose(title, remark, plot)
+        figure = Sheet(columns, r, theme, families).compose(title, remark, plot)
         yield lambda path, kind: figure.savefig(path, format=kind, dpi=DPI, metadata=_UNDATED[kind])
 
 
@@ -73,7 +72,7 @@ def density(shares: Floats, count: int = 128) -> tuple[Floats, Floats]:
 class Sheet:
     """One page. Things are drawn in points; the figure takes its size from them at the end."""
 
-    def __init__(self, columns: Sequence[Series], theme: Theme, families: list[str]) -> None:
+    def __init__(self, columns: Sequence[Series], r: Floats, theme: Theme, families: list[str]) -> None:
         self.columns, self.theme, self.count = columns, theme, len(columns)
         self.names = [_shortened(variable.name) for variable, _ in columns]
         self.figure = Figure(dpi=DPI)
@@ -81,9 +80,7 @@ class Sheet:
         self.axes.set_axis_off()
         self.type = Typesetter(self.figure, families, NOTE_SIZE)
         self.right = self.bottom = 0.0
-        self.r = np.eye(self.count)
-        for row, column in combinations(range(self.count), 2):
-            self.r[row, column] = self.r[column, row] = correlation(columns[row][1], columns[column][1])
+        self.r = r  # of each pair of columns
 
     def compose(self, title: str, remark: str, plot: str) -> Figure:
         side = float(np.clip(100 * self.count, 440, 900))
