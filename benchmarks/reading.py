@@ -1,8 +1,7 @@
-"""Time and memory of `gdanim fit` on long files, beside pandas and lstsq: python benchmarks/reading.py"""
+"""Time and memory of `gdanim fit` on long files, beside pandas and lstsq"""
 
 import json
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +18,11 @@ FORMS = {
         {"sep": ";", "decimal": ","},
     ),
 }
+HEADER = (
+    "| A million rows of ten columns | Features | gdanim | pandas and lstsq | Time | Memory |\n"
+    + "|---" * 6
+    + "|"
+)
 PEER = """
 import json, sys
 import numpy as np, pandas as pd
@@ -28,8 +32,8 @@ print(np.linalg.lstsq(design, frame["y"])[0][1:].tolist())
 """
 
 
-def write_table(path: Path, rows: int, style: dict) -> Path:
-    random = np.random.default_rng(0)
+def write_table(path: Path, rows: int, style: dict, seed: int) -> Path:
+    random = np.random.default_rng(seed)
     x = random.normal(50, 10, (rows, len(NAMES)))
     y = x @ np.arange(1, 10) + random.normal(0, 30, rows)
     pl.DataFrame(np.column_stack([x, y]), schema=[*NAMES, "y"]).write_csv(path, **style)
@@ -40,11 +44,9 @@ def fit(path: Path, features: list[str]) -> list:
     return [*GDANIM, "fit", path, "--json", "--y", "y", *(f"--x={name}" for name in features)]
 
 
-def main(folder: Path) -> None:
-    print(f"| {ROWS:,} rows of ten columns | Features | gdanim | pandas and lstsq | Time | Memory |")
-    print("|---|---|---|---|---|---|")
+def reading(folder: Path, seed: int) -> None:
     for form, (style, pandas_options) in FORMS.items():
-        path = write_table(folder / "long.csv", ROWS, style)
+        path = write_table(folder / "long.csv", ROWS, style, seed)
         for features in (NAMES[:1], NAMES):
             peer_command = [sys.executable, "-c", PEER, path, json.dumps(pandas_options), *features]
             ours, peer = side_by_side([fit(path, features), peer_command], rounds=3)
@@ -56,14 +58,11 @@ def main(folder: Path) -> None:
                 f"| {ours.seconds / peer.seconds:.2f}× | {ours.megabytes / peer.megabytes:.2f}× |",
                 flush=True,
             )
-    paths = [write_table(folder / f"{rows}.csv", rows, FORMS["4 decimals"][0]) for rows in (ROWS, 10 * ROWS)]
+    paths = [
+        write_table(folder / f"{rows}.csv", rows, FORMS["4 decimals"][0], seed) for rows in (ROWS, 10 * ROWS)
+    ]
     short, long = side_by_side([fit(path, NAMES) for path in paths], rounds=1)
     print(
         f"\n{10 * ROWS:,} rows ({paths[1].stat().st_size / 1e6:.0f} MB) take {long.seconds:.1f} s and "
         f"{long.megabytes:,.0f} MB: {long.seconds / short.seconds:.1f}× the time of {ROWS:,}."
     )
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))

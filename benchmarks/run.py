@@ -5,10 +5,12 @@ import random
 import tempfile
 from pathlib import Path
 
+import reading
 import sweep
 import targets
 
-PARTS = targets.PARTS | {"sweep": sweep.sweep}
+PARTS = targets.PARTS | {"reading": reading.reading, "sweep": sweep.sweep}
+HEADERS = {"reading": reading.HEADER, "sweep": sweep.HEADER}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")
@@ -22,7 +24,7 @@ if unknown := set(arguments.parts) - PARTS.keys():
 print(f"Seed {arguments.seed}")
 header = None
 for name in arguments.parts or PARTS:
-    if header != (header := sweep.HEADER if name == "sweep" else targets.HEADER):
+    if header != (header := HEADERS.get(name, targets.HEADER)):
         print(f"\n{header}")
     with tempfile.TemporaryDirectory() as folder:
         PARTS[name](Path(folder), arguments.seed)

@@ -13,7 +13,7 @@ SIZES = {
     "small": (200, {"size": "640x360", "frames": 30}),
     "large": (50_000, {"size": "1280x720", "frames": 150}),
 }
-HEADER = "| Case | Size | CLI s | API s | Peer ÷ CLI | CLI ÷ encoder alone | Peak MB |\n|---|---|---|---|---|---|---|"
+HEADER = "| Case | Size | CLI s | API s | Peer ÷ CLI | CLI ÷ encoder alone | Peak MB |\n" + "|---" * 7 + "|"
 
 
 def _cases(data: str, picture: dict, history: str) -> dict[str, dict]:
@@ -40,7 +40,8 @@ def _report(name: str, size: str, commands: list[list], folder: Path, job: dict 
     cli, api = side_by_side(commands, folder, rounds=2)
     peer = floor = ""
     if job and "output" in job:
-        peer = f"{watched(by_worker('loop', job | {'output': 'peer-' + job['output']}), folder, 0.1).seconds / cli.seconds:.1f}"
+        loop = watched(by_worker("loop", job | {"output": "peer-" + job["output"]}), folder, 0.1)
+        peer = f"{loop.seconds / cli.seconds:.1f}"
         if job["output"].endswith((".gif", ".mp4", ".webm", ".html")):
             floor = f"{cli.seconds / encoder_alone(job, folder):.1f}"
     print(

@@ -28,7 +28,8 @@ def export(folder: Path, seed: int) -> None:
         ours = job | {"output": "ours" + suffix}
 
         def told(run, stem: str, suffix: str = suffix) -> str:
-            return f"{run.seconds:.2f} s, {run.megabytes:.0f} MB, {(folder / (stem + suffix)).stat().st_size / 1e3:.0f} KB"
+            size = (folder / (stem + suffix)).stat().st_size
+            return f"{run.seconds:.2f} s, {run.megabytes:.0f} MB, {size / 1e3:.0f} KB"
 
         loop = watched(by_worker("loop", job | {"output": "loop" + suffix}), folder, 0.1)
         cli, api = side_by_side([by_cli(ours), by_worker("api", ours)], folder)

@@ -102,11 +102,10 @@ def loop(job: dict) -> None:
 
 
 def numpy_loop(job: dict) -> None:
-    """Textbook batch descent on a standardised table, keeping θ and the cost. Prints the time of the steps."""
+    """Textbook batch descent on a standardised table, keeping θ and the cost."""
     import numpy as np
 
     table = np.loadtxt(job["data"], delimiter=",", skiprows=1, usecols=job["columns"])
-    start = time.perf_counter()
     table = (table - table.mean(axis=0)) / table.std(axis=0, ddof=1)
     x, y = np.column_stack([np.ones(len(table)), table[:, :-1]]), table[:, -1].copy()
     theta, thetas, costs = np.random.RandomState(10).rand(x.shape[1]), [], []
@@ -115,7 +114,7 @@ def numpy_loop(job: dict) -> None:
         thetas.append(theta)
         costs.append(error @ error / (2 * len(y)))
         theta = theta - job["lr"] / len(y) * (error @ x)
-    print(time.perf_counter() - start, costs[-1])
+    print(costs[-1])
 
 
 def step_time(job: dict) -> None:

@@ -21,6 +21,4 @@ STILLS = {
     "update": (line, "update", {"at": 1}),
 }
 for name, (runs, panel, options) in STILLS.items():
-    gdanim.animate(runs, panels=panel, title="", size="640x480", text_scale=1.15).save(
-        f"panel-{name}.png", **options
-    )
+    gdanim.animate(runs, panels=panel, title="", size="640x480").save(f"panel-{name}.png", **options)

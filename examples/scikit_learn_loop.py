@@ -6,8 +6,8 @@ from sklearn.metrics import log_loss
 
 import gdanim
 
-x, y = make_blobs(240, centers=[(-1, -1), (2, 0), (0, 2.5)], random_state=0)
-model = SGDClassifier("log_loss", learning_rate="constant", eta0=0.0003, random_state=0)
+x, y = make_blobs(240, centers=[(1, 1), (5, 2), (2.5, 5)], random_state=0)
+model = SGDClassifier("log_loss", learning_rate="constant", eta0=0.001, random_state=0)
 
 recorder = gdanim.Recorder(x, y)
 for _ in range(80):

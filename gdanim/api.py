@@ -125,6 +125,7 @@ def _dataset(x: Any, y: Any, data: Any, read: ReadSettings, models: list[ModelSe
     choices: dict[str, Any] = {
         "positive": models[0].positive,
         "classes": True if "logistic" in asked else False if asked == {"linear"} else None,
+        "constant_x": all(not model.intercept and model.scale == "none" for model in models),
     }
     if data is None and not (x is None and y is None):
         if isinstance(x, str | os.PathLike) or isinstance(y, str):

@@ -17,11 +17,12 @@ from gdanim.descent.race import labels
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.files import PathLike, replacing
-from gdanim.settings import MAX_RUNS, ReadSettings
+from gdanim.settings import MAX_RUNS
 
 VERSION = 1
 # The last column. On a run's first row it holds JSON: the format's version, and what θ means.
 ABOUT = "gdanim"
+_KINDS = ("cost", "validation_cost", "theta_", "intercept", "coef_")
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,10 @@ def write_history(runs: Sequence[Record], path: PathLike) -> None:
     """No cell starts with the user's text, so a spreadsheet finds no formula in it."""
     tables = [_columns(run) for run in runs]
     names = list(dict.fromkeys(name for table in tables for name in table))
+    # A later run's extra columns go beside their kind.
+    names.sort(
+        key=lambda name: next((i for i, kind in enumerate(_KINDS) if name.startswith(kind)), len(_KINDS))
+    )
     with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(["run", "iteration", *names, ABOUT])
@@ -87,14 +92,17 @@ def write_history(runs: Sequence[Record], path: PathLike) -> None:
 
 
 def read_history(path: PathLike) -> list[SavedRun]:
-    names, values, notes = read_numbers(path, ReadSettings(), text_column=ABOUT)
+    names, values, notes = read_numbers(path, remarks_in=ABOUT)
     if notes is None or names is None or "run" not in names:
         return [SavedRun(names, values)]
     numbers = values[:, names.index("run")]
     _, firsts = np.unique(numbers, return_index=True)
     if len(firsts) > MAX_RUNS:
         raise InputError(f"{path} holds {len(firsts):,} runs; the limit is {MAX_RUNS}.")
-    return [_saved_run(path, names, values[numbers == numbers[first]], notes[first]) for first in firsts]
+    return [
+        _saved_run(path, names, values[numbers == numbers[first]], notes.get(first, ""))
+        for first in firsts.tolist()
+    ]
 
 
 def _saved_run(path: PathLike, names: list[str], values: Floats, note: str) -> SavedRun:

@@ -32,9 +32,11 @@ def replay_run(saved: SavedRun, dataset: Dataset, model: ModelSettings, label: s
     iterations = _iterations(problem, names, values)
     with np.errstate(all="ignore"):
         cost = problem.objective.cost(theta)
-    known = np.isfinite(cost)
-    if (known[1:] & ~known[:-1]).any():  # an overflow, unlike a gap, never recovers
-        raise InputError(f"The history has a missing value at iteration {iterations[known.argmin()]}.")
+    known = np.isfinite(theta).all(axis=1)
+    if not known.all() and not cost[known.argmin() - 1] > 1e6 * cost[0]:  # a gap, not an overflow
+        raise InputError(
+            f"The history has a missing or infinite value at iteration {iterations[known.argmin()]}."
+        )
     record = Record(
         cost=cost,
         iterations=iterations,

@@ -44,6 +44,7 @@ def test_iterations_may_be_far_apart(tmp_path):
     ("text", "message"),
     [
         ("1,0,0\n2,40,65\n3,66,107\n", "3 columns of θ"),
+        ("0,1\n0.5,1.5\n0.7,1.9\n", "names or a row"),
         ("a,b\n0,0\n1,1\n", "could mean"),
         ("step,b,w\n1,0,0\n0,1,1\n", "rise"),
         ("b,w\n0,0\n1,\n2,2\n", "missing"),
@@ -77,3 +78,9 @@ def test_a_version_1_history_still_opens(tmp_path):
     newer = tmp_path / "h.csv"
     newer.write_bytes((FROZEN / "history-1.csv").read_bytes().replace(b'""version"": 1', b'""version"": 2'))
     assert "Upgrade" in run_cli("render", "--replay", newer, status=2).stderr
+
+
+def test_a_history_that_overflowed_is_drawn_up_to_there(tmp_path):
+    (tmp_path / "h.csv").write_text("0,0\n1e20,1e20\n-1e40,-1e40\n1e200,1e200\n-Inf,-Inf\nNaN,NaN\n")
+    (run,) = gdanim.replay(tmp_path / "h.csv", **TWO_POINTS)
+    assert (run.status, run.steps) == ("diverged", 2)

@@ -29,8 +29,10 @@ class Column(NamedTuple):
     notes: tuple[str, ...] = ()  # what to say if it is used
 
 
-def read_columns(table: Table, places: Sequence[int]) -> dict[int, Column]:
+def read_columns(table: Table, places: Sequence[int], overflow_is_missing: bool = False) -> dict[int, Column]:
     cells, lines = table.fetch(places)
+    if overflow_is_missing:
+        cells = [_without_overflow(column) for column in cells]
 
     def where(row: int) -> str:
         return f"{table.source}, {table.line_word} {lines[row]}"
@@ -39,6 +41,12 @@ def read_columns(table: Table, places: Sequence[int]) -> dict[int, Column]:
     return {
         place: interpret(table.name_of(place), cells.pop(0), table.conventions, where) for place in places
     }
+
+
+def _without_overflow(cells: Cells) -> Cells:
+    overflowed = re.compile(r"(?i)[-+]?(inf(inity)?|nan|[0-9.,]+e\+?(1[5-9]|[23][0-9])[0-9])|#NUM!").fullmatch
+    numbers = np.where(np.abs(cells.numbers) > limits.MAX_VALUE, np.nan, cells.numbers)
+    return cells._replace(numbers=numbers, words=["" if overflowed(word) else word for word in cells.words])
 
 
 def decimal_mark(words: Sequence[str], numerals: Sequence[Numeral | None], known: Conventions) -> str | None:

@@ -191,7 +191,13 @@ class Layout:
             return False
         if numbers == [str(count) for count in range(len(numbers))]:
             has_index = not names[0] and self._has_row_names(below)
-            return has_index or (len(numbers) > 1 and not any(w.isdecimal() for c in columns for w in c))
+            stands_out = len(numbers) > 1 and not any(w.isdecimal() for c in columns for w in c)
+            if stands_out and names == ["0", "1"]:  # pandas' names for two columns, or the point (0, 1)
+                raise InputError(
+                    f"{self.source} opens with 0 and 1, which could be the columns' names or a row. "
+                    "If they are names, delete them or give --skip-rows 1; if a row, write 0.0 and 1.0."
+                )
+            return has_index or stands_out
         is_year = re.compile(r"(19|20)\d\d").fullmatch
         return (
             all(map(is_year, numbers))

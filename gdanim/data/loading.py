@@ -26,11 +26,13 @@ def load_dataset(
     *,
     positive: str | None = None,
     classes: bool | None = None,
+    constant_x: bool = False,
 ) -> Dataset:
     """Columns `x` and `y` of a path, "-", bundled name, frame or dict, without the rows that lack one.
 
     Columns go by name or 1-based number; those not given are chosen, and the notes say so. `classes` is
     True if y must be two classes, False if numbers are to stay numbers, and None to let y decide.
+    `constant_x` lets some features be constant, as a column of ones that stands for the intercept is.
     """
     with open_table(data, read, names_among(x, y)) as (table, name, usual):
         features = [place_of(key, table) for key in x]
@@ -59,7 +61,7 @@ def load_dataset(
     columns.clear()
     if all(_ends_with_its_sum(column.values) for column in reversed(used)):
         notes.append("The last row is the sum of the others. If it is a total, label it Total or remove it.")
-    return _assemble(used, positive, classes, name, notes)
+    return _assemble(used, positive, classes, constant_x, name, notes)
 
 
 def _ends_with_its_sum(values: Floats) -> bool:
@@ -127,7 +129,12 @@ def check_usable(column: Column) -> None:
 
 
 def _assemble(
-    used: list[Column], positive: str | None, classes: bool | None, name: str, notes: list[str]
+    used: list[Column],
+    positive: str | None,
+    classes: bool | None,
+    constant_x: bool,
+    name: str,
+    notes: list[str],
 ) -> Dataset:
     """The complete rows of `used`: features, then target. Empties `used`, to hold each column only once."""
     complete = np.ones(len(used[0].values), dtype=bool)
@@ -145,11 +152,13 @@ def _assemble(
         notes.append(f"Dropped {dropped:,} of {len(complete):,} rows for a missing value in {listed(gaps)}.")
     x = np.empty((count, len(used) - 1), order="F")
     variables: list[Variable] = []
+    constant_x = constant_x and any(choosing.varies(column.values[complete]) for column in used[:-1])
     while used:
         column = used.pop(0)
         if dropped:
             column = column._replace(values=column.values[complete])
-        choosing.check_varies(column)
+        if not (used and constant_x):
+            choosing.check_varies(column)
         coded = as_feature(column) if used else as_target(column, positive, classes)
         if used:
             x[:, len(variables)] = coded.values
@@ -159,7 +168,7 @@ def _assemble(
 
 
 def dataset_from_arrays(
-    x: Any, y: Any, *, positive: str | None = None, classes: bool | None = None
+    x: Any, y: Any, *, positive: str | None = None, classes: bool | None = None, constant_x: bool = False
 ) -> Dataset:
     """A copy of x, shaped (m,) or (m, p), and y, shaped (m,) or (m, 1). A missing value is an error."""
     features, targets = columns_of(x, "x"), columns_of(y, "y")
@@ -179,26 +188,4 @@ def dataset_from_arrays(
                 f"{quoted(column.name)} is NaN or missing at position {np.isnan(column.values).argmax()}. "
                 "Remove such rows, or pass the columns as data=, which drops them."
             )
-    return _assemble(used, positive, classes, "descent", [])
-
-
-def read_numbers(path: Any, read: ReadSettings) -> tuple[list[str] | None, Floats]:
-    """The names, if any, and the values of a table that is all numbers. An unnamed index is left out."""
-    with open_table(path, read) as (table, _, _):
-        columns = read_columns(table, range(len(table.names)))
-    if not len(columns[0].values):
-        raise InputError(f"{table.source} has no rows of numbers.")
-    for place, column in list(columns.items()):
-        is_index = place == 0 and table.has_header
-        if not table.names[place] and (is_index or np.isnan(column.values).all()) and len(columns) > 1:
-            del columns[place]
-        elif column.problem:
-            raise InputError(column.problem)
-        elif column.kind == "date":
-            raise InputError(f"{table.source}: {quoted(column.name)} holds dates, not numbers.")
-        elif (gaps := np.isnan(column.values)).any():
-            raise InputError(
-                f"{table.source}: {quoted(column.name)} has no value in row {gaps.argmax() + 1} of the data."
-            )
-    names = [column.name for column in columns.values()] if table.has_header else None
-    return names, np.column_stack([column.values for column in columns.values()])
+    return _assemble(used, positive, classes, constant_x, "descent", [])

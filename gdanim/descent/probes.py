@@ -10,7 +10,7 @@ from gdanim.descent.randomness import sample_rows
 
 CURVE_POINTS = 240
 GRID_SIDE = 64
-SAMPLE_ROWS = 500
+SAMPLE_ROWS = 600
 MARGIN = 0.05
 
 

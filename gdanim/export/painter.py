@@ -66,8 +66,7 @@ class Painter:
         """The frame as height × width × RGBA, in a buffer that the next call overwrites."""
         self._scene.update(moment)
         np.copyto(self._rgba, self._background)
-        for artist in self._scene.moving:
-            artist.draw(self._renderer)
+        self._scene.draw_moving(self._renderer)
         return self._rgba
 
     def blank(self) -> Colours:

@@ -62,6 +62,8 @@ def plan(paths: Sequence[PathLike], options: Mapping[str, Any], embed: str | Non
     if place and not any(target.embed is place for target in targets.values()):
         suitable = ", ".join("a folder/" if s == FOLDER else s for s in dict.fromkeys(place.suffixes))
         raise InputError(f"--embed {embed} needs an output that is one of {suitable}.")
+    if "at" in options and paths and not any(target.format.still for target in targets.values()):
+        raise InputError("--at picks the iteration of a still. Add an output that ends in .png or .svg.")
     for target in targets.values():
         if target.suffix == FOLDER:
             png.check_folder(target.path, target.settings.frame_count)

@@ -41,16 +41,16 @@ def _crowded(stage: Stage, axis: Axis, ticks: Ticks, length: float, size: float)
 
 def _measure(stage: Stage, box: Box, x: Axis, y: Axis) -> _Margins:
     size, label_size, width_of = stage.size(TICK_SIZE), stage.size(LABEL_SIZE), stage.type.width
-    x_label = stage.type.fit(x.label, label_size, box.width - 3 * size)
+    x_label = stage.type.fit(x.label, label_size, box.width)
     bottom, top = box.bottom + x_label.height + size * LEADING + TICK_GAP, box.top - size / 2
-    y_label = stage.type.fit(y.label, label_size, box.height)
+    y_label = stage.type.fit(y.label, label_size, box.height - x_label.height)
     y_ticks = ticks_for(y, max(2, min(7, int((top - bottom) / (2.6 * size)))))
     if len(y_ticks) * size * LEADING > top - bottom:
         y_ticks = y_ticks[::2]
     left = (
         box.left
         + y_label.height
-        + 3
+        + 6
         + max((width_of(text, size) for _, text in y_ticks), default=0)
         + TICK_GAP
     )
@@ -99,7 +99,7 @@ def chart(stage: Stage, box: Box, x: Axis, y: Axis, *, equal: bool = False, grid
     axes.xaxis.set_label_coords(
         along, (box.bottom + DESCENT * margins.x_label.size - inner.bottom) / inner.height
     )
-    along = centre(margins.y_label, inner.bottom, inner.top, box.bottom, box.top)
+    along = centre(margins.y_label, inner.bottom, inner.top, box.bottom + margins.x_label.height, box.top)
     baseline = box.left + margins.y_label.height - DESCENT * margins.y_label.size
     axes.yaxis.set_label_coords((baseline - inner.left) / inner.width, along)
     return Chart(axes, inner, x, y)

@@ -2,8 +2,9 @@
 
 from gdanim.scene.text import Box
 
-ROOMY = (250.0, 225.0)  # a cell this large gets full-sized text
-CRAMPED = (122.0, 112.0)  # below this, even the smallest text leaves no room to draw
+# The least width, height and area, in points.
+ROOMY = (250.0, 225.0, 0.0)  # a cell this large gets full-sized text
+CRAMPED = (122.0, 112.0, 19_000.0)  # below this, even the smallest text leaves no room to draw
 
 
 def _gutters(box: Box) -> tuple[float, float]:
@@ -20,7 +21,7 @@ def grid(box: Box, count: int) -> list[list[Box]]:
 
     def room(columns: int) -> float:
         width, height = _cell_size(box, columns, -(-count // columns))
-        return min((width - 55) / 1.4, height - 80)
+        return min((width - 62) / 1.45, height - 80)
 
     columns = max(range(1, count + 1), key=room)
     rows = -(-count // columns)
@@ -36,5 +37,5 @@ def grid(box: Box, count: int) -> list[list[Box]]:
     return cells
 
 
-def has_room(cell: Box, least: tuple[float, float]) -> bool:
-    return cell.width >= least[0] and cell.height >= least[1]
+def has_room(cell: Box, least: tuple[float, float, float]) -> bool:
+    return cell.width >= least[0] and cell.height >= least[1] and cell.width * cell.height >= least[2]

@@ -60,7 +60,7 @@ class Stage:
             self.figure = new_figure(FigureClass=StyledFigure, **shape)
         self.figure.styled = lambda: styled(theme, families)
         self.frame = Box(0, 0, width * 72 / dpi, height * 72 / dpi)
-        self.type = Typesetter(self.figure, families, SMALLEST_TEXT / max(zoom, 1))
+        self.type = Typesetter(self.figure, families, SMALLEST_TEXT)
         self._glyphs = cache(lambda size, dpi: Glyphs(self.type.font(size), dpi))
         self._dpi = dpi
         self.moving: list[Artist] = []

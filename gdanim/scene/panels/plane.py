@@ -104,9 +104,16 @@ class Plane:
     def _ranges(self, points: Floats, runs: Sequence[Record]) -> list[tuple[float, float]]:
         problem = self.problem
         if isinstance(problem, Landscape) and problem.window:
-            # A named surface keeps its own view, unless runs start or settle outside it.
+            # A named surface keeps its view, unless runs start or settle outside it, or swing out and back.
+            low, high = np.transpose(problem.window)
             kept = [run.theta_at(0) for run in runs]
-            kept += [run.theta_at(run.steps) for run in runs if run.status == "converged"]
+            for run in steady(runs):
+                end = run.theta_at(run.steps)
+                if run.theta is not None and (
+                    run.status == "converged" or ((low < end) & (end < high)).all()
+                ):
+                    swing = run.theta.clip(2 * low - high, 2 * high - low)
+                    kept += [end, swing.min(axis=0), swing.max(axis=0)]
             wanted = [padded(min(values), max(values)) for values in np.transpose(kept)]
             return [(min(a, c), max(b, d)) for (a, b), (c, d) in zip(problem.window, wanted, strict=True)]
         low, high = points.min(axis=0), points.max(axis=0)

@@ -17,7 +17,6 @@ from gdanim.scene.theme import blend
 from gdanim.scene.ticks import Axis, ticks_for
 
 SIDE = 33
-TURN = np.radians(36)
 FLOOR_SHARE = 0.56  # of the picture's height; the rest is for the cost
 _CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 
@@ -76,9 +75,15 @@ class SurfacePanel(TerrainPanel):
             np.diff(self.plane.project(np.array([lead.theta_at(0), lead.theta_at(lead.steps)])), axis=0)
         )
         self._front = int(np.argmin([np.nan_to_num(q).mean() for q in quarters] - 0.01 * _CORNERS @ way[0]))
-        angle = TURN - self._front * np.pi / 2
+        # Of that corner's two edges, the lower faces the eye more squarely, so that no wall hides the floor.
+        edges = [
+            np.nan_to_num(edge).mean() for edge in (heights[0], heights[:, -1], heights[-1], heights[:, 0])
+        ]
+        lean = edges[self._front] - edges[self._front - 1]
+        turn = np.radians(36 if abs(lean) < 0.2 else 24 if lean < 0 else 66)
+        angle = turn - self._front * np.pi / 2
         self._turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-        self._turn /= np.cos(TURN) + np.sin(TURN)
+        self._turn /= np.cos(turn) + np.sin(turn)
         self._with_ticks = box.width > 230 and box.height > 170
         line = stage.type.smallest * LEADING
         side, below = (1.7 * line, 0.9 * line) if self._with_ticks else (line, 0.5 * line)
