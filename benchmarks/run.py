@@ -1,6 +1,7 @@
 """Print the benchmarks as Markdown tables: python benchmarks/run.py [--seed N] [PART ...]"""
 
 import argparse
+import compileall
 import random
 import tempfile
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 import reading
 import sweep
 import targets
+
+import gdanim
 
 PARTS = targets.PARTS | {"reading": reading.reading, "sweep": sweep.sweep}
 HEADERS = {"reading": reading.HEADER, "sweep": sweep.HEADER}
@@ -21,6 +24,7 @@ arguments = parser.parse_args()
 if unknown := set(arguments.parts) - PARTS.keys():
     parser.error(f"unknown part: {', '.join(unknown)}")
 
+compileall.compile_dir(gdanim.__path__[0], quiet=1)  # as pip does for an install, and did for the peers
 print(f"Seed {arguments.seed}")
 header = None
 for name in arguments.parts or PARTS:

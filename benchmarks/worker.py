@@ -70,7 +70,7 @@ def loop(job: dict) -> None:
         for moment in scene.moments:
             scene.update(moment)
             figure.canvas.draw()
-            yield np.asarray(figure.canvas.buffer_rgba())[..., :3].copy()
+            yield np.array(figure.canvas.buffer_rgba())  # Pillow makes a GIF of RGBA far faster than of RGB
 
     with scene.styled():
         figure.__class__ = Figure  # a peer sets its style once, not on every draw
