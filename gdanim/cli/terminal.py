@@ -28,7 +28,8 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
             if bar is None and sys.stderr.isatty() and time.monotonic() - began > PATIENCE and done < total:
                 bar = stack.enter_context(click.progressbar(length=total, label=label, file=sys.stderr))
             if bar is not None:
-                bar.length, bar.finished = total, False  # training and rendering take turns
+                # Each run, and then the rendering, starts it afresh.
+                bar.length, bar.pos, bar.finished = total, bar.pos if done >= bar.pos else 0, False
                 bar.update(done - bar.pos)
 
         yield show
