@@ -1,6 +1,8 @@
 """Records and picture options, ready to be saved or shown."""
 
+import os
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 from gdanim import export, settings
@@ -47,7 +49,7 @@ class Animation:
 
     def save(
         self,
-        *paths: PathLike,
+        *paths: PathLike | list[PathLike],
         embed: str | None = None,
         progress: Callable[[int, int], None] | None = None,
         stem: str | None = None,
@@ -57,8 +59,12 @@ class Animation:
         options = settings.override(self._options, settings.canonical(options, PICTURE_OPTIONS))
         first = self.runs[0]
         stem = stem or (first.dataset.name if first.dataset else getattr(first.problem, "stem", "descent"))
-        paths = paths or (free_name(stem, export.default_suffix(options, embed)),)
-        return export.export(self.scene, options, paths, embed=embed, progress=progress)
+        named = [path for each in paths for path in (each if isinstance(each, list | tuple) else [each])]
+        if not all(isinstance(path, str | os.PathLike) for path in named):
+            raise InputError('save takes file names, such as "fit.gif".')
+        with ExitStack() as stack:
+            named = named or [stack.enter_context(free_name(stem, export.default_suffix(options, embed)))]
+            return export.export(self.scene, options, named, embed=embed, progress=progress)
 
     def to_funcanimation(self) -> "FuncAnimation":
         """A matplotlib FuncAnimation of the same scene, with the hold as repeats of the last frame."""

@@ -14,7 +14,7 @@ from typing import Any, Literal
 import gdanim
 from gdanim import settings
 from gdanim.errors import GdanimError, InputError
-from gdanim.files import PathLike, replacing, reporting, same_file
+from gdanim.files import PathLike, expanded, replacing, reporting, same_file
 from gdanim.recipes import Job, inputs_of, listed, load_recipe, outputs_of
 
 
@@ -38,12 +38,12 @@ def build(
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Built]:
     """Render every animation in a recipe. One that fails does not stop the others: see each `status`."""
-    path = Path(recipe).expanduser()
+    path = expanded(recipe)
     all_jobs = load_recipe(path)
     folder = path.absolute().parent.resolve()
     _name_outputs(all_jobs, path.stem)
     ledger = _Ledger(folder / f".{path.name}.gdanim-build.json")
-    protected = [path, *(folder / Path(source).expanduser() for job in all_jobs for source in inputs_of(job))]
+    protected = [path, *(folder / expanded(source) for job in all_jobs for source in inputs_of(job))]
     claimed: set[Path] = set()
     results: dict[int, Built] = {}
     waiting = {}
@@ -80,8 +80,6 @@ def _confine(job: Job, folder: Path, protected: list[Path], claimed: set[Path]) 
     """A recipe may come from anyone: it writes only inside its folder, and never over what it reads."""
     if job.get("data") == "-":
         raise InputError("A recipe cannot read standard input. Name a file, or type the data in.")
-    if "history" in job and not job["history"].lower().endswith(".csv"):
-        raise InputError("In a recipe, history must end in .csv.")
     for output in outputs_of(job):
         target = Path(os.path.realpath(folder / os.path.expanduser(output)))  # links are followed
         if not target.is_relative_to(folder):
@@ -105,7 +103,7 @@ class _Ledger:
 
     def _digest(self, source: str) -> str | None:
         if source not in self._digests:
-            path = self._folder / Path(source).expanduser()
+            path = self._folder / expanded(source)
             self._digests[source] = None  # a bundled set, which changes only with gdanim
             with suppress(OSError):
                 if path.is_file():

@@ -12,7 +12,7 @@ from gdanim.errors import InputError
 
 
 def scikit_learn_fits(run: History) -> dict[str, dict[str, Any]]:
-    """Its exact and its stochastic estimator, with default settings, on the standardised training rows."""
+    """Its exact and its stochastic estimator, on the standardised training rows, without our penalties."""
     try:
         from sklearn import linear_model
     except ImportError:
@@ -20,9 +20,9 @@ def scikit_learn_fits(run: History) -> dict[str, dict[str, Any]]:
     assert isinstance(run.problem, Problem)
     seed, intercept = run.plan.settings.seed, run.problem.settings.intercept
     problem = Problem(run.problem.dataset, replace(run.problem.settings, scale="xy"), seed)
-    if problem.logistic:
+    if problem.logistic:  # by default it has a penalty of its own, which the huge C removes
         estimators = [
-            linear_model.LogisticRegression(),
+            linear_model.LogisticRegression(C=1e12, tol=1e-8, max_iter=1000),
             linear_model.SGDClassifier("log_loss", random_state=seed),
         ]
     else:

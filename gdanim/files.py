@@ -2,8 +2,10 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from gdanim.errors import OutputError
@@ -54,16 +56,33 @@ def replacing(path: PathLike) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
-def free_name(stem: str, suffix: str) -> Path:
-    """A name in the current folder that nothing has yet."""
-    path, number = Path(stem + suffix), 1
-    while os.path.lexists(path):
-        number += 1
-        path = Path(f"{stem}-{number}{suffix}")
-    return path
+@contextmanager
+def free_name(stem: str, suffix: str) -> Iterator[Path]:
+    """A new name in the current folder, held by an empty file so that no other render takes it."""
+    for number in count(1):
+        path = Path(stem + f"-{number}" * (number > 1) + suffix)
+        with reporting(path), suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            break
+    try:
+        yield path
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
 
 
 def same_file(one: PathLike, other: PathLike) -> bool:
     """Whether two paths lead to one place, which need not exist yet."""
     one, other = (os.path.realpath(os.path.expanduser(path)) for path in (one, other))
     return one == other or (os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other))
+
+
+def expanded(path: PathLike) -> Path:
+    """With ~ as the home folder. Unlike Path.expanduser, an unknown user is no error."""
+    return Path(os.path.expanduser(path))
+
+
+def is_standard_input(path: PathLike) -> bool:
+    with suppress(OSError, ValueError, AttributeError):
+        return os.path.samestat(os.fstat(sys.stdin.fileno()), expanded(path).stat())
+    return False

@@ -8,9 +8,10 @@ from typing import Any
 
 from gdanim import api, report
 from gdanim.descent.history import History, Progress
+from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning, InputError
-from gdanim.files import PathLike, check_writable, same_file
+from gdanim.files import PathLike, check_writable, is_standard_input, same_file
 from gdanim.recipes import inputs_of, listed, outputs_of, save_recipe
 from gdanim.settings import PictureSettings, names_in
 
@@ -55,10 +56,20 @@ def _check_files(job: Mapping[str, Any], recipe_path: PathLike | None) -> None:
         check_writable(path)
     written = [*outputs_of(job), *([recipe_path] if recipe_path else [])]
     for index, path in enumerate(written):
-        if any(same_file(path, source) for source in inputs_of(job)):
+        if any(
+            is_standard_input(path) if source == "-" else same_file(path, source) for source in inputs_of(job)
+        ):
             raise InputError(f"{path} is this job's input. Write to another name.")
         if any(same_file(path, other) for other in written[:index]):
             raise InputError(f"{path} is named twice as an output.")
+    for flag, path, suffix in (
+        ("--history", job.get("history"), ".csv"),
+        ("--save-recipe", recipe_path, ".toml"),
+    ):
+        if path is not None and not str(path).lower().endswith(suffix):
+            raise InputError(
+                f"{flag} writes a {suffix} file, so its name must end in {suffix}, unlike {path}."
+            )
 
 
 def fit(
@@ -77,6 +88,8 @@ def fit(
         from gdanim.compare import scikit_learn_fits
 
         outcome.extras["compare"] = scikit_learn_fits(runs[0])
+        if isinstance(problem := runs[0].problem, Problem) and (problem.settings.l1 or problem.settings.l2):
+            outcome.notes.append("scikit-learn's columns are fitted without your penalty.")
     if predict:
         points = [[value.strip() for value in point.split(",")] for point in predict]
         outcome.extras["predictions"] = [{"x": x, "y": [run.predict([x])[0] for run in runs]} for x in points]
@@ -103,7 +116,8 @@ def render(
     picture = {name: job[name] for name in PICTURE_OPTIONS if name in job}
     paths, embed = listed(job.get("output")), job.get("embed")
     export.picture_settings(picture)
-    export.check_targets(paths, picture, embed)
+    if paths or not show:
+        export.check_targets(paths, picture, embed)
     outcome = fit(job, progress=progress, recipe_path=recipe_path)
     animation = animate(outcome.runs, **picture)
     with warnings.catch_warnings(record=True) as caught:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from gdanim import settings
 from gdanim.errors import InputError, did_you_mean
-from gdanim.files import replacing
+from gdanim.files import expanded, replacing
 from gdanim.runs import options_of_run
 
 if TYPE_CHECKING:
@@ -115,7 +115,13 @@ def _jobs_in(document: dict[str, Any]) -> list[Job]:
             "Unknown option 'defaults'. Shared options go at the top, above the first [[animation]]."
         )
     defaults = settings.canonical(document, [*JOB_KEYS, *settings.OPTIONS, "version", "animation"])
-    jobs = [_with_defaults(canonical_job(defaults), canonical_job(table)) for table in tables]
+    jobs = []
+    for number, table in enumerate(tables, start=1):
+        try:
+            own = canonical_job(table)
+        except InputError as error:
+            raise InputError(f"animation {number}: {error}") from None
+        jobs.append(_with_defaults(canonical_job(defaults), own))
     if not any(jobs):
         raise InputError('it describes no animation. Start with a line such as data = "penguins".')
     return jobs
@@ -169,25 +175,21 @@ def save_recipe(job: Job, path: Path, dataset: "Dataset | None") -> None:
     """Write the recipe that reproduces a job, with its paths relative to the recipe."""
     import tomli_w
 
-    folder = path.expanduser().absolute().parent.resolve()
+    folder = expanded(path).absolute().parent.resolve()
 
     def relative(source: str) -> str:
-        target = Path(source).expanduser().resolve()
+        target = expanded(source).resolve()
         return (Path(os.path.relpath(target, folder)) if target.drive == folder.drive else target).as_posix()
 
     def inside(output: str) -> str:
-        name = (
-            relative(output)
-            if Path(output).expanduser().resolve().is_relative_to(folder)
-            else Path(output).name
-        )
+        name = relative(output) if expanded(output).resolve().is_relative_to(folder) else Path(output).name
         return name + "/" * Path(output).is_dir()
 
     job = dict(job)
     if dataset and "data" in job and isinstance(source := job["data"], str) and _is_stream(source):
         reading = settings.names_in(settings.ReadSettings)
         job = {key: value for key, value in job.items() if key not in reading} | _typed_in(dataset)
-    job |= {key: relative(job[key]) for key in _input_keys(job) if Path(job[key]).expanduser().is_file()}
+    job |= {key: relative(job[key]) for key in _input_keys(job) if expanded(job[key]).is_file()}
     job |= {key: [inside(each) for each in listed(job[key])] for key in ("output", "history") if key in job}
     ordered = {key: job[key] for key in (*JOB_KEYS, *settings.OPTIONS) if key in job and job[key] != []}
     with replacing(path) as draft:

@@ -11,11 +11,14 @@ from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.history_file import SavedRun
+from gdanim.notation import counted
 from gdanim.settings import ModelSettings
 
 _ITERATION = re.compile(r"(iter(ation)?|step|epoch)s?|[ikt]")
 _NOT_THETA = re.compile(r"(.*_)?(cost|loss|error|r?mse|sse|j)(_hist(ory)?)?|run|lr|alpha")
-_INTERCEPT = re.compile(r"\(?intercept\)?|bias|const(ant)?|offset")
+_SOMETIMES_THETA = ("k", "alpha")  # y = kx + b, y = α + βx
+_INTERCEPT = re.compile(r".*(intercept|bias|const|offset).*")
+_SLOPE = re.compile(r".*(slope|weight|coef).*|[mwk]([^a-z].*)?")
 
 
 def replay_run(saved: SavedRun, dataset: Dataset, model: ModelSettings, label: str | None) -> Record:
@@ -28,8 +31,11 @@ def replay_run(saved: SavedRun, dataset: Dataset, model: ModelSettings, label: s
     if saved.own:
         theta = _own_theta(problem, names, values)
     else:
-        theta = problem.theta_for(values[:, _theta_columns(problem, names, values.shape[1])])
-    iterations = _iterations(problem, names, values)
+        columns = _theta_columns(problem, names, values.shape[1])
+        _check_order(problem, values[-1, columns])
+        theta = problem.theta_for(values[:, columns])
+        names = ["" if column in columns else name for column, name in enumerate(names)]
+    iterations = _iterations(names, values)
     with np.errstate(all="ignore"):
         cost = problem.objective.cost(theta)
     known = np.isfinite(theta).all(axis=1)
@@ -69,42 +75,44 @@ def _own_theta(problem: Problem, names: list[str], values: Floats) -> Floats:
 def _theta_columns(problem: Problem, names: list[str], width: int) -> list[int]:
     """The columns that hold θ, the intercept first."""
     terms = [name.lower() for name in problem.term_names]
-    columns = [
-        i
-        for i, name in enumerate(names)
-        if name in terms or not (_ITERATION.fullmatch(name) or _NOT_THETA.fullmatch(name))
-    ]
-    columns = columns if names else list(range(width))
+    others = {name for name in names if _ITERATION.fullmatch(name) or _NOT_THETA.fullmatch(name)} - set(terms)
+    if len(names) - len(others) < problem.size:
+        others -= set(_SOMETIMES_THETA)
+    columns = [i for i, name in enumerate(names) if name not in others] if names else list(range(width))
     if len(columns) != problem.size:
         wanted = ", ".join(["the intercept"] * problem.settings.intercept + problem.term_names[:8])
         raise InputError(
-            f"The history has {len(columns)} columns of θ, and this model needs {problem.size}: {wanted}. "
-            "Give any other column a header: iteration or cost."
+            f"The history has {counted(len(columns), 'column')} of θ, and this model needs {problem.size}: "
+            f"{wanted}. Give any other column a header: iteration or cost."
         )
     if not names:
         return columns
-    mine = [names[i] for i in columns]
-    if sorted(mine) == ["a", "b"] and not set(mine) & set(terms):
+    if sorted(names[i] for i in columns) == ["a", "b"] and not {"a", "b"} & set(terms):
         raise InputError("Columns a and b could mean a + bx or ax + b. Name them intercept and slope.")
-    lone_letters = ("b", "c") if "m" in mine or any(name.startswith(("w", "slope")) for name in mine) else ()
 
-    def place(column: int) -> float:
+    def place(column: int) -> tuple[int, int]:
         name = names[column]
         if name in terms:
-            return terms.index(name) + 1
-        if _INTERCEPT.fullmatch(name) or name in lone_letters:
-            return -1
+            return 2, terms.index(name)
         numbered = re.search(r"(\d{1,6})\W*$", name)
-        return int(numbered[1]) if numbered else 0
+        kind = 0 if _INTERCEPT.fullmatch(name) else 2 if _SLOPE.fullmatch(name) else 1
+        return kind, int(numbered[1]) if numbered else 0
 
     return sorted(columns, key=place)
 
 
-def _iterations(problem: Problem, names: list[str], values: Floats) -> Indices:
-    terms = [name.lower() for name in problem.term_names]
-    column = next(
-        (i for i, name in enumerate(names) if _ITERATION.fullmatch(name) and name not in terms), None
-    )
+def _check_order(problem: Problem, last: Floats) -> None:
+    """Refuse a history that ends on a good fit only if its intercept is taken to come last."""
+    if not problem.settings.intercept or problem.optimum is None:
+        return
+    with np.errstate(all="ignore"):
+        given, moved = problem.objective.cost(problem.theta_for(np.array([last, np.roll(last, 1)])))
+    if moved < 2 * problem.objective.cost(problem.optimum[None])[0] + 0.01 * problem.cost_scale < given / 4:
+        raise InputError("These θ fit the data only with the intercept last. Head its column intercept.")
+
+
+def _iterations(names: list[str], values: Floats) -> Indices:
+    column = next((i for i, name in enumerate(names) if _ITERATION.fullmatch(name)), None)
     if column is None:
         return np.arange(len(values))
     numbers = values[:, column]

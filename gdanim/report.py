@@ -126,7 +126,7 @@ def notes(runs: Sequence[Record]) -> list[str]:
     found = [note for run in runs for note in _problem_notes(run)]
     for run, label in zip(runs, labels(runs), strict=True):
         for note in run.notes:
-            found.append(note if len(runs) == 1 or label in note else f"{label}: {note}")
+            found.append(note if len(runs) == 1 or f": {label} is " in note else f"{label}: {note}")
     return list(dict.fromkeys(found))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from gdanim import settings
 from gdanim.errors import InputError
-from gdanim.settings import MAX_RUNS, RACE_SHORTHANDS, flag_of
+from gdanim.settings import MAX_RUNS, OPTIMIZERS_USING, RACE_SHORTHANDS, flag_of
 
 RunSpec = str | Mapping[str, Any]  # "optimizer=momentum lr=0.6", or the same as a dict
 
@@ -57,4 +57,10 @@ def expand(
     for run in runs:
         if "momentum" in run:
             run.setdefault("optimizer", "momentum")
+    optimizers = {settings.parse_option("optimizer", run.get("optimizer", "gd")) for run in runs}
+    for name, users in OPTIMIZERS_USING.items():
+        if any(name in run for run in runs) and optimizers.isdisjoint(users):
+            raise InputError(
+                f"{flag_of(name)} would do nothing here: it is for --optimizer {' or '.join(users)}."
+            )
     return runs

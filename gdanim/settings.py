@@ -20,6 +20,13 @@ MAX_RUNS = 100
 MAX_TEXT = 500
 
 OPTIMIZERS = ("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw")
+OPTIMIZERS_USING = {
+    "momentum": ("momentum", "nesterov", "rmsprop"),
+    "beta1": ("adam", "adamw"),
+    "beta2": ("rmsprop", "adam", "adamw"),
+    "eps": ("adagrad", "rmsprop", "adam", "adamw"),
+    "weight_decay": ("adamw",),
+}
 PANELS = ("fit", "cost", "contour", "surface", "params", "update")
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 PRESETS = ("slides", "blog", "github", "devto", "medium", "x", "beamer")

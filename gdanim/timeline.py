@@ -76,4 +76,6 @@ def _settle(moments: Floats) -> Floats:
     whole = np.floor(moments)
     _, step, frames = np.unique(whole, return_inverse=True, return_counts=True)
     part = moments - whole
-    return np.where(frames[step] >= EASING_FRAMES, whole + part * part * (3 - 2 * part), moments)
+    eased = part * part * (3 - 2 * part)
+    eased[eased > 0.98] = 1  # what looks arrived must read as arrived
+    return np.where(frames[step] >= EASING_FRAMES, whole + eased, moments)

@@ -74,7 +74,7 @@ def test_compare_adds_scikit_learn(table, names):
     report = cli_json("fit", *table, "--compare")
     assert list(report["compare"]) == names and names[1] in run_cli("fit", *table, "--compare").stdout
     assert report["compare"][names[0]]["coefficients"] == pytest.approx(
-        report["runs"][0]["coefficients"], rel=0.03
+        report["runs"][0]["coefficients"], rel=1e-4
     )
 
 
@@ -108,6 +108,8 @@ def test_history_has_a_row_per_run_and_iteration_and_no_formulas():
         (["fit", "--lr", "0,01"], "write 0.01"),
         (["fit", "--lr", "0"], "above 0"),
         (["fit", "--lr", 1, "--lr", 2, "--optimizer", "gd", "--optimizer", "adam"], "--run"),
+        (["fit", "--degree", 1, "--degree", 3], '--run "degree=1" --run "degree=3"'),
+        (["render", "--save-recipe", "houses.csv"], ".toml"),
         (["fit", "--run", "lr 0.1"], "NAME=VALUE"),
         (["fit", "--run", "learning=0.1"], "Unknown option"),
         (["fit", "--predict", "1,2"], "one value for each"),
@@ -158,6 +160,14 @@ def test_light_commands_stay_light(words, unwanted):
     assert "'click'" in result.stdout and f"'{unwanted}'" not in result.stdout
 
 
+def test_piped_input_is_not_overwritten():
+    with open("houses.csv") as table:
+        result = python(
+            "from gdanim.cli import main; main()", "fit", "-", "--history", "houses.csv", stdin=table
+        )
+    assert result.returncode == 2 and Path("houses.csv").read_text().startswith("rooms,price")
+
+
 def test_a_legacy_console_and_a_missing_screen_are_no_crash():
     code = "from gdanim.cli import main; main()"
     assert (
@@ -177,3 +187,15 @@ def test_long_work_shows_a_bar_on_a_terminal_only():
         [sys.executable, "-c", code, "render", *map(str, SMALL)], stderr=theirs, check=True, timeout=60
     )
     assert b"100%" in os.read(ours, 65536)
+
+
+def test_embed_picks_its_own_format():
+    assert 'src="penguins.mp4"' in run_cli("render", "--embed", "html", *SMALL).stdout
+
+
+def test_a_default_name_is_held_while_it_is_rendered_and_freed_on_failure():
+    animation, inner = gdanim.animate(gdanim.fit(data="line"), frames=2, size="320x180"), []
+    (outer,) = animation.save(progress=lambda done, total: inner or inner.extend(animation.save()))
+    assert (outer.path.name, inner[0].path.name) == ("line.gif", "line-2.gif")
+    refusal("render", "line", "--max-size", 10, *SMALL, status=1)
+    assert sorted(os.listdir()) == ["houses.csv", "line-2.gif", "line.gif"]

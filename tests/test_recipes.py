@@ -68,7 +68,7 @@ def test_failures_are_listed_at_the_end_and_stop_nothing(course):
         ('history = "../h.csv"', "outside"),
         ('history = "houses.csv"', "input"),
         ('output = "alias.gif"', "input"),
-        ('history = "course.toml"', ".csv"),
+        ('history = "notes.txt"', ".csv"),
         ('output = "first.gif"', "earlier"),
     ],
 )

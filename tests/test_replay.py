@@ -20,7 +20,11 @@ THETA = [[0, 0], [40, 65], [66.25, 107.75]]
         "0,40,66.25\n0,65,107.75\n",
         '"","V1","V2"\n"1",0,0\n"2",40,65\n"3",66.25,107.75\n',
         "Iteration;Slope;Intercept;Cost\n0;0;0;85000\n1;65;40;36731,25\n2;107,75;66,25;15877,9\n",
-        "m,b\n0,0\n65,40\n107.75,66.25\n",
+        *(
+            f"{names}\n0,0\n65,40\n107.75,66.25\n"
+            for names in ("m,b", "k,b", "slope,y_intercept", "weight,b0", "m_now,q")
+        ),
+        "alpha,beta\n0,0\n40,65\n66.25,107.75\n",
         "theta1,theta0,J\n0,0,1\n65,40,1\n107.75,66.25,1\n",
     ],
 )
@@ -45,6 +49,7 @@ def test_iterations_may_be_far_apart(tmp_path):
     [
         ("1,0,0\n2,40,65\n3,66,107\n", "3 columns of θ"),
         ("0,1\n0.5,1.5\n0.7,1.9\n", "names or a row"),
+        ("0,0\n150,60\n200,100\n", "intercept last"),
         ("a,b\n0,0\n1,1\n", "could mean"),
         ("step,b,w\n1,0,0\n0,1,1\n", "rise"),
         ("b,w\n0,0\n1,\n2,2\n", "missing"),

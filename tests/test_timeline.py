@@ -44,6 +44,6 @@ def test_motion_spreads_the_fall_over_the_clip():
 
 def test_few_steps_glide_and_a_race_shares_one_clock():
     found = moments(5)
-    assert len(np.unique(found)) == 150 and set(found.astype(int)) == set(range(6))
+    assert np.diff(found).max() < 0.1 and set(found.astype(int)) == set(range(6))
     runs = gdanim.race(X, Y, run=["steps=10", "steps=300"])
     assert moments_for(runs, PictureSettings())[-1] == 300

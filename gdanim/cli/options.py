@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import click
 
 from gdanim import settings
+from gdanim.errors import InputError
+from gdanim.recipes import listed
 from gdanim.settings import DescentSettings, ModelSettings, PictureSettings, ReadSettings, flag_of
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
@@ -17,6 +19,7 @@ SECTIONS = {
     PictureSettings: "Picture",
     ReadSettings: "Reading",
 }
+_TRAINING = settings.names_in(DescentSettings, ModelSettings)
 
 
 def help_for(item: Field[Any]) -> str:
@@ -38,7 +41,7 @@ def _option(item: Field[Any]) -> Callable[[Decorated], Decorated]:
     if off := item.metadata["off"]:
         return click.option(f"{flag}/{flag_of(off)}", item.name, default=None, help=help_for(item))
     flags = [flag, *(flag_of(other) for other, main in settings.SYNONYMS.items() if main == item.name)]
-    repeats = item.name in (*settings.RACE_SHORTHANDS, "panels", "split")
+    repeats = item.name in (*_TRAINING, "panels", "split")
     return click.option(
         *flags, item.name, metavar=item.metadata["metavar"], multiple=repeats, help=help_for(item)
     )
@@ -60,6 +63,14 @@ def options_of(*groups: type, without: tuple[str, ...] = ()) -> Callable[[Decora
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that the user typed."""
     typed = {name: value for name, value in options.items() if value is not None and value != ()}
+    for name in typed.keys() & (set(_TRAINING) - set(settings.RACE_SHORTHANDS)):
+        *others, typed[name] = dict.fromkeys(listed(typed[name]))
+        if others:
+            word = flag_of(name)[2:]
+            raise InputError(
+                f'--{word} is given twice. For a race: --run "{word}={others[0]}" --run '
+                f'"{word}={typed[name]}"'
+            )
     return typed | {name: ",".join(typed[name]) for name in ("panels", "split") if name in typed}
 
 

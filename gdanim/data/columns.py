@@ -56,10 +56,11 @@ def decimal_mark(words: Sequence[str], numerals: Sequence[Numeral | None], known
     undecided = [word for word, number in zip(words, numerals, strict=True) if number and number.is_open]
     if not undecided:
         return "."
-    if mark := known.mark_elsewhere():
-        return mark
-    # Semicolons are the sign of a decimal comma, and commas of a decimal point. Other delimiters say nothing.
     has_commas = any("," in word for word in undecided)
+    if mark := known.mark_elsewhere():
+        # Between commas, a bare 1.250 beside a quoted "1,2" has the dialect for it and a neighbour against.
+        return None if mark == known.delimiter == "," and not has_commas else mark
+    # Semicolons are the sign of a decimal comma, and commas of a decimal point. Other delimiters say nothing.
     return "." if known.delimiter == "," or not (has_commas or known.delimiter == ";") else None
 
 
@@ -138,7 +139,9 @@ class _Reader:
                 f"could be {number.with_point:g} or {number.with_comma:g}. "
                 "Give --decimal . for the first or --decimal , for the second.",
             )
-        elif not (self.known.decimal or proven or mark == self.known.mark_elsewhere() == "."):
+        elif not (self.known.decimal or proven) and (
+            self.known.delimiter == ";" or not mark == self.known.mark_elsewhere() == "."
+        ):
             is_decimal = mark in cell[1]
             if not (is_decimal and mark == "." and self.known.delimiter == ","):
                 self.notes.append(

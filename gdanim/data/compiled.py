@@ -21,6 +21,7 @@ from gdanim.data.table import Cells, Conventions, cells_of_text
 
 WORKERS = 2  # more would only wait for the one thread that decodes
 _TIME = pa.timestamp("us")
+_OPENS_WITH_TOTAL = re.compile(rb'(?im)^[" ]*(grand |sub[ -]?)?total').search
 _MISSING_SPELLINGS = ["NaN", *(form for word in MISSING for form in (word, word.upper(), word.title()))]
 
 Marks = dict[int, str | None]  # the decimal mark of each column of numbers; None until it has shown one
@@ -69,7 +70,8 @@ def _parse(block: str, layout: Layout, types: dict[int, Any], marks: Marks) -> P
     declined = Parsed(line_count, None)
     comments = _has(data, b"\n#") or _has(data, b"\n//") or _has(data, b"\n% ")
     spaced_quotes = delimiter != SPACES and _has(data, delimiter.encode() + b' "')  # no quotes to Arrow
-    if comments or spaced_quotes or delimiter == GAPS or not delimiter.isascii():
+    totals = (_has(data, b"otal") or _has(data, b"OTAL")) and _OPENS_WITH_TOTAL(data)
+    if comments or totals or spaced_quotes or delimiter == GAPS or not delimiter.isascii():
         return declined
     if delimiter == SPACES:
         data = _single_spaced(data)

@@ -30,6 +30,8 @@ def _as_array(values: Any) -> NDArray[Any]:
 
 def columns_of(data: Any, role: str) -> NamedColumns:
     """The columns of a frame, dict, Series, array or list. `role` is what messages call it."""
+    if hasattr(data, "readline"):
+        raise InputError(f"{role} is an open file. Give its path, or a frame read from it.")
     if hasattr(data, "collect"):  # a lazy frame
         data = data.collect()
     if isinstance(data, Mapping):

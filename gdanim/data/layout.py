@@ -18,9 +18,15 @@ Row = tuple[int, list[Any]]  # a line number and its cells: text, or a workbook'
 SAMPLE_ROWS, SAMPLE_CELLS = 300, 9_000
 VALUE, TEXT, GAP = "value", "text", "gap"
 
+_STATISTICS = (
+    r"median|min(imum)?|max(imum)?|count|n|sd|std\.?( ?dev\.?)?|st(andard)?\.? ?dev(iation)?|variance|avg"
+)
 _SUM = "sum|average|mean|summe|gesamt|totaal|合计|合計|итого"
-_TOTAL = rf"(?i)((grand|sub|overall)[ -]?)?(total[se]?\b.*|({_SUM})\W*)"
+_TOTAL = rf"(?i)((grand|sub|overall)[ -]?)?(total[se]?\b.*|(.* )?(total|{_SUM})\W*)"
+_SUBTOTALS = frozenset(("total", "totals", "subtotal", "sub-total", "sub total", "grand total"))
+_STATISTIC = "as a summary"
 _NOTE = r"(?i)[*†©]|(data )?(sources?|notes?|quelle|fuente)\b|(generated|exported|updated|copyright)\b"
+_ORDINAL_OR_MONTH = re.compile(r"\d+\.|(0[1-9]|1[0-2])\.(19|20)\d\d").fullmatch  # no proof of a decimal point
 _UNIT = r"[(\[].*[)\]]|[^\w]*|°.|[kcmµ]?(m|g|s|l|W|Pa|Hz)[23²³]?(/\w+)?|units?|lbs?|in|ft|h|years|USD|EUR"
 
 
@@ -45,6 +51,13 @@ def _is_comment(cells: Sequence[Any]) -> bool:
     # #DIV/0! and ##### are a spreadsheet's failed cells.
     is_marked = word.startswith(("#", "//", "% ")) and kind_of(word) == TEXT
     return is_marked and not (len(cells) > 1 and re.fullmatch(r"#[A-Z/0]+[!?]|#{3,}", word))
+
+
+def _is_class(rows: Sequence[Row], place: int) -> bool:
+    """Whether a column holds just two labels, each more than once."""
+    counts = Counter(str(cells[place]).strip().casefold() for _, cells in rows if place < len(cells))
+    tallies = [count for label, count in counts.items() if not is_missing(label)]
+    return len(tallies) == 2 and min(tallies) > 1
 
 
 def _with_values(rows: Sequence[Row]) -> list[list[Any]]:
@@ -178,7 +191,13 @@ class Layout:
             return False
         if all(first.isdecimal() and len(first) < 10 for first in firsts):
             steps = [int(b) - int(a) for a, b in pairwise(firsts)]
-            return int(firsts[0]) < 10 and all(0 < step <= (4 if self._is_spaced else 1) for step in steps)
+            if self._is_spaced:  # rows may have been filtered or sorted
+                return len(set(firsts)) == len(firsts)
+            # 1,52,5 under two names may as well be 1 and 52,5.
+            splits_decimals = self.delimiter == "," and all(
+                str(c).strip().isdecimal() for r in rows for c in r[-2:]
+            )
+            return int(firsts[0]) < 10 and all(step == 1 for step in steps) and not splits_decimals
         return self._is_spaced and 0 not in self.numeric
 
     def _are_numbered_names(self, names: list[str], below: Sequence[Row]) -> bool:
@@ -249,8 +268,18 @@ class Layout:
                 self._left_out.setdefault("as a repeat of the header", []).append(row)
             else:
                 kept.append(row)
-        while is_last and kept and (reason := self._closing_reason(kept[-1][1])):
-            self._left_out.setdefault(reason, []).insert(0, kept.pop())
+        # A median or a count is a summary only under a total or a mean, which it must not hide.
+        closing: list[tuple[Row, str]] = []
+        while is_last and kept and (reason := self._closing_reason(kept)):
+            closing.append((kept.pop(), reason))
+        while closing and closing[-1][1] == _STATISTIC:
+            kept.append(closing.pop()[0])
+        for row, reason in reversed(closing):
+            self._left_out.setdefault(reason, []).append(row)
+        totals = [row for row in kept if str(row[1][0]).strip().casefold() in _SUBTOTALS]
+        if totals and not _is_class(kept, 0):
+            self._left_out.setdefault("as a total", []).extend(totals)
+            kept = [row for row in kept if str(row[1][0]).strip().casefold() not in _SUBTOTALS]
         return [row if len(row[1]) == self.width else self._fitted(row) for row in kept]
 
     def _is_aside(self, cells: Sequence[Any]) -> bool:
@@ -258,13 +287,19 @@ class Layout:
         is_labelled = 0 not in self.numeric and len(cells) == self.width
         return _is_comment(cells) and not (is_labelled and self._kinds(cells)[VALUE])
 
-    def _closing_reason(self, cells: Sequence[Any]) -> str | None:
+    def _closing_reason(self, rows: Sequence[Row]) -> str | None:
+        """Why the last row is not data, if it is not."""
+        cells = rows[-1][1]
         words = [word for word in _words(cells) if word]
         label = next((word for word in words if kind_of(word) == TEXT), None)
         if label is None or not self.numeric:
             return None
-        if re.fullmatch(_TOTAL, label):
+        place = _words(cells).index(label)
+        # A summary's label stands before its numbers, and is not one of a column's two classes.
+        if place <= self.numeric[-1] and re.fullmatch(_TOTAL, label) and not _is_class(rows, place):
             return "as a total"
+        if place == 0 and re.fullmatch(f"(?i)({_STATISTICS})\\W*", label):
+            return _STATISTIC
         kinds = self._kinds(cells)
         if len(cells) == self.width and not kinds[TEXT]:
             is_note = len(words) == 1 and (len(label.split()) > 2 or ":" in label)
@@ -309,7 +344,7 @@ class Layout:
             marks = set()
             for place in self.numeric:
                 words = {cell.strip() for cell in columns[place] if isinstance(cell, str)}
-                mark = proven_mark(map(numeral, words))
+                mark = proven_mark(numeral(word) for word in words if not _ORDINAL_OR_MONTH(word))
                 # Between commas, only a quoted decimal comma outweighs the dialect; 10.200.100.100 does not.
                 if mark == "." or self.delimiter != "," or any("," in word for word in words):
                     marks.add(mark)

@@ -124,6 +124,10 @@ def _choose_features(
 def check_usable(column: Column) -> None:
     if column.problem and column.kind != "text":
         raise InputError(column.problem)
+    if any("\ufffd" in label for label in column.labels):
+        raise InputError(
+            f"{quoted(column.name)} has text in another encoding than the file's start. Give --encoding."
+        )
     if column.missing == len(column.values) > 0:
         raise InputError(f"{quoted(column.name)} has no values: every cell is empty or missing.")
 

@@ -24,7 +24,7 @@ def flattened(value: Any) -> Floats:
     if isinstance(value, Mapping):
         value = value.values()
     if isinstance(value, Iterable) and not isinstance(value, str) and not hasattr(value, "shape"):
-        return np.concatenate([flattened(part) for part in value])
+        return np.concatenate([np.zeros(0), *(flattened(part) for part in value)])
     return np.array(as_array(value), dtype=float).ravel()
 
 

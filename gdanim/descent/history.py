@@ -75,7 +75,7 @@ class History(Record):
     def notes(self) -> list[str]:
         """What the user should know about how the run ended."""
         if self.trouble:
-            return [("Diverged: " if self.status == "diverged" else "") + self.trouble]
+            return super().notes
         if self.converged or (isinstance(self.problem, Problem) and self.problem.optimum is None):
             return []
         if self.reason == "stationary":
@@ -84,10 +84,11 @@ class History(Record):
             return ["The cost stopped improving short of the optimum. Try another --lr or --schedule."]
         if self.reason == "tol":
             return ["--tol ended the run short of the optimum."]
+        if self.plan.steps is None and self.cost[-1] < min(self.cost[0], 0):
+            return [f"Still falling after {counted(self.steps, 'step')}: there may be no minimum this way."]
         if self.plan.steps is None and not self.plan.batches:
-            return [
-                f"Still short of the optimum after {counted(self.steps, 'step')}. Try --optimizer momentum."
-            ]
+            cure = "--optimizer momentum" if self.plan.settings.optimizer == "gd" else "another --lr"
+            return [f"Still short of the optimum after {counted(self.steps, 'step')}. Try {cure}."]
         return []
 
 

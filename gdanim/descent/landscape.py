@@ -67,34 +67,41 @@ class Landscape:
             return max(high - low for low, high in self.window) / 2
         return max(float(np.abs(start).max()), 1.0)
 
-    def curvature_below(self, start: Floats) -> tuple[float, float]:
-        """The largest curvature on nearby ground no higher than the start, and the least at its foot."""
+    def _basin(self, start: Floats) -> Floats:
+        """The start, and the points of a nearby grid that it reaches without climbing above itself."""
         reach, count = self.reach(start), 41 if self.size == 2 else 401
         ranges = self.window or [(centre - 1.5 * reach, centre + 1.5 * reach) for centre in start]
-        grid = np.meshgrid(*(np.linspace(low, high, count) for low, high in ranges))
-        points = np.vstack([start, np.column_stack([axis.ravel() for axis in grid])])
-        cost = self.cost(points)
-        points, cost = points[cost <= cost[0]], cost[cost <= cost[0]]
-        h = reach / 50  # wide enough for a kink to count as a tight curve
+        grid = np.stack(np.meshgrid(*(np.linspace(low, high, count) for low, high in ranges)), axis=-1)
+        points = grid.reshape(-1, self.size)
+        low_ground = (self.cost(points) <= self.cost(start[None])).reshape(-1, count)
+        reached = np.zeros_like(low_ground)
+        reached.flat[np.abs(points - start).sum(axis=1).argmin()] = True
+        for _ in range(2 * count):
+            framed = np.pad(reached, 1)
+            rows = framed[:-2] | framed[1:-1] | framed[2:]
+            reached = (rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]) & low_ground
+        return np.vstack([start, points[reached.ravel()]])
+
+    def curvature_below(self, start: Floats) -> tuple[float, float]:
+        """The largest curvature in the start's basin, and the least at its foot."""
+        points = self._basin(start)
+        h = self.reach(start) / 50  # wide enough for a kink to count as a tight curve
+
+        def second_difference(a: Floats, b: Floats) -> Floats:
+            return np.sum(
+                [s * t * self.cost(points + s * a + t * b) for s in (1, -1) for t in (1, -1)], axis=0
+            )
+
         steps = np.eye(self.size) * h / 2
         with np.errstate(all="ignore"):
-            hessians = (
-                np.array(
-                    [
-                        [
-                            sum(s * t * self.cost(points + s * a + t * b) for s in (1, -1) for t in (1, -1))
-                            for b in steps
-                        ]
-                        for a in steps
-                    ]
-                ).T
-                / h**2
-            )
+            hessians = np.array([[second_difference(a, b) for b in steps] for a in steps]).T / h**2
         known = np.isfinite(hessians).all(axis=(1, 2))
         if not known.any():
             return 0.0, 0.0
-        strengths = np.abs(np.linalg.eigvalsh(hessians[known]))
-        return float(strengths.max()), float(strengths[cost[known].argmin()].min())
+        bends = np.linalg.eigvalsh(hessians[known])
+        # Only upward bends make a step overshoot; a downward one at the start sets the pace of a fall.
+        largest = max(float(bends.max()), float(np.abs(bends[0]).max()))
+        return largest, min(largest, float(np.abs(bends[self.cost(points[known]).argmin()]).min()))
 
     def has_minimum_near(self, theta: Floats, radius: float) -> bool:
         """True if no point at that distance is lower, so that a local minimum lies inside."""

@@ -22,7 +22,7 @@ def _per_theta(matrix: Floats, thetas: Floats, summarise: Callable[[Floats], Flo
     Each product is taken alone, so a cost does not depend, even in its last bit, on its neighbours.
     """
     result = np.empty(len(thetas))
-    for part in chunks(len(thetas), max(1, 100_000 // len(matrix))):
+    for part in chunks(len(thetas), max(1, 12_000 // len(matrix))):  # small enough to reuse memory
         result[part] = summarise(np.matmul(matrix, thetas[part, :, None])[..., 0])
     return result
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdanim.dataset import Floats
-from gdanim.settings import DescentSettings
+from gdanim.settings import OPTIMIZERS_USING, DescentSettings
 
 
 class State(NamedTuple):
@@ -25,7 +25,7 @@ Rule = Callable[[Floats, Floats, State, DescentSettings], Move]
 
 
 def momentum_of(settings: DescentSettings) -> float:
-    if settings.optimizer not in ("momentum", "nesterov", "rmsprop"):
+    if settings.optimizer not in OPTIMIZERS_USING["momentum"]:
         return 0.0
     default = 0.0 if settings.optimizer == "rmsprop" else 0.9
     return default if settings.momentum is None else settings.momentum

@@ -18,6 +18,7 @@ from gdanim.settings import MAX_RECORD, MAX_STEPS, DescentSettings
 STEP_CAP = 1_000_000
 LANDSCAPE_STEP_CAP = 3_000
 SEPARABLE_STEP_CAP = 10_000
+LOG_LOSS_WORK = 500_000_000  # steps × rows: unlike squared error, it visits every row at every step
 NOISY_EPOCHS, NOISY_STEPS = 50, (200, 100_000)
 
 
@@ -66,6 +67,8 @@ class Plan:
             cap = int(np.clip(NOISY_EPOCHS * self.per_epoch, *NOISY_STEPS))
         else:
             cap = SEPARABLE_STEP_CAP if self.problem.optimum is None else STEP_CAP
+        if isinstance(self.problem, Problem) and self.problem.logistic:
+            cap = min(cap, max(LOG_LOSS_WORK // self.problem.rows, 2_000))
         return min(cap, self._longest - done)
 
     def rate_at(self, step: int) -> float:
@@ -101,9 +104,10 @@ class Plan:
             return float(f"{self.optimizer.stride * self._distance_to_go() * (1 - beta):.1g}")
         if isinstance(problem, Landscape):
             largest, smallest = problem.curvature_below(self.start)
-            # On flat or straight ground, curvature says nothing: cover at most half the distance in a step.
+            # On flat or straight ground, curvature says nothing: cover half the distance in a step.
             slope = float(np.nan_to_num(np.linalg.norm(problem.gradient(self.start)), posinf=0))
-            largest = max(largest, 2 * slope / self._distance_to_go()) or 1.0
+            if largest * self._distance_to_go() < 1e-5 * slope or not largest:
+                largest = 2 * slope / self._distance_to_go() or 1.0
             if beta:  # momentum climbs above its start, onto ground that was not measured
                 largest *= 2
         else:

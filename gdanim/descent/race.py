@@ -9,7 +9,7 @@ from gdanim.descent.optimizers import momentum_of
 from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
 from gdanim.notation import counted, exact
-from gdanim.settings import DescentSettings, ModelSettings
+from gdanim.settings import OPTIMIZERS_USING, DescentSettings, ModelSettings
 
 MANY_STARTS = 4
 SCALINGS = {"xy": "standardised", "x": "x standardised", "none": "unscaled"}
@@ -27,13 +27,13 @@ def _facets(run: History) -> dict[str, tuple[str, bool]]:
         facets["momentum"] = (f"β = {exact(momentum_of(settings))}", True)
     schedule = settings.schedule or "constant"
     facets["schedule"] = (
-        f"{getattr(schedule, '__name__', schedule)} rate".replace("<lambda>", "scheduled"),
+        f"schedule {getattr(schedule, '__name__', schedule)}".replace(" <lambda>", "d"),
         plan.schedule is not None,
     )
     for name, symbol in (("beta1", "β₁"), ("beta2", "β₂"), ("eps", "ε"), ("weight_decay", "λ")):
         value = getattr(settings, name)
         changed = value != getattr(DescentSettings, name)
-        if plan.optimizer.stride:
+        if settings.optimizer in OPTIMIZERS_USING[name]:
             facets[name] = (f"{symbol} = {exact(value)}" if value is not None else "", changed)
     start = settings.init if isinstance(settings.init, str) else "random"
     if isinstance(settings.init, tuple) or not isinstance(problem, Problem):
@@ -98,7 +98,8 @@ def shared_settings(runs: Sequence[Record]) -> list[str]:
     own = [run for run in runs if isinstance(run, History)]
     differing = _differing(own)
     facets = _facets(own[0]) if own else {}
-    return [text for name, (text, notable) in facets.items() if notable and name not in differing]
+    everywhere = set(facets).intersection(*map(_facets, own))
+    return [text for name, (text, notable) in facets.items() if notable and name in everywhere - differing]
 
 
 def is_swarm(runs: Sequence[Record]) -> bool:

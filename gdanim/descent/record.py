@@ -57,9 +57,24 @@ class Record:
         return self.name or "your loop"
 
     @property
+    def trouble(self) -> str | None:
+        """Why the run went wrong, in a sentence; None if it did not."""
+        return "The cost grows without bound." if self.status == "diverged" else None
+
+    @property
     def notes(self) -> list[str]:
         """What the user should know about how the run ended."""
-        return ["Diverged: the cost grows without bound."] if self.status == "diverged" else []
+        return [("Diverged: " if self.status == "diverged" else "") + self.trouble] if self.trouble else []
+
+    @cached_property
+    def runs_away(self) -> bool:
+        """Whether θ ends up far beyond any useful view: it diverges, or falls ever faster off a landscape."""
+        if self.status == "diverged" or not isinstance(self.problem, Landscape) or self.theta is None:
+            return self.status == "diverged"
+        strides = np.abs(np.diff(self.theta, axis=0)).max(axis=1)
+        return self.cost[-1] < min(self.cost[0], 0) and strides[-1] > max(
+            10 * strides[0], 0.99 * strides.max()
+        )
 
     @property
     def best_iteration(self) -> int:

@@ -13,10 +13,10 @@ from gdanim.descent.foreign import as_array, flattened, maker_like, undisturbed
 from gdanim.descent.objectives import sigmoid
 from gdanim.descent.outside import judged
 from gdanim.descent.probes import Probes, probes_for
-from gdanim.descent.problem import Problem
+from gdanim.descent.recognising import recognised
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
-from gdanim.settings import MAX_STEPS, ModelSettings
+from gdanim.settings import MAX_STEPS
 
 MOST_CLASSES = 20
 SNAPSHOT_BYTES = 32_000_000
@@ -59,11 +59,16 @@ class Recorder:
             _number(cost, "cost"),
             np.nan if validation_cost is None else _number(validation_cost, "validation_cost"),
         )
+        weights = None if theta is None else flattened(theta)
+        if weights is not None and not weights.size:
+            raise InputError(
+                "theta= holds no numbers. A generator such as parameters() can be read only once."
+            )
         if self._probes is None:
             self._probes = self._choose_probes(predict)
         snapshot = _Snapshot(
             call,
-            None if theta is None else flattened(theta),
+            weights,
             None if predict is None else self._sample(predict, self._probes.points),
         )
         self._keep(snapshot)
@@ -163,7 +168,7 @@ class Recorder:
             own_cost=True,
         )
         with np.errstate(all="ignore"):
-            return judged(_recognised(record))
+            return judged(recognised(record))
 
 
 def _number(value: Any, name: str) -> float:
@@ -211,49 +216,3 @@ def _dataset_of(x: Any, y: Any) -> tuple[Dataset, NDArray[Any]]:
         names = [x.name]
     features = tuple(Variable(str(name)) for name in getattr(x, "columns", names))
     return Dataset(table, numbers, features, Variable(str(getattr(y, "name", None) or "y"))), answers
-
-
-def _recognised(record: Record) -> Record:
-    """If θ is a plain linear or logistic model's, the record gains its contours and its exact optimum."""
-    dataset, theta = record.dataset, record.theta
-    assert dataset is not None
-    if theta is None or len(dataset.target.labels) > 2:
-        return record
-    if (dataset.x[:, 0] == 1).all() and theta.shape[1] == dataset.x.shape[
-        1
-    ]:  # the intercept's column of ones
-        dataset = replace(dataset, x=dataset.x[:, 1:], features=dataset.features[1:])
-    extra = theta.shape[1] - dataset.x.shape[1]
-    if extra not in (0, 1):
-        return record
-    try:
-        problem = Problem(dataset, ModelSettings(scale="none", intercept=bool(extra)))
-    except InputError:  # too large to be worth a closed form
-        return record
-    # Frameworks list the bias last.
-    for ordered in (theta, np.roll(theta, extra, axis=1)):
-        candidate = replace(record, dataset=dataset, problem=problem, theta=ordered, sampled=None)
-        if record.sampled is None or all(
-            _agree(record, candidate, call)
-            for call in record.snapshots[[0, 1 % len(theta), min(20, len(theta) - 1)]]
-        ):
-            return _with_cost_named(candidate)
-    return record
-
-
-def _agree(record: Record, candidate: Record, call: int) -> bool:
-    theirs, ours = record.probe_at(call), candidate.probe_at(call)
-    if record.classifies and np.isin(theirs, (0, 1)).all():
-        return bool(np.mean(theirs == (ours > 0.5)) > 0.999)
-    return bool(np.abs(theirs - ours).max() <= 1e-4 * np.abs(theirs).max())
-
-
-def _with_cost_named(record: Record) -> Record:
-    assert isinstance(record.problem, Problem) and record.theta is not None
-    for cost in ("half-mse", "mse"):
-        problem = Problem(record.problem.dataset, replace(record.problem.settings, cost=cost))
-        if np.allclose(
-            problem.objective.cost(record.theta[:8]), record.cost[record.snapshots[:8]], rtol=1e-4, atol=0
-        ):
-            return replace(record, problem=problem, own_cost=False)
-    return record

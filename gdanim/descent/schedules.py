@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from gdanim.errors import InputError, did_you_mean
 from gdanim.settings import point
@@ -16,14 +17,27 @@ FORMS = {
 }
 
 
-def checked(function: Schedule) -> Schedule:
-    def rate(step: int) -> float:
-        value = float(function(step))
-        if not 0 <= value < math.inf:
-            raise InputError(f"The schedule gave a rate of {value} at step {step}; it must be 0 or more.")
-        return value
+def _checked(function: Schedule, step: int) -> float:
+    value = function(step)
+    if not (hasattr(value, "__float__") and 0 <= float(value) < math.inf):
+        raise InputError(f"The schedule gave a rate of {value} at step {step}; it must be 0 or more.")
+    return float(value)
 
-    return rate
+
+def checked(function: Schedule) -> Schedule:
+    return partial(_checked, function)
+
+
+def _step(lr: float, every: float, factor: float, t: int) -> float:
+    return lr * factor ** (t // every)
+
+
+def _inverse(lr: float, halved_at: float, t: int) -> float:
+    return lr / (1 + t / halved_at)
+
+
+def _cosine(lr: float, length: float, t: int) -> float:
+    return lr * (1 + math.cos(math.pi * min(t / length, 1))) / 2
 
 
 def schedule_from(text: str, lr: float, planned_steps: int | None) -> Schedule:
@@ -39,12 +53,12 @@ def schedule_from(text: str, lr: float, planned_steps: int | None) -> Schedule:
         numbers = (max(planned_steps, 1),)
     match name, numbers:
         case "step", (every, factor) if every >= 1 and 0 < factor <= 1:
-            return lambda t: lr * factor ** (t // every)
+            return partial(_step, lr, every, factor)
         case "exponential", (factor,) if 0 < factor <= 1:
-            return lambda t: lr * factor**t
+            return partial(_step, lr, 1, factor)
         case "inverse", (halved_at,) if halved_at > 0:
-            return lambda t: lr / (1 + t / halved_at)
+            return partial(_inverse, lr, halved_at)
         case "cosine", (length,) if length > 0:
-            return lambda t: lr * (1 + math.cos(math.pi * min(t / length, 1))) / 2
+            return partial(_cosine, lr, length)
     bound = " FACTOR is above 0 and at most 1." if "FACTOR" in FORMS[name] else ""
     raise InputError(f"Write this --schedule as {FORMS[name]}.{bound}")

@@ -30,6 +30,8 @@ def _ceiling(plan: Plan) -> float:
 def _is_bounded(plan: Plan) -> bool:
     """Whether steps have a largest size, so that a high cost is bouncing rather than growth."""
     objective = plan.problem.objective
+    if plan.settings.optimizer == "adamw" and plan.lr * plan.settings.weight_decay > 2:
+        return False  # the decay itself overshoots
     return plan.optimizer.stride is not None or (isinstance(objective, LogLoss) and objective.l2 is None)
 
 
@@ -45,6 +47,8 @@ class Stopper:
         if open_ended and not _is_bounded(plan) and not plan.schedule:
             # Nothing more is learnt past here, and the picture stays readable.
             self._low, self._high = -BLOWN_UP * _ceiling(plan), _ceiling(plan)
+        if open_ended and isinstance(plan.problem, Landscape) and plan.problem.window:
+            self._low = -20 * max(abs(plan.start_cost), 1)  # a named surface has no deeper minimum further on
 
     def check(self, stretch: Stretch) -> tuple[int, str | None]:
         """How many of the steps to keep, and the reason to stop there, if any."""
@@ -106,7 +110,14 @@ def _is_near(plan: Plan, theta: Floats) -> bool:
     problem = plan.problem
     if isinstance(problem, Landscape):
         radius = NEAR * max(float(np.abs(theta[-1] - theta[0]).max()), NEAR)
-        settled = np.abs(theta[-2:] - theta[-1]).max() <= radius
+        # Plain descent is judged by its next step, since it can arrive in one; the others carry speed.
+        plain = plan.settings.optimizer == "gd"
+        stride = (
+            plan.rate_at(max(len(theta) - 2, 0)) * problem.gradient(theta[-1])
+            if plain
+            else theta[-2:] - theta[-1]
+        )
+        settled = np.abs(stride).max() <= radius
         return bool(settled) and problem.has_minimum_near(theta[-1], 2 * radius)
     # Noise and momentum pass through the optimum by chance, so they have to stay for a while.
     steps = 10 if plan.batches else 1 if plan.settings.optimizer == "gd" else 2

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from gdanim.errors import InputError
+from gdanim.errors import InputError, OutputError
 from gdanim.export import png
 from gdanim.export.formats import FOLDER, FORMATS, Format, suffix_of
 from gdanim.export.presets import picture_settings, preset_in
@@ -62,7 +62,7 @@ def plan(paths: Sequence[PathLike], options: Mapping[str, Any], embed: str | Non
     if place and not any(target.embed is place for target in targets.values()):
         suitable = ", ".join("a folder/" if s == FOLDER else s for s in dict.fromkeys(place.suffixes))
         raise InputError(f"--embed {embed} needs an output that is one of {suitable}.")
-    if "at" in options and paths and not any(target.format.still for target in targets.values()):
+    if "at" in options and not any(target.format.still for target in targets.values()):
         raise InputError("--at picks the iteration of a still. Add an output that ends in .png or .svg.")
     for target in targets.values():
         if target.suffix == FOLDER:
@@ -73,8 +73,13 @@ def plan(paths: Sequence[PathLike], options: Mapping[str, Any], embed: str | Non
 
 
 def check_targets(paths: Sequence[PathLike], options: Mapping[str, Any], embed: str | None = None) -> None:
-    """Refuse an unknown format, an unwritable or repeated path, or an embed that suits no output."""
-    plan(paths, options, embed)
+    """Refuse an unknown format, an unwritable or repeated path, or an embed that suits no output.
+
+    With no paths, it is the default format in the current folder that is checked.
+    """
+    if not paths and not os.access(os.curdir, os.W_OK):
+        raise OutputError("Cannot write in the current folder. Name another place with -o.")
+    plan(paths or [os.urandom(6).hex() + default_suffix(options, embed)], options, embed)
 
 
 def _identity(path: Path) -> str:

@@ -4,9 +4,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
+from gdanim.dataset import Floats
 from gdanim.scene.stage import Stage
 from gdanim.scene.text import DESCENT, LEADING, Box, Words
 from gdanim.scene.ticks import Axis, Ticks, ticks_for
@@ -21,6 +23,11 @@ class Chart(NamedTuple):
     box: Box  # the plotting area alone
     x: Axis
     y: Axis
+
+    @property
+    def view(self) -> Floats:
+        """The lowest x and y, then the highest."""
+        return np.array([(self.x.low, self.y.low), (self.x.high, self.y.high)])
 
 
 class _Margins(NamedTuple):
@@ -39,14 +46,23 @@ def _crowded(stage: Stage, axis: Axis, ticks: Ticks, length: float, size: float)
     )
 
 
+def _outermost(axis: Axis) -> Ticks:
+    """One tick gives no scale, so where there is little room, the two that are furthest apart."""
+    ticks = ticks_for(axis, 5)
+    return ticks[:: max(1, len(ticks) - 1)]
+
+
 def _measure(stage: Stage, box: Box, x: Axis, y: Axis) -> _Margins:
     size, label_size, width_of = stage.size(TICK_SIZE), stage.size(LABEL_SIZE), stage.type.width
+    x, y = x.with_origin(), y.with_origin()
     x_label = stage.type.fit(x.label, label_size, box.width)
     bottom, top = box.bottom + x_label.height + size * LEADING + TICK_GAP, box.top - size / 2
     y_label = stage.type.fit(y.label, label_size, box.height - x_label.height)
     y_ticks = ticks_for(y, max(2, min(7, int((top - bottom) / (2.6 * size)))))
     if len(y_ticks) * size * LEADING > top - bottom:
         y_ticks = y_ticks[::2]
+    if len(y_ticks) < 2 and top - bottom > 3 * size:
+        y_ticks = _outermost(y)
     left = (
         box.left
         + y_label.height
@@ -57,14 +73,14 @@ def _measure(stage: Stage, box: Box, x: Axis, y: Axis) -> _Margins:
     left = min(left, box.right - 0.3 * box.width)
     for most in range(max(2, min(7, int((box.right - left) / (3.2 * size)))), 0, -1):
         x_ticks = ticks_for(x, most)
-        if not _crowded(stage, x, x_ticks, 0.95 * (box.right - left), size):
+        if len(x_ticks) > 1 and not _crowded(stage, x, x_ticks, 0.95 * (box.right - left), size):
             break
     else:
-        x_ticks = x_ticks[len(x_ticks) // 2 :][:1]
+        x_ticks = _outermost(x)
+        x_ticks = x_ticks[: 1 if _crowded(stage, x, x_ticks, 0.9 * (box.right - left), size) else 2]
     if x_ticks and x.share(x_ticks[0][0]) * (box.right - left) < width_of(x_ticks[0][1], size) / 2:
-        y_ticks = [
-            tick for tick in y_ticks if y.share(tick[0]) * (top - bottom) > 3
-        ]  # they would meet in the corner
+        # The first of each would meet in the corner.
+        y_ticks = [tick for tick in y_ticks if y.share(tick[0]) * (top - bottom) > 3]
     right = box.right
     for value, text in x_ticks:  # the outermost labels overhang the axes
         half, share = width_of(text, size) / 2, x.share(value)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdanim.descent.history import History
 from gdanim.descent.landscape import Landscape
 from gdanim.descent.problem import Problem
 from gdanim.descent.race import shared_settings
@@ -12,9 +11,15 @@ from gdanim.descent.record import Record
 from gdanim.notation import counted, significant, subscript
 from gdanim.scene.runners import Runner
 
+_OPENINGS = ("The ", "Step ")
+
 
 def title_for(runs: Sequence[Record]) -> str:
-    run = runs[0]
+    titles = {_subject_of(run) for run in runs}
+    return titles.pop() if len(titles) == 1 else "Gradient descent"
+
+
+def _subject_of(run: Record) -> str:
     if isinstance(run.problem, Landscape):
         return f"Gradient descent on {run.problem.name}"
     if run.dataset is None:
@@ -30,12 +35,16 @@ def subtitle_for(runners: Sequence[Runner]) -> str:
     if runs[0].dataset is not None:
         parts.append(counted(len(runs[0].dataset.y), "row"))
     for runner in runners:
-        if isinstance(run := runner.run, History) and (trouble := run.trouble):
+        if trouble := runner.run.trouble:
             parts = [part for part in parts if not trouble.startswith(part + " ")]
             rate = trouble.partition(" is ")[0]
             trouble = trouble.replace(rate, runner.label, 1) if rate in runner.label else trouble
+            verb = "Diverges" if runner.run.status == "diverged" else "Stops"
             who = "" if len(runs) == 1 or runner.label in trouble else f" ({runner.label})"
-            parts.append(f"{'Diverges' if run.status == 'diverged' else 'Stops'}{who}: {trouble.rstrip('.')}")
+            parts.append(
+                f"{verb}{who}: "
+                f"{trouble[0].lower() if trouble.startswith(_OPENINGS) else trouble[0]}{trouble[1:-1]}"
+            )
             break
     return " · ".join(parts)
 

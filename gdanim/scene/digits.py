@@ -36,11 +36,15 @@ def magnitude(
         return lambda value: f"{abs(value):.{decimals}f}".rjust(width, BLANK)
     width = len(f"{max(largest, 1):.2e}")
 
-    def scientific(value: float) -> str:
-        shown = 0 if abs(value) < 1e-99 else abs(value)  # any smaller would take one more digit
-        return f"{shown:.2e}".rjust(width, BLANK).replace("-", "−")
+    def wide_ranging(value: float) -> str:
+        size = 0 if abs(value) < 1e-99 else abs(value)  # any smaller would take one more digit
+        if 0.1 <= size < 999 or not size:
+            return SIGN_BLANK + f"{size:.3f}".rjust(
+                width - 1, BLANK
+            )  # the blank stands for an exponent's sign
+        return f"{size:.2e}".rjust(width, BLANK).replace("-", "−")
 
-    return scientific
+    return wide_ranging
 
 
 def signed(values: Floats, digits: int = 4, typical: float | None = None, vanishing: bool = False) -> Format:
@@ -51,8 +55,13 @@ def signed(values: Floats, digits: int = 4, typical: float | None = None, vanish
 
     def show(value: float) -> str:
         text = size(value)
-        figures = text.lstrip(BLANK)
+        figures = text.lstrip(BLANK + SIGN_BLANK)
         negative = value < 0 and figures.strip("0.")
         return text[: len(text) - len(figures)] + ("−" if negative else SIGN_BLANK) + figures
 
     return show
+
+
+def opening_size(values: Floats) -> float:
+    """What is typical of a run that leaves the picture: its size while it is still in it."""
+    return float(next((abs(value) for value in values[:3] if value), 1.0))

@@ -17,7 +17,10 @@ BUNDLED = "DejaVu Sans"
 def _installed() -> Iterator[font_manager.FontEntry]:
     """The fonts that matplotlib knows, plain ones first; then those installed since it made its list."""
     known = font_manager.fontManager.ttflist
-    yield from sorted(known, key=lambda font: (font.style != "normal", "Sans" not in font.name, font.name))
+    yield from sorted(
+        known,
+        key=lambda font: (font.style != "normal", font.weight != 400, "Sans" not in font.name, font.name),
+    )
     count = len(known)
     for path in sorted(set(font_manager.findSystemFonts()) - {font.fname for font in known}):
         with suppress(OSError, RuntimeError):
@@ -50,17 +53,25 @@ def families_for(texts: Iterable[str], font: str | None = None) -> list[str]:
     missing = {character for text in texts for character in text if character.isprintable()}
     for family in families:
         missing = _lacking(font_manager.findfont(font_manager.FontProperties(family=[family])), missing)
+    covers: dict[str, set[str]] = {}
     for entry in _installed() if missing else ():
-        if entry.name.startswith("Last Resort") or not Path(entry.fname).exists():
-            continue
-        if (rest := _lacking(entry.fname, missing)) != missing:
-            families.append(entry.name)
-            if not (missing := rest):
-                break
+        if (
+            entry.name not in covers
+            and not entry.name.startswith("Last Resort")
+            and Path(entry.fname).exists()
+        ):
+            covers[entry.name] = missing - _lacking(entry.fname, missing)
+    # The font that covers most comes first, so that a word is not set in several.
+    while covers and (
+        covered := missing & covers[best := max(covers, key=lambda n: len(covers[n] & missing))]
+    ):
+        families.append(best)
+        missing -= covered
     if missing:
         warnings.warn(
-            f"No installed font can draw {''.join(sorted(missing))[:12]}. Install Noto Sans CJK (Debian and "
-            "Ubuntu: fonts-noto-cjk) or the Noto font for that script, or name a font file with --font.",
+            f"No installed font can draw {''.join(sorted(missing))[:12]}. Install the Noto font for that "
+            "script (for Chinese, Japanese and Korean on Debian or Ubuntu, fonts-noto-cjk), or name a "
+            "font file with --font.",
             GdanimWarning,
             stacklevel=2,
         )

@@ -10,7 +10,7 @@ from gdanim.scene.stage import Stage
 from gdanim.scene.text import Box
 
 TITLE_SIZE, SUBTITLE_SIZE, LEGEND_SIZE = 22.0, 14.5, 14.0
-LEGEND_SHARE = 0.14  # of the frame's height, at most
+LEGEND_SHARE = 0.26  # of the frame's height, at most
 
 
 def draw_heading(stage: Stage, box: Box, title: str, subtitle: str, with_clock: bool) -> Box:
@@ -40,15 +40,15 @@ def draw_legend(stage: Stage, box: Box, runners: Sequence[Runner]) -> Box:
             "linewidth": 2.2,
         }
         label = runner.label
-        if with_steps and runner.run.status == "converged":
+        if with_steps and runner.run.status == "converged" and not label.endswith(" steps"):
             label += f" ({counted(runner.run.steps, 'step')})"
         return Entry(label, style | {"markersize": 7}, cost_wording(runner.run) if with_cost else None)
 
     with_steps = len({runner.run.steps for runner in runners}) > 1 and len(runners) <= 3
     smallest, room = stage.type.smallest, LEGEND_SHARE * stage.frame.height
     for size, with_cost, most in (
-        (LEGEND_SIZE, True, room / 1.9),
-        (smallest, True, room / 1.9),
+        (LEGEND_SIZE, True, room / 3.5),
+        (smallest, True, room / 3.5),
         (smallest, False, room),
     ):
         key = Key(stage, [entry(runner, with_cost) for runner in runners], size, box.width)

@@ -16,8 +16,10 @@ def _cell_size(box: Box, columns: int, rows: int) -> tuple[float, float]:
     return (box.width + across) / columns - across, (box.height + down) / rows - down
 
 
-def grid(box: Box, count: int) -> list[list[Box]]:
-    """Rows of cells, in the shape that leaves the most room to draw. A short last row is stretched."""
+def grid(box: Box, count: int, alike: bool) -> list[list[Box]]:
+    """Rows of cells, in the shape that leaves the most room to draw. A short last row is stretched,
+    unless its panels are `alike` those above, and so to be compared with them.
+    """
 
     def room(columns: int) -> float:
         width, height = _cell_size(box, columns, -(-count // columns))
@@ -30,7 +32,7 @@ def grid(box: Box, count: int) -> list[list[Box]]:
     cells = []
     for row in range(rows):
         in_row = min(columns, count - row * columns)
-        width, height = _cell_size(box, in_row, rows)
+        width, height = _cell_size(box, columns if alike else in_row, rows)
         top = box.top - row * (height + down)
         lefts = (box.left + column * (width + across) for column in range(in_row))
         cells.append([Box(left, top - height, left + width, top) for left in lefts])

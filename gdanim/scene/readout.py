@@ -43,7 +43,7 @@ class Glyphs:
         return self._ruler.get_text_width_height_descent(text, self._font, ismath=False)[0]
 
     def _advance(self, piece: str) -> int:
-        for family, model in ((_DIGITS, "0"), (_SIGNS, "+")):
+        for family, model in (([*_DIGITS, "e"], "0"), (list(_SIGNS), "+")):
             if piece in family and piece != model:
                 return self.advance(model)
         # Between bars, because a measure leaves out the space around the ink.

@@ -83,7 +83,9 @@ class Scene:
         box = draw_heading(stage, box, self.title, subtitle, with_clock=not has_clock)
         if any(len(role.runners) > 1 for role in cast) and not is_swarm(self._runs):
             box = draw_legend(stage, box, self._runners)
-        return layout.grid(box.below(14 if len(cast) < 4 and box.width > 400 else 7), len(cast))
+        return layout.grid(
+            box.below(14 if len(cast) < 4 and box.width > 400 else 7), len(cast), cast[-1].alone
+        )
 
     def update(self, moment: float) -> None:
         with np.errstate(all="ignore"):  # a user's own record may hold anything

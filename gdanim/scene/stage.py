@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from gdanim.dataset import Floats
+from gdanim.descent.history import History
 from gdanim.scene.readout import Glyphs, Reading, Readout, Wording
 from gdanim.scene.runners import Runner
 from gdanim.scene.stroke import Stroke
@@ -89,6 +90,15 @@ class Stage:
             line.dashes = pattern[1]
         axes.add_line(line)
         return self.moves(line)
+
+    def path(self, axes: Axes, runner: Runner, width: float, in_race: bool, **style: Any) -> Line2D:
+        """A run's way through θ. Dashes would be lost in a tangle, and a runaway must not drown the rest."""
+        run = runner.run
+        if isinstance(run, History) and run.plan.batches:
+            style |= {"linestyle": "-", "linewidth": 1.2}
+        if in_race and run.status == "diverged":
+            style |= {"linestyle": "-", "linewidth": 1.0, "alpha": 0.6}
+        return self.stroke(axes, runner, width, **style)
 
     def stroke(self, axes: Axes, runner: Runner, width: float, **style: Any) -> Line2D:
         return self.line(

@@ -1,5 +1,6 @@
 """Colours and line styles, and the matplotlib settings that everything is drawn under."""
 
+import logging
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -116,4 +117,10 @@ def styled(theme: Theme, families: Sequence[str] = ("DejaVu Sans",)) -> Iterator
     with matplotlib.rc_context(defaults | ours), warnings.catch_warnings():
         # Choosing the fonts has already said so, once.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        yield
+        fonts = logging.getLogger("matplotlib.font_manager")
+        quiet = logging.Filter("nothing")  # it reports each font that has no bold, at each size
+        fonts.addFilter(quiet)
+        try:
+            yield
+        finally:
+            fonts.removeFilter(quiet)

@@ -1,7 +1,7 @@
 """Where an axis has ticks, and what they say."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -22,6 +22,16 @@ class Axis:
     label: str = ""
     kind: Literal["number", "count", "date", "log", "log count"] = "number"
     named: tuple[tuple[float, str], ...] = ()  # ticks to use instead of numbers
+    origin: float = 0.0  # what the ticks count from
+
+    def with_origin(self) -> "Axis":
+        """Numbers that share many leading digits are counted from a round one, which the label names."""
+        span = self.high - self.low
+        if self.kind != "number" or self.named or max(abs(self.low), abs(self.high)) < 1e4 * span:
+            return self
+        unit = 10.0 ** math.ceil(math.log10(span))
+        origin = round(self.low / unit) * unit
+        return replace(self, origin=origin, label=f"{self.label} {'−+'[origin < 0]} {abs(origin):.15g}")
 
     def share(self, value: float) -> float:
         """Roughly how far along the axis a value lies."""
@@ -38,6 +48,9 @@ def ticks_for(axis: Axis, most: int) -> Ticks:
     """About `most` ticks or fewer."""
     if axis.named:
         return list(axis.named)
+    if axis.origin:
+        shifted = Axis(axis.low - axis.origin, axis.high - axis.origin)
+        return [(value + axis.origin, text) for value, text in ticks_for(shifted, most)]
     if axis.kind == "date" and axis.low > -719_000 and axis.high < 2_932_000:  # the years 1 to 9999
         ticks = _dates(axis, most)
     elif axis.kind == "log count":

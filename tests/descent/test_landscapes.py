@@ -104,6 +104,12 @@ def test_leaving_the_domain_ends_the_run(function):
     [
         ("bowl", {}, "converged"),
         ("himmelblau", {}, "converged"),
+        ("x^2", {"start": 10, "lr": 0.5}, "converged"),
+        ("x + 1/x", {"start": 1.5}, "converged"),
+        ("x^2 + 1/x", {"start": 2}, "converged"),
+        ("(x - 1000)^2", {"start": 0}, "converged"),
+        ("saddle", {"optimizer": "adam"}, "diverged"),
+        ("bowl", {"optimizer": "adamw", "weight_decay": 3, "lr": 1, "steps": 50}, "diverged"),
         ("x^4 - 3*x^2 + x", {"start": 2}, "converged"),
         ("saddle", {"start": (1, 0)}, "stopped"),
         ("saddle", {}, "diverged"),

@@ -30,6 +30,16 @@ def test_a_numpy_loop_gives_gdanims_own_numbers_and_picture():
     assert len(gdanim.animate([theirs, ours], panels="fit,cost,contour").scene().panels) == 3
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_without_predictions_the_cost_tells_the_intercept_from_the_slope(order):
+    ours = gdanim.fit(X, Y, scale="none", steps=300)
+    linear, other = gdanim.Recorder(X, Y), gdanim.Recorder(X, Y)
+    for step, (theta, cost) in enumerate(zip(ours.theta, ours.cost, strict=True)):
+        linear.record(np.sqrt(2 * cost), theta=theta[::order])
+        other.record(1 / (1 + step), theta=[np.sin(step), np.cos(step)])
+    assert linear.history().intercept == ours.intercept and other.history().problem is None
+
+
 def test_predictions_are_sampled_at_once_and_without_theta():
     recorder, weight = gdanim.Recorder(X[:, 0], Y), np.zeros(1)
     for _ in range(3):

@@ -1,5 +1,7 @@
 """Stopping, verdicts, schedules, batches and resuming."""
 
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -115,6 +117,11 @@ def test_resume_is_exactly_an_unbroken_run(optimizer, batch_size, schedule, befo
     assert first.steps == before
 
 
+def test_a_run_survives_pickling():
+    run = gdanim.fit(X, Y, schedule="inverse:5", batch_size=8, steps=9)
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(run)).resume(3).theta, run.resume(3).theta)
+
+
 def test_resume_after_an_early_stop_has_that_steps_state():
     stopped = gdanim.fit(X, Y, optimizer="adam", tol=1e-4)
     whole = gdanim.fit(X, Y, optimizer="adam", steps=stopped.steps + 5)
@@ -155,6 +162,8 @@ def test_labels_name_only_what_differs(options, expected):
         ({"validation": 0.99}, "fewer than two"),
         ({"degree": 60}, "distinct values"),
         ({"epochs": 10**6, "batch_size": 1}, "limit"),
+        ({"optimizer": "adam", "weight_decay": 1}, "would do nothing"),
+        ({"schedule": lambda step: None}, "0 or more"),
         ({"fps": 10}, "does not apply"),
     ],
 )

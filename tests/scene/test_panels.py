@@ -31,7 +31,7 @@ def strokes(scene, panel=0):
 
 def numbers(readout):
     text = re.sub(r"−\s*", "-", readout.get_text())
-    return [float(number) for number in re.findall(r"-?[0-9.]+(?:e[-+][0-9]+)?", text)]
+    return [float(number) for number in re.findall(r"-?[0-9][0-9.]*(?:e[-+][0-9]+)?", text)]
 
 
 def test_fit_and_cost_are_in_step_and_readouts_show_only_real_iterations():
@@ -162,3 +162,50 @@ def test_numbers_keep_their_width_and_their_value(values, vanishing):
     assert len({len(show(value)) for value in values}) == 1
     for value in values:
         assert float(show(value).replace("−", "-")) == pytest.approx(value, abs=0.01 * largest + 1e-99)
+
+
+def test_the_equation_as_printed_is_the_line_as_drawn():
+    days = np.arange(60.0)
+    for x, meaning in (
+        (np.datetime64("2024-03-05") + days.astype(int), "since 2024-03-05"),
+        (1.7e12 + days, "1700000000000"),
+    ):
+        run = gdanim.fit(x, Y + 0.01 * days**2, degree=2)
+        scene = at(run.steps, run)
+        assert meaning in scene.panels[0].detail
+        np.testing.assert_allclose(
+            np.polyval(numbers(scene.readouts[0])[::-1], days), run.predict(x), atol=0.05
+        )
+
+
+def test_no_arrow_points_out_of_the_lassos_crease():
+    run = gdanim.fit(*regression_data(features=2), no_intercept=True, scale="none", l1=500, steps=80)
+    assert 0 in run.theta[-1] and strokes(at(80, run, panels="contour"))[-2].size == 0
+
+
+def test_a_runaway_is_dropped_once_it_is_far_out_and_its_start_is_readable():
+    run = gdanim.fit(X, Y, lr=3, steps=200)
+    scene = at(run.steps, run, panels="contour,surface")
+    assert np.nanmax(np.abs(strokes(scene)[0])) < 1e4
+    assert np.isnan(strokes(scene)[-1]).all() and np.isnan(strokes(scene, 1)[-1]).all()
+    scene.update(0)
+    assert numbers(scene.readouts[1]) == pytest.approx(run.theta[0], rel=0.01)
+
+
+def test_a_steady_fall_stays_in_view():
+    run = gdanim.landscape("x + y", (0, 0), steps=20)
+    contour, cost = at(0, run).figure.axes
+    assert contour.get_xlim()[0] < run.theta[-1, 0] and cost.get_ylim()[0] < run.cost[-1]
+
+
+def test_the_readout_keeps_the_latest_validation_cost():
+    recorder = gdanim.Recorder(X, Y)
+    for call in range(9):
+        recorder.record(10 - call, validation_cost=call if call in (2, 5) else None)
+    assert numbers(at(8, recorder.history()).readouts[0])[-1] == 5
+
+
+def test_ticks_far_from_zero_count_from_an_origin_that_the_label_names():
+    axes = at(0, gdanim.fit(1.7e12 + 50 * np.arange(60), Y)).figure.axes[0]
+    assert axes.get_xlabel() == "x − 1700000000000"
+    assert [float(label.get_text()) for label in axes.get_xticklabels()] == list(axes.get_xticks() - 1.7e12)

@@ -20,7 +20,8 @@ class Panel:
 
     def __init__(self, stage: Stage, runners: Sequence[Runner], peers: Sequence[Runner]) -> None:
         self.stage, self.theme, self.settings = stage, stage.theme, stage.settings
-        self.runners = runners
+        # Those that run away are drawn first, so that they hide nothing.
+        self.runners = sorted(runners, key=lambda runner: not runner.run.runs_away)
         self.peers = [runner.run for runner in peers]  # the runs that set the axes
         self.run = runners[0].run
         self.is_race = len(runners) > 1

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gdanim.dataset import Floats
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
-from gdanim.scene.digits import counter, signed
+from gdanim.scene.digits import Format, counter, opening_size, signed
 from gdanim.scene.readout import Wording
 from gdanim.scene.ticks import Axis, padded
 
@@ -19,6 +20,11 @@ def iteration_wording(last: int, prefix: str = "iteration ") -> Wording:
 def cost_wording(run: Record) -> Wording:
     show = signed(run.cost, typical=np.abs(run.cost[[0, -1]]).min(), vanishing=True)
     return lambda moment: "J = " + show(run.cost[run.row_at(moment)])
+
+
+def theta_format(run: Record, values: Floats, digits: int = 4) -> Format:
+    typical = opening_size(values) if run.runs_away else np.abs(values[[0, -1]]).max()
+    return signed(values, digits, typical, vanishing=run.runs_away)
 
 
 def _settled_by(run: Record) -> int:

@@ -1,15 +1,19 @@
 """The cost over two parameters, from above."""
 
+import math
+from functools import partial
+
 import numpy as np
 from matplotlib.lines import Line2D
 
-from gdanim.dataset import Floats
+from gdanim.dataset import Floats, Indices
 from gdanim.descent.problem import Problem
 from gdanim.scene.chart import Chart, chart
+from gdanim.scene.digits import BLANK
 from gdanim.scene.key import Entry
-from gdanim.scene.panels.points import has_batches
 from gdanim.scene.panels.terrain import FEW_STEPS, TerrainPanel
 from gdanim.scene.panels.trace import Trace, spread_rows
+from gdanim.scene.runners import Runner
 from gdanim.scene.text import Box
 from gdanim.scene.theme import blend
 from gdanim.scene.ticks import Axis
@@ -17,11 +21,14 @@ from gdanim.scene.ticks import Axis
 LEVELS = 12
 MOST_ARROWS = 4
 ARROW_LENGTH = 44.0
-_NEIGHBOURS = np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1]])
-_ARROW = (
-    np.array([0.0, 1, 1, 1, 1]),
-    np.array([0, 0, -1 + 0.55j, 0, -1 - 0.55j]),
-)  # along the shaft; the barbs
+NUMBERED_STEPS = 12
+_NEIGHBOURS = np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1], [0, 0]])
+# An arrow's points: how far along the shaft, and the barbs' offsets from there.
+_ARROW = np.array([0.0, 1, 1, 1, 1]), np.array([0, 0, -1 + 0.55j, 0, -1 - 0.55j])
+
+
+def _once_reached(step: int, moment: float) -> str:
+    return str(step) if moment >= step else BLANK * len(str(step))
 
 
 class ContourPanel(TerrainPanel):
@@ -47,38 +54,44 @@ class ContourPanel(TerrainPanel):
         drawn = chart(stage, box, x, y, equal=not own_view, grid=False)
         self._draw_levels(drawn)
         drawn.axes.plot(*self.optima.T, **self.star, zorder=3)
-        spans = np.array([drawn.x.high - drawn.x.low, drawn.y.high - drawn.y.low])
-        self._per_point = spans / (drawn.box.width, drawn.box.height)
-        self._view = np.array([(drawn.x.low, drawn.y.low), (drawn.x.high, drawn.y.high)])
+        self._view = drawn.view
+        self._per_point = (self._view[1] - self._view[0]) / (drawn.box.width, drawn.box.height)
         self._arrow_length = min(ARROW_LENGTH, 0.25 * drawn.box.height, 0.25 * drawn.box.width)
-        self._paths, self._steps = [], []
-        for runner in self.runners:
-            run = runner.run
-            assert run.theta is not None
-            rows = spread_rows(len(run.theta))
-            points = plane.project(run.theta[rows])
-            drawn.axes.plot(
-                *points[0], marker=runner.marker, color=runner.colour, fillstyle="none", markersize=7
-            )
-            tangled = {"linestyle": "-", "linewidth": 1.2} if has_batches(run) else {}  # dashes would be lost
-            line = stage.stroke(drawn.axes, runner, self.path_width, **tangled)
-            self._paths.append((run.snapshots[rows].astype(float), points, line))
-            if run.steps <= FEW_STEPS:
-                marks = stage.line(
-                    drawn.axes, color=runner.colour, linestyle="", marker=runner.marker, markersize=4.5
-                )
-                self._steps.append((run.snapshots, points, marks))
-        self._arrows: list[tuple[Line2D, float]] = [
-            (
-                stage.line(drawn.axes, color=self.theme.ink, linewidth=1.7),
-                float(np.hypot(*self._slope(points[0]))),
-            )
-            for _, points, _ in (self._paths if self._with_arrows else ())
+        self._steps: list[tuple[Indices, Floats, Line2D]] = []
+        paths = [self._path(drawn, runner) for runner in self.runners]
+        self._arrows = [
+            (stage.line(drawn.axes, color=self.theme.ink, linewidth=1.7), np.hypot(*self._slope(points[0])))
+            for _, points, _ in (paths if self._with_arrows else ())
         ]
-        self._traces = [
-            Trace(*path, stage.dot(drawn.axes, runner))
-            for path, runner in zip(self._paths, self.runners, strict=True)
-        ]
+        self._traces = []
+        for path, runner in zip(paths, self.runners, strict=True):
+            self._traces.append(Trace(*path, stage.dot(drawn.axes, runner)))
+            self._traces[-1].end_if_lost(runner.run, self._view)
+        if not self.is_race and self.run.steps <= NUMBERED_STEPS:
+            self._number_steps(drawn.box, *paths[0][:2])
+
+    def _path(self, drawn: Chart, runner: Runner) -> tuple[Floats, Floats, Line2D]:
+        run, look = runner.run, {"marker": runner.marker, "color": runner.colour, "linestyle": ""}
+        assert run.theta is not None
+        rows = spread_rows(len(run.theta))
+        points = self.plane.project(run.theta[rows])
+        drawn.axes.add_line(Line2D(*points[:1].T, fillstyle="none", markersize=7, **look))  # type: ignore[arg-type]
+        line = self.stage.path(drawn.axes, runner, self.path_width, self.is_race)
+        if run.steps <= FEW_STEPS and not (self.is_race and run.runs_away):
+            self._steps.append((run.snapshots, points, self.stage.line(drawn.axes, markersize=4.5, **look)))
+        return run.snapshots[rows].astype(float), points, line
+
+    def _number_steps(self, box: Box, times: Floats, points: Floats) -> None:
+        """Steps back and forth along one line can be told apart only by their numbers."""
+        size = self.stage.type.smallest + 1
+        taken: list[tuple[float, float]] = []
+        places = (points - self._view[0]) / self._per_point + (box.left + 11, box.bottom + size * 0.3)
+        for step, (left, top) in zip(times.astype(int).tolist(), places, strict=True):
+            fits = box.left < left < box.right - 2 * size and box.bottom + 1.5 * size < top < box.top
+            if fits and all(math.dist((left, top), other) > 1.3 * size for other in taken):
+                taken.append((left, top))
+                reading = self.stage.reading([partial(_once_reached, step)], size, box.width)
+                self.stage.readout(reading, left, top, self.theme.ink)
 
     def _draw_levels(self, drawn: Chart) -> None:
         problem = self.plane.problem
@@ -100,7 +113,9 @@ class ContourPanel(TerrainPanel):
     def _slope(self, point: Floats) -> Floats:
         step = self._per_point * 1e-3
         around = self.plane.cost(point + _NEIGHBOURS * step)
-        return np.asarray((around[:2] - around[2:]) / (2 * step))
+        ahead, behind = (around[:2] - around[4]) / step, (around[4] - around[2:4]) / step
+        # In a crease, such as L1's, both ways lead up and there is no slope to follow.
+        return np.where(ahead * behind > 0, (ahead + behind) / 2, 0.0)
 
     def _arrow(self, head: Floats, first_slope: float) -> Floats:
         """Downhill from the dot. It shrinks with the gradient, but gently, to stay in sight."""

@@ -1,5 +1,8 @@
 """The cost against the iteration."""
 
+import re
+from typing import Any
+
 import numpy as np
 from matplotlib.lines import Line2D
 
@@ -10,13 +13,15 @@ from gdanim.descent.race import cost_spans_decades, steady
 from gdanim.descent.record import Record, between
 from gdanim.errors import InputError
 from gdanim.scene.chart import chart
-from gdanim.scene.digits import signed
+from gdanim.scene.digits import BLANK, signed
 from gdanim.scene.key import Entry
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.clock import cost_wording, iteration_axis, iteration_wording
 from gdanim.scene.panels.plane import rows_in_view
 from gdanim.scene.panels.trace import Trace, trace_over_time
+from gdanim.scene.readout import Wording
 from gdanim.scene.text import Box
+from gdanim.scene.theme import DASHES
 from gdanim.scene.ticks import Axis, padded
 
 MOST_DECADES_DOWN = 14  # below that there is only rounding
@@ -41,6 +46,19 @@ def _units(run: Record) -> str:
     return "standardised" if run.problem.settings.scale == "xy" else "units of y²"
 
 
+def _validation_wording(run: Record, held: Floats) -> Wording:
+    """The latest that is known: a user's loop may validate only now and then."""
+    rows = np.flatnonzero(np.isfinite(held))
+    show = signed(held[rows], typical=np.abs(held[rows[[0, -1]]]).min(), vanishing=True)
+    blank = re.sub("[0-9]", BLANK, show(held[rows[0]]))
+
+    def text(moment: float) -> str:
+        known = int(rows.searchsorted(run.row_at(moment), side="right"))
+        return "val. " + (show(held[rows[known - 1]]) if known else blank)
+
+    return text
+
+
 class CostPanel(Panel):
     title = "Cost"
     readout_in_colour = False
@@ -62,14 +80,16 @@ class CostPanel(Panel):
                 lambda moment: f"{short_clock(moment)}\n{cost(moment)}",
             ]
             if (held := self.run.validation_cost) is not None:
-                show, full = signed(held), self.wordings[0]
-                self.wordings.insert(0, lambda m: f"{full(m)}   val. {show(held[self.run.row_at(m)])}")
+                validation, full = _validation_wording(self.run, held), self.wordings[0]
+                self.wordings.insert(0, lambda moment: f"{full(moment)}   {validation(moment)}")
         validated = [runner.run for runner in self.runners if runner.run.validation_cost is not None]
-        self._validation = {
-            "color": self.theme.muted if self.is_race else self.theme.runs[1],
+        self._validation: dict[str, Any] = {
+            "color": self.theme.runs[1],
             "linewidth": 2.0,
+            "linestyle": DASHES[1],
         }
-        self._validation["linestyle"] = (0, (1, 1.3) if self.is_race else (3.5, 1.2))
+        if self.is_race:  # colour and dashes are taken, by the runs
+            self._validation = {"color": self.theme.muted, "linewidth": 5.0, "linestyle": "-", "alpha": 0.3}
         self._lowest = {"marker": "*", "markersize": 15, "linestyle": "", "color": self.theme.ink}
         if validated:
             where = "" if self.is_race else f" at {self.run.best_iteration:,}"
@@ -110,6 +130,10 @@ class CostPanel(Panel):
             )
             ends = padded(np.log10(low), np.log10(high) + headroom)
             return Axis(10 ** ends[0], 10 ** ends[1], label, "log")
+        # A wild early fit's validation cost would flatten everything that follows.
+        tame = [np.nanmax(_in_view(run, run.cost)) for run in runs]
+        tame += [np.nanmin(run.validation_cost) for run in runs if run.validation_cost is not None]
+        high = min(high, 2 * max(tame) - low)
         low = 0 if 0 < low < 0.7 * high else low
         return Axis(*padded(low, high + 0.4 * headroom * (high - low), 0.04), label)
 

@@ -24,9 +24,7 @@ class CurvePanel(FitPanel):
         super().describe()
         self._held = held_out(self.run)
         if len(self._held):
-            self.key.append(
-                Entry("held out", {"linestyle": "", "marker": "^", "color": self.theme.classes[2]})
-            )
+            self.key.append(Entry("held out", {"linestyle": "", "marker": "^", "color": self.theme.muted}))
 
     def _y_axis(self) -> Axis:
         target, y, settings = self.dataset.target, self.dataset.y, self.settings
@@ -48,7 +46,7 @@ class CurvePanel(FitPanel):
         drawn = chart(self.stage, box, x_axis, self._y_axis())
         self._bounds = padded(drawn.y.low, drawn.y.high, 1e4)
         if len(self._held):
-            draw_points(drawn, x[self._held], y[self._held], len(y), self.theme.classes[2], "^")
+            draw_points(drawn, x[self._held], y[self._held], len(y), self.theme.muted, "^")
             draw_points(drawn, np.delete(x, self._held), np.delete(y, self._held), len(y), self.theme.points)
         else:
             draw_points(drawn, x, y, len(y), self.theme.points)

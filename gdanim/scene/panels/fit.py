@@ -12,7 +12,7 @@ from gdanim.descent.record import Record
 from gdanim.scene.chart import Chart
 from gdanim.scene.key import Entry
 from gdanim.scene.panels.base import Panel
-from gdanim.scene.panels.equation import equation_wordings
+from gdanim.scene.panels.equation import equation
 from gdanim.scene.panels.points import BatchRings, batch_style, has_batches
 from gdanim.scene.panels.trail import Trail
 
@@ -25,7 +25,7 @@ class FitPanel(Panel):
     def describe(self) -> None:
         assert self.run.dataset is not None
         self.dataset = self.run.dataset
-        self.wordings = [] if self.is_race else equation_wordings(self.run)
+        self.wordings, self.detail = ([], "") if self.is_race else equation(self.run)
         self.optimum_style: dict[str, Any] = {
             "color": self.theme.muted,
             "linewidth": 1.5,

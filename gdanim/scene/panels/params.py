@@ -56,7 +56,8 @@ class ParamsPanel(Panel):
             isinstance(run.problem, Problem) and run.problem.settings.scale != "none" for run in self.peers
         )
         y_axis = Axis(*padded(seen.min(), seen.max(), 0.07), "θ (standardised)" if scaled else "θ")
-        axes = chart(self.stage, box, iteration_axis(self.peers), y_axis).axes
+        drawn = chart(self.stage, box, iteration_axis(self.peers), y_axis)
+        axes = drawn.axes
         self._traces = []
         for runner in self.runners:
             run = runner.run
@@ -68,6 +69,8 @@ class ParamsPanel(Panel):
                 )
                 for place, index in enumerate(shown)
             ]
+            for trace in traces:
+                trace.end_if_lost(run, drawn.view)
             dots = self.stage.dot(axes, runner if self.is_race else replace(runner, colour=self.theme.ink))
             dots.set_markersize(7.5)
             self._traces.append((run, shown, traces, dots))

@@ -23,17 +23,14 @@ def rows_in_view(run: Record) -> int:
     if len(theta) < 2:
         return len(theta)
     distance = np.abs(theta - theta[0]).max(axis=1)
-    if isinstance(problem, Landscape) and (run.status == "diverged" or run.cost[-1] < min(run.cost[0], 0)):
-        rising = run.cost[-1] > run.cost[0]
-        if problem.window and not rising:
-            distance = 3 * np.abs(theta - np.mean(problem.window, axis=1)).max(axis=1)
-        outside = distance > (
-            STRAY if rising else 3 if run.status != "converged" else np.inf
-        ) * problem.reach(theta[0])
-    elif run.status == "diverged":
-        outside = ~(distance <= STRAY * distance[1])
-    else:
+    if isinstance(problem, Landscape) and problem.window and run.cost[-1] < min(run.cost[0], 0):
+        outside = np.abs(theta - np.mean(problem.window, axis=1)).max(axis=1) > problem.reach(theta[0])
+    elif not run.runs_away:
         return len(theta)
+    elif isinstance(problem, Landscape):
+        outside = distance > (STRAY if run.cost[-1] > run.cost[0] else 3) * problem.reach(theta[0])
+    else:
+        outside = ~(distance <= STRAY * distance[1])
     return max(1, int(outside.argmax())) if outside.any() else len(theta)
 
 

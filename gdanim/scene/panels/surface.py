@@ -11,13 +11,12 @@ from matplotlib.colors import to_rgb
 from gdanim.dataset import Floats
 from gdanim.descent.record import Record
 from gdanim.scene.panels.terrain import TerrainPanel
-from gdanim.scene.panels.trace import Trace, spread_rows
+from gdanim.scene.panels.trace import FAR, Trace, spread_rows
 from gdanim.scene.text import LEADING, Box
 from gdanim.scene.theme import blend
 from gdanim.scene.ticks import Axis, ticks_for
 
 SIDE = 33
-FLOOR_SHARE = 0.56  # of the picture's height; the rest is for the cost
 _CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 
 
@@ -32,6 +31,8 @@ class SurfacePanel(TerrainPanel):
         typical = np.median(known) - self._lowest
         # Walls that dwarf the valley are drawn to a log scale.
         self._knee = typical / 8 if 0 < typical < self._rise / 9 else None
+        # The floor's share of the picture's height. A narrow valley is seen only from high above.
+        self._floor_share = 0.76 if self._knee else 0.56
         self.detail = ", ".join(filter(None, [self.detail, "log height" if self._knee else ""]))
 
     def _height(self, cost: Floats) -> Floats:
@@ -46,7 +47,7 @@ class SurfacePanel(TerrainPanel):
         return np.asarray(((points - low) / (high - low) * 2 - 1) @ self._turn)
 
     def _project(self, floor: Floats, height: Floats | float) -> Floats:
-        up = (floor[..., 1] + 1) / 2 * FLOOR_SHARE + height * (1 - FLOOR_SHARE)
+        up = (floor[..., 1] + 1) / 2 * self._floor_share + height * (1 - self._floor_share)
         return np.stack([(floor[..., 0] + 1) / 2, up], axis=-1) * self._size + self._corner
 
     def _on_surface(self, points: Floats) -> Floats:
@@ -81,6 +82,8 @@ class SurfacePanel(TerrainPanel):
         ]
         lean = edges[self._front] - edges[self._front - 1]
         turn = np.radians(36 if abs(lean) < 0.2 else 24 if lean < 0 else 66)
+        if self._knee:  # seen from high above, it reads best the same way up as its contours
+            self._front, turn = 0, np.radians(20)
         angle = turn - self._front * np.pi / 2
         self._turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         self._turn /= np.cos(turn) + np.sin(turn)
@@ -94,8 +97,10 @@ class SurfacePanel(TerrainPanel):
         self._draw_surface(axes, heights)
         axes.plot(*self._on_surface(self.optima).T, **self.star, zorder=3)
         paths = [
-            (*self._path(runner.run), stage.stroke(axes, runner, self.path_width)) for runner in self.runners
+            (*self._path(runner.run), stage.path(axes, runner, self.path_width, self.is_race))
+            for runner in self.runners
         ]
+        self._ends = [times[-1] for times, _, _ in paths]
         self._traces = [Trace(*path, stage.dot(axes, r)) for path, r in zip(paths, self.runners, strict=True)]
 
     def _draw_surface(self, axes: Axes, heights: Floats) -> None:
@@ -169,19 +174,18 @@ class SurfacePanel(TerrainPanel):
         assert run.theta is not None
         rows = spread_rows(len(run.theta))
         times, points = run.snapshots[rows].astype(float), self.plane.project(run.theta[rows])
+        if run.runs_away:  # far outside, a swing across the view is lost in rounding
+            near = np.append(np.abs(self._floor(points)).max(axis=1) < 2 * FAR, False).argmin() + 1
+            times, points = times[:near], points[:near]
         pieces = np.nan_to_num(np.linalg.norm(np.diff(self._floor(points), axis=0), axis=1) * 30).clip(1, 24)
         pieces = np.maximum(pieces * min(1, 900 / max(pieces.sum(), 1)), 1).astype(int)
         knots = np.append(0, pieces.cumsum())
         fine = np.column_stack(
             [np.interp(np.arange(knots[-1] + 1), knots, each) for each in (times, *points.T)]
         )
-        path = self._on_surface(fine[:, 1:])
-        end = len(path) - int(
-            np.isnan(path[::-1, 1]).argmin()
-        )  # a run that leaves for good stops at the edge
-        return fine[:end, 0], path[:end]
+        return fine[:, 0], self._on_surface(fine[:, 1:])
 
     def update(self, moment: float) -> None:
         heads = self._on_surface(self.plane.project(np.array([r.run.theta_at(moment) for r in self.runners])))
-        for trace, head in zip(self._traces, heads, strict=True):
-            trace.update(moment, None if np.isnan(head[1]) else head)
+        for runner, trace, head, end in zip(self.runners, self._traces, heads, self._ends, strict=True):
+            trace.update(moment, head * np.nan if runner.run.runs_away and moment > end else head)

@@ -5,9 +5,9 @@ import numpy as np
 from gdanim.dataset import Floats
 from gdanim.descent.landscape import Landscape
 from gdanim.scene.chart import chart
-from gdanim.scene.digits import signed
 from gdanim.scene.key import Entry
 from gdanim.scene.panels.base import Panel
+from gdanim.scene.panels.clock import theta_format
 from gdanim.scene.panels.plane import optima_of, paths_in_view
 from gdanim.scene.panels.trace import Trace, spread_rows
 from gdanim.scene.text import Box
@@ -26,7 +26,7 @@ class TangentPanel(Panel):
         self.key = [Entry("tangent", self._tangent_style)]
         if not self.is_race:
             column, name = self.run.theta[:, 0], self._problem.names[0]
-            show = signed(column, 4, max(abs(column[0]) / 10, abs(column[-1]) / 10))
+            show = theta_format(run, column, 5)
             self.wordings = [lambda moment: f"{name} = {show(run.real_theta_at(moment)[0])}"]
 
     def _cost(self, x: Floats) -> Floats:
@@ -58,7 +58,10 @@ class TangentPanel(Panel):
             y_label = "f(x)" if settings.ylabel is None else settings.ylabel
             y_axis = Axis(*settings.ylim or (y_axis.low, y_axis.high), y_label)
         drawn = chart(stage, box, x_axis, y_axis)
-        drawn.axes.plot(x, y, color=self.theme.points, linewidth=2.6)
+        far_below, far_above = padded(y_axis.low, y_axis.high, 2)  # so that no line is drawn across a pole
+        drawn.axes.plot(
+            x, np.where((y > far_below) & (y < far_above), y, np.nan), color=self.theme.points, linewidth=2.6
+        )
         self._per_point = np.array(
             [(ends[1] - ends[0]) / drawn.box.width, (y_axis.high - y_axis.low) / drawn.box.height]
         )
@@ -79,6 +82,8 @@ class TangentPanel(Panel):
         self._traces = [
             Trace(*path, stage.dot(drawn.axes, r)) for path, r in zip(paths, self.runners, strict=True)
         ]
+        for runner, trace in zip(self.runners, self._traces, strict=True):
+            trace.end_if_lost(runner.run, drawn.view)
 
     def update(self, moment: float) -> None:
         for runner, trace, tangent in zip(self.runners, self._traces, self._tangents, strict=True):

@@ -3,12 +3,10 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from gdanim.descent.landscape import Landscape
-from gdanim.scene.digits import signed
 from gdanim.scene.key import Entry
 from gdanim.scene.panels.base import Panel
+from gdanim.scene.panels.clock import theta_format
 from gdanim.scene.panels.plane import Plane
 
 FEW_STEPS = 60  # up to this many, each step is marked on the path
@@ -31,7 +29,7 @@ class TerrainPanel(Panel):
             self.key.append(Entry(name, self.star | {"markersize": 12}))
         run = self.run
         if not self.is_race and not self.plane.is_slice and run.theta is not None:
-            shows = [signed(column, 4, np.abs(column[[0, -1]]).max()) for column in run.theta.T]
+            shows = [theta_format(run, column) for column in run.theta.T]
             names = self.plane.names
 
             def position(moment: float, joint: str) -> str:

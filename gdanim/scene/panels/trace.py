@@ -4,9 +4,10 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from gdanim.dataset import Floats, Indices
-from gdanim.descent.record import between
+from gdanim.descent.record import Record, between
 
 MOST_POINTS = 600
+FAR = 3.0  # views from the view's centre
 
 
 def spread_rows(count: int) -> Indices:
@@ -34,10 +35,25 @@ class Trace:
         self, times: Indices | Floats, points: Floats, line: Line2D, dot: Line2D | None = None
     ) -> None:
         self._times, self._points, self._line, self._dot = times, points, line, dot
+        self._lost_at = np.inf
+
+    def end_if_lost(self, run: Record, view: Floats) -> None:
+        """Stop a runaway once it is far outside the view, where its swings would only smear across it."""
+        low, high = view
+        away = np.abs((self._points - (low + high) / 2) / (high - low)).max(axis=1)
+        if run.runs_away and (away[1:] > FAR).any():
+            last = 1 + int(np.argmax(away[1:] > FAR))
+            self._times, self._points = self._times[: last + 1].copy(), self._points[: last + 1].copy()
+            share = min(1.0, 1e3 / away[last])  # the renderer loses precision on much longer lines
+            for values in (self._times, self._points):
+                values[last] = values[last - 1] + share * (values[last] - values[last - 1])
+            self._lost_at = float(self._times[last])
 
     def update(self, moment: float, head: Floats | None = None) -> None:
         """`head` is the exact position, where the points are only some of the record's."""
-        if head is None:
+        if moment > self._lost_at:
+            head = np.full(2, np.nan)
+        elif head is None:
             head = between(self._times, self._points, moment)
         passed = int(self._times.searchsorted(moment, side="right"))
         self._line.set_data(np.concatenate([self._points[:passed], head[None]]).T)

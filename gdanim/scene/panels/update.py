@@ -4,8 +4,10 @@ import numpy as np
 
 from gdanim.descent.history import History
 from gdanim.descent.problem import Problem
-from gdanim.scene.digits import counter, magnitude, signed
+from gdanim.notation import significant
+from gdanim.scene.digits import counter, magnitude, opening_size, signed
 from gdanim.scene.panels.base import Panel
+from gdanim.scene.panels.clock import theta_format
 from gdanim.scene.panels.trace import spread_rows
 from gdanim.scene.readout import Wording
 from gdanim.scene.text import LEADING, Box
@@ -40,7 +42,7 @@ class UpdatePanel(Panel):
             done = _step_at(last, moment)
             return f"step {show(done)} → {show(min(done + 1, last))}"
 
-        self.wordings = [step]
+        self.wordings = [step if last else lambda moment: "no step taken"]
 
     def build(self, box: Box) -> None:
         stage, smallest = self.stage, self.stage.type.smallest
@@ -93,7 +95,9 @@ def _step_at(steps: int, moment: float) -> int:
 
 def _arithmetic(run: History, index: int, digits: int, form: str) -> Wording:
     name = run.problem.names[index]
-    theta = run.theta[:, index] if run.steps else np.repeat(run.theta[:, index], 2)
+    theta = run.theta[:, index]
+    if not run.steps:
+        return lambda moment: f"{name} = {significant(theta[0])}" + "\n" * form.count("\n")
     rows = spread_rows(len(theta) - 1)
     rates = np.array([run.plan.rate_at(row) for row in rows.tolist()])
     show_rate = magnitude(rates, 3, rates.max() / 10) if run.plan.schedule else "{:g}".format
@@ -108,11 +112,9 @@ def _arithmetic(run: History, index: int, digits: int, form: str) -> Wording:
         run.plan.batches and len(rows) < run.steps
     ):  # a noisy step between these may be larger, or of either sign
         directions = np.append(directions, -10 * np.abs(directions).max())
-    runaway = run.status == "diverged"
-    show = signed(theta, digits, np.abs(theta[:2] if runaway else theta).max(), runaway)
-    show_direction = signed(
-        directions, digits, np.abs(directions[: 1 if runaway else len(rows)]).max(), runaway
-    )
+    show = theta_format(run, theta, digits)
+    smallest = min(opening_size(directions), abs(directions[len(rows) - 1]) or np.inf)
+    show_direction = signed(directions, digits, smallest, vanishing=True)
 
     def text(moment: float) -> str:
         k = _step_at(run.steps, moment)
