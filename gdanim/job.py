@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gdanim import api, report
+from gdanim.data import bundled
 from gdanim.descent.history import History, Progress
 from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
@@ -44,7 +45,7 @@ def _train(job: Mapping[str, Any], progress: Progress | None) -> list[Record]:
     others = (*PICTURE_OPTIONS, "output", "embed", "history", "about", "replay")
     options = {name: value for name, value in job.items() if name not in others}
     if "landscape" not in job:
-        options.setdefault("data", "penguins")
+        options.setdefault("data", bundled.DEFAULT)
     if "replay" in job:
         return api.replay(job["replay"], **options)
     return list(api.race(progress=progress, **options))

@@ -79,12 +79,9 @@ class SectionedCommand(click.Command):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         section_of = {name: title for group, title in SECTIONS.items() for name in settings.names_in(group)}
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         for title in ("Options", *SECTIONS.values()):
-            mine = [
-                param
-                for param in self.get_params(ctx)
-                if section_of.get(param.name or "", "Options") == title
-            ]
+            mine = [param for param in options if section_of.get(param.name or "", "Options") == title]
             if rows := [row for param in mine if (row := param.get_help_record(ctx))]:
                 with formatter.section(title):
                     formatter.write_dl(rows)
