@@ -118,7 +118,7 @@ def test_a_name_may_start_as_a_comment_does(load, name):
     ("content", "words"),
     [
         ("n,x,y\na,1,2\nb,2,4\nc,4,5\nAll,7,11\n", "last row is the sum"),
-        ("x,y\n1,200,5.0\n2,500,7\n3,100,9\n", "one name short"),
+        ("x,y\n1,200,5\n2,500,7.5\n3,100,9\n", "one name short"),
         ("2019,2020\n1,2\n3,5\n", "taken as the columns' names"),
         ('x,y\n"1,200",2\n3,5\n', "1,200 is read as having a thousands separator"),
         ("x,y\n50%,2\n0.7,5\n", "Only some cells"),
