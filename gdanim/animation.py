@@ -9,14 +9,12 @@ from gdanim import export, settings
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.files import PathLike, free_name
-from gdanim.settings import MAX_RUNS, PictureSettings
+from gdanim.settings import MAX_RUNS, PICTURE_OPTIONS, PictureSettings
 
 if TYPE_CHECKING:
     from matplotlib.animation import FuncAnimation
 
     from gdanim.scene.scene import Scene
-
-PICTURE_OPTIONS = settings.names_in(PictureSettings)
 
 
 def animate(runs: Record | Iterable[Record], **options: Any) -> "Animation":

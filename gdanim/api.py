@@ -136,6 +136,4 @@ def _dataset(x: Any, y: Any, data: Any, read: ReadSettings, models: list[ModelSe
             raise InputError("Give both x and y, or give data=.")
         return dataset_from_arrays(x, y, **choices)
     columns = [] if x is None else list(x) if isinstance(x, Iterable) and not isinstance(x, str) else [x]
-    if not all(isinstance(column, str | int | np.integer) for column in [*columns, "" if y is None else y]):
-        raise InputError("With data=, x and y are column names or numbers.")
     return load_dataset(data, columns, y, read, **choices)

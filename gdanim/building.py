@@ -14,7 +14,7 @@ from typing import Any, Literal
 import gdanim
 from gdanim import settings
 from gdanim.errors import GdanimError, InputError
-from gdanim.files import PathLike, expanded, replacing, reporting, same_file
+from gdanim.files import PathLike, expanded, replacing, reporting, resolved, same_file
 from gdanim.recipes import Job, inputs_of, listed, load_recipe, outputs_of
 
 
@@ -70,10 +70,8 @@ def _name_outputs(jobs: list[Job], stem: str) -> None:
         if not listed(job.get("output")):
             from gdanim.export import default_suffix
 
-            picture = {name: job[name] for name in settings.names_in(settings.PictureSettings) if name in job}
-            job["output"] = (stem if len(jobs) == 1 else f"{stem}-{number}") + default_suffix(
-                picture, job.get("embed")
-            )
+            suffix = default_suffix(settings.picture_options_in(job), job.get("embed"))
+            job["output"] = (stem if len(jobs) == 1 else f"{stem}-{number}") + suffix
 
 
 def _confine(job: Job, folder: Path, protected: list[Path], claimed: set[Path]) -> None:
@@ -81,7 +79,7 @@ def _confine(job: Job, folder: Path, protected: list[Path], claimed: set[Path]) 
     if job.get("data") == "-":
         raise InputError("A recipe cannot read standard input. Name a file, or type the data in.")
     for output in outputs_of(job):
-        target = Path(os.path.realpath(folder / os.path.expanduser(output)))  # links are followed
+        target = resolved(folder / expanded(output))
         if not target.is_relative_to(folder):
             raise InputError(f"{output} is outside the recipe's folder, where a recipe may not write.")
         if any(same_file(target, source) for source in protected):

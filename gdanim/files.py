@@ -22,9 +22,19 @@ def reporting(path: PathLike) -> Iterator[None]:
         raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from None
 
 
+def expanded(path: PathLike) -> Path:
+    """With ~ as the home folder. Unlike Path.expanduser, an unknown user is no error."""
+    return Path(os.path.expanduser(path))
+
+
+def resolved(path: PathLike) -> Path:
+    """Where a path leads once links are followed. It need not exist."""
+    return Path(os.path.realpath(os.path.expanduser(path)))
+
+
 def _new_draft(path: PathLike) -> tuple[Path, Path]:
     # Resolved, so that a link keeps pointing at the result and no name can pass for an option.
-    target = Path(os.path.realpath(os.path.expanduser(path)))
+    target = resolved(path)
     if not target.parent.is_dir():
         raise OutputError(f"Cannot write {path}: the folder {Path(path).parent} does not exist.")
     if target.exists() and not target.is_file():
@@ -73,13 +83,8 @@ def free_name(stem: str, suffix: str) -> Iterator[Path]:
 
 def same_file(one: PathLike, other: PathLike) -> bool:
     """Whether two paths lead to one place, which need not exist yet."""
-    one, other = (os.path.realpath(os.path.expanduser(path)) for path in (one, other))
+    one, other = resolved(one), resolved(other)
     return one == other or (os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other))
-
-
-def expanded(path: PathLike) -> Path:
-    """With ~ as the home folder. Unlike Path.expanduser, an unknown user is no error."""
-    return Path(os.path.expanduser(path))
 
 
 def is_standard_input(path: PathLike) -> bool:

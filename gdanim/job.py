@@ -14,9 +14,7 @@ from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning, InputError
 from gdanim.files import PathLike, check_writable, is_standard_input, same_file
 from gdanim.recipes import inputs_of, listed, outputs_of, save_recipe
-from gdanim.settings import PictureSettings, names_in
-
-PICTURE_OPTIONS = names_in(PictureSettings)
+from gdanim.settings import PICTURE_OPTIONS, picture_options_in
 
 
 @dataclass
@@ -114,7 +112,7 @@ def render(
     from gdanim import export
     from gdanim.animation import animate
 
-    picture = {name: job[name] for name in PICTURE_OPTIONS if name in job}
+    picture = picture_options_in(job)
     paths, embed = listed(job.get("output")), job.get("embed")
     export.picture_settings(picture)
     if paths or not show:

@@ -35,11 +35,6 @@ def _model_summary(problem: Problem, theta: Floats) -> dict[str, Any]:
     }
 
 
-def _optimum(run: Record) -> Floats | None:
-    assert isinstance(run.problem, Problem)
-    return run.problem.optimum_near(run.theta_at(0 if run.status == "diverged" else run.steps))
-
-
 def _run_summary(run: Record, label: str) -> dict[str, Any]:
     own = run if isinstance(run, History) else None
     theta = run.theta_at(run.steps)
@@ -60,7 +55,7 @@ def _run_summary(run: Record, label: str) -> dict[str, Any]:
     }
     if isinstance(problem := run.problem, Problem):
         summary |= {"model": "logistic" if problem.logistic else "linear"} | _model_summary(problem, theta)
-        if (optimum := _optimum(run)) is not None:
+        if (optimum := run.optimum) is not None:
             facts = {
                 "cost": problem.objective.cost(optimum[None])[0],
                 "unique": not problem.flat_directions.size,
@@ -195,7 +190,7 @@ def table(runs: Sequence[Record], compared: Mapping[str, Mapping[str, Any]] | No
                 (run, label if len(runs) > 1 else "descent") for run, label in named if run.problem is problem
             ]
             fits = {label: _model_summary(problem, run.theta_at(run.steps)) for run, label in mine}
-            if (optimum := _optimum(mine[0][0])) is not None:
+            if (optimum := mine[0][0].optimum) is not None:
                 fits["exact"] = _model_summary(problem, optimum)
             lines += _coefficients(
                 problem, fits | dict(compared or {}) if problem is runs[0].problem else fits

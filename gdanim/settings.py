@@ -287,6 +287,13 @@ def names_in(*groups: type) -> list[str]:
     return [item.name for group in groups for item in fields(group)]
 
 
+PICTURE_OPTIONS = names_in(PictureSettings)
+
+
+def picture_options_in(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: options[name] for name in PICTURE_OPTIONS if name in options}
+
+
 def canonical(options: Mapping[str, Any], allowed: Iterable[str]) -> dict[str, Any]:
     """The options that were given, under their main names. Any other name is an error."""
     allowed = list(allowed)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdanim.dataset import Floats, Indices
-from gdanim.descent.race import cost_spans_decades, steady
+from gdanim.descent.race import cost_is_logarithmic, steady
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.settings import MAX_FRAMES, PictureSettings
@@ -54,7 +54,7 @@ def _positions(run: Record, knots: Indices) -> Floats:
 
 def _motion(runs: Sequence[Record], knots: Indices, settings: PictureSettings) -> Floats:
     """The share of the clip that has passed at each knot."""
-    logarithmic = cost_spans_decades(runs) if settings.log_cost is None else settings.log_cost
+    logarithmic = cost_is_logarithmic(runs, settings.log_cost)
     motion = np.zeros(len(knots))
     for run in runs:
         motion += 2 * _travelled(_positions(run, knots))

@@ -9,6 +9,7 @@ from support import cli_json, redraw, run_cli
 import gdanim
 from gdanim import job
 from gdanim.recipes import lesson_names, load_lesson
+from gdanim.settings import picture_options_in
 
 
 @cache
@@ -109,9 +110,7 @@ def test_every_lesson_is_listed_and_moves(name):
     assert any(
         line.split(None, 1) == [name, lesson["about"]] for line in run_cli("lesson").stdout.splitlines()
     )
-    scene = gdanim.animate(
-        runs(name), **{key: lesson[key] for key in job.PICTURE_OPTIONS if key in lesson}
-    ).scene()
+    scene = gdanim.animate(runs(name), **picture_options_in(lesson)).scene()
     assert (redraw(scene, 0) != redraw(scene, scene.moments[-1])).any(axis=2).sum() > 2000
 
 

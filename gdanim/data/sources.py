@@ -15,6 +15,7 @@ from gdanim.data.frames import read_frame
 from gdanim.data.table import Table
 from gdanim.data.text import read_text
 from gdanim.errors import InputError, did_you_mean
+from gdanim.files import expanded
 from gdanim.settings import ReadSettings
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -41,7 +42,7 @@ def open_table(data: Any, read: ReadSettings, asked: Collection[str] = ()) -> It
         yield Opened(read_frame(data, read))
         return
     source = bundled.DEFAULT if data is None else os.fsdecode(data)
-    path = Path(os.path.expanduser(source))
+    path = expanded(source)
     name, usual = path.stem, None
     # A folder is never data, so one that happens to be called "line" does not hide the bundled set.
     if data is None or (source.lower() in bundled.BUNDLED and not os.path.isfile(path)):

@@ -67,7 +67,7 @@ class History(Record):
             # Enough digits for the two numbers to differ.
             digits = next((n for n in range(3, 16) if float(f"{limit:.{n}g}") < self.lr), 16)
             return f"{rate} is above this data's limit of {significant(limit, digits)}."
-        if self.cost[-1] < min(self.cost[0], 0):
+        if self.has_sunk:
             return "The function falls without bound: there is no minimum this way."
         return f"{rate} is too large, so the cost grows without bound."
 
@@ -84,7 +84,7 @@ class History(Record):
             return ["The cost stopped improving short of the optimum. Try another --lr or --schedule."]
         if self.reason == "tol":
             return ["--tol ended the run short of the optimum."]
-        if self.plan.steps is None and self.cost[-1] < min(self.cost[0], 0):
+        if self.plan.steps is None and self.has_sunk:
             return [f"Still falling after {counted(self.steps, 'step')}: there may be no minimum this way."]
         if self.plan.steps is None and not self.plan.batches:
             cure = "--optimizer momentum" if self.plan.settings.optimizer == "gd" else "another --lr"

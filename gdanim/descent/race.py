@@ -113,7 +113,10 @@ def steady(runs: Sequence[Record]) -> Sequence[Record]:
     return [run for run in runs if run.status != "diverged"] or runs
 
 
-def cost_spans_decades(runs: Sequence[Record]) -> bool:
+def cost_is_logarithmic(runs: Sequence[Record], asked: bool | None) -> bool:
+    """As asked, or else when the cost spans decades."""
+    if asked is not None:
+        return asked
     costs = [cost for run in steady(runs) for cost in (run.cost, run.validation_cost) if cost is not None]
     lowest, highest = min(np.nanmin(cost) for cost in costs), max(np.nanmax(cost) for cost in costs)
     return bool(lowest >= 0 and highest > 200 * lowest and sum(np.count_nonzero(cost) for cost in costs) > 1)

@@ -72,9 +72,17 @@ class Record:
         if self.status == "diverged" or not isinstance(self.problem, Landscape) or self.theta is None:
             return self.status == "diverged"
         strides = np.abs(np.diff(self.theta, axis=0)).max(axis=1)
-        return self.cost[-1] < min(self.cost[0], 0) and strides[-1] > max(
-            10 * strides[0], 0.99 * strides.max()
-        )
+        return self.has_sunk and strides[-1] > max(10 * strides[0], 0.99 * strides.max())
+
+    @property
+    def has_sunk(self) -> bool:
+        """Whether the cost ends below both its start and zero, as only a landscape's can."""
+        return bool(self.cost[-1] < min(self.cost[0], 0))
+
+    @property
+    def optimum(self) -> Floats | None:
+        """The exact optimum; of many, the nearest to where the run ends, or starts if it diverges."""
+        return self._model().optimum_near(self.theta_at(0 if self.status == "diverged" else self.steps))
 
     @property
     def best_iteration(self) -> int:

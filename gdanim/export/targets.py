@@ -12,7 +12,7 @@ from gdanim.export import png
 from gdanim.export.formats import FOLDER, FORMATS, Format, suffix_of
 from gdanim.export.presets import picture_settings, preset_in
 from gdanim.export.snippets import EMBEDS, PLACES, Embed
-from gdanim.files import PathLike, check_writable
+from gdanim.files import PathLike, check_writable, expanded
 from gdanim.settings import PictureSettings, one_of
 
 
@@ -51,7 +51,7 @@ def plan(paths: Sequence[PathLike], options: Mapping[str, Any], embed: str | Non
         suffix, settings = suffix_of(typed), picture_settings(options, typed)
         if FORMATS[suffix].still and "trail" not in options:
             settings = replace(settings, trail=True)
-        path = Path(os.path.expanduser(typed))
+        path = expanded(typed)
         if _identity(path) in targets:
             raise InputError(f"{typed} is named twice as an output.")
         if place and suffix in place.suffixes:

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from gdanim.dataset import Floats, Indices
 from gdanim.descent.landscape import Landscape
 from gdanim.descent.problem import Problem
-from gdanim.descent.race import cost_spans_decades, steady
+from gdanim.descent.race import cost_is_logarithmic, steady
 from gdanim.descent.record import Record, between
 from gdanim.errors import InputError
 from gdanim.scene.chart import chart
@@ -114,9 +114,7 @@ class CostPanel(Panel):
         costs = np.concatenate(shown)
         costs = costs[np.isfinite(costs)]
         low, high = float(costs.min()), float(costs.max())
-        logarithmic = (
-            cost_spans_decades(self.peers) if self.settings.log_cost is None else self.settings.log_cost
-        )
+        logarithmic = cost_is_logarithmic(self.peers, self.settings.log_cost)
         if logarithmic and (low < 0 or high <= 0):
             raise InputError("--log-cost needs a cost above zero, and this one is not. Leave it out.")
         units = {_units(run) for run in self.peers if not run.own_cost}
@@ -173,7 +171,7 @@ class CostPanel(Panel):
 
 def _in_view(run: Record, cost: Floats) -> Floats:
     """A run that falls off a landscape would flatten all that came before."""
-    if isinstance(run.problem, Landscape) and cost[-1] < min(cost[0], 0):
+    if isinstance(run.problem, Landscape) and run.has_sunk:
         return cost[: rows_in_view(run) + 1]
     return cost
 

@@ -23,7 +23,7 @@ def rows_in_view(run: Record) -> int:
     if len(theta) < 2:
         return len(theta)
     distance = np.abs(theta - theta[0]).max(axis=1)
-    if isinstance(problem, Landscape) and problem.window and run.cost[-1] < min(run.cost[0], 0):
+    if isinstance(problem, Landscape) and problem.window and run.has_sunk:
         outside = np.abs(theta - np.mean(problem.window, axis=1)).max(axis=1) > problem.reach(theta[0])
     elif not run.runs_away:
         return len(theta)
@@ -47,8 +47,7 @@ def optima_of(runs: Sequence[Record]) -> Floats:
     problem = runs[0].problem
     assert problem is not None
     if isinstance(problem, Problem):
-        run = steady(runs)[0]
-        optimum = problem.optimum_near(run.theta_at(0 if run.status == "diverged" else run.steps))
+        optimum = steady(runs)[0].optimum
         found = [] if optimum is None else [optimum]
     else:
         found = [np.array(point) for point in problem.minima]
