@@ -17,6 +17,7 @@ MIN_SIDE, MAX_SIDE, MAX_PIXELS = 100, 8192, 7680 * 4320
 MAX_DEGREE = 300
 MAX_FEATURES = 2_000  # powers included
 MAX_RUNS = 100
+MAX_STILLS = 1_000
 MAX_TEXT = 500
 
 OPTIMIZERS = ("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw")
@@ -157,9 +158,30 @@ def _schedule(value: Any) -> str | Callable[[int], float]:
     return value if callable(value) else text(value).strip().lower()
 
 
-def option(default: Any, parse: Parser, metavar: str, help: str, *, off: str = "") -> Any:
-    """A settings field. `off` is the flag that turns a switch off."""
-    return field(default=default, metadata={"parse": parse, "metavar": metavar, "help": help, "off": off})
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) > 0
+
+
+def _missing_codes(value: Any) -> tuple[float, ...]:
+    codes = list(value) if _is_list(value) else [value]
+    if [str(code).strip().lower() for code in codes] == ["none"]:
+        return ()
+    return tuple(dict.fromkeys(_to_float(code) for code in codes))
+
+
+def _iterations(value: Any) -> tuple[int, ...]:
+    iterations = tuple(dict.fromkeys(map(whole(0, 10**12), value if _is_list(value) else [value])))
+    if not 1 <= len(iterations) <= MAX_STILLS:
+        raise ValueError(f"takes from 1 to {MAX_STILLS:,} iterations, not {len(iterations):,}")
+    return iterations
+
+
+def option(
+    default: Any, parse: Parser, metavar: str, help: str, *, off: str = "", repeats: bool = False
+) -> Any:
+    """A settings field. `off` is the flag that turns a switch off; one that `repeats` takes a list."""
+    metadata = {"parse": parse, "metavar": metavar, "help": help, "off": off, "repeats": repeats}
+    return field(default=default, metadata=metadata)
 
 
 @dataclass(frozen=True)
@@ -172,6 +194,9 @@ class ReadSettings:
     decimal: str | None = option(None, one_of(".", ","), ".|,", "The decimal mark.")
     encoding: str | None = option(None, text, "NAME", "The encoding, if not UTF-8, UTF-16 or cp1252.")
     day_first: bool | None = option(None, switch, "", "How to read 03/04/2024.", off="month_first")
+    missing: tuple[float, ...] | None = option(
+        None, _missing_codes, "CODE", "A number that stands for a missing cell, or none.", repeats=True
+    )
 
 
 @dataclass(frozen=True)
@@ -259,7 +284,9 @@ class PictureSettings:
     preset: str | None = option(None, one_of(*PRESETS), "PLACE", f"Fit one of {', '.join(PRESETS)}.")
     max_size: int | None = option(None, _byte_count, "SIZE", "Largest file, such as 500KB or 2MB.")
     once: bool = option(False, switch, "", "Play once instead of looping.", off="loop")
-    at: int | None = option(None, whole(0, 10**12), "K", "The iteration that a still shows. Default: last.")
+    at: tuple[int, ...] | None = option(
+        None, _iterations, "K", "The iteration that a still shows. Default: last.", repeats=True
+    )
 
     @property
     def frame_count(self) -> int:
@@ -336,6 +363,6 @@ def override(shared: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any
 
 def is_repeated(name: str, value: Any) -> bool:
     """Whether a value lists one entry per run. A list of numbers is a single start."""
-    if isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0:
+    if not _is_list(value):
         return False
     return name != "init" or not all(isinstance(item, numbers.Real) for item in value)

@@ -33,6 +33,8 @@ def help_for(item: Field[Any]) -> str:
             else default
         )
         text += f" Default: {shown}."
+    if item.metadata["repeats"]:
+        return f"{text} Repeats."
     return str(text) + (" Repeat it for a race." if item.name in settings.RACE_SHORTHANDS else "")
 
 
@@ -41,7 +43,7 @@ def _option(item: Field[Any]) -> Callable[[Decorated], Decorated]:
     if off := item.metadata["off"]:
         return click.option(f"{flag}/{flag_of(off)}", item.name, default=None, help=help_for(item))
     flags = [flag, *(flag_of(other) for other, main in settings.SYNONYMS.items() if main == item.name)]
-    repeats = item.name in (*_TRAINING, "panels", "split")
+    repeats = item.metadata["repeats"] or item.name in (*_TRAINING, "panels", "split")
     return click.option(
         *flags, item.name, metavar=item.metadata["metavar"], multiple=repeats, help=help_for(item)
     )

@@ -85,9 +85,10 @@ def _clip(make_scene: SceneMaker, target: Target) -> Clip:
     clip = Clip(scene, settings, np.asarray(scene.moments, float), settings.fps, target.format.qualities[0])
     if target.format.still:
         first, last = int(clip.moments[0]), int(clip.moments[-1])
-        if settings.at is not None and not first <= settings.at <= last:
-            raise InputError(f"--at must be an iteration from {first:,} to {last:,}, not {settings.at:,}.")
-        return replace(clip, moments=np.array([last if settings.at is None else settings.at], float))
+        at = settings.at[-1] if settings.at else last
+        if not first <= at <= last:
+            raise InputError(f"--at must be an iteration from {first:,} to {last:,}, not {at:,}.")
+        return replace(clip, moments=np.array([at], float))
     if target.format.pausable:
         steps = np.floor(clip.moments)
         return replace(clip, moments=np.where(np.diff(steps, prepend=-1) > 0, steps, clip.moments))
