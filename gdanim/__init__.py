@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from gdanim.building import build
     from gdanim.descent.history import History
     from gdanim.descent.record import Record
-    from gdanim.descent.recorder import Recorder
     from gdanim.exploring import explore
+    from gdanim.recording.recorder import Recorder
 
 __version__ = "0.1.0"
 __all__ = [
@@ -40,7 +40,7 @@ _HOMES = {
     "building": ("build",),
     "descent.history": ("History",),
     "descent.record": ("Record",),
-    "descent.recorder": ("Recorder",),
+    "recording.recorder": ("Recorder",),
     "exploring": ("explore",),
 }
 

@@ -81,7 +81,7 @@ def race(
 def replay(path: PathLike, x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> list[Record]:
     """The runs in a file of θ values: one saved by gdanim, or any table with a row per iteration."""
     from gdanim.history_file import read_history
-    from gdanim.replaying import replay_run
+    from gdanim.recording.replay import replay_run
 
     given = settings.canonical(options, [*names_in(ReadSettings, ModelSettings), "label"])
     saved = read_history(path)

@@ -20,6 +20,8 @@ MAY_IMPORT = {
     **{leaf: set() for leaf in LEAVES},
     "data": set(),
     "descent": set(),
+    "history_file": {"data", "descent"},
+    "recording": {"descent", "history_file"},
     "formula": set(),
     "surfaces": {"formula", "descent"},
     "timeline": {"descent"},
@@ -45,7 +47,7 @@ def test_imports_run_one_way():
         if part in MAY_IMPORT:
             assert ours <= {*MAY_IMPORT[part], *LEAVES}, path
         assert "cli" not in ours or part == "__main__", path
-        if part == "descent":
+        if part in ("descent", "recording"):
             assert {name[0] for name in names} <= {"gdanim", "numpy", *sys.stdlib_module_names}, path
 
 

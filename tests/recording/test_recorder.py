@@ -5,7 +5,7 @@ from sklearn.linear_model import SGDClassifier, SGDRegressor
 from support import class_data, redraw, regression_data, with_ones
 
 import gdanim
-from gdanim.descent import recorder as recorder_module
+from gdanim.recording import recorder as recorder_module
 
 X, Y = regression_data()
 

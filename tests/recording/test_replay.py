@@ -6,7 +6,7 @@ from support import cli_json, run_cli
 
 import gdanim
 
-FROZEN = Path(__file__).with_name("frozen")
+FROZEN = Path(__file__).parents[1] / "frozen"
 TWO_POINTS = {"x": [1, 2], "y": [300, 500]}
 THETA = [[0, 0], [40, 65], [66.25, 107.75]]
 

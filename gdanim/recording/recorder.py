@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.dataset import Dataset, Floats, Variable
-from gdanim.descent.foreign import as_array, flattened, maker_like, undisturbed
 from gdanim.descent.objectives import sigmoid
-from gdanim.descent.outside import judged
 from gdanim.descent.probes import Probes, probes_for
-from gdanim.descent.recognising import recognised
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
+from gdanim.recording.linear_models import recognised
+from gdanim.recording.tensors import as_array, flattened, maker_like, undisturbed
+from gdanim.recording.verdict import judged
 from gdanim.settings import MAX_STEPS
 
 MOST_CLASSES = 20

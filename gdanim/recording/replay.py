@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from gdanim.dataset import Dataset, Floats, Indices
-from gdanim.descent.outside import judged
 from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.history_file import SavedRun
 from gdanim.notation import counted
+from gdanim.recording.verdict import judged
 from gdanim.settings import ModelSettings
 
 _ITERATION = re.compile(r"(iter(ation)?|step|epoch)s?|[ikt]")
