@@ -49,12 +49,12 @@ def hidden(artists: Iterable["Artist"]) -> Iterator[None]:
 
 
 class Painter:
-    """Paints one scene. Use it inside `scene.styled()`."""
+    """Paints one scene."""
 
     def __init__(self, scene: "Scene") -> None:
         self._scene = scene
         canvas: Any = scene.figure.canvas
-        with hidden(scene.moving):
+        with scene.styled(), hidden(scene.moving):
             canvas.draw()
         self._renderer = canvas.get_renderer()
         self._rgba = np.asarray(self._renderer.buffer_rgba())
@@ -64,9 +64,10 @@ class Painter:
 
     def paint(self, moment: float) -> NDArray[np.uint8]:
         """The frame as height × width × RGBA, in a buffer that the next call overwrites."""
-        self._scene.update(moment)
         np.copyto(self._rgba, self._background)
-        self._scene.draw_moving(self._renderer)
+        with self._scene.styled():
+            self._scene.update(moment)
+            self._scene.draw_moving(self._renderer)
         return self._rgba
 
     def blank(self) -> Colours:

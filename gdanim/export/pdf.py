@@ -31,7 +31,6 @@ def draw_pages(clip: Clip, draft: Path, tick: Callable[[], None], metadata: dict
     scene, figure = clip.scene, clip.scene.figure
     dpi, (width, height) = figure.dpi, figure.get_size_inches()
     with draft.open("wb") as stream:
-        file = _RecordingFile(stream, metadata)
 
         @contextmanager
         def rendering() -> Iterator[Any]:
@@ -43,20 +42,24 @@ def draw_pages(clip: Clip, draft: Path, tick: Callable[[], None], metadata: dict
                 figure.dpi = dpi
             vector.finalize()
 
-        file.newPage(width, height)
-        file.recording = []
-        with rendering() as renderer, hidden(scene.moving):
-            figure.draw(renderer)
+        with scene.styled():
+            file = _RecordingFile(stream, metadata)
+            file.newPage(width, height)
+            file.recording = []
+            with rendering() as renderer, hidden(scene.moving):
+                figure.draw(renderer)
         # q and Q save and restore the graphics state, so that what moves starts from the defaults.
         background, file.recording = b"".join([b"q\n", *file.recording, b"Q\n"]), None
         for page, moment in enumerate(clip.moments):
-            if page:
-                file.newPage(width, height)
-            scene.update(float(moment))
-            file.write(background)
-            with rendering() as renderer:
-                for artist in scene.moving:
-                    artist.draw(renderer)
+            with scene.styled():
+                if page:
+                    file.newPage(width, height)
+                scene.update(float(moment))
+                file.write(background)
+                with rendering() as renderer:
+                    for artist in scene.moving:
+                        artist.draw(renderer)
             tick()
-        file.finalize()
-        file.close()
+        with scene.styled():
+            file.finalize()
+            file.close()

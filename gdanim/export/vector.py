@@ -14,9 +14,10 @@ def _one_line(text: str) -> str:
 
 def draw_svg(clip: Clip, draft: Path, tick: Callable[[], None]) -> None:
     scene = clip.scene
-    scene.update(float(clip.moments[-1]))
     metadata = {"Title": _one_line(scene.title), "Description": _one_line(scene.alt_text), "Date": None}
-    scene.figure.savefig(draft, format="svg", metadata=metadata)
+    with scene.styled():
+        scene.update(float(clip.moments[-1]))
+        scene.figure.savefig(draft, format="svg", metadata=metadata)
     tick()
 
 

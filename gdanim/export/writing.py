@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from gdanim.export.clip import Clip
@@ -44,19 +45,18 @@ def write(jobs: Sequence[Job], tally: Tally) -> None:
     for job in jobs:
         passes[job.draft if job.format.draw else (id(job.clip.scene), job.clip.moments.tobytes())].append(job)
     tally.total += sum(len(group[0].clip.moments) for group in passes.values())
+    painter_of = cache(Painter)  # a scene's background is drawn once, however many stills show it
     for group in passes.values():
         first = group[0]
-        with first.clip.scene.styled():
-            if first.format.draw:
-                with reporting(first.path):
-                    first.format.draw(first.clip, first.draft, tally.tick)
-            else:
-                _stream(group, tally)
+        if first.format.draw:
+            with reporting(first.path):
+                first.format.draw(first.clip, first.draft, tally.tick)
+        else:
+            _stream(group, painter_of(first.clip.scene), tally)
 
 
-def _stream(jobs: Sequence[Job], tally: Tally) -> None:
+def _stream(jobs: Sequence[Job], painter: Painter, tally: Tally) -> None:
     clip = jobs[0].clip
-    painter = Painter(clip.scene)
     with ExitStack() as writers:
         sinks = []
         for job in jobs:

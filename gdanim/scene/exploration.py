@@ -40,7 +40,8 @@ def drawing(
     theme = theme_named(picture.theme)
     title = f"What goes with {_shortened(columns[-1][0].name)}" if picture.title is None else picture.title
     texts = [title, *(text for variable, _ in columns for text in (variable.name, *variable.labels))]
-    families = families_for(texts, picture.font)
+    with styled(theme):
+        families = families_for(texts, picture.font)
     with styled(theme, families):
         figure = Sheet(columns, r, theme, families).compose(title, remark, plot)
         yield lambda path, kind: figure.savefig(path, format=kind, dpi=DPI, metadata=_UNDATED[kind])

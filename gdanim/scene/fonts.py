@@ -9,6 +9,7 @@ from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
 from gdanim.errors import GdanimWarning, InputError, did_you_mean
+from gdanim.files import resolved
 from gdanim.settings import FONT_SUFFIXES
 
 BUNDLED = "DejaVu Sans"
@@ -31,8 +32,9 @@ def _installed() -> Iterator[font_manager.FontEntry]:
 def _family(font: str) -> str:
     if font.lower().endswith(FONT_SUFFIXES):
         try:
-            font_manager.fontManager.addfont(font)
-            return FT2Font(font).family_name
+            path = str(resolved(font))
+            font_manager.fontManager.addfont(path)
+            return FT2Font(path).family_name
         except (OSError, RuntimeError):
             raise InputError(f"--font: {font} is not a font file that can be read.") from None
     for entry in _installed():

@@ -73,7 +73,8 @@ class Scene:
                     panel.build(cell.below(tallest))
         self.figure, self.moving, self.readouts = stage.figure, stage.moving, stage.readouts
         self.styled = stage.figure.styled
-        self.update(0)
+        with self.styled():
+            self.update(0)
 
     def _lay_out(self, stage: Stage, subtitle: str, cast: Sequence[Role]) -> list[list[Box]]:
         frame = stage.frame

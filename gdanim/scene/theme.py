@@ -1,10 +1,13 @@
 """Colours and line styles, and the matplotlib settings that everything is drawn under."""
 
 import logging
+import os
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import matplotlib
@@ -66,13 +69,18 @@ MARKERS = ("o", "s", "^", "D", "v", "P", "X", "p")
 DASHES: tuple[Any, ...] = ("-", (0, (3, 1.4)), (0, (1, 1.2)), (0, (4, 1.2, 1, 1.2)), (0, (6, 1.6)))
 
 
+def colour_named(accent: str) -> str:
+    colour = next((form for form in (accent, "#" + accent) if is_color_like(form)), None)
+    if colour is None or colour.lower() == "none":
+        raise InputError(f"--accent takes a colour such as crimson or '#0072b2', not {accent!r}.")
+    return colour
+
+
 def theme_named(name: str, accent: str | None = None) -> Theme:
     theme = THEMES[name]
     if accent is None:
         return theme
-    colour = next((form for form in (accent, "#" + accent) if is_color_like(form)), None)
-    if colour is None or colour.lower() == "none":
-        raise InputError(f"--accent takes a colour such as crimson or '#0072b2', not {accent!r}.")
+    colour = colour_named(accent)
     # The accent takes the place of the run colour most like it, so that runs stay apart.
     twin = min(
         theme.runs,
@@ -87,9 +95,9 @@ def blend(colour: str, other: str, share: float) -> str:
     return to_hex((red, green, blue))
 
 
-@contextmanager
-def styled(theme: Theme, families: Sequence[str] = ("DejaVu Sans",)) -> Iterator[None]:
-    """Draw under matplotlib's defaults and our theme, whatever the user's matplotlibrc says."""
+@cache
+def _rc_params(theme: Theme, families: tuple[str, ...]) -> dict[str, Any]:
+    """matplotlib's defaults under our theme, validated once because every frame applies them."""
     session = ("backend", "backend_fallback", "interactive", "toolbar")
     defaults: dict[Any, Any] = {
         key: matplotlib.rcParamsDefault[key] for key in matplotlib.rcParamsDefault if key not in session
@@ -114,7 +122,41 @@ def styled(theme: Theme, families: Sequence[str] = ("DejaVu Sans",)) -> Iterator
         "lines.solid_capstyle": "round",
         "svg.hashsalt": "gdanim",  # the same command gives the same bytes
     }
-    with matplotlib.rc_context(defaults | ours), warnings.catch_warnings():
+    return defaults | dict(matplotlib.RcParams(ours))
+
+
+# matplotlib has one set of settings for all threads, so they take turns at drawing.
+_DRAWING = threading.RLock()
+if hasattr(os, "register_at_fork"):  # a child must not inherit a turn that it can never end
+    os.register_at_fork(
+        before=_DRAWING.acquire, after_in_parent=_DRAWING.release, after_in_child=_DRAWING.release
+    )
+
+
+@contextmanager
+def _applied(ours: dict[Any, Any]) -> Iterator[None]:
+    """As `matplotlib.rc_context`, but quick, and it puts back only what it changed.
+
+    Despite their names, `_get` and `_set` are part of matplotlib's stable API.
+    """
+    current = matplotlib.rcParams
+    theirs = {key: current._get(key) for key, value in ours.items() if current._get(key) is not value}
+    try:
+        for key in theirs:
+            current._set(key, ours[key])
+        yield
+    finally:
+        for key, value in theirs.items():
+            current._set(key, value)
+
+
+@contextmanager
+def styled(theme: Theme, families: Sequence[str] = ("DejaVu Sans",)) -> Iterator[None]:
+    """Draw under matplotlib's defaults and our theme, whatever the user's matplotlibrc says.
+
+    Other threads wait to draw meanwhile, so hold it for one picture at a time.
+    """
+    with _DRAWING, _applied(_rc_params(theme, tuple(families))), warnings.catch_warnings():
         # Choosing the fonts has already said so, once.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         fonts = logging.getLogger("matplotlib.font_manager")
