@@ -62,8 +62,10 @@ def main() -> None:
             signal.signal(getattr(signal, name), signal.default_int_handler)  # clean up as for Ctrl-C
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")  # a legacy code page has no α
+            # Windows gives redirected output a legacy code page, which has no α.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
-        cli()
+        cli(windows_expand_args=False)  # or click would take the formula x*y for a pattern of file names
     finally:
         gc.freeze()  # spares the collection at exit
