@@ -1,14 +1,16 @@
 """Records and picture options, ready to be saved or shown."""
 
 import os
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from gdanim import export, settings
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
-from gdanim.files import PathLike, free_name
+from gdanim.files import PathLike, Staging, printable_repr
 from gdanim.settings import MAX_RUNS, PICTURE_OPTIONS, PictureSettings
 
 if TYPE_CHECKING:
@@ -29,6 +31,30 @@ def animate(runs: Record | Iterable[Record], **options: Any) -> "Animation":
     return Animation(listed, settings.canonical(options, PICTURE_OPTIONS))
 
 
+def _is_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
+def _has_window() -> bool:
+    """Asking makes pyplot set up its backend, which must not happen under our temporary settings."""
+    from matplotlib import pyplot
+    from matplotlib.backends.registry import backend_registry
+
+    with suppress(ImportError):
+        canvas = backend_registry.load_backend_module(pyplot.get_backend()).FigureCanvas
+        return canvas.required_interactive_framework is not None
+    return False
+
+
+def check_window() -> None:
+    if not _has_window():
+        raise InputError(
+            "matplotlib cannot open a window here (no screen, or no Tk or Qt). Save a file instead."
+        )
+
+
+@printable_repr
 class Animation:
     """Nothing is drawn until it is saved or shown. As a notebook cell's last value, it plays."""
 
@@ -55,14 +81,30 @@ class Animation:
     ) -> list[export.Output]:
         """Write each path in the format of its extension. With none, `stem` or the data names a new file."""
         options = settings.override(self._options, settings.canonical(options, PICTURE_OPTIONS))
-        first = self.runs[0]
-        stem = stem or (first.dataset.name if first.dataset else getattr(first.problem, "stem", "descent"))
         named = [path for each in paths for path in (each if isinstance(each, list | tuple) else [each])]
         if not all(isinstance(path, str | os.PathLike) for path in named):
             raise InputError('save takes file names, such as "fit.gif".')
-        with ExitStack() as stack:
-            named = named or [stack.enter_context(free_name(stem, export.default_suffix(options, embed)))]
-            return export.export(self.scene, options, named, embed=embed, progress=progress)
+        with Staging() as staging:
+            return Animation(self.runs, options).stage(
+                staging, named, embed=embed, progress=progress, stem=stem
+            )
+
+    def stage(
+        self,
+        staging: Staging,
+        paths: Sequence[PathLike],
+        *,
+        embed: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+        stem: str | None = None,
+    ) -> list[export.Output]:
+        """`save`, as part of a larger job: the files appear when `staging` ends."""
+        first = self.runs[0]
+        stem = stem or (first.dataset.name if first.dataset else getattr(first.problem, "stem", "descent"))
+        paths = paths or [staging.free_name(stem, export.default_suffix(self._options, embed))]
+        return export.export(
+            self.scene, self._options, paths, embed=embed, progress=progress, staging=staging
+        )
 
     def to_funcanimation(self) -> "FuncAnimation":
         """A matplotlib FuncAnimation of the same scene, with the hold as repeats of the last frame."""
@@ -72,7 +114,8 @@ class Animation:
         from matplotlib.animation import FuncAnimation
 
         def update(moment: float) -> list[Any]:
-            scene.update(moment)
+            with scene.styled():
+                scene.update(moment)
             return scene.moving
 
         picture = self.settings
@@ -82,16 +125,15 @@ class Animation:
         )
 
     def show(self) -> None:
-        """Play in a window, until it is closed."""
+        """Play in a window, until it is closed. A notebook that draws inline plays it below the cell."""
+        if _is_notebook() and not _has_window():
+            import_module("IPython.display").display(self)
+            return
+        check_window()
         from matplotlib import pyplot
 
         scene = self.scene(new_figure=pyplot.figure)
         try:
-            if scene.figure.canvas.required_interactive_framework is None:
-                raise InputError(
-                    "matplotlib cannot open a window here (no screen, or no Tk or Qt). Save a file instead; "
-                    "in a notebook, make the animation a cell's last value."
-                )
             playing = self._funcanimation(scene)  # it stops if nothing refers to it
             pyplot.show(block=True)
             del playing

@@ -1,23 +1,32 @@
 """Rendering a whole recipe, on every core, skipping what has not changed."""
 
-import hashlib
-import json
 import os
 import signal
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Literal
+from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING, Any, Literal
 
-import gdanim
 from gdanim import settings
 from gdanim.errors import GdanimError, InputError
-from gdanim.files import PathLike, expanded, replacing, reporting, resolved, same_file
+from gdanim.files import Claims, PathLike, expanded, printable_repr, reporting, resolved
+from gdanim.ledger import Ledger
 from gdanim.recipes import Job, inputs_of, listed, load_recipe, outputs_of
 
+if TYPE_CHECKING:
+    from ctypes import c_bool
 
+MOST_WORKERS = 61  # on Windows, a pool can wait for no more processes
+MOST_MISTAKES_LISTED = 10
+LOST_WORKER = (
+    "A process that renders ended abruptly. If memory ran out, give fewer --jobs. "
+    'In a script, call gdanim.build under if __name__ == "__main__":'
+)
+
+
+@printable_repr
 @dataclass
 class Built:
     """What became of one animation of a recipe."""
@@ -37,158 +46,151 @@ def build(
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Built]:
-    """Render every animation in a recipe. One that fails does not stop the others: see each `status`."""
+    """Render every animation in a recipe.
+
+    A mistake in the recipe itself raises InputError before anything is rendered. After that, an
+    animation that fails does not stop the others: see each `status`.
+    """
     path = expanded(recipe)
     all_jobs = load_recipe(path)
-    folder = path.absolute().parent.resolve()
-    _name_outputs(all_jobs, path.stem)
-    ledger = _Ledger(folder / f".{path.name}.gdanim-build.json")
-    protected = [path, *(folder / expanded(source) for job in all_jobs for source in inputs_of(job))]
-    claimed: set[Path] = set()
-    results: dict[int, Built] = {}
-    waiting = {}
-    for index, job in enumerate(all_jobs):
-        try:
-            _confine(job, folder, protected, claimed)
-            if not force and ledger.is_current(job):
-                results[index] = Built(_name_of(job), "unchanged")
-            else:
-                waiting[index] = job
-        except GdanimError as error:
-            results[index] = Built(_name_of(job), "failed", str(error), error.exit_code)
-    if waiting:
-        results |= _render_all(waiting, folder, ledger, jobs, progress or (lambda done, total: None))
-    return [results[index] for index in range(len(all_jobs))]
+    folder = resolved(path.parent)
+    ledger = Ledger(folder / path.name)
+    waiting = _checked(all_jobs, path, ledger, force)
+    results = [Built(_name_of(job), "unchanged") for job in all_jobs]
+    if not waiting:
+        return results
+    progress = progress or (lambda done, total: None)
+    progress(0, len(waiting))
+    try:
+        with closing(_render_all({index: all_jobs[index] for index in waiting}, folder, jobs)) as finished:
+            for done, (index, result, written) in enumerate(finished, start=1):
+                results[index] = result
+                if result.status == "built":
+                    ledger.note(result.name, waiting[index], written)
+                progress(done, len(waiting))
+    finally:
+        ledger.save()
+    return results
 
 
 def _name_of(job: Job) -> str:
-    return ", ".join(outputs_of(job))
+    return ", ".join(listed(job.get("output")) + listed(job.get("history")))
 
 
-def _name_outputs(jobs: list[Job], stem: str) -> None:
-    for number, job in enumerate(jobs, start=1):
-        if not listed(job.get("output")):
-            from gdanim.export import default_suffix
+def _checked(jobs: list[Job], recipe: Path, ledger: Ledger, force: bool) -> dict[int, str]:
+    """Check the whole recipe, and return the fingerprint of each job that needs rendering, by index."""
+    folder = resolved(recipe.parent)
+    claims = Claims(folder)
+    for source in {recipe.name, *(source for job in jobs for source in inputs_of(job))}:
+        claims.protect(source, "an input of this recipe")
+    waiting: dict[int, str] = {}
+    mistakes: dict[str, list[int]] = {}
+    for index, job in enumerate(jobs):
+        number = index + 1
+        try:
+            _name_output(job, recipe.stem if len(jobs) == 1 else f"{recipe.stem}-{number}")
+            _confine(job, folder, claims, role=f"already written by animation {number}")
+            fingerprint = ledger.fingerprint(job)
+            # A job that is current passed this check when it was built, and the check loads numpy.
+            if force or not ledger.is_current(_name_of(job), fingerprint):
+                from gdanim.checking import check_job
 
-            suffix = default_suffix(settings.picture_options_in(job), job.get("embed"))
-            job["output"] = (stem if len(jobs) == 1 else f"{stem}-{number}") + suffix
+                check_job(job, folder)
+                waiting[index] = fingerprint
+        except InputError as error:
+            mistakes.setdefault(str(error), []).append(number)
+    if mistakes:
+        raise InputError(_listing(mistakes, recipe))
+    return waiting
 
 
-def _confine(job: Job, folder: Path, protected: list[Path], claimed: set[Path]) -> None:
+def _listing(mistakes: dict[str, list[int]], recipe: Path) -> str:
+    """A line for each mistake. One among the shared options shows in many animations, and is said once."""
+    lines = [
+        f"{recipe}: animation {first}{f' and {len(others):,} more' if others else ''}: {message}"
+        for message, (first, *others) in mistakes.items()
+    ]
+    if len(lines) > MOST_MISTAKES_LISTED:
+        lines[MOST_MISTAKES_LISTED:] = [f"{len(lines) - MOST_MISTAKES_LISTED:,} more are not listed."]
+    return "\n".join([*lines, "Nothing was rendered."])
+
+
+def _name_output(job: Job, stem: str) -> None:
+    if not listed(job.get("output")):
+        from gdanim.export import default_suffix
+
+        job["output"] = stem + default_suffix(settings.picture_options_in(job), job.get("embed"))
+
+
+def _confine(job: Job, folder: Path, claims: Claims, role: str) -> None:
     """A recipe may come from anyone: it writes only inside its folder, and never over what it reads."""
-    if job.get("data") == "-":
+    if job.get("data") == "-" or job.get("replay") == "-":
         raise InputError("A recipe cannot read standard input. Name a file, or type the data in.")
     for output in outputs_of(job):
-        target = resolved(folder / expanded(output))
-        if not target.is_relative_to(folder):
+        # Away from Windows, C:/talks would pass for a folder named "C:".
+        is_foreign = PureWindowsPath(output).is_absolute() and not Path(output).is_absolute()
+        if is_foreign or not resolved(folder / expanded(output)).is_relative_to(folder):
             raise InputError(f"{output} is outside the recipe's folder, where a recipe may not write.")
-        if any(same_file(target, source) for source in protected):
-            raise InputError(f"{output} is an input of this recipe. Write to another name.")
-        if target in claimed:
-            raise InputError(f"{output} is also written by an earlier animation.")
-        claimed.add(target)
+        claims.claim(output, role)
 
 
-class _Ledger:
-    """What each output was last made from, and the state that it was left in."""
-
-    def __init__(self, path: Path) -> None:
-        self._path, self._folder = path, path.parent
-        self._digests: dict[str, str | None] = {}
-        self._entries: dict[str, Any] = {}
-        with suppress(OSError, ValueError, TypeError):  # without it, everything is rebuilt
-            self._entries = dict(json.loads(path.read_bytes()))
-
-    def _digest(self, source: str) -> str | None:
-        if source not in self._digests:
-            path = self._folder / expanded(source)
-            self._digests[source] = None  # a bundled set, which changes only with gdanim
-            with suppress(OSError):
-                if path.is_file():
-                    with path.open("rb") as file:
-                        self._digests[source] = hashlib.file_digest(file, "sha256").hexdigest()
-        return self._digests[source]
-
-    def _entry(self, job: Job) -> list[Any] | None:
-        made_from = [
-            gdanim.__version__,
-            sorted(job.items()),
-            [self._digest(source) for source in inputs_of(job)],
-        ]
-        fingerprint = hashlib.sha256(json.dumps(made_from, default=str).encode()).hexdigest()
-        try:
-            states = [(self._folder / output).stat() for output in outputs_of(job)]
-        except OSError:
-            return None
-        return [fingerprint, *([state.st_size, state.st_mtime_ns] for state in states)]
-
-    def is_current(self, job: Job) -> bool:
-        entry = self._entry(job)
-        return entry is not None and entry == self._entries.get(_name_of(job))
-
-    def note(self, job: Job) -> None:
-        self._entries[_name_of(job)] = self._entry(job)
-
-    def save(self) -> None:
-        if self._path.is_symlink():  # writing would follow it out of the folder
-            self._path.unlink()
-        with replacing(self._path) as draft:
-            draft.write_text(json.dumps(self._entries))
+_stopping: "c_bool"  # in a worker: shared with the parent, which sets it to call the work off
 
 
-def _start_worker(folder: Path) -> None:
+def _start_worker(folder: Path, stopping: "c_bool") -> None:
+    global _stopping
+    _stopping = stopping
     os.chdir(folder)
-    # Ctrl-C is the parent's to handle; it ends workers by SIGTERM, and they clean up on the way out.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(1))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(1))  # so that drafts are cleaned up
 
 
-def _render_one(job: Job) -> Built:
+def _stop_if_asked(done: int = 0, total: int = 0) -> None:
+    """Windows can only kill a process outright, which would leave its drafts behind. So workers ask."""
+    if _stopping.value:
+        raise GdanimError("Interrupted.")
+
+
+def _render_one(job: Job) -> tuple[Built, list[str]]:
+    """The result, and everything that was written."""
     from gdanim.job import render
 
     try:
+        _stop_if_asked()
         for output in outputs_of(job):
             with reporting(output):
-                Path(output).parent.mkdir(parents=True, exist_ok=True)
-        outcome = render(job)
+                expanded(output).parent.mkdir(parents=True, exist_ok=True)
+        outcome = render(job, progress=_stop_if_asked)
     except GdanimError as error:
-        return Built(_name_of(job), "failed", str(error), error.exit_code)
+        return Built(_name_of(job), "failed", str(error), error.exit_code), []
     except SystemExit:  # the pool would report it and go on to the next job
         os._exit(1)
-    return Built(_name_of(job), "built", notes=outcome.notes, outputs=outcome.outputs)
+    built = Built(_name_of(job), "built", notes=outcome.notes, outputs=outcome.outputs)
+    return built, [path.as_posix() for path in outcome.written]
 
 
 def _render_all(
-    waiting: dict[int, Job],
-    folder: Path,
-    ledger: _Ledger,
-    workers: int | None,
-    progress: Callable[[int, int], None],
-) -> dict[int, Built]:
+    waiting: dict[int, Job], folder: Path, workers: int | None
+) -> Generator[tuple[int, Built, list[str]], None, None]:
+    """Yield each job's index, result and written paths as it ends. Closing this stops the rest."""
     import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor, as_completed
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+    from ctypes import c_bool
 
-    results = {}
-    others = set(multiprocessing.active_children())
-    workers = min(workers or os.cpu_count() or 1, len(waiting))
-    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(folder,)) as pool:
-        try:
-            futures = {pool.submit(_render_one, job): index for index, job in waiting.items()}
-            progress(0, len(waiting))
-            for future in as_completed(futures):
-                index = futures[future]
-                if error := future.exception():
-                    results[index] = Built(
-                        _name_of(waiting[index]), "failed", f"{type(error).__name__}: {error}", 1
-                    )
-                else:
-                    results[index] = future.result()
-                if results[index].status == "built":
-                    ledger.note(waiting[index])
-                    ledger.save()
-                progress(len(results), len(waiting))
-        except BaseException:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.terminate()
-            raise
-    return results
+    stopping = multiprocessing.RawValue(c_bool)
+    workers = min(workers or os.cpu_count() or 1, len(waiting), MOST_WORKERS)
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(folder, stopping))
+    try:
+        futures = {pool.submit(_render_one, job): index for index, job in waiting.items()}
+        for future in as_completed(futures):
+            index = futures[future]
+            if error := future.exception():
+                cause = (
+                    LOST_WORKER if isinstance(error, BrokenExecutor) else f"{type(error).__name__}: {error}"
+                )
+                yield index, Built(_name_of(waiting[index]), "failed", cause, 1), []
+            else:
+                yield index, *future.result()
+    finally:
+        stopping.value = True
+        pool.shutdown(cancel_futures=True)

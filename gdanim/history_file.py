@@ -16,7 +16,7 @@ from gdanim.descent.problem import Problem
 from gdanim.descent.race import labels
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
-from gdanim.files import PathLike, replacing
+from gdanim.files import PathLike
 from gdanim.settings import MAX_RUNS
 
 VERSION = 1
@@ -76,7 +76,7 @@ def write_history(runs: Sequence[Record], path: PathLike) -> None:
     names.sort(
         key=lambda name: next((i for i, kind in enumerate(_KINDS) if name.startswith(kind)), len(_KINDS))
     )
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+    with open(path, "w", encoding="utf-8", errors="replace", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(["run", "iteration", *names, ABOUT])
         for number, (run, label, table) in enumerate(zip(runs, labels(runs), tables, strict=True), start=1):

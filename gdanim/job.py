@@ -1,19 +1,22 @@
 """One job, top to bottom: train, save, report. The command line, recipes and lessons all come here."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from gdanim import api, report
+from gdanim import api, export, report
+from gdanim.animation import animate, check_window
+from gdanim.checking import check_suffix
 from gdanim.data import bundled
 from gdanim.descent.history import History, Progress
 from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
-from gdanim.errors import GdanimWarning, InputError
-from gdanim.files import PathLike, check_writable, is_standard_input, same_file
-from gdanim.recipes import inputs_of, listed, outputs_of, save_recipe
+from gdanim.errors import GdanimWarning
+from gdanim.files import Claims, PathLike, Staging, check_writable
+from gdanim.recipes import inputs_of, listed, outputs_of, recipe_text
 from gdanim.settings import PICTURE_OPTIONS, picture_options_in
 
 
@@ -23,6 +26,7 @@ class Outcome:
     notes: list[str]
     outputs: list[dict[str, Any]] = field(default_factory=list)  # path, frames, bytes and snippet
     extras: dict[str, Any] = field(default_factory=dict)
+    written: list[Path] = field(default_factory=list)  # the outputs, and any poster, history or recipe
 
     def summary(self) -> dict[str, Any]:
         return (
@@ -42,33 +46,35 @@ class Outcome:
 def _train(job: Mapping[str, Any], progress: Progress | None) -> list[Record]:
     others = (*PICTURE_OPTIONS, "output", "embed", "history", "about", "replay")
     options = {name: value for name, value in job.items() if name not in others}
-    if "landscape" not in job:
-        options.setdefault("data", bundled.DEFAULT)
     if "replay" in job:
         return api.replay(job["replay"], **options)
+    if "landscape" not in job:
+        options.setdefault("data", bundled.DEFAULT)
     return list(api.race(progress=progress, **options))
 
 
-def _check_files(job: Mapping[str, Any], recipe_path: PathLike | None) -> None:
-    extra = [path for path in (job.get("history"), recipe_path) if path is not None]
-    for path in extra:
-        check_writable(path)
-    written = [*outputs_of(job), *([recipe_path] if recipe_path else [])]
-    for index, path in enumerate(written):
-        if any(
-            is_standard_input(path) if source == "-" else same_file(path, source) for source in inputs_of(job)
-        ):
-            raise InputError(f"{path} is this job's input. Write to another name.")
-        if any(same_file(path, other) for other in written[:index]):
-            raise InputError(f"{path} is named twice as an output.")
+def _check_files(job: Mapping[str, Any], recipe_path: PathLike | None = None) -> None:
+    claims = Claims()
+    for source in inputs_of(job):
+        claims.protect(source, "this job's input")
+    for path in [*outputs_of(job), *listed(recipe_path)]:
+        claims.claim(path)
     for flag, path, suffix in (
         ("--history", job.get("history"), ".csv"),
         ("--save-recipe", recipe_path, ".toml"),
     ):
-        if path is not None and not str(path).lower().endswith(suffix):
-            raise InputError(
-                f"{flag} writes a {suffix} file, so its name must end in {suffix}, unlike {path}."
-            )
+        if path is not None:
+            check_suffix(flag, path, suffix)
+            check_writable(path)
+
+
+def _stage_history(staging: Staging, job: Mapping[str, Any], outcome: Outcome) -> None:
+    if "history" in job:
+        from gdanim.history_file import write_history
+
+        with staging.writing(job["history"]) as draft:
+            write_history(outcome.runs, draft)
+        outcome.notes.append(f"Wrote {job['history']}.")
 
 
 def fit(
@@ -77,10 +83,9 @@ def fit(
     compare: bool = False,
     predict: tuple[str, ...] = (),
     progress: Progress | None = None,
-    recipe_path: PathLike | None = None,
 ) -> Outcome:
     """Train and report. `job` is a recipe's table, with canonical names."""
-    _check_files(job, recipe_path)
+    _check_files(job)
     runs = _train(job, progress)
     outcome = Outcome(runs, report.notes(runs))
     if compare and isinstance(runs[0], History):
@@ -92,11 +97,8 @@ def fit(
     if predict:
         points = [[value.strip() for value in point.split(",")] for point in predict]
         outcome.extras["predictions"] = [{"x": x, "y": [run.predict([x])[0] for run in runs]} for x in points]
-    if "history" in job:
-        from gdanim.history_file import write_history
-
-        write_history(runs, job["history"])
-        outcome.notes.append(f"Wrote {job['history']}.")
+    with Staging() as staging:
+        _stage_history(staging, job, outcome)
     return outcome
 
 
@@ -109,34 +111,46 @@ def render(
     stem: str | None = None,
 ) -> Outcome:
     """Train, animate and report. With no output and no window, `stem` or the data names a file."""
-    from gdanim import export
-    from gdanim.animation import animate
-
     picture = picture_options_in(job)
     paths, embed = listed(job.get("output")), job.get("embed")
+    saves = bool(paths) or not show
     export.picture_settings(picture)
-    if paths or not show:
+    if saves:
         export.check_targets(paths, picture, embed)
-    outcome = fit(job, progress=progress, recipe_path=recipe_path)
-    animation = animate(outcome.runs, **picture)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", GdanimWarning)
-        outputs = (
-            animation.save(*paths, embed=embed, progress=progress, stem=stem) if paths or not show else []
-        )
+    _check_files(job, recipe_path)
+    if show:
+        check_window()
+    runs = _train(job, progress)
+    outcome = Outcome(runs, report.notes(runs))
+    animation = animate(runs, **picture)
+    with _noting_warnings(outcome):
+        with Staging() as staging:
+            _stage_history(staging, job, outcome)
+            if saves:
+                outputs = animation.stage(staging, paths, embed=embed, progress=progress, stem=stem)
+                outcome.notes += [note for output in outputs for note in output.notes]
+                outcome.outputs = [_described(output) for output in outputs]
+            if recipe_path is not None:
+                named = paths or [output["path"] for output in outcome.outputs]
+                text = recipe_text({**job, "output": named}, recipe_path, runs[0].dataset)
+                with staging.writing(recipe_path) as draft:
+                    draft.write_bytes(text.encode(errors="replace"))
+                outcome.notes.append(f"Wrote {recipe_path}.")
+        outcome.written = staging.paths
         if show:
             animation.show()
-    outcome.notes += dict.fromkeys(
-        str(warning.message) for warning in caught if warning.category is GdanimWarning
-    )
-    for output in outputs:
-        outcome.notes += output.notes
-        outcome.outputs.append(
-            {key: value for key, value in asdict(output).items() if key != "notes"}
-            | {"path": str(output.path)}
-        )
-    if recipe_path is not None:
-        written = paths or [output["path"] for output in outcome.outputs]
-        save_recipe({**job, "output": written}, Path(recipe_path), outcome.runs[0].dataset)
-        outcome.notes.append(f"Wrote {recipe_path}.")
     return outcome
+
+
+@contextmanager
+def _noting_warnings(outcome: Outcome) -> Iterator[None]:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", GdanimWarning)
+        yield
+    ours = [str(warning.message) for warning in caught if warning.category is GdanimWarning]
+    outcome.notes += dict.fromkeys(ours)
+
+
+def _described(output: export.Output) -> dict[str, Any]:
+    facts = {key: value for key, value in asdict(output).items() if key != "notes"}
+    return facts | {"path": str(output.path)}

@@ -4,7 +4,7 @@ from gdanim.export.notebook import notebook_bundle
 from gdanim.export.pipeline import Output, export
 from gdanim.export.presets import picture_settings
 from gdanim.export.snippets import EMBEDS
-from gdanim.export.targets import check_targets, default_suffix
+from gdanim.export.targets import check_targets, default_suffix, plan
 
 __all__ = [
     "EMBEDS",
@@ -14,4 +14,5 @@ __all__ = [
     "export",
     "notebook_bundle",
     "picture_settings",
+    "plan",
 ]

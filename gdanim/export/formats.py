@@ -25,7 +25,6 @@ class Format:
     medium: Medium
     stream: Callable[[Clip, Painter, Path], AbstractContextManager[Sink]] | None = None
     draw: Callable[[Clip, Path, Callable[[], None]], None] | None = None
-    still: bool = False
     pausable: bool = False  # it stops on iterations, so each must have a frame that is not mid-glide
     max_fps: float = math.inf
     qualities: tuple[int, ...] = (0,)  # the default, then what --max-size may fall back on
@@ -42,8 +41,8 @@ FORMATS = {
     ".mp4": Format("video", video.mp4_writer, qualities=_H264, lower_quality=_QUANTISER),
     ".webm": Format("video", video.webm_writer, qualities=(36, 42, 48, 54), lower_quality=_QUANTISER),
     ".html": Format("page", player.player_writer, pausable=True, qualities=_H264, lower_quality=_QUANTISER),
-    ".png": Format("image", png.still_writer, still=True, qualities=(0, 255, 64, 32), lower_quality=_COLOURS),
-    ".svg": Format("image", draw=vector.draw_svg, still=True),
+    ".png": Format("image", png.still_writer, qualities=(0, 255, 64, 32), lower_quality=_COLOURS),
+    ".svg": Format("image", draw=vector.draw_svg),
     ".pdf": Format("slides", draw=vector.draw_pdf),
     FOLDER: Format("slides", png.frames_writer),
 }

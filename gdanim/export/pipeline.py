@@ -3,7 +3,6 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -12,23 +11,24 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gdanim.errors import InputError, OutputError
-from gdanim.export import budget, ffmpeg, png
+from gdanim.export import budget, ffmpeg, png, video
 from gdanim.export.clip import Clip, spread
 from gdanim.export.formats import FOLDER, Format
-from gdanim.export.presets import frame_limit
+from gdanim.export.presets import excesses
 from gdanim.export.snippets import Subject
-from gdanim.export.targets import Target, plan, poster_path
+from gdanim.export.targets import Target, check_room, plan
 from gdanim.export.writing import Job, Tally, write
-from gdanim.files import PathLike, replacing, reporting
+from gdanim.files import PathLike, Staging, printable_repr, reporting
 from gdanim.settings import PictureSettings
 
 if TYPE_CHECKING:
     from gdanim.scene.scene import Scene
 
 SceneMaker = Callable[[PictureSettings], "Scene"]
-POSTER = Format("image", partial(png.still_writer, mark=png.POSTER), still=True)
+POSTER = Format("image", partial(png.still_writer, mark=png.POSTER))
 
 
+@printable_repr
 @dataclass(frozen=True)
 class Output:
     """A written file, or a folder of frames."""
@@ -47,45 +47,60 @@ def export(
     *,
     embed: str | None = None,
     progress: Callable[[int, int], None] | None = None,
+    staging: Staging | None = None,
 ) -> list[Output]:
-    """Write the scene to each path. `options` are the canonical picture options that the user gave."""
+    """Write the scene to each path. `options` are the canonical picture options that the user gave.
+
+    With the `staging` of a larger job, the files appear only when that job ends.
+    """
+    if staging is None:
+        with Staging() as own:
+            return export(make_scene, options, paths, embed=embed, progress=progress, staging=own)
     targets = plan(paths, options, embed)
-    if any(target.format.stream and not target.format.still for target in targets):
+    check_room(targets)
+    if any(target.format.stream and not target.is_still for target in targets):
         ffmpeg.look_for_it_early()
     make_scene, tally = cache(make_scene), Tally(progress)
-    with ExitStack() as drafts:
-        jobs = []
-        for target in targets:
-            clip = _clip(make_scene, target)
-            stage = png.replacing_frames if target.suffix == FOLDER else replacing
-            jobs.append(Job(clip, target.format, drafts.enter_context(stage(target.path)), target.path))
-        write(jobs, tally)
+    jobs = [
+        Job(_clip(make_scene, target), target.format, _draft(staging, target), target.path)
+        for target in targets
+    ]
+    write(jobs, tally)
 
-        outputs = []
-        for target, job in zip(targets, jobs, strict=True):
-            clip, notes = job.clip, _cautions(target, job.clip, options)
-            if (limit := target.settings.max_size) and job.bytes > limit:
-                clip, note = _shrink(job, limit, make_scene, options, tally)
-                notes.append(note)
-            poster = None
-            if target.embed and target.format.medium in target.embed.poster_for:
-                poster = poster_path(target.path, [other.path for other in targets])
-                ending = replace(clip, moments=clip.moments[-1:], quality=0)
-                write([Job(ending, POSTER, drafts.enter_context(replacing(poster)), poster)], tally)
-                notes.append(f"The snippet uses the poster {poster}; keep it beside {target.path.name}.")
-            subject = Subject(target.path, target.suffix, clip, poster)
-            snippet = target.embed.write(subject) if target.embed else None
-            outputs.append(Output(target.path, len(clip.moments), job.bytes, tuple(notes), snippet))
+    outputs = []
+    for target, job in zip(targets, jobs, strict=True):
+        clip, notes = job.clip, []
+        if clip.fps < target.settings.fps:
+            notes.append(
+                f"{target.path} runs at {clip.fps:g} fps, the most that browsers play, and lasts as long."
+            )
+        if (limit := target.settings.max_size) and job.bytes > limit:
+            clip, note = _shrink(job, limit, make_scene, options, tally)
+            notes.append(note)
+        notes += _cautions(target, clip, job.bytes, options)
+        if poster := target.poster:
+            ending = replace(clip, moments=clip.moments[-1:], quality=0)
+            write([Job(ending, POSTER, staging.file(poster), poster)], tally)
+            notes.append(f"The snippet uses the poster {poster}; keep it beside {target.path.name}.")
+        subject = Subject(target.path, target.suffix, clip, poster, target.at)
+        snippet = target.embed.write(subject) if target.embed else None
+        outputs.append(Output(target.path, len(clip.moments), job.bytes, tuple(notes), snippet))
     return outputs
+
+
+def _draft(staging: Staging, target: Target) -> Path:
+    if target.suffix == FOLDER:
+        return staging.folder(target.path, png.earlier_frames)
+    return staging.file(target.path)
 
 
 def _clip(make_scene: SceneMaker, target: Target) -> Clip:
     settings = replace(target.settings, max_size=None)  # so that outputs with different limits share a scene
     scene = make_scene(settings)
     clip = Clip(scene, settings, np.asarray(scene.moments, float), settings.fps, target.format.qualities[0])
-    if target.format.still:
+    if target.is_still:
         first, last = int(clip.moments[0]), int(clip.moments[-1])
-        at = settings.at[-1] if settings.at else last
+        at = last if target.at is None else target.at
         if not first <= at <= last:
             raise InputError(f"--at must be an iteration from {first:,} to {last:,}, not {at:,}.")
         return replace(clip, moments=np.array([at], float))
@@ -97,16 +112,16 @@ def _clip(make_scene: SceneMaker, target: Target) -> Clip:
     return clip
 
 
-def _cautions(target: Target, clip: Clip, options: Mapping[str, Any]) -> list[str]:
-    notes = []
-    if clip.fps < target.settings.fps:
+def _cautions(target: Target, clip: Clip, size_in_bytes: int, options: Mapping[str, Any]) -> list[str]:
+    """Where the user's own choices took the file past what its destination accepts."""
+    notes = [
+        f"{target.path} {excess.found}, as asked; the limit for {target.settings.preset} is {excess.limit}."
+        for excess in excesses(options, target.suffix, clip, size_in_bytes)
+    ]
+    if target.suffix in (".mp4", ".html") and video.is_beyond_level_5_1(clip):
         notes.append(
-            f"{target.path} runs at {clip.fps:g} fps, the most that browsers play, and lasts as long."
-        )
-    if (limit := frame_limit(options, target.suffix)) and len(clip.moments) > limit:
-        notes.append(
-            f"{target.path} has {len(clip.moments):,} frames, as asked; "
-            f"the limit for {target.settings.preset} is {limit:,}."
+            f"{target.path} is beyond H.264 level 5.1, the most that Windows is sure to play. "
+            "A --size of 3840x2160 at --fps 30 is within it."
         )
     return notes
 
@@ -141,8 +156,11 @@ def _shrink(
                 f"Cannot fit {job.path} in {budget.in_units(limit)}: its smallest readable form is "
                 f"{smallest}. Nothing was written; give a larger --max-size."
             )
+        # Copied, since on Windows a file moved from a temporary folder stays private to its owner.
         if job.draft.is_dir():
             shutil.rmtree(job.draft)
-        shutil.move(trials[best].draft, job.draft)
+            shutil.copytree(trials[best].draft, job.draft)
+        else:
+            shutil.copyfile(trials[best].draft, job.draft)
     losses = budget.given_up(rungs[0], best, job.format)
     return trials[best].clip, f"To fit in {budget.in_units(limit)}, {job.path} gave up {losses}."

@@ -1,34 +1,43 @@
 """PNG: a still, a poster, or a folder of numbered frames."""
 
 import os
-import re
-import tempfile
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from gdanim.errors import OutputError
 from gdanim.export.clip import Clip
 from gdanim.export.painter import Change, Colours, Painter, Sink, unpack
 from gdanim.export.palette import Palette
-from gdanim.files import reporting
+from gdanim.files import (
+    FRAME_NAME,
+    FRAME_PREFIX,
+    check_folder_writable,
+    check_writable,
+    reporting,
+    taking_turns,
+)
 
 # Files that we name ourselves say so inside, which tells them from a user's files of the same name.
 STILL, POSTER, FRAME = "gdanim", "gdanim poster", "gdanim frame"
-FRAME_PREFIX = "frame-"
 WORKERS = 2
 
 
-def is_marked(path: Path, mark: str) -> bool:
-    from PIL.PngImagePlugin import PngImageFile
+def mark_of(path: Path) -> str | None:
+    """What a picture says made it; empty if nothing does. None for a file that is not a picture."""
+    from PIL import Image
 
     if path.is_symlink() or not path.is_file():
-        return False
-    with suppress(OSError, SyntaxError, ValueError), PngImageFile(path) as image:
-        return image.info.get("Software") == mark
-    return False
+        return ""
+    try:
+        with Image.open(path) as image:
+            return str(image.info.get("Software", ""))
+    except (PermissionError, Image.DecompressionBombError):
+        return ""
+    except (OSError, SyntaxError, ValueError):
+        return None
 
 
 def _save(pixels: Colours, size: tuple[int, int], path: Path, mark: str, palette: Palette | None) -> None:
@@ -82,42 +91,23 @@ def frames_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
             task.result()
 
 
-def check_frames_free(folder: Path, names: Iterable[str]) -> None:
-    for name in names:
-        if os.path.lexists(folder / name) and not is_marked(folder / name, FRAME):
-            raise OutputError(f"Cannot write {folder / name}: gdanim did not make it. Choose another folder.")
-
-
-@contextmanager
-def _workroom(folder: Path) -> Iterator[Path]:
-    """A hidden folder inside `folder`, which is made if need be and not left behind empty."""
-    with reporting(folder):
-        is_new = not folder.is_dir()
-        folder.mkdir(exist_ok=True)
-        try:
-            with tempfile.TemporaryDirectory(".part", ".gdanim-", folder) as room:
-                yield Path(room)
-        finally:
-            if is_new:
-                with suppress(OSError):
-                    folder.rmdir()
+def earlier_frames(folder: Path, names: Collection[str]) -> list[str]:
+    """The frames of ours that `names` supersede. It is an error if one of the names is a user's file."""
+    marks = {name: mark_of(folder / name) for name in os.listdir(folder) if FRAME_NAME.fullmatch(name)}
+    ours = [name for name, mark in marks.items() if mark == FRAME]
+    for name, mark in sorted(marks.items()):
+        is_damaged_frame = mark is None and bool(ours)  # it has lost its mark, but lies among ours
+        if name.lower() in names and mark != FRAME and not is_damaged_frame:
+            raise OutputError(
+                f"Cannot write {folder / name}: gdanim did not make it. Move it, or choose another folder."
+            )
+    return ours
 
 
 def check_folder(folder: Path, count: int) -> None:
-    with _workroom(folder):
-        check_frames_free(folder, frame_names(count))
-
-
-@contextmanager
-def replacing_frames(folder: Path) -> Iterator[Path]:
-    """Yield the path for a draft folder, whose frames replace our earlier ones if the block ends well."""
-    with _workroom(folder) as room:
-        draft = room / "frames"
-        yield draft
-        names = set(os.listdir(draft))
-        check_frames_free(folder, sorted(names))
-        for name in names:
-            (draft / name).replace(folder / name)
-        for name in set(os.listdir(folder)) - names:
-            if re.fullmatch(rf"{FRAME_PREFIX}\d+\.png", name) and is_marked(folder / name, FRAME):
-                (folder / name).unlink(missing_ok=True)
+    """Refuse a folder before any work is spent on it."""
+    check_folder_writable(folder)
+    if folder.is_dir():
+        with reporting(folder), taking_turns(folder):
+            for name in earlier_frames(folder, set(frame_names(count))):
+                check_writable(folder / name)

@@ -1,9 +1,12 @@
 """Destinations: what suits each place, and the limits that it sets."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from gdanim.export.budget import in_units
+from gdanim.export.clip import Clip
 from gdanim.export.formats import suffix_of
 from gdanim.files import PathLike
 from gdanim.settings import PictureSettings, build, override, parse_option
@@ -12,12 +15,25 @@ MB = 1_000_000
 
 
 @dataclass(frozen=True)
+class Limits:
+    """The most that a place accepts in one format."""
+
+    bytes: int | None = None
+    frames: float = math.inf
+    sizes: tuple[tuple[int, int], ...] = ()  # the picture must fit within one of these
+    frame_pixels: float = math.inf
+    total_pixels: float = math.inf  # over all frames
+    aspect: float = math.inf  # the longer side over the shorter
+    fps: float = math.inf
+    seconds: tuple[float, float] = (0, math.inf)  # the least and the most
+
+
+@dataclass(frozen=True)
 class Preset:
     suffix: str
     options: Mapping[str, Any]
     source: str
-    max_bytes: Mapping[str, int] = field(default_factory=dict)  # by format
-    max_gif_frames: int | None = None
+    limits: Mapping[str, Limits] = field(default_factory=dict)  # by format
 
 
 DESTINATIONS = {
@@ -25,40 +41,50 @@ DESTINATIONS = {
         ".mp4",
         {"size": (1920, 1080), "text_scale": 1.1},
         "Google Slides API, CreateImageRequest; the frame limit is unverified",
-        {".gif": 50 * MB, ".png": 50 * MB},
-        max_gif_frames=1000,
+        {
+            ".gif": Limits(50 * MB, frames=1000, frame_pixels=25_000_000),
+            ".png": Limits(50 * MB, frame_pixels=25_000_000),
+        },
     ),
     "blog": Preset(
         ".gif",
         {"size": (1280, 720), "text_scale": 1.2},
         "our own choice, for a column 700 px wide",
-        {".gif": 2 * MB, ".mp4": 2 * MB, ".webm": 2 * MB},
+        dict.fromkeys((".gif", ".mp4", ".webm"), Limits(2 * MB)),
     ),
     "github": Preset(
         ".gif",
         {"size": (1280, 720), "text_scale": 1.1},
         "github/docs, attaching-files.md",
-        dict.fromkeys((".gif", ".png", ".svg", ".mp4", ".webm"), 10 * MB),
+        dict.fromkeys((".gif", ".png", ".svg", ".mp4", ".webm"), Limits(10 * MB)),
     ),
     "devto": Preset(
         ".gif",
         {"size": (1280, 720), "text_scale": 1.2},
         "forem/forem, base_uploader.rb",
-        {".gif": 25 * MB, ".png": 25 * MB},
-        max_gif_frames=500,
+        {
+            ".gif": Limits(25 * MB, frames=500, sizes=((4096, 4096),)),
+            ".png": Limits(25 * MB, sizes=((4096, 4096),)),
+        },
     ),
     "medium": Preset(
         ".gif",
         {"size": (1400, 788), "text_scale": 1.2},
         "unverified",
-        {".gif": 25 * MB, ".png": 25 * MB},
+        dict.fromkeys((".gif", ".png"), Limits(25 * MB)),
     ),
     "x": Preset(
         ".mp4",
         {"size": (1280, 720), "text_scale": 1.3},
         "xdevplatform/docs, best-practices.mdx",
-        {".gif": 15 * MB, ".png": 5 * MB, ".mp4": 512 * MB},
-        max_gif_frames=325,  # 300 million pixels in all, at this size
+        {
+            # X takes 350 frames, but at the preset's size 325 use up its pixels.
+            ".gif": Limits(15 * MB, frames=325, sizes=((1280, 1080),), total_pixels=300_000_000),
+            ".png": Limits(5 * MB),
+            ".mp4": Limits(
+                512 * MB, sizes=((1280, 1024), (720, 1280)), aspect=3, fps=60, seconds=(0.5, 20 * 60)
+            ),
+        },
     ),
     "beamer": Preset(
         ".pdf",
@@ -72,9 +98,37 @@ def preset_in(options: Mapping[str, Any]) -> Preset | None:
     return DESTINATIONS[parse_option("preset", options["preset"])] if "preset" in options else None
 
 
-def frame_limit(options: Mapping[str, Any], suffix: str) -> int | None:
+def _limits(options: Mapping[str, Any], suffix: str) -> Limits:
     preset = preset_in(options)
-    return preset.max_gif_frames if preset and suffix == ".gif" else None
+    return preset.limits.get(suffix, Limits()) if preset else Limits()
+
+
+class Excess(NamedTuple):
+    found: str  # follows the file's name
+    limit: str
+
+
+def excesses(options: Mapping[str, Any], suffix: str, clip: Clip, size_in_bytes: int) -> Iterator[Excess]:
+    """Each of the preset's limits that a finished file is past."""
+    limits, frames = _limits(options, suffix), len(clip.moments)
+    width, height = clip.settings.size
+    seconds, (shortest, longest) = clip.seconds + clip.settings.hold, limits.seconds
+    if limits.bytes and size_in_bytes > limits.bytes:
+        yield Excess(f"is {in_units(size_in_bytes)}", in_units(limits.bytes))
+    if frames > limits.frames:
+        yield Excess(f"has {frames:,} frames", f"{limits.frames:,}")
+    if limits.sizes and not any(width <= widest and height <= tallest for widest, tallest in limits.sizes):
+        yield Excess(f"is {width}x{height}", " or ".join("{}x{}".format(*size) for size in limits.sizes))
+    if width * height > limits.frame_pixels:
+        yield Excess(f"is {width}x{height}", f"{limits.frame_pixels:,} pixels")
+    if width * height * frames > limits.total_pixels:
+        yield Excess(f"has {width * height * frames:,} pixels in all", f"{limits.total_pixels:,}")
+    if max(width, height) > limits.aspect * min(width, height):
+        yield Excess(f"is {width}x{height}", f"a shape of {limits.aspect:g}:1")
+    if clip.fps > limits.fps:
+        yield Excess(f"runs at {clip.fps:g} fps", f"{limits.fps:g}")
+    if not shortest <= seconds <= longest:
+        yield Excess(f"lasts {seconds:g} s", f"{shortest:g} to {longest:,g} s")
 
 
 def picture_settings(options: Mapping[str, Any], path: PathLike | None = None) -> PictureSettings:
@@ -84,8 +138,8 @@ def picture_settings(options: Mapping[str, Any], path: PathLike | None = None) -
         return build(PictureSettings, options)
     suffix = preset.suffix if path is None else suffix_of(path)
     settings = build(PictureSettings, override(preset.options, options))
-    settings = replace(settings, max_size=settings.max_size or preset.max_bytes.get(suffix))
-    limit = frame_limit(options, suffix)
-    if limit and settings.frame_count > limit and not options.keys() & {"fps", "frames", "every"}:
-        return replace(settings, fps=limit / settings.duration)
+    limits = _limits(options, suffix)
+    settings = replace(settings, max_size=settings.max_size or limits.bytes)
+    if settings.frame_count > limits.frames and not options.keys() & {"fps", "frames", "every"}:
+        return replace(settings, fps=limits.frames / settings.duration)
     return settings

@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 from gdanim.export.clip import Clip
 from gdanim.export.formats import FOLDER, FORMATS
-from gdanim.export.png import FRAME_PREFIX, frame_numbers
+from gdanim.export.png import frame_numbers
+from gdanim.files import FRAME_PREFIX
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Subject:
     suffix: str
     clip: Clip
     poster: Path | None = None
+    at: int | None = None  # the iteration of a still, if one was asked for
 
     @property
     def medium(self) -> str:
@@ -27,7 +29,8 @@ class Subject:
 
     @property
     def alt(self) -> str:
-        return re.sub(r"[\s\x00-\x1f\x7f\ud800-\udfff]+", " ", self.clip.scene.alt_text).strip()
+        moment = "" if self.at is None else f" The picture shows iteration {self.at:,}."
+        return re.sub(r"[\s\x00-\x1f\x7f\ud800-\udfff]+", " ", self.clip.scene.alt_text + moment).strip()
 
 
 def _url(path: Path | None) -> str:
@@ -100,22 +103,18 @@ _TEX_FILE = {
         "$": "dollar",
     }.items()
 }
-_BEYOND_TEX = re.compile(r'["\x00-\x1f\x7f\ud800-\udfff]')
+# No file name with one of these can be given to TeX.
+BEYOND_TEX = re.compile(r'["\x00-\x1f\x7f\ud800-\udfff]')
 
 
 def _tex_file(path: Path) -> str:
     # "./" keeps TeX from searching its own folders, and from taking a leading "|" for a command.
     name = path.as_posix() if path.is_absolute() else "./" + path.as_posix()
-    name = _BEYOND_TEX.sub("?", name).translate(str.maketrans(_TEX_FILE))
+    name = name.translate(str.maketrans(_TEX_FILE))
     return re.sub("(?<= ) ", r"\\space ", name)  # TeX skips a space after a command or another space
 
 
 def _latex(subject: Subject) -> str:
-    warning = "% LaTeX cannot open a file with this name: rename it, and correct the name below.\n"
-    return (warning if _BEYOND_TEX.search(str(subject.path)) else "") + _latex_commands(subject)
-
-
-def _latex_commands(subject: Subject) -> str:
     fit = r"width=\linewidth,height=0.8\textheight,keepaspectratio"
     alt = subject.alt.translate(str.maketrans(_TEX_TEXT))
     if subject.medium == "image":

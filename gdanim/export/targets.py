@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,17 @@ from gdanim.errors import InputError, OutputError
 from gdanim.export import png
 from gdanim.export.formats import FOLDER, FORMATS, Format, suffix_of
 from gdanim.export.presets import picture_settings, preset_in
-from gdanim.export.snippets import EMBEDS, PLACES, Embed
-from gdanim.files import PathLike, check_writable, expanded
+from gdanim.export.snippets import BEYOND_TEX, EMBEDS, PLACES, Embed
+from gdanim.files import (
+    FRAME_NAME,
+    STILL_SUFFIXES,
+    Claims,
+    PathLike,
+    check_writable,
+    expanded,
+    resolved,
+    still_names,
+)
 from gdanim.settings import PictureSettings, one_of
 
 
@@ -22,10 +31,16 @@ class Target:
     suffix: str
     settings: PictureSettings
     embed: Embed | None
+    at: int | None = None  # the iteration of a still, if one was asked for
+    poster: Path | None = None
 
     @property
     def format(self) -> Format:
         return FORMATS[self.suffix]
+
+    @property
+    def is_still(self) -> bool:
+        return self.suffix in STILL_SUFFIXES
 
 
 def _place(embed: str | None) -> Embed | None:
@@ -44,32 +59,62 @@ def default_suffix(options: Mapping[str, Any], embed: str | None = None) -> str:
 
 
 def plan(paths: Sequence[PathLike], options: Mapping[str, Any], embed: str | None = None) -> list[Target]:
-    """A target for each path, or an error if any of them cannot be written."""
+    """A target for each file or folder that the paths stand for. Nothing is written."""
     place = _place(embed)
-    targets: dict[str, Target] = {}
-    for typed in paths:
-        suffix, settings = suffix_of(typed), picture_settings(options, typed)
-        if FORMATS[suffix].still and "trail" not in options:
-            settings = replace(settings, trail=True)
-        path = expanded(typed)
-        if _identity(path) in targets:
-            raise InputError(f"{typed} is named twice as an output.")
-        if place and suffix in place.suffixes:
-            own_place: Embed | None = place
-        else:
-            own_place = PLACES["latex"] if FORMATS[suffix].medium == "slides" else None
-        targets[_identity(path)] = Target(path, suffix, settings, own_place)
-    if place and not any(target.embed is place for target in targets.values()):
+    targets = [target for typed in paths for target in _targets_of(typed, options, place)]
+    if place and not any(target.embed is place for target in targets):
         suitable = ", ".join("a folder/" if s == FOLDER else s for s in dict.fromkeys(place.suffixes))
         raise InputError(f"--embed {embed} needs an output that is one of {suitable}.")
-    if "at" in options and not any(target.format.still for target in targets.values()):
+    if "at" in options and not any(target.is_still for target in targets):
         raise InputError("--at picks the iteration of a still. Add an output that ends in .png or .svg.")
-    for target in targets.values():
+    claims = _claimed(targets)
+    return [_with_poster(target, claims) for target in targets]
+
+
+def _targets_of(typed: PathLike, options: Mapping[str, Any], place: Embed | None) -> list[Target]:
+    suffix, settings = suffix_of(typed), picture_settings(options, typed)
+    embed = _embed_for(typed, suffix, place)
+    iterations, settings = settings.at, replace(settings, at=None)  # so that all stills share a scene
+    if suffix not in STILL_SUFFIXES:
+        return [Target(expanded(typed), suffix, settings, embed)]
+    if "trail" not in options:
+        settings = replace(settings, trail=True)
+    names = still_names(typed, iterations or ())
+    return [
+        Target(expanded(name), suffix, settings, embed, at)
+        for name, at in zip(names, iterations or [None], strict=True)
+    ]
+
+
+def _embed_for(typed: PathLike, suffix: str, asked: Embed | None) -> Embed | None:
+    """The snippet that was asked for, where it suits the format. Slides come with LaTeX's unasked."""
+    latex, is_beyond_tex = PLACES["latex"], BEYOND_TEX.search(os.fspath(typed))
+    if asked and suffix in asked.suffixes:
+        if asked is latex and is_beyond_tex:
+            raise InputError(f"LaTeX cannot open a file with {is_beyond_tex[0]!r} in its name. Change -o.")
+        return asked
+    return latex if FORMATS[suffix].medium == "slides" and not is_beyond_tex else None
+
+
+def _claimed(targets: Sequence[Target]) -> Claims:
+    claims = Claims()
+    folders = {resolved(target.path) for target in targets if target.suffix == FOLDER}
+    for target in targets:
+        claims.claim(target.path)
+        if FRAME_NAME.fullmatch(target.path.name) and resolved(target.path.parent) in folders:
+            raise InputError(f"{target.path} would be taken for one of the frames. Write to another name.")
+    return claims
+
+
+def check_room(targets: Sequence[Target]) -> None:
+    """Refuse a target that cannot be written, before any work is spent on it."""
+    for target in targets:
         if target.suffix == FOLDER:
             png.check_folder(target.path, target.settings.frame_count)
         else:
             check_writable(target.path)
-    return list(targets.values())
+        if target.poster:
+            check_writable(target.poster)
 
 
 def check_targets(paths: Sequence[PathLike], options: Mapping[str, Any], embed: str | None = None) -> None:
@@ -79,20 +124,19 @@ def check_targets(paths: Sequence[PathLike], options: Mapping[str, Any], embed: 
     """
     if not paths and not os.access(os.curdir, os.W_OK):
         raise OutputError("Cannot write in the current folder. Name another place with -o.")
-    plan(paths or [os.urandom(6).hex() + default_suffix(options, embed)], options, embed)
+    check_room(plan(paths or [os.urandom(6).hex() + default_suffix(options, embed)], options, embed))
 
 
-def _identity(path: Path) -> str:
-    return os.path.normcase(os.path.realpath(path))
-
-
-def poster_path(path: Path, taken: Collection[Path]) -> Path:
-    """Beside `path`: the first name that is free, or holds an earlier poster of ours."""
+def _with_poster(target: Target, claims: Claims) -> Target:
+    """A poster lies beside its clip, under the first name that is free or holds an earlier poster."""
+    if not (target.embed and target.format.medium in target.embed.poster_for):
+        return target
+    path = target.path
     stem = f"{path.stem}-{path.suffix[1:]}-poster"
     names = itertools.chain([f"{stem}.png"], (f"{stem}-{number}.png" for number in itertools.count(2)))
-    return next(
+    poster = next(
         poster
         for poster in map(path.with_name, names)
-        if _identity(poster) not in map(_identity, taken)
-        and (not os.path.lexists(poster) or png.is_marked(poster, png.POSTER))
+        if poster not in claims and (not os.path.lexists(poster) or png.mark_of(poster) == png.POSTER)
     )
+    return replace(target, poster=poster)

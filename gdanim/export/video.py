@@ -1,5 +1,6 @@
 """MP4 and WebM, in the colour space and pixel layout that every player takes."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -18,6 +19,13 @@ VP9_TUNING = (
     "-deadline realtime -cpu-used 6 -tune-content screen -static-thresh 1 -lag-in-frames 0 -threads 2"
 )
 KEYFRAME_GAP = 500  # keyframes are large, and short clips need only one
+# What H.264 level 5.1 allows, in macroblocks. Windows' own decoder promises no more.
+MACROBLOCK_SIDE, MOST_PER_FRAME, MOST_PER_SECOND = 16, 36_864, 983_040
+
+
+def is_beyond_level_5_1(clip: Clip) -> bool:
+    macroblocks = math.prod(math.ceil(side / MACROBLOCK_SIDE) for side in clip.settings.size)
+    return macroblocks > MOST_PER_FRAME or macroblocks * clip.fps > MOST_PER_SECOND
 
 
 def mp4_writer(

@@ -63,6 +63,33 @@ def test_explicit_options_win_over_a_preset(run):
 
 
 @pytest.mark.parametrize(
+    ("name", "options", "limits"),
+    [
+        ("a.gif", {"size": "1920x1080"}, ["1280x1080"]),
+        ("a.gif", {"size": "1280x1080", "frames": 218}, ["300,000,000"]),
+        ("a.gif", {"size": "1280x1080"}, []),
+        ("a.mp4", {"fps": 120}, ["60"]),
+        ("a.mp4", {"fps": 60}, []),
+        ("a.mp4", {"size": "1920x1080", "fps": 61}, ["1280x1024 or 720x1280", "60"]),
+        ("a.mp4", {"size": "720x1280"}, []),
+        ("a.mp4", {"size": "1280x400"}, ["a shape of 3:1"]),
+        ("a.mp4", {"hold": 0}, ["0.5 to 1,200 s"]),
+    ],
+)
+def test_each_limit_that_the_user_passes_gets_a_note(run, name, options, limits):
+    (output,) = gdanim.animate(run, **{"preset": "x", "frames": 3} | options).save(name)
+    assert [note.partition("the limit for x is ")[2] for note in output.notes] == [
+        f"{limit}." for limit in limits
+    ]
+
+
+@pytest.mark.parametrize(("fps", "is_noted"), [(30, False), (60, True)])
+def test_a_video_that_windows_may_not_play_gets_a_note(run, fps, is_noted):
+    (output,) = gdanim.animate(run, size="3840x2160", fps=fps, frames=2, hold=0).save("a.mp4")
+    assert any("Windows" in note for note in output.notes) == is_noted
+
+
+@pytest.mark.parametrize(
     ("options", "embed", "suffix"),
     [
         ({}, None, ".gif"),

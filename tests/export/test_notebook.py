@@ -25,6 +25,17 @@ def test_a_cell_shows_one_gif_of_modest_size(run):
     assert [frame.shape for frame in gif_frames(io.BytesIO(gif))] == [(540, 960, 3)] * 5
 
 
+def test_show_plays_inline_and_later_plots_still_appear(tmp_path):
+    sources = [
+        'import gdanim; gdanim.animate(gdanim.fit(data="line"), frames=3, size="320x180").show()',
+        "from matplotlib import pyplot; pyplot.plot([1, 2]);",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in sources])
+    NotebookClient(notebook, timeout=120, resources={"metadata": {"path": tmp_path}}).execute()
+    (shown,), (plotted,) = (cell.outputs for cell in notebook.cells)
+    assert len(gif_frames(io.BytesIO(gif_in(shown.data)[0]))) == 3 and "image/png" in plotted.data
+
+
 def test_the_example_is_stored_without_outputs_and_runs(tmp_path):
     notebook = nbformat.read(EXAMPLE, as_version=4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]

@@ -9,6 +9,7 @@ import pytest
 from export.decoding import AWKWARD, SMALL, pixels_of, redraw
 from PIL import Image
 from pypdf import PdfReader
+from support import cli_json, refusal
 
 import gdanim
 
@@ -28,6 +29,38 @@ def test_a_still_shows_the_iteration_asked_for(run):
     with pytest.raises(gdanim.InputError, match=f"--at must be an iteration from 0 to {run.steps}"):
         animation.save("b.png", at=run.steps + 1)
     assert os.listdir() == ["a.png"]
+
+
+def test_several_iterations_give_a_still_each_under_names_that_sort(run):
+    animation = gdanim.animate(run, size=(480, 270), every=1, trail=False)
+    outputs = animation.save("s.png", "s.SVG", at=[12, 0, 5], embed="html")
+    assert [str(output.path) for output in outputs] == [
+        f"s-at-{number}.{suffix}" for suffix in ("png", "SVG") for number in ("12", "00", "05")
+    ]
+    stills = sorted(Path().glob("*.png"))
+    assert np.array_equal([pixels_of(still) for still in stills], redraw(animation, [0, 5, 12]))
+    assert len({svg.read_bytes() for svg in Path().glob("*.SVG")}) == 3 and len(os.listdir()) == 6
+    assert 'src="s-at-05.png"' in outputs[2].snippet and "shows iteration 5." in outputs[2].snippet
+
+
+def test_the_command_line_reports_each_still_and_leaves_a_clip_its_name():
+    stills = ["--at", 0, "--at", 1, "--at", 5, "-o", "s.png"]
+    outputs = cli_json("render", *stills, "-o", "a.gif", "--frames", 2, "--size", "320x180")["outputs"]
+    assert [output["path"] for output in outputs] == ["s-at-0.png", "s-at-1.png", "s-at-5.png", "a.gif"]
+    assert "twice" in refusal("render", *stills, "-o", "./s.png")
+
+
+def test_one_iteration_out_of_range_writes_no_still(small):
+    with pytest.raises(gdanim.InputError, match="not 99,999"):
+        small.save("s.png", at=[0, 99_999])
+    assert not os.listdir()
+
+
+def test_a_name_that_latex_cannot_open_gets_no_lines(small):
+    with pytest.raises(gdanim.InputError, match="LaTeX cannot open"):
+        small.save('5" nails.pdf', embed="latex")
+    if os.name != "nt":  # which allows no such name
+        assert small.save('5" nails.pdf', frames=2)[0].snippet is None
 
 
 def test_an_svg_is_well_formed_vector_art_whatever_its_title(small):
