@@ -15,7 +15,7 @@ from gdanim import settings
 from gdanim.data.choosing import correlation
 from gdanim.data.survey import Profile, Survey, survey
 from gdanim.errors import InputError
-from gdanim.files import PathLike, check_writable, replacing
+from gdanim.files import PathLike, check_writable, printable_repr, replacing
 from gdanim.notation import counted
 from gdanim.settings import ModelSettings, PictureSettings, ReadSettings, flag_of
 
@@ -25,6 +25,7 @@ MOST_DRAWN = 14
 _LOOKS = ("theme", "font", "title")
 
 
+@printable_repr
 class Exploration:
     """A table's columns, ranked by their correlation with the target."""
 

@@ -11,6 +11,7 @@ from gdanim.descent.landscape import Landscape
 from gdanim.descent.probes import Probes, probes_for
 from gdanim.descent.problem import Problem
 from gdanim.errors import InputError
+from gdanim.files import printable_repr
 from gdanim.notation import counted, significant
 
 
@@ -32,6 +33,7 @@ def between(iterations: Indices | Floats, rows: Floats, moment: float, geometric
     return before * (after / before) ** share if geometric else before + share * (after - before)
 
 
+@printable_repr
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Record:
     """Row k of `cost` belongs to `iterations[k]`; row k of `theta` and `sampled` to `snapshots[k]`."""
