@@ -10,8 +10,8 @@ from gdanim.recipes import lesson_names, load_lesson
 ROOT = Path(__file__).resolve().parents[1]
 OPENING = """# Gallery
 
-Each lesson is a bundled [recipe](recipes.md). `gdanim lesson` lists them. A lesson takes every
-[picture option](options.md#picture), and `--save-recipe mine.toml` hands it over for editing.
+Each lesson is a bundled [recipe](recipes.md). `gdanim lesson` lists them. A lesson takes any
+[option](options.md#races), and `--save-recipe mine.toml` hands it over for editing.
 `python examples/gallery.py` rebuilds this page and its pictures.
 """
 

@@ -20,7 +20,6 @@ from gdanim.settings import DescentSettings, ModelSettings, ReadSettings, names_
 
 Function = Callable[..., Any]
 TABLE_OPTIONS = names_in(ReadSettings, ModelSettings, DescentSettings)
-RUN_OPTIONS = [name for name in names_in(ModelSettings, DescentSettings) if name != "positive"]
 LANDSCAPE_OPTIONS = [name for name in names_in(DescentSettings) if name != "batch_size"]
 
 
@@ -55,7 +54,7 @@ def race(
     """Train several runs on one table or one landscape.
 
     Each entry of `run`, a dict or text such as "optimizer=adam lr=0.1", overrides the shared options.
-    A list for one of `lr`, `optimizer` or `start` is short for it.
+    A list for one descent or model option, such as `lr=[0.1, 0.5]`, is short for it.
     """
     if landscape is not None:
         if not (x is None and y is None and data is None):
@@ -65,7 +64,7 @@ def race(
         ground = _ground(landscape, gradient, descents[0].init)
         return [train(ground, descent, progress) for descent in descents]
     shared = settings.canonical(options, TABLE_OPTIONS)
-    each = expand(shared, run, RUN_OPTIONS)
+    each = expand(shared, run, settings.RACE_SHORTHANDS)
     models = [settings.build(ModelSettings, own) for own in each]
     descents = [settings.build(DescentSettings, own) for own in each]
     dataset = _dataset(x, y, data, settings.build(ReadSettings, shared), models)
@@ -95,7 +94,7 @@ def replay(path: PathLike, x: Any = None, y: Any = None, *, data: Any = None, **
 
 def _single(options: dict[str, Any]) -> dict[str, Any]:
     for name, value in options.items():
-        main = settings.SYNONYMS.get(name, name)
+        main = settings.SYNONYMS.get(name) or settings.OPPOSITES.get(name) or name
         if name == "run" or (main in settings.RACE_SHORTHANDS and settings.is_repeated(main, value)):
             raise InputError(f"This trains one run. For several, pass the same {name}= to gdanim.race.")
     return options

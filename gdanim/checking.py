@@ -43,7 +43,7 @@ def check_job(job: Mapping[str, Any], folder: Path) -> None:
 def _check_table(job: Mapping[str, Any], options: Mapping[str, Any]) -> None:
     shared = settings.canonical(options, api.TABLE_OPTIONS)
     settings.build(ReadSettings, shared)
-    for run in expand(shared, job.get("run", ()), api.RUN_OPTIONS):
+    for run in expand(shared, job.get("run", ()), settings.RACE_SHORTHANDS):
         settings.build(ModelSettings, run)
         _checked_descent(run)
 

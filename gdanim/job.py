@@ -12,7 +12,6 @@ from gdanim.animation import animate, check_window
 from gdanim.checking import check_suffix
 from gdanim.data import bundled
 from gdanim.descent.history import History, Progress
-from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning
 from gdanim.files import Claims, PathLike, Staging, check_writable
@@ -92,8 +91,6 @@ def fit(
         from gdanim.compare import scikit_learn_fits
 
         outcome.extras["compare"] = scikit_learn_fits(runs[0])
-        if isinstance(problem := runs[0].problem, Problem) and (problem.settings.l1 or problem.settings.l2):
-            outcome.notes.append("scikit-learn's columns are fitted without your penalty.")
     if predict:
         points = [[value.strip() for value in point.split(",")] for point in predict]
         outcome.extras["predictions"] = [{"x": x, "y": [run.predict([x])[0] for run in runs]} for x in points]

@@ -86,42 +86,13 @@ def summary(runs: Sequence[Record]) -> dict[str, Any]:
     return result
 
 
-def _problem_notes(run: Record) -> list[str]:
-    problem = run.problem
-    if not isinstance(problem, Problem):
-        return list(problem.notes) if problem else []
-    notes = list(problem.dataset.notes)
-    if problem.logistic and problem.settings.model is None:
-        notes.append(
-            f"{problem.dataset.target.name} has two classes, so the model is logistic (see --model)."
-        )
-    if problem.optimum is None:
-        notes.append(
-            "The classes are separable, so there is no finite optimum: the weights grow for as long as "
-            "the run "
-            "lasts. --l2 gives one."
-        )
-    elif problem.flat_directions.size:
-        notes.append(
-            "The features are collinear on these rows, so there is no unique answer: many coefficients "
-            "give this same cost."
-        )
-    chosen = isinstance(run, History) and (
-        run.plan.settings.lr or run.plan.settings.init not in (None, "random")
-    )
-    if chosen and problem.settings.scale != "none":
-        notes.append(
-            "The rate and the start apply to standardised data. For the data's own units, add --scale none."
-        )
-    return notes
-
-
 def notes(runs: Sequence[Record]) -> list[str]:
-    """Choices made for the user, and warnings, each once."""
-    found = [note for run in runs for note in _problem_notes(run)]
-    for run, label in zip(runs, labels(runs), strict=True):
-        for note in run.notes:
-            found.append(note if len(runs) == 1 or f": {label} is " in note else f"{label}: {note}")
+    """Choices made for the user, and warnings, each once. One that is not true of every run names its own."""
+    found = list(runs[0].dataset.notes) if runs[0].dataset else []
+    own = [run.notes for run in runs]
+    shared = set(own[0]).intersection(*own)
+    for mine, label in zip(own, labels(runs), strict=True):
+        found += [note if note in shared or f": {label} is " in note else f"{label}: {note}" for note in mine]
     return list(dict.fromkeys(found))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from gdanim import settings
 from gdanim.errors import InputError
+from gdanim.notation import counted
 from gdanim.settings import MAX_RUNS, OPTIMIZERS_USING, RACE_SHORTHANDS, flag_of
 
 RunSpec = str | Mapping[str, Any]  # "optimizer=momentum lr=0.6", or the same as a dict
@@ -30,29 +31,48 @@ def options_of_run(spec: RunSpec) -> dict[str, Any]:
     return options
 
 
-def expand(
-    shared: Mapping[str, Any], specs: RunSpec | Iterable[RunSpec], allowed: Iterable[str]
-) -> list[dict[str, Any]]:
-    """Canonical options for each run. A repeated lr, optimizer or start is short for one run each."""
+def raced_in(options: Mapping[str, Any]) -> list[str]:
+    """The options that list a value for each run."""
+    return [name for name in options if name in RACE_SHORTHANDS and settings.is_repeated(name, options[name])]
+
+
+def split_race(
+    options: Mapping[str, Any], specs: RunSpec | Iterable[RunSpec], allowed: Iterable[str]
+) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The options that all runs share, and each run's own. A list of values is short for one run each."""
     specs = [specs] if isinstance(specs, str | Mapping) else list(specs)
     own = [settings.canonical(options_of_run(spec), allowed) for spec in specs]
-    shared = dict(shared)
-    racing = ["--run"] * bool(own)
-    for name in RACE_SHORTHANDS:
-        if name in shared and settings.is_repeated(name, shared[name]):
-            values = list(shared.pop(name))
-            if len(values) == 1:
-                shared[name] = values[0]
-            else:
-                racing.append(f"several {flag_of(name)}")
-                own = [{name: value} for value in values]
+    shared = dict(options)
+    lists = {name: list(shared.pop(name)) for name in raced_in(options)}
+    for name, values in list(lists.items()):
+        if not values:
+            raise InputError(f"{flag_of(name)} is an empty list. Give it a value, or leave it out.")
+        if len(values) == 1:
+            shared[name] = lists.pop(name)[0]
+    labels = lists.pop("label", [])
+    racing = ["--run"] * bool(own) + [f"several {flag_of(name)}" for name in lists]
     if len(racing) > 1:
         raise InputError(
             f'{" with ".join(racing)} could mean several races. Give each run as --run "optimizer=adam '
             'lr=0.1".'
         )
+    for name, values in lists.items():
+        settings.check_rivals([name, *shared])
+        own = [{name: value} for value in values]
+    if labels:
+        if len(labels) != len(own):
+            raise InputError(f"There are {len(labels)} --label for {counted(len(own) or 1, 'run')}.")
+        own = [{"label": label} | each for label, each in zip(labels, own, strict=True)]
     if len(own) > MAX_RUNS:
         raise InputError(f"That is {len(own):,} runs; the limit is {MAX_RUNS}.")
+    return shared, own
+
+
+def expand(
+    options: Mapping[str, Any], specs: RunSpec | Iterable[RunSpec], allowed: Iterable[str]
+) -> list[dict[str, Any]]:
+    """Canonical options for each run."""
+    shared, own = split_race(options, specs, allowed)
     runs = [settings.override(shared, each) for each in own or [{}]]
     for run in runs:
         if "momentum" in run:

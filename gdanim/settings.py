@@ -3,11 +3,12 @@
 import math
 import numbers
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
 from gdanim.errors import InputError, did_you_mean
+from gdanim.files import printable_repr
 
 MAX_STEPS = 10_000_000
 MAX_RECORD = 100_000_000  # steps × parameters
@@ -93,9 +94,26 @@ def switch(value: Any) -> bool:
 
 
 def text(value: Any) -> str:
+    if isinstance(value, list | tuple | dict):
+        raise ValueError(f"takes one piece of text, not {value!r:.60}")
     if len(str(value)) > MAX_TEXT:
         raise ValueError(f"must be at most {MAX_TEXT} characters long")
     return str(value)
+
+
+def _label(value: Any) -> str:
+    if _is_list(value):
+        raise ValueError("takes one label. To set several classes against the rest, give them one name")
+    return text(value)
+
+
+def _optimizer(value: Any) -> str:
+    if str(value).strip().lower().replace("-", "") in ("sgd", "stochastic", "minibatch"):
+        raise ValueError(
+            f"has no {value!r}: any optimizer is stochastic with --batch-size 1 (or 32, for mini-batches). "
+            "PyTorch's SGD is --optimizer gd, or momentum"
+        )
+    return str(one_of(*OPTIMIZERS)(value))
 
 
 def _items(value: Any) -> list[Any]:
@@ -184,6 +202,7 @@ def option(
     return field(default=default, metadata=metadata)
 
 
+@printable_repr
 @dataclass(frozen=True)
 class ReadSettings:
     """What a file may leave open."""
@@ -199,6 +218,7 @@ class ReadSettings:
     )
 
 
+@printable_repr
 @dataclass(frozen=True)
 class ModelSettings:
     """What is minimised."""
@@ -206,10 +226,13 @@ class ModelSettings:
     model: str | None = option(
         None, one_of("linear", "logistic"), "linear|logistic", "Default: logistic when y is two classes."
     )
-    positive: str | None = option(None, text, "LABEL", "The class coded 1; all others are 0.")
+    positive: str | None = option(None, _label, "LABEL", "The class coded 1; all others are 0.")
     degree: int = option(1, whole(1, MAX_DEGREE), "N", "Fit a polynomial in each feature.")
-    basis: str = option(
-        "orthogonal", one_of("orthogonal", "powers"), "orthogonal|powers", "A scaled polynomial's terms."
+    basis: str | None = option(
+        None,
+        one_of("orthogonal", "powers"),
+        "orthogonal|powers",
+        "A scaled polynomial's terms. Default: powers with a penalty, else orthogonal.",
     )
     scale: str = option("xy", one_of("xy", "x", "none"), "xy|x|none", "What to standardise.")
     cost: str = option("half-mse", one_of("half-mse", "mse"), "half-mse|mse", "(1/2m)Σe² or (1/m)Σe².")
@@ -218,13 +241,19 @@ class ModelSettings:
     intercept: bool = option(True, switch, "", "Fit an intercept.", off="no_intercept")
     validation: float = option(0.0, number(0, 1, below=True), "F", "Share of rows to hold out.")
 
+    @property
+    def default_basis(self) -> str:
+        """A penalty shrinks orthogonal terms all alike, which flattens a curve but leaves its wiggles."""
+        return "powers" if self.degree > 1 and (self.l1 or self.l2) else "orthogonal"
 
+
+@printable_repr
 @dataclass(frozen=True)
 class DescentSettings:
     """How it is minimised."""
 
     lr: float | None = option(None, number(above=True), "A", "Learning rate. Default: from the curvature.")
-    optimizer: str = option("gd", one_of(*OPTIMIZERS), "NAME", f"One of {', '.join(OPTIMIZERS)}.")
+    optimizer: str = option("gd", _optimizer, "NAME", f"One of {', '.join(OPTIMIZERS)}.")
     init: str | tuple[float, ...] | None = option(
         None, _start, "zeros|random|A,B", "The start, intercept first. Default for a table: random."
     )
@@ -248,6 +277,7 @@ class DescentSettings:
     label: str | None = option(None, text, "TEXT", "The run's name in the legend.")
 
 
+@printable_repr
 @dataclass(frozen=True)
 class PictureSettings:
     """What is drawn, and how it is saved."""
@@ -307,7 +337,6 @@ SYNONYMS = {"start": "init"}
 OPPOSITES = {item.metadata["off"]: name for name, item in OPTIONS.items() if item.metadata["off"]}
 # Options that answer the same question: at most one of each set can be given.
 RIVALS = (("steps", "epochs"), ("duration", "frames", "every"), ("thin", "every"))
-RACE_SHORTHANDS = ("lr", "optimizer", "init")
 
 
 def names_in(*groups: type) -> list[str]:
@@ -315,6 +344,8 @@ def names_in(*groups: type) -> list[str]:
 
 
 PICTURE_OPTIONS = names_in(PictureSettings)
+# What a run can have of its own, so that a list of values is a race. All runs share one coding of y.
+RACE_SHORTHANDS = [name for name in names_in(ModelSettings, DescentSettings) if name != "positive"]
 
 
 def picture_options_in(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -334,8 +365,14 @@ def canonical(options: Mapping[str, Any], allowed: Iterable[str]) -> dict[str, A
             others = [other for other, target in (SYNONYMS | OPPOSITES).items() if target in allowed]
             raise InputError(f"Unknown option {typed!r}.{did_you_mean(name, allowed + others)}")
         if value is not None:
-            result[main] = not parse_option(main, value) if name in OPPOSITES else value
+            result[main] = _opposite(main, value) if name in OPPOSITES else value
     return result
+
+
+def _opposite(name: str, value: Any) -> bool | list[bool]:
+    if name in RACE_SHORTHANDS and _is_list(value):
+        return [not parse_option(name, item) for item in value]
+    return not parse_option(name, value)
 
 
 def parse_option(name: str, value: Any) -> Any:
@@ -349,10 +386,14 @@ def parse_option(name: str, value: Any) -> Any:
 def build(group: type[Settings], options: Mapping[str, Any]) -> Settings:
     """Validated settings from those of the canonical `options` that belong to `group`."""
     values = {name: parse_option(name, options[name]) for name in names_in(group) if name in options}
-    for rivals in RIVALS:
-        if len(given := [flag_of(name) for name in rivals if name in values]) > 1:
-            raise InputError(f"Give {' or '.join(given)}, not both.")
+    check_rivals(values)
     return group(**values)
+
+
+def check_rivals(names: Collection[str]) -> None:
+    for rivals in RIVALS:
+        if len(given := [flag_of(name) for name in rivals if name in names]) > 1:
+            raise InputError(f"Give {' or '.join(given)}, not both.")
 
 
 def override(shared: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:

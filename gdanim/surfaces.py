@@ -2,19 +2,21 @@
 
 import inspect
 import re
-import warnings
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import autograd
 import numpy as np
 
 from gdanim import formula
 from gdanim.dataset import Floats
 from gdanim.descent.landscape import Landscape
-from gdanim.errors import GdanimError, InputError, did_you_mean
-from gdanim.notation import superscript
+from gdanim.errors import InputError, did_you_mean
+from gdanim.gradients import Slope
+from gdanim.notation import counted, superscript
+from gdanim.recording.tensors import flattened
 
 
 class Surface(NamedTuple):
@@ -78,7 +80,8 @@ def from_text(text: str) -> Landscape:
             f"{', '.join(SURFACES)}.{did_you_mean(name, SURFACES)}"
         )
     function, size = formula.parse(text)
-    slope = autograd.grad(lambda theta: function(*[theta[i] for i in range(size)]))
+    at_point = _on_point(function, size)
+    slope = Slope(at_point, at_point)
     title = f"f({', '.join(formula.VARIABLES[:size])}) = {_typeset(text)}"
     return Landscape(title, function, slope, size, identity="".join(text.split()))
 
@@ -107,50 +110,62 @@ def _nan_outside_domain(
             return np.full(shape, np.inf)
         except (ValueError, ZeroDivisionError):  # how the math module reports it
             return np.full(shape, np.nan)
-        if np.size(value) != np.prod(shape):
-            which = f"The gradient must give {shape[0]}" if shape else "The function must give one"
-            raise InputError(f"{which} number per point, not {np.size(value)}.")
-        return np.asarray(value, dtype=float).reshape(shape)
+        numbers = _numbers_in(value)
+        if numbers.size != np.prod(shape):
+            which = (
+                f"The gradient must give {counted(shape[0], 'number')}"
+                if shape
+                else "The function must give one number"
+            )
+            raise InputError(f"{which} per point, not {numbers.size}.")
+        return numbers.reshape(shape)
 
     return guarded
 
 
-def _central_differences(value_at: Callable[[Floats], Floats]) -> Callable[[Floats], Floats]:
-    def slope(theta: Floats) -> Floats:
-        steps = np.diag(6e-6 * np.maximum(np.abs(theta), 1))  # ∛ε balances rounding against truncation
-        return np.array([(value_at(theta + h) - value_at(theta - h)) / (2 * h.sum()) for h in steps])
+def _numbers_in(value: Any) -> Floats:
+    if isinstance(value, complex):  # such as (−1.0) ** 0.5, which is outside the real domain
+        value = np.nan if value.imag else value.real
+    with suppress(TypeError, ValueError):
+        if value is not None:
+            return flattened(value)
+    raise InputError(f"The function must return numbers, not {value!r:.60}.")
 
-    return slope
+
+def _as_it_is_written(function: Callable[..., Any], start: Floats) -> tuple[Callable[[Any], Any], float]:
+    """The function of a point, given tensors if PyTorch asks for them; and the precision of its values."""
+    on_point = at_point = _on_point(function, len(start))
+    value = None
+    with suppress(ArithmeticError, ValueError), np.errstate(all="ignore"):  # reported as a bad start
+        try:
+            value = on_point(start.copy())
+        except (TypeError, RuntimeError) as error:
+            if not ((torch := sys.modules.get("torch")) and "Tensor" in str(error)):
+                raise
+
+            def at_point(theta: Floats) -> Any:
+                return on_point(torch.from_numpy(theta))
+
+            value = at_point(start.copy())
+    is_single = "float32" in str(getattr(value, "dtype", ""))
+    return at_point, float(np.finfo(np.float32 if is_single else np.float64).eps)
 
 
 def from_function(
     function: Callable[..., Any], gradient: Callable[..., Any] | None, start: Floats
 ) -> Landscape:
-    size, notes = len(start), []
+    size = len(start)
     if size not in (1, 2):
         raise InputError(f"A landscape has one or two variables, but the start has {size}.")
-    at_point = _on_point(function, size)
+    at_point, precision = _as_it_is_written(function, start)
     value_at = _nan_outside_domain(at_point, ())
-    slope = _on_point(gradient, size) if gradient else autograd.grad(at_point)
-    if gradient is None:
-        try:
-            with warnings.catch_warnings(), np.errstate(all="ignore"):
-                warnings.simplefilter("error")
-                slope(start.copy())
-        except GdanimError:
-            raise
-        except Exception:  # any library that the function calls may refuse autograd's numbers in its own way
-            slope = _central_differences(value_at)
-            notes.append(
-                "autograd cannot trace this function, so its gradient is by central differences. "
-                "For an exact one, write it with autograd.numpy or pass gradient=."
-            )
+    derived = Slope(at_point, value_at, precision)
     name = getattr(function, "__name__", "")
     return Landscape(
         f"{name if name.isidentifier() else 'f'}({', '.join(formula.VARIABLES[:size])})",
         lambda *columns: [value_at(theta) for theta in np.column_stack(columns)],
-        _nan_outside_domain(slope, (size,)),
+        _nan_outside_domain(_as_it_is_written(gradient, start)[0], (size,)) if gradient else derived,
         size,
         identity=function,
-        notes=tuple(notes),
+        notes=derived.notes,
     )

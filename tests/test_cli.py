@@ -68,6 +68,12 @@ def test_a_diverged_run_is_a_finished_job_that_says_why():
     [
         (["boston"], ["LinearRegression", "SGDRegressor"]),
         (["penguins", "--y", "sex", "--x", 6], ["LogisticRegression", "SGDClassifier"]),
+        (["boston", "--l2", 0.5, "--degree", 3], ["Ridge", "SGDRegressor"]),
+        (
+            ["line", "--l1", 0.2, "--l2", 0.1, "--cost", "mse", "--scale", "none"],
+            ["ElasticNet", "SGDRegressor"],
+        ),
+        (["penguins", "--y", "sex", "--x", 6, "--l1", 0.05], ["LogisticRegression", "SGDClassifier"]),
     ],
 )
 def test_compare_adds_scikit_learn(table, names):
@@ -86,6 +92,62 @@ def test_races_and_landscapes():
     report = cli_json("landscape", "-cos(x)", "--start", -1, "--start", 7, *SMALL)
     assert [run["final_theta"][0] for run in report["runs"]] == pytest.approx([0, 2 * np.pi], abs=1e-4)
     assert report["x"] is None and report["outputs"][0]["path"] == "landscape.gif"
+
+
+@pytest.mark.parametrize(
+    ("flag", "values"),
+    [
+        ("--l2", [0, 0.1]),
+        ("--l1", [0.01, 0.2]),
+        ("--degree", [1, 2, 3]),
+        ("--batch-size", [8, 64]),
+        ("--momentum", [0.5, 0.8]),
+        ("--scale", ["none", "xy"]),
+        ("--seed", [1, 2]),
+        ("--schedule", ["inverse:5", "step:3,0.5"]),
+        ("--validation", [0.1, 0.5]),
+        ("--cost", ["mse", "half-mse"]),
+    ],
+)
+def test_any_repeated_option_is_a_race_of_the_runs_made_alone(flag, values):
+    base = ("fit", "line", "--steps", 7)
+    raced = cli_json(*base, *(word for value in values for word in (flag, value)))["runs"]
+    alone = [cli_json(*base, flag, value)["runs"][0] for value in values]
+    assert [run["final_theta"] for run in raced] == [run["final_theta"] for run in alone]
+    assert len({run["label"] for run in raced}) == len(values) and "#" not in raced[0]["label"]
+
+
+def test_switches_race_and_labels_name_the_runs_in_turn():
+    runs = cli_json("fit", "line", "--intercept", "--no-intercept", "--label", "free", "--label", "tied")[
+        "runs"
+    ]
+    assert [(run["label"], run["intercept"] == 0) for run in runs] == [("free", False), ("tied", True)]
+    assert [len(run.theta[0]) for run in gdanim.race(data="line", no_intercept=[True, False])] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("words", "key", "values"),
+    [
+        (["three-rates", "--lr", 0.5], "lr", [0.5]),
+        (["three-rates", "--lr", 0.01, "--lr", 0.3], "lr", [0.01, 0.3]),
+        (["three-rates", "--steps", 3], "steps", [3, 3, 3]),
+        (["three-rates", "--degree", 2, "--steps", 3], "lr", [0.02, 0.1, 0.5]),
+        (["three-rates", "--optimizer", "gd", "--optimizer", "adam"], "optimizer", ["gd", "adam"]),
+        (["optimizer-race", "--lr", 0.001, "--steps", 5], "lr", [0.001] * 6),
+        (["batch-sizes", "--steps", 4], "steps", [4, 4, 4]),
+        (["ridge-lasso", "--l2", 5], "label", ["L1 = 2", "L2 = 5"]),
+        (["momentum", "--run", "optimizer=adam"], "optimizer", ["adam"]),
+    ],
+)
+def test_a_lesson_takes_any_option_and_drops_the_title_that_it_outdates(words, key, values):
+    report = cli_json("lesson", *words, "-o", "a.png", "--save-recipe", "a.toml")
+    assert [run[key] for run in report["runs"]] == values
+    assert "title" not in Path("a.toml").read_text(encoding="utf-8")
+
+
+def test_a_lesson_keeps_its_title_under_picture_options():
+    run_cli("lesson", "three-rates", "--theme", "dark", "-o", "a.png", "--save-recipe", "a.toml")
+    assert "Too slow" in Path("a.toml").read_text(encoding="utf-8")
 
 
 def test_history_has_a_row_per_run_and_iteration_and_no_formulas():
@@ -108,7 +170,13 @@ def test_history_has_a_row_per_run_and_iteration_and_no_formulas():
         (["fit", "--lr", "0,01"], "write 0.01"),
         (["fit", "--lr", "0"], "above 0"),
         (["fit", "--lr", 1, "--lr", 2, "--optimizer", "gd", "--optimizer", "adam"], "--run"),
-        (["fit", "--degree", 1, "--degree", 3], '--run "degree=1" --run "degree=3"'),
+        (["fit", "--degree", 1, "--degree", 3, "--l2", 0, "--l2", 1], "--run"),
+        (["fit", "--steps", 1, "--steps", 3, "--epochs", 2], "not both"),
+        (["fit", "--lr", 1, "--label", "a", "--label", "b"], "2 --label for 1 run"),
+        (["fit", "--y", "species", "--positive", "Adelie", "--positive", "Gentoo"], "takes one label"),
+        (["fit", "--optimizer", "sgd"], "--batch-size 1"),
+        (["landscape", "bowl", "--optimizer", "SGD"], "--optimizer gd"),
+        (["lesson", "saddle", "--degree", 2], "does not apply"),
         (["render", "--save-recipe", "houses.csv"], ".toml"),
         (["fit", "--run", "lr 0.1"], "NAME=VALUE"),
         (["fit", "--run", "learning=0.1"], "Unknown option"),

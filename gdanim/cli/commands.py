@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from gdanim import settings
+from gdanim.adapting import adapted
 from gdanim.cli.options import Decorated, SectionedCommand, given, options_of
 from gdanim.cli.terminal import describe_output, print_json, print_outcome, progress_bar
 from gdanim.settings import DescentSettings, ModelSettings, PictureSettings, ReadSettings
@@ -33,12 +33,12 @@ _training = _all(
     ),
     click.option("--history", metavar="FILE.csv", help="Write θ and the cost at every iteration."),
 )
-_table = _all(
-    click.argument("data", required=False),
+_fitting = _all(
     click.option("--x", multiple=True, metavar="COL", help="A feature, by name or 1-based number. Repeats."),
     click.option("--y", metavar="COL", help="The target."),
     options_of(DescentSettings, ModelSettings, ReadSettings),
 )
+_table = _all(click.argument("data", required=False), _fitting)
 _picture = _all(
     click.option(
         "-o",
@@ -57,11 +57,11 @@ _picture = _all(
 )
 
 
-def _render(options: dict[str, Any], base: dict[str, Any] | None = None, stem: str | None = None) -> None:
+def _render(options: dict[str, Any], lesson: dict[str, Any] | None = None, stem: str | None = None) -> None:
     from gdanim import job
 
     as_json, show, recipe_path = (options.pop(name) for name in ("as_json", "show", "save_recipe"))
-    whole = settings.override(base or {}, given(options))
+    whole = given(options) if lesson is None else adapted(lesson, given(options))
     with progress_bar("Working") as progress:
         outcome = job.render(whole, progress=progress, show=show, recipe_path=recipe_path, stem=stem)
     print_outcome(outcome, as_json, snippets_only="embed" in whole)
@@ -126,9 +126,14 @@ def landscape(**options: Any) -> None:
 
 @click.command(cls=SectionedCommand)
 @click.argument("name", required=False)
+@_fitting
 @_picture
+@_training
 def lesson(name: str | None, **options: Any) -> None:
-    """Render a ready-made lesson, or list them."""
+    """Render a ready-made lesson, or list them.
+
+    Any option replaces the lesson's own, as in: gdanim lesson three-rates --lr 0.4
+    """
     from gdanim.recipes import lesson_names, load_lesson
 
     if name is not None:

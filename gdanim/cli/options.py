@@ -7,8 +7,6 @@ from typing import Any, TypeVar
 import click
 
 from gdanim import settings
-from gdanim.errors import InputError
-from gdanim.recipes import listed
 from gdanim.settings import DescentSettings, ModelSettings, PictureSettings, ReadSettings, flag_of
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
@@ -19,6 +17,7 @@ SECTIONS = {
     PictureSettings: "Picture",
     ReadSettings: "Reading",
 }
+_RACING = ("Descent", "Model")
 _TRAINING = settings.names_in(DescentSettings, ModelSettings)
 
 
@@ -35,15 +34,16 @@ def help_for(item: Field[Any]) -> str:
         text += f" Default: {shown}."
     if item.metadata["repeats"]:
         return f"{text} Repeats."
-    return str(text) + (" Repeat it for a race." if item.name in settings.RACE_SHORTHANDS else "")
+    return str(text)
 
 
 def _option(item: Field[Any]) -> Callable[[Decorated], Decorated]:
     flag = flag_of(item.name)
-    if off := item.metadata["off"]:
-        return click.option(f"{flag}/{flag_of(off)}", item.name, default=None, help=help_for(item))
-    flags = [flag, *(flag_of(other) for other, main in settings.SYNONYMS.items() if main == item.name)]
     repeats = item.metadata["repeats"] or item.name in (*_TRAINING, "panels", "split")
+    if off := item.metadata["off"]:
+        both = f"{flag}/{flag_of(off)}"
+        return click.option(both, item.name, default=None, multiple=repeats, help=help_for(item))
+    flags = [flag, *(flag_of(other) for other, main in settings.SYNONYMS.items() if main == item.name)]
     return click.option(
         *flags, item.name, metavar=item.metadata["metavar"], multiple=repeats, help=help_for(item)
     )
@@ -65,14 +65,9 @@ def options_of(*groups: type, without: tuple[str, ...] = ()) -> Callable[[Decora
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that the user typed."""
     typed = {name: value for name, value in options.items() if value is not None and value != ()}
-    for name in typed.keys() & (set(_TRAINING) - set(settings.RACE_SHORTHANDS)):
-        *others, typed[name] = dict.fromkeys(listed(typed[name]))
-        if others:
-            word = flag_of(name)[2:]
-            raise InputError(
-                f'--{word} is given twice. For a race: --run "{word}={others[0]}" --run '
-                f'"{word}={typed[name]}"'
-            )
+    for name in typed.keys() & _TRAINING:
+        values = list(dict.fromkeys(typed[name]))
+        typed[name] = values if len(values) > 1 else values[0]
     return typed | {name: ",".join(typed[name]) for name in ("panels", "split") if name in typed}
 
 
@@ -85,5 +80,6 @@ class SectionedCommand(click.Command):
         for title in ("Options", *SECTIONS.values()):
             mine = [param for param in options if section_of.get(param.name or "", "Options") == title]
             if rows := [row for param in mine if (row := param.get_help_record(ctx))]:
-                with formatter.section(title):
+                is_race = any(param.name == "lr" for param in options) and title in _RACING
+                with formatter.section(title + " (repeat one for a race)" * is_race):
                     formatter.write_dl(rows)

@@ -23,21 +23,21 @@ def reduce_rows(blocks: Iterable[tuple[Floats, Floats]]) -> tuple[Floats, Floats
     return reduced[:, :-1].copy(), reduced[:, -1].copy()
 
 
-def _column_lengths(matrix: Floats) -> Floats:
+def column_lengths(matrix: Floats) -> Floats:
     # Dividing by these keeps a column's unit from passing for collinearity.
     lengths = np.linalg.norm(matrix, axis=0)
     return np.where(lengths > 0, lengths, 1.0)
 
 
 def least_squares(matrix: Floats, target: Floats) -> Floats:
-    lengths = _column_lengths(matrix)
+    lengths = column_lengths(matrix)
     solution: Floats = np.linalg.lstsq(matrix / lengths, target, rcond=RANK_TOLERANCE)[0] / lengths
     return solution
 
 
 def null_space(matrix: Floats) -> Floats:
     """Orthonormal columns that span the directions along which θ changes no prediction."""
-    lengths = _column_lengths(matrix)
+    lengths = column_lengths(matrix)
     _, strengths, directions = np.linalg.svd(matrix / lengths)
     rank = np.count_nonzero(strengths > RANK_TOLERANCE * strengths[0])
     return np.asarray(np.linalg.qr((directions[rank:] / lengths).T)[0])
@@ -50,7 +50,7 @@ def lasso(matrix: Floats, target: Floats, l1: Floats) -> Floats:
     wanted first, and dropped when they reach zero.
     """
     size = matrix.shape[1]
-    lengths = _column_lengths(matrix)
+    lengths = column_lengths(matrix)
     matrix, l1 = matrix / lengths, l1 / lengths
     theta, signs, active = np.zeros(size), np.zeros(size), l1 == 0
     # The slight ridge keeps the system solvable when active columns are collinear.

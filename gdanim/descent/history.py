@@ -1,23 +1,22 @@
 """A run of gdanim's own: training it, carrying it on, and saying how it ended."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from gdanim import settings as options
 from gdanim.dataset import Floats
+from gdanim.descent.advice import advice_on
 from gdanim.descent.landscape import Landscape
-from gdanim.descent.loop import descend, take
-from gdanim.descent.optimizers import State
 from gdanim.descent.plan import Plan
 from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
-from gdanim.descent.stopping import Stopper, status_of
-from gdanim.notation import counted, exact, significant
+from gdanim.descent.training import Course, Progress, carry_on, start_of
+from gdanim.notation import exact, significant
 from gdanim.settings import DescentSettings
 
-Progress = Callable[[int, int], None]  # called with the work done and the most that there can be
+__all__ = ["History", "Progress", "train"]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -27,8 +26,11 @@ class History(Record):
     theta: Floats
     problem: Problem | Landscape
     plan: Plan
-    state: State
-    reason: str
+    course: Course
+
+    @property
+    def reason(self) -> str:
+        return self.course.reason
 
     @property
     def lr(self) -> float:
@@ -53,7 +55,7 @@ class History(Record):
     ) -> "History":
         """The whole record after more steps, as if the run had never stopped. Default: until converged."""
         more = options.canonical({"steps": steps, "epochs": epochs, "tol": tol}, options.OPTIONS)
-        return _extend(self.plan, self.theta, self.cost, self.state, options.build(DescentSettings, more))
+        return _recorded(self.plan, carry_on(self.plan, self.course, options.build(DescentSettings, more)))
 
     @property
     def trouble(self) -> str | None:
@@ -71,74 +73,50 @@ class History(Record):
             return "The function falls without bound: there is no minimum this way."
         return f"{rate} is too large, so the cost grows without bound."
 
+    @cached_property
+    def _advice(self) -> str | None:
+        return None if self.trouble or self.converged else advice_on(self.plan, self.course)
+
     @property
     def notes(self) -> list[str]:
-        """What the user should know about how the run ended."""
-        if self.trouble:
-            return super().notes
-        if self.converged or (isinstance(self.problem, Problem) and self.problem.optimum is None):
-            return []
-        if self.reason == "stationary":
-            return ["The slope is zero here, but this is a saddle, a peak or a plateau. Try another --start."]
-        if self.reason == "stalled" or self.cost[-1] > self.cost[0]:
-            return ["The cost stopped improving short of the optimum. Try another --lr or --schedule."]
-        if self.reason == "tol":
-            return ["--tol ended the run short of the optimum."]
-        if self.plan.steps is None and self.has_sunk:
-            return [f"Still falling after {counted(self.steps, 'step')}: there may be no minimum this way."]
-        if self.plan.steps is None and not self.plan.batches:
-            cure = "--optimizer momentum" if self.plan.settings.optimizer == "gd" else "another --lr"
-            return [f"Still short of the optimum after {counted(self.steps, 'step')}. Try {cure}."]
-        return []
+        """What the user should know about how the run ended, and about choices that change its numbers."""
+        notes = [self._advice] if self._advice else []
+        notes += super().notes
+        problem, settings = self.problem, self.plan.settings
+        if not isinstance(problem, Problem):
+            return notes
+        if problem.logistic and problem.settings.model is None:
+            target = problem.dataset.target.name
+            notes.append(f"{target} has two classes, so the model is logistic (see --model).")
+        has_own_numbers = settings.lr or callable(settings.schedule) or settings.init not in (None, "random")
+        if has_own_numbers and problem.settings.scale != "none":
+            notes.append(
+                "The rate and the start apply to standardised data. For the data's own units, add "
+                '--scale none (in Python, scale="none").'
+            )
+        return notes
 
 
 def train(
     problem: Problem | Landscape, settings: DescentSettings, progress: Progress | None = None
 ) -> History:
     plan = Plan(problem, settings)
-    return _extend(plan, plan.start[None], np.array([plan.start_cost]), State(), settings, progress)
+    return _recorded(plan, carry_on(plan, start_of(plan), settings, progress))
 
 
-def _extend(
-    plan: Plan,
-    theta: Floats,
-    cost: Floats,
-    state: State,
-    until: DescentSettings,
-    progress: Progress | None = None,
-) -> History:
-    problem, done = plan.problem, len(cost) - 1
-    asked = plan.steps_in(until, done)
-    last = done + (plan.step_cap(done) if asked is None else asked)
-    stopper = Stopper(plan, cost, open_ended=asked is None, tol=until.tol)
-    steps = descend(plan, theta[-1], state, plan.rates_from(done), plan.batches_from(done))
-    thetas, costs, reason = [theta], [cost], None
-    while reason is None and done < last:
-        # Stretches lengthen with the run, so that at most an eighth of the work is thrown away.
-        stretch = take(plan, steps, min(max(16, done // 8), 2048, last - done))
-        kept, reason = stopper.check(stretch)
-        thetas.append(stretch.theta[:kept])
-        costs.append(stretch.cost[:kept])
-        state = stretch.states[kept - 1] if kept else state
-        done += kept
-        if progress:
-            progress(done, last)
-    theta, cost = np.concatenate(thetas), np.concatenate(costs)
-    table = problem if isinstance(problem, Problem) else None
-    reason = reason or ("separable" if asked is None and table and table.optimum is None else "steps")
-    status = status_of(plan, theta, cost, state, reason)
-    iterations = np.arange(len(cost))
+def _recorded(plan: Plan, course: Course) -> History:
+    table = plan.problem if isinstance(plan.problem, Problem) else None
+    iterations = np.arange(len(course.cost))
     return History(
-        theta=theta,
-        cost=cost,
+        theta=course.theta,
+        cost=course.cost,
         iterations=iterations,
         snapshots=iterations,
-        validation_cost=table.validation_cost(theta) if table else None,
+        validation_cost=table.validation_cost(course.theta) if table else None,
         dataset=table.dataset if table else None,
-        problem=problem,
+        problem=plan.problem,
         plan=plan,
-        state=state,
+        course=course,
         name=plan.settings.label,
-        status=status,
-        reason="stationary" if not table and (reason, status) == ("optimum", "stopped") else reason,
+        status=course.status,
     )

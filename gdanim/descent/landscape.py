@@ -9,6 +9,8 @@ import numpy as np
 from gdanim.dataset import Floats, Indices
 from gdanim.errors import InputError
 
+DOUBLINGS = 50  # of the distance, in a search downhill; 2⁵⁰ is about as far as a float can count in ones
+
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
@@ -23,9 +25,8 @@ class Landscape:
     window: tuple[tuple[float, float], ...] | None = None  # the range of each variable that shows it well
     minima: tuple[tuple[float, ...], ...] = ()
     stem: str = "landscape"  # default outputs are named after it
-    notes: tuple[str, ...] = ()
+    notes: Sequence[str] = ()  # may grow while the function is used
     l1 = None
-    cost_scale = 1.0
 
     @property
     def objective(self) -> "Landscape":
@@ -65,7 +66,24 @@ class Landscape:
         """A guess at how far there is to go."""
         if self.window:
             return max(high - low for low, high in self.window) / 2
-        return max(float(np.abs(start).max()), 1.0)
+        return max(float(np.abs(start).max()), float(np.abs(self.foot_of_slope(start) - start).max()), 1.0)
+
+    def foot_of_slope(self, start: Floats) -> Floats:
+        """Roughly where a straight walk downhill ends. The start itself if it is close by, or never comes."""
+        slope = self.gradient(start)
+        if not (np.isfinite(slope).all() and slope.any()):
+            return start
+        stride = -slope / np.abs(slope).max() * max(np.abs(start).max(), 1.0)
+        foot, lowest = start, self.cost(start[None])[0]
+        for doubling in range(1, DOUBLINGS):
+            point = start + stride * 2**doubling
+            cost = self.cost(point[None])[0]
+            if cost > lowest:
+                return foot
+            if not np.isfinite(cost):
+                break
+            foot, lowest = point, cost
+        return start
 
     def _basin(self, start: Floats) -> Floats:
         """The start, and the points of a nearby grid that it reaches without climbing above itself."""
@@ -102,9 +120,3 @@ class Landscape:
         # Only upward bends make a step overshoot; a downward one at the start sets the pace of a fall.
         largest = max(float(bends.max()), float(np.abs(bends[0]).max()))
         return largest, min(largest, float(np.abs(bends[self.cost(points[known]).argmin()]).min()))
-
-    def has_minimum_near(self, theta: Floats, radius: float) -> bool:
-        """True if no point at that distance is lower, so that a local minimum lies inside."""
-        angles = np.linspace(0, 2 * np.pi, 720 if self.size == 2 else 2, endpoint=False)
-        ring = self.cost(theta + radius * np.column_stack([np.cos(angles), np.sin(angles)])[:, : self.size])
-        return bool((ring >= self.cost(theta[None])).all())

@@ -1,4 +1,4 @@
-"""Costs on a table, with their gradients and exact optima."""
+"""Costs on a table, with their gradients and curvature."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -9,7 +9,7 @@ from gdanim.dataset import Floats, Indices
 from gdanim.descent.algebra import chunks, lasso, least_squares, reduce_rows
 
 BLOCK_ROWS = 8192
-NEWTON_STEPS = 80
+LEAST_CURVATURE = 1e-8  # of a row far on the wrong side, which keeps its Newton target finite
 
 
 def sigmoid(score: Floats) -> Floats:
@@ -33,17 +33,17 @@ class Loss:
     def __init__(
         self, design_of: Callable[[Floats], Floats], x: Floats, y: Floats, l1: Floats, l2: Floats
     ) -> None:
-        self._design_of, self._x, self.y = design_of, x, y
+        self._design_of, self.x, self.y = design_of, x, y
         self.l1 = l1 if l1.any() else None
         self.l2 = l2 if l2.any() else None
 
     @cached_property
     def design(self) -> Floats:
-        return self._design_of(self._x)
+        return self._design_of(self.x)
 
     def _blocks(self) -> Iterator[tuple[Floats, Floats]]:
         for part in chunks(len(self.y), BLOCK_ROWS):
-            yield self._design_of(self._x[part]), self.y[part]
+            yield self._design_of(self.x[part]), self.y[part]
 
     def loss(self, thetas: Floats) -> Floats:
         raise NotImplementedError
@@ -52,9 +52,6 @@ class Loss:
         raise NotImplementedError
 
     def _loss_parabola(self, theta: Floats) -> tuple[Floats, Floats]:
-        raise NotImplementedError
-
-    def optimum(self, size: int) -> Floats | None:
         raise NotImplementedError
 
     def cost(self, thetas: Floats) -> Floats:
@@ -78,9 +75,12 @@ class Loss:
             return matrix, target
         return np.vstack([matrix, np.diag(np.sqrt(self.l2))]), np.append(target, np.zeros(len(theta)))
 
-    def _newton_point(self, theta: Floats) -> Floats:
-        parabola = self.parabola(theta)
-        return least_squares(*parabola) if self.l1 is None else lasso(*parabola, self.l1)
+    def newton_step(self, theta: Floats) -> Floats:
+        """From `theta` to the lowest point of its parabola. For squared error, that is the optimum."""
+        matrix, target = self.parabola(theta)
+        if self.l1 is not None:
+            return lasso(matrix, target, self.l1) - theta
+        return least_squares(matrix, target - matrix @ theta)
 
 
 class SquaredError(Loss):
@@ -108,19 +108,19 @@ class SquaredError(Loss):
     def _loss_parabola(self, theta: Floats) -> tuple[Floats, Floats]:
         return self._matrix, self._target
 
-    def optimum(self, size: int) -> Floats:
-        return self._newton_point(np.zeros(size))
-
 
 class LogLoss(Loss):
     """J = (1/m) Σ log(1 + exp(∓score)): the cross-entropy, in a form that stays finite."""
 
-    def loss(self, thetas: Floats) -> Floats:
-        signs = 1 - 2 * self.y
+    @cached_property
+    def signs(self) -> Floats:
+        """−1 or 1 for each row's class."""
+        return 2 * self.y - 1
 
+    def loss(self, thetas: Floats) -> Floats:
         def mean_softplus(scores: Floats) -> Floats:
-            wrong = scores * signs
-            return np.asarray((np.maximum(wrong, 0) + np.log1p(np.exp(-np.abs(wrong)))).mean(axis=1))
+            margins = scores * self.signs
+            return np.asarray((np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)).mean(axis=1))
 
         return _per_theta(self.design, thetas, mean_softplus)
 
@@ -130,30 +130,17 @@ class LogLoss(Loss):
 
     def _loss_parabola(self, theta: Floats) -> tuple[Floats, Floats]:
         def weighted(design: Floats, y: Floats) -> tuple[Floats, Floats]:
-            score = design @ theta
-            chance = sigmoid(score)
-            root = np.sqrt(np.maximum(chance * (1 - chance), 1e-12) / len(self.y))
-            return design * root[:, None], root * score + (y - chance) / (root * len(self.y))
+            signs = 2 * y - 1
+            margin = design @ theta * signs
+            # Through logarithms, since a far point still counts when its chance of error is 10⁻³⁰.
+            wrong, right = np.exp(-np.logaddexp(0, margin)), np.exp(-np.logaddexp(0, -margin))
+            right = np.maximum(right, LEAST_CURVATURE)
+            root = np.sqrt(wrong * right / len(self.y))
+            return design * root[:, None], root * signs / right
 
-        return reduce_rows(weighted(*block) for block in self._blocks())
+        matrix, pull = reduce_rows(weighted(*block) for block in self._blocks())
+        return matrix, matrix @ theta + pull
 
-    def separates(self, thetas: Floats) -> Floats:
+    def least_margin(self, thetas: Floats) -> Floats:
         """For each θ, the smallest margin: positive when every row is on its own side."""
-        return _per_theta(self.design, thetas, lambda scores: (scores * (2 * self.y - 1)).min(axis=1))
-
-    def optimum(self, size: int) -> Floats | None:
-        """By Newton's method. None if the classes are separable, when the cost falls for ever."""
-        penalised = self.l1 is not None or self.l2 is not None
-        theta = np.zeros(size)
-        for _ in range(NEWTON_STEPS):
-            step = self._newton_point(theta) - theta
-            if np.all(np.abs(self.design @ step) < 1e-7 * (1 + np.abs(self.design @ theta))):
-                return theta + step
-            ceiling = self.cost(theta[None])[0] * (1 + 1e-12)
-            while self.cost((theta + step)[None])[0] > ceiling:
-                step /= 2
-            theta = theta + step
-            if not penalised and self.separates(theta[None])[0] > 0:
-                return None
-        # Steps that never shrink mean classes that are separable apart from ties on the boundary.
-        return theta if penalised else None
+        return _per_theta(self.design, thetas, lambda scores: (scores * self.signs).min(axis=1))

@@ -1,11 +1,13 @@
 """A run's settings with every default filled in."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import count, repeat
 
 import numpy as np
 
 from gdanim.dataset import Floats, Indices
+from gdanim.descent.forecast import Pace, theta_after
 from gdanim.descent.landscape import Landscape
 from gdanim.descent.optimizers import OPTIMIZERS, momentum_of
 from gdanim.descent.problem import Problem
@@ -17,9 +19,14 @@ from gdanim.settings import MAX_RECORD, MAX_STEPS, DescentSettings
 # How long a run goes on when neither --steps nor --epochs says.
 STEP_CAP = 1_000_000
 LANDSCAPE_STEP_CAP = 3_000
-SEPARABLE_STEP_CAP = 10_000
+NO_OPTIMUM_STEP_CAP = 10_000
 LOG_LOSS_WORK = 500_000_000  # steps × rows: unlike squared error, it visits every row at every step
+FEWEST_LOG_LOSS_STEPS = 2_000
+HOPELESS_SHARE = 0.1  # of its cap, for a run on log loss that could not arrive in time
+FORECAST_MARGIN = 4  # a run is hopeless only if the forecast needs this many times its cap
 NOISY_EPOCHS, NOISY_STEPS = 50, (200, 100_000)
+
+NEAR = 1e-3  # the relative distance from the optimum at which a run is called converged
 
 
 class Plan:
@@ -66,10 +73,36 @@ class Plan:
         elif self.batches:  # noise may never let it settle
             cap = int(np.clip(NOISY_EPOCHS * self.per_epoch, *NOISY_STEPS))
         else:
-            cap = SEPARABLE_STEP_CAP if self.problem.optimum is None else STEP_CAP
+            cap = NO_OPTIMUM_STEP_CAP if self.problem.optimum is None else STEP_CAP
         if isinstance(self.problem, Problem) and self.problem.logistic:
-            cap = min(cap, max(LOG_LOSS_WORK // self.problem.rows, 2_000))
+            affordable = min(cap, LOG_LOSS_WORK // self.problem.rows)
+            if self._is_hopeless(self.problem, done + affordable):
+                affordable = int(affordable * HOPELESS_SHARE)
+            cap = min(cap, max(affordable, FEWEST_LOG_LOSS_STEPS))
         return min(cap, self._longest - done)
+
+    def _is_hopeless(self, problem: Problem, steps: int) -> bool:
+        if problem.optimum is None or self.batches or self.schedule:
+            return False
+        return bool(problem.miss(self.forecast(FORECAST_MARGIN * steps)[None])[0] > NEAR)
+
+    def forecast(self, steps: float) -> Floats:
+        """Roughly where θ will be after that many steps, on a table that has an optimum, but for noise."""
+        assert isinstance(self.problem, Problem)
+        if self.optimizer.stride:  # these have no such theory, but are about as quick as strong momentum
+            pace = Pace(1 / self.problem.curvature[0], 0.99)
+        else:
+            pace = Pace(self.lr, momentum_of(self.settings), self.settings.optimizer == "nesterov")
+        return theta_after(self.problem, self.start, pace, steps)
+
+    @cached_property
+    def cost_scale(self) -> float:
+        """The size of the costs that a healthy run will meet."""
+        problem = self.problem
+        if isinstance(problem, Problem):
+            return max(abs(self.start_cost), problem.cost_scale)
+        depth = abs(problem.cost(problem.foot_of_slope(self.start)[None])[0])
+        return float(max(abs(self.start_cost), depth, 1.0))
 
     def rate_at(self, step: int) -> float:
         return self.schedule(step) if self.schedule else self.lr

@@ -1,7 +1,9 @@
 """A table and a model, made ready for descent."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from gdanim.dataset import Dataset, Floats, Indices
 from gdanim.descent.algebra import chunks, null_space
 from gdanim.descent.basis import Basis, centre_and_spread
 from gdanim.descent.objectives import BLOCK_ROWS, LogLoss, Loss, SquaredError, sigmoid
+from gdanim.descent.optimum import Absence, Optimum, of_log_loss
 from gdanim.descent.randomness import held_out_rows, sample_rows
 from gdanim.errors import InputError
 from gdanim.notation import subscript, superscript
@@ -16,12 +19,28 @@ from gdanim.settings import MAX_DESIGN, MAX_FEATURES, ModelSettings
 
 SKETCH_ROWS = 1000
 
+_WEIGHTS_GROW = (
+    "so there is no finite optimum: the weights grow for as long as the run lasts. --l2 gives one."
+)
+_ABSENCES = {
+    "separable": f"The classes are separable, {_WEIGHTS_GROW}",
+    "quasi-separable": "The classes are quasi-separable: a boundary parts them except for the rows that lie "
+    f"right on it, {_WEIGHTS_GROW}",
+    "not found": "The exact optimum was not found, so there is no telling how near it the run ends: these "
+    "terms need more than the 16 digits that a number holds. Use --scale xy, a lower --degree or --l2.",
+}
+_COLLINEAR = (
+    "The features are collinear on these rows, so there is no unique answer: many coefficients give this "
+    "same cost."
+)
+
 
 class Problem:
     """θ lives in the descent's coordinates; `plain` and `predict` give the data's units."""
 
     def __init__(self, dataset: Dataset, settings: ModelSettings, seed: int = 0) -> None:
-        self.dataset, self.settings = dataset, settings
+        self.dataset, self.asked, self.seed = dataset, settings, seed
+        self.settings = settings = replace(settings, basis=settings.basis or settings.default_basis)
         self.logistic = bool(dataset.target.labels) and settings.model != "linear"
         _check_size(len(dataset.y), len(dataset.features) * settings.degree)
         self.held_out = held_out_rows(len(dataset.y), settings.validation, seed)
@@ -141,15 +160,54 @@ class Problem:
         lift = self.objective.cost(anchor[None]) - sample.cost(anchor[None])
         return lambda thetas: sample.cost(thetas) + (thetas - anchor) @ tilt + lift
 
+    def with_settings(self, **changes: Any) -> "Problem":
+        """The same rows under a changed model."""
+        settings = replace(self.asked, **changes)
+        return self if settings == self.asked else Problem(self.dataset, settings, self.seed)
+
     @cached_property
+    def _solution(self) -> Optimum:
+        if self._only_seems_collinear():
+            return Optimum(None, "not found")
+        if isinstance(self.objective, LogLoss):
+            return of_log_loss(self.objective, self.settings)
+        return Optimum(self.objective.newton_step(np.zeros(self.size)))
+
+    def _only_seems_collinear(self) -> bool:
+        """Whether rounding has merged terms, such as high powers of a year, that scaling keeps apart."""
+        if self.settings.l1 or self.settings.l2 or not self.flat_directions.size:
+            return False
+        try:
+            scaled = self.with_settings(scale="xy", basis="orthogonal")
+        except InputError:  # a constant feature, or more terms than distinct values
+            return False
+        return scaled.flat_directions.size < self.flat_directions.size
+
+    @property
     def optimum(self) -> Floats | None:
-        """An exact minimiser; None for separable classes, which have none."""
-        return self.objective.optimum(self.size)
+        """An exact minimiser. If None, `absence` says why."""
+        return self._solution.theta
+
+    @property
+    def absence(self) -> Absence | None:
+        return self._solution.absence
+
+    @property
+    def notes(self) -> list[str]:
+        if self.absence:
+            return [_ABSENCES[self.absence]]
+        return [_COLLINEAR] if self.flat_directions.size else []
 
     @cached_property
     def steepest(self) -> Floats:
         # Log loss curves most where every probability is a half.
         return self.objective.parabola(np.zeros(self.size))[0]
+
+    @cached_property
+    def at_optimum(self) -> Floats:
+        """A matrix A such that AᵀA is the cost's curvature at the optimum."""
+        assert self.optimum is not None
+        return self.objective.parabola(self.optimum)[0]
 
     @cached_property
     def flat_directions(self) -> Floats:
@@ -170,7 +228,7 @@ class Problem:
         if self.optimum is None:
             return largest, 0.0
         if self.logistic:
-            strengths = np.linalg.svd(self.objective.parabola(self.optimum)[0], compute_uv=False)
+            strengths = np.linalg.svd(self.at_optimum, compute_uv=False)
         return largest, float(strengths[self.size - self.flat_directions.shape[1] - 1] ** 2)
 
     def row_curvature(self) -> float:
@@ -182,6 +240,14 @@ class Problem:
     @cached_property
     def cost_scale(self) -> float:
         return 1.0 if self.logistic else float(self.objective.y.var())
+
+    @cached_property
+    def cost_without_features(self) -> float:
+        """The cost of predicting y's mean for every row."""
+        if isinstance(self.objective, SquaredError):
+            return self.cost_scale * self.objective.weight / 2
+        shares = np.array([self.objective.y.mean(), 1 - self.objective.y.mean()])
+        return float(-shares @ np.log(shares))
 
     @cached_property
     def _yardsticks(self) -> tuple[Floats, Floats]:

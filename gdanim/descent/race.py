@@ -80,6 +80,8 @@ def labels(runs: Sequence[Record]) -> list[str]:
     differing = _differing(own)
     if len(differing) > 1 and _share_rate(own):
         differing.discard("lr")  # default rates differ only because something else does
+    if all(run.problem.asked.basis is None for run in own if isinstance(run.problem, Problem)):
+        differing.discard("basis")  # and so do default bases
 
     def label(run: Record) -> str:
         if run.name or not isinstance(run, History):

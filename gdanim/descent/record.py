@@ -65,8 +65,11 @@ class Record:
 
     @property
     def notes(self) -> list[str]:
-        """What the user should know about how the run ended."""
-        return [("Diverged: " if self.status == "diverged" else "") + self.trouble] if self.trouble else []
+        """What the user should know about how the run ended, and about its cost."""
+        notes = list(self.problem.notes) if self.problem else []
+        if self.trouble:
+            notes.insert(0, ("Diverged: " if self.status == "diverged" else "") + self.trouble)
+        return notes
 
     @cached_property
     def runs_away(self) -> bool:
@@ -181,7 +184,8 @@ class Record:
                 ["intercept", *self.problem.term_names], [self.intercept, *self.coefficients], strict=True
             )
             text += "; " + ", ".join(f"{name} {significant(value, 6)}" for name, value in terms)
-        return f"<{text}>"
+        notes = [*(self.dataset.notes if self.dataset else ()), *self.notes]
+        return "<" + "\n  ".join([text, *notes]) + ">"
 
 
 class PerIteration:

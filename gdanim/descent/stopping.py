@@ -6,14 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.dataset import Floats
+from gdanim.descent.ground import Ground, ground_at
 from gdanim.descent.landscape import Landscape
 from gdanim.descent.loop import Stretch, descend, take
 from gdanim.descent.objectives import LogLoss
 from gdanim.descent.optimizers import State
-from gdanim.descent.plan import Plan
+from gdanim.descent.plan import LANDSCAPE_STEP_CAP, NEAR, Plan
+from gdanim.descent.problem import Problem
+
+__all__ = ["ARRIVED", "NEAR", "OVERFLOWING", "Stopper", "ground_at_rest", "verdict_on"]
 
 ARRIVED = 1e-6  # the default stop: every coefficient is this close to the optimum, relatively
-NEAR = 1e-3  # close enough to be called converged
+FAINT = 1e-5  # a slope that would add this share to the fall so far, all across a landscape
 BLOWN_UP = 1e6  # times the starting cost
 OVERFLOWING = 1e100
 SEPARATED_COST = 0.05
@@ -24,7 +28,7 @@ Flags = NDArray[np.bool_]
 
 
 def _ceiling(plan: Plan) -> float:
-    return BLOWN_UP * max(abs(plan.start_cost), plan.problem.cost_scale)
+    return BLOWN_UP * plan.cost_scale
 
 
 def _is_bounded(plan: Plan) -> bool:
@@ -69,6 +73,13 @@ class Stopper:
             return min(hits, key=lambda hit: hit[0])
         return len(stretch.cost), "stalled" if self._has_stalled(stretch.cost) else None
 
+    def reason_at_the_end(self) -> str:
+        """For a run that nothing stopped before its last step."""
+        problem = self._plan.problem
+        if self._open_ended and isinstance(problem, Problem) and problem.absence not in (None, "not found"):
+            return str(problem.absence)
+        return "steps"
+
     def _fell_too_little(self, cost: Floats, tol: float) -> Flags:
         """With mini-batches, whole epochs' mean costs are compared, since one step's fall is noise."""
         period, before = self._plan.per_epoch, len(self._recent)
@@ -86,16 +97,25 @@ class Stopper:
     def _arrived(self, stretch: Stretch) -> tuple[Flags, int, str]:
         problem = self._plan.problem
         if isinstance(problem, Landscape):
-            slope = np.linalg.norm(stretch.gradients, axis=1)
-            first = min(1.0, float(np.linalg.norm(problem.gradient(self._plan.start))))
-            # The next slope must be flat too, or momentum is only passing through.
-            flat = slope <= ARRIVED * first
-            return flat & np.append(flat[1:], False), 0, "optimum"
-        if isinstance(problem.objective, LogLoss) and problem.optimum is None:
-            apart = (problem.objective.separates(stretch.theta) > 0) & (stretch.cost < SEPARATED_COST)
+            return self._came_to_rest(stretch), 0, "optimum"
+        if isinstance(problem.objective, LogLoss) and problem.absence == "separable":
+            apart = (problem.objective.least_margin(stretch.theta) > 0) & (stretch.cost < SEPARATED_COST)
             return apart, 1, "separable"
         miss = problem.miss(stretch.theta)
         return (miss <= ARRIVED) & (np.append(np.inf, miss[:-1]) <= NEAR), 1, "optimum"
+
+    def _came_to_rest(self, stretch: Stretch) -> Flags:
+        plan = self._plan
+        slope = np.linalg.norm(stretch.gradients, axis=1)
+        first = float(np.linalg.norm(plan.problem.objective.gradient(plan.start)))
+        strides = np.abs(np.diff(stretch.theta, axis=0, prepend=np.nan)).max(axis=1)
+        flat = slope <= ARRIVED * min(first, 1)
+        # Rounding can hold θ still on a slope that is only nearly flat.
+        flat |= (strides == 0) & (slope <= ARRIVED * max(first, 1))
+        if plan.optimizer.stride:  # Adam and its kin keep their stride on the faintest slope
+            flat &= ~(strides * LANDSCAPE_STEP_CAP > _radius(np.array([plan.start, stretch.theta[-1]])))
+        # The next slope must be flat too, or momentum is only passing through.
+        return flat & np.append(flat[1:], False)
 
     def _has_stalled(self, cost: Floats) -> bool:
         """True once the second half of an open-ended run has found nothing better than the first."""
@@ -106,19 +126,36 @@ class Stopper:
         return self._open_ended and not self._plan.batches and waited > max(STALL_STEPS, self._best_at)
 
 
+def _radius(theta: Floats) -> float:
+    """How near a landscape's minimum a run must end, given how far it has come."""
+    return NEAR * max(float(np.abs(theta[-1] - theta[0]).max()), NEAR)
+
+
+def _last_stride(plan: Plan, theta: Floats) -> float:
+    # Plain descent is judged by its next step, since it can arrive in one; the others carry speed.
+    if plan.settings.optimizer == "gd":
+        rate = plan.rate_at(max(len(theta) - 2, 0))
+        return float(np.abs(rate * plan.problem.objective.gradient(theta[-1])).max())
+    return float(np.abs(theta[-2:] - theta[-1]).max())
+
+
+def ground_at_rest(plan: Plan, theta: Floats, reason: str) -> Ground | None:
+    """Where a run on a landscape has come to rest; None if it is still on its way."""
+    assert isinstance(plan.problem, Landscape)
+    landscape, reach = plan.problem, plan.problem.reach(plan.start)
+    fall = plan.start_cost - landscape.cost(theta[-1:])[0]
+    is_flat = np.abs(landscape.gradient(theta[-1])).max() * reach <= FAINT * max(fall, 1)
+    is_slow = _last_stride(plan, theta) * LANDSCAPE_STEP_CAP <= NEAR * reach
+    if reason in ("optimum", "stationary", "valley") or (is_flat and is_slow):
+        return ground_at(landscape, theta[-1], 2 * _radius(theta))
+    return None
+
+
 def _is_near(plan: Plan, theta: Floats) -> bool:
     problem = plan.problem
     if isinstance(problem, Landscape):
-        radius = NEAR * max(float(np.abs(theta[-1] - theta[0]).max()), NEAR)
-        # Plain descent is judged by its next step, since it can arrive in one; the others carry speed.
-        plain = plan.settings.optimizer == "gd"
-        stride = (
-            plan.rate_at(max(len(theta) - 2, 0)) * problem.gradient(theta[-1])
-            if plain
-            else theta[-2:] - theta[-1]
-        )
-        settled = np.abs(stride).max() <= radius
-        return bool(settled) and problem.has_minimum_near(theta[-1], 2 * radius)
+        radius = _radius(theta)
+        return _last_stride(plan, theta) <= radius and ground_at(problem, theta[-1], 2 * radius) == "minimum"
     # Noise and momentum pass through the optimum by chance, so they have to stay for a while.
     steps = 10 if plan.batches else 1 if plan.settings.optimizer == "gd" else 2
     return bool((problem.miss(theta[-steps:]) <= NEAR).all())
@@ -142,9 +179,14 @@ def _is_growing(plan: Plan, theta: Floats, cost: Floats, state: State) -> bool:
     )
 
 
-def status_of(plan: Plan, theta: Floats, cost: Floats, state: State, reason: str) -> str:
+def verdict_on(plan: Plan, theta: Floats, cost: Floats, state: State, reason: str) -> tuple[str, str]:
+    """A run's status, and its reason, which is corrected if the run came to rest short of a minimum."""
     if reason == "domain":
-        return "stopped"
+        return "stopped", reason
     if reason == "overflow" or _is_growing(plan, theta, cost, state):
-        return "diverged"
-    return "converged" if _is_near(plan, theta) else "stopped"
+        return "diverged", reason
+    if _is_near(plan, theta):
+        return "converged", reason
+    if reason == "optimum" and isinstance(plan.problem, Landscape):
+        return "stopped", "valley" if ground_at_rest(plan, theta, reason) == "valley" else "stationary"
+    return "stopped", reason

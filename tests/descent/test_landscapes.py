@@ -122,3 +122,90 @@ def test_leaving_the_domain_ends_the_run(function):
 )
 def test_verdicts(text, options, status):
     assert gdanim.landscape(text, **options).status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "reason", "place"),
+    [
+        ("tanh(x)", 25, "stationary", "plateau"),
+        ("tanh(x)", -25, "stationary", "plateau"),
+        ("tanh(x)", 8, "steps", "plateau"),
+        ("-exp(-x^2)", 30, "stationary", "plateau"),
+        ("1 - exp(-x^2 - y^2)", (20, -20), "stationary", "plateau"),
+        ("x^2 + 1e-7*y^2", (5, 5), "valley", "long valley"),
+        ("(x + 2*y)^2 + 1e-8*(2*x - y)^2", (5, 3), "valley", "long valley"),
+        ("saddle", (1, 0), "stationary", "saddle"),
+        ("cos(x)", 0, "stationary", "peak"),
+    ],
+)
+def test_flat_ground_is_named_for_what_it_is(text, start, reason, place):
+    run = gdanim.landscape(text, start)
+    assert (run.status, run.reason) == ("stopped", reason)
+    (note,) = run.notes
+    assert [word for word in ("plateau", "long valley", "saddle", "peak") if word in note] == [place]
+    assert place in gdanim.landscape(text, start, steps=200).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [("(x - 2*y)^2 + 3", (5, 1)), ("(x^2 + y^2 - 1)^2", (2, 1)), ("abs(x) + abs(x - 2)", 5), ("x^8 + 1", 0)],
+)
+def test_a_minimum_may_be_a_trough_or_have_a_flat_bottom(text, start):
+    run = gdanim.landscape(text, start)
+    assert run.converged and run.notes == []
+
+
+def test_a_tiny_rate_is_no_plateau_and_the_cure_for_a_valley_works():
+    assert "plateau" not in gdanim.landscape("x^2", 10, lr=1e-20).notes[0]
+    assert gdanim.landscape("x^2 + 1e-7*y^2", (5, 5)).notes[0].endswith("Try --optimizer adam.")
+    assert gdanim.landscape("x^2 + 1e-7*y^2", (5, 5), optimizer="adam").converged
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "momentum", "adam"])
+@pytest.mark.parametrize(
+    ("text", "start", "minimum"),
+    [
+        ("(x-1e6)^2", 0, [1e6]),
+        ("(x - 1e12)^2", 1, [1e12]),
+        ("x^2 - 2e7*x", 0, [1e7]),
+        ("(x + 3e8)^2 + 2*(y - 5e7)^2", (0, 0), [-3e8, 5e7]),
+    ],
+)
+def test_the_default_rate_arrives_from_afar(text, start, minimum, optimizer):
+    run = gdanim.landscape(text, start, optimizer=optimizer)
+    assert run.converged and run.theta[-1] == pytest.approx(minimum, rel=1e-5)
+
+
+@pytest.mark.parametrize("later", [math.exp, lambda x: np.array([x], dtype=float)[0] * 0 + math.exp(x)])
+def test_a_branch_that_autograd_cannot_trace_may_come_late(later):
+    run = gdanim.landscape(lambda x: x**2 if x > 1 else later(x) - x, 4, lr=0.2)
+    assert run.converged and run.theta[-1, 0] == pytest.approx(0, abs=1e-4)
+    assert run.theta[1, 0] == 4 - 0.2 * 8 and "central differences" in run.problem.notes[0]
+
+
+def test_a_kink_is_not_the_edge_of_the_domain():
+    run = gdanim.landscape("sqrt(x^2 + y^2)", (3, 0), lr=1, steps=5)
+    assert (run.status, run.steps) == ("converged", 5)
+
+
+def test_a_function_may_use_pytorch():
+    torch = pytest.importorskip("torch")
+    weights = torch.tensor([1.0, 3.0], requires_grad=True)
+    expected = gdanim.landscape("x^2 + 3*y^2", (1, 2), lr=0.1, steps=20).theta
+    for function, gradient, tolerance in [
+        (lambda x, y: torch.tensor(x**2 + 3 * y**2), None, 1e-9),
+        (lambda p: weights @ torch.tensor(p).float() ** 2, None, 1e-4),
+        (lambda x, y: torch.square(x) + 3 * torch.square(y), None, 1e-9),
+        (lambda p: weights.double() @ p**2, lambda p: (2 * weights[0] * p[0], 2 * weights[1] * p[1]), 1e-6),
+    ]:
+        run = gdanim.landscape(function, (1, 2), gradient=gradient, lr=0.1, steps=20)
+        np.testing.assert_allclose(run.theta, expected, rtol=0, atol=tolerance)
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [(lambda x: None, "return numbers"), (lambda x: [x, x], "one number per point, not 2")],
+)
+def test_a_function_must_return_a_number(function, message):
+    with pytest.raises(gdanim.InputError, match=message):
+        gdanim.landscape(function, 1)

@@ -6,6 +6,7 @@ from sklearn import linear_model
 from support import class_data, regression_data, with_ones
 
 import gdanim
+from gdanim.descent.race import labels
 
 seeds = st.integers(0, 10**6)
 
@@ -144,10 +145,40 @@ def test_log_loss_stays_finite_at_any_rate():
     assert np.isfinite(run.cost).all() and run.status == "stopped"
 
 
-@pytest.mark.parametrize("x", [[1, 2, 3, 4, 5, 6], [1, 2, 3, 3, 5, 6]])
-def test_separable_classes_are_named_even_with_a_tie(x):
-    assert gdanim.fit(x, [0, 0, 0, 1, 1, 1]).reason == "separable"
-    assert gdanim.fit(x, [0, 0, 0, 1, 1, 1], l2=0.1).converged
+def wiggles(run, x):
+    """How often the fitted curve changes direction, and how much it bends for its height."""
+    curve = run.predict(np.linspace(x.min(), x.max(), 400))
+    turns = np.count_nonzero(np.diff(np.sign(np.diff(curve))))
+    return turns, np.abs(np.diff(curve, 2)).sum() / np.ptp(curve)
+
+
+@pytest.mark.parametrize(("seed", "degree", "penalty"), [(0, 12, "l2"), (1, 11, "l2"), (2, 12, "l1")])
+def test_a_penalty_smooths_a_polynomial(seed, degree, penalty):
+    random = np.random.default_rng(seed)
+    x = np.linspace(0, 1, 15) + random.uniform(-0.02, 0.02, 15)
+    y = np.sin(2 * np.pi * x) + random.normal(0, 0.3, 15)
+    runs = gdanim.race(x, y, degree=degree, **{penalty: [0, 0.03, 0.2]})
+    (turns, bending), *penalised = (wiggles(run, x) for run in runs)
+    assert all(run.converged for run in runs) and turns > 3
+    assert all(its_turns <= 3 and its_bending < bending / 2 for its_turns, its_bending in penalised)
+    assert "basis" not in " ".join(labels(runs))
+
+
+def test_ridge_on_a_polynomial_is_the_textbooks_and_the_orthogonal_basis_only_shrinks():
+    x, y = regression_data(4)
+    terms = standardised(standardised(x) ** np.arange(1, 7))
+    theirs = linear_model.Ridge(0.1 * len(y)).fit(terms, y)
+    np.testing.assert_allclose(
+        gdanim.fit(x, y, degree=6, l2=0.1).predict(x), theirs.predict(terms), atol=1e-4
+    )
+    free, shrunk = gdanim.race(x, y, degree=6, basis="orthogonal", l2=[0, 1])
+    np.testing.assert_allclose(shrunk.theta[-1, 1:], free.theta[-1, 1:] * 59 / 119, atol=1e-5)
+
+
+def test_powers_that_rounding_merges_get_no_exact_answer():
+    years = np.arange(1990.0, 2020)
+    run = gdanim.fit(years, np.sin(years / 3), degree=7, scale="none", steps=1)
+    assert run.optimum is None and "not found" in run.notes[0] and "collinear" not in " ".join(run.notes)
 
 
 @pytest.mark.parametrize("l1", [0, 0.05])

@@ -1,0 +1,46 @@
+"""A lesson under the user's own options."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gdanim import settings
+from gdanim.runs import raced_in, split_race
+
+# What a lesson sets for its own numbers, and which of the user's options would make that false or useless.
+_TRAINING = {"run", "x", "y", *settings.names_in(settings.ModelSettings, settings.DescentSettings)} - {
+    "label"
+}
+_OUTDATED_BY = {
+    "title": _TRAINING,
+    "subtitle": _TRAINING,
+    "about": _TRAINING,
+    "xlabel": {"x"},
+    "ylabel": {"y"},
+    "xlim": {"x", "y"},
+    "ylim": {"x", "y"},
+}
+_SETS_THE_TERMS = {"x", "degree", "intercept"}
+
+
+def adapted(lesson: Mapping[str, Any], typed: Mapping[str, Any]) -> dict[str, Any]:
+    """An option replaces the lesson's wherever it sets one, or else goes to every run; a race, its race."""
+    kept = {
+        name: value for name, value in lesson.items() if typed.keys().isdisjoint(_OUTDATED_BY.get(name, ()))
+    }
+    if typed.keys() & _SETS_THE_TERMS and isinstance(kept.get("init"), list):
+        del kept["init"]  # it has a number for each of the lesson's own terms
+    if typed.keys().isdisjoint(_TRAINING):
+        return settings.override(kept, typed)
+    specs = kept.pop("run", ())
+    shared, runs = split_race(kept, specs, settings.RACE_SHORTHANDS)
+    if "run" in typed or set(raced_in(typed)) - {"label"}:
+        return settings.override(shared, typed)
+    only_in_runs = {name for run in runs for name in run} - shared.keys() - {"label"}
+    shared = settings.override(shared, {name: typed[name] for name in typed if name not in only_in_runs})
+    distinct: list[dict[str, Any]] = []
+    for run in runs:
+        # A label such as "ridge, L2 = 2" may no longer be true; gdanim's own labels always are.
+        changed = {name: typed.get(name, value) for name, value in run.items() if name != "label"}
+        if changed not in distinct:
+            distinct.append(changed)
+    return shared | ({"run": distinct} if distinct else {})

@@ -1,0 +1,82 @@
+"""What kind of place a point on a landscape is, judged by the cost on rings around it."""
+
+from typing import Literal
+
+import numpy as np
+
+from gdanim.dataset import Floats
+from gdanim.descent.landscape import Landscape
+
+Ground = Literal["minimum", "peak", "saddle", "valley", "plateau"]
+
+SPOKES = 360  # directions on half of a ring; each is tried both ways
+ROUNDING = 1e-13  # costs that differ by less than this share are level
+FARTHEST = 100  # level ground is followed for this many times the landscape's reach
+
+
+def ground_at(landscape: Landscape, point: Floats, radius: float) -> Ground:
+    """A "minimum" lies within `radius`. Other kinds make sense only where the slope has vanished.
+
+    Level ground says nothing, since far up tanh(x) every cost rounds to 1. So the ring is widened until
+    it finds lower ground, or higher ground all round.
+    """
+    bends, axes = _curvature(landscape, point, radius)
+    point = _on_the_floor(landscape, point, bends, axes, radius)
+    # A narrow valley's floor would slip between the spokes, but one of the axes runs along it.
+    directions = np.vstack([axes, _spokes(landscape.size)])
+    farthest = FARTHEST * max(landscape.reach(point), radius)
+    while True:
+        ahead, behind = _rises(landscape, point, radius * directions)
+        if (ahead < 0).any() or (behind < 0).any():
+            return _falling_ground(ahead, behind)
+        if (ahead > 0).all() and (behind > 0).all():
+            return "minimum"
+        if radius > farthest:
+            is_trough = ahead.any() and (ahead == behind).all()  # as in (x − y)², a whole line of minima
+            return "minimum" if is_trough else "plateau"
+        radius *= 2
+
+
+def _spokes(size: int) -> Floats:
+    if size == 1:
+        return np.ones((1, 1))
+    angles = np.linspace(0, np.pi, SPOKES, endpoint=False)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _curvature(landscape: Landscape, point: Floats, radius: float) -> tuple[Floats, Floats]:
+    """The Hessian's eigenvalues, and its eigenvectors as rows."""
+    nudges = np.eye(landscape.size) * radius / 100
+    changes = [landscape.gradient(point + nudge) - landscape.gradient(point - nudge) for nudge in nudges]
+    with np.errstate(all="ignore"):
+        hessian = np.nan_to_num(np.array(changes) / (2 * nudges.max()), posinf=0, neginf=0)
+    bends, axes = np.linalg.eigh(hessian)
+    return bends, axes.T
+
+
+def _on_the_floor(landscape: Landscape, point: Floats, bends: Floats, axes: Floats, radius: float) -> Floats:
+    """The point, slid down any wall whose foot is close by."""
+    for bend, axis in zip(bends, axes, strict=True):
+        slope = landscape.gradient(point) @ axis
+        if abs(slope) < bend * radius / 2:
+            foot = point - slope / bend * axis
+            if landscape.cost(foot[None])[0] < landscape.cost(point[None])[0]:
+                point = foot
+    return point
+
+
+def _rises(landscape: Landscape, point: Floats, offsets: Floats) -> Floats:
+    """For each offset and for its opposite: 1 if the ground is higher there, −1 if lower and 0 if level."""
+    centre = landscape.cost(point[None])[0]
+    rises = np.array([landscape.cost(point + offsets), landscape.cost(point - offsets)]) - centre
+    rises[np.isnan(rises)] = np.inf  # the edge of the domain is a wall
+    rounding = ROUNDING * np.abs(rises[np.isfinite(rises)]).max(initial=abs(centre) / 100)
+    return np.where(np.abs(rises) > rounding, np.sign(rises), 0.0)
+
+
+def _falling_ground(ahead: Floats, behind: Floats) -> Ground:
+    has_walls = ((ahead > 0) & (behind > 0)).any()
+    falls_both_ways = ((ahead < 0) & (behind < 0)).any()
+    if falls_both_ways:
+        return "saddle" if has_walls else "peak"
+    return "valley" if has_walls else "plateau"

@@ -1,0 +1,105 @@
+"""A run that ends short says so, and says why; a cure that it names works."""
+
+import re
+
+import numpy as np
+import pytest
+from support import class_data, cli_json, regression_data
+
+import gdanim
+from gdanim.descent.forecast import Pace, theta_after
+
+CRIME = {"x": "CRIM", "y": "CHAS", "data": "boston", "degree": 4}
+PENGUINS = {"x": ["flipper_length_mm", "year"], "y": "body_mass_g", "data": "penguins", "scale": "none"}
+HOUSES = {"x": [1, 2, 3], "y": [300, 500, 640]}
+
+
+def cured(options):
+    cure = gdanim.fit(**options).notes[0].partition(" Try ")[2]
+    changes = {name.replace("-", "_"): value for name, value in re.findall(r"--(\S+) (\S*[^\s.,])", cure)}
+    assert changes
+    dropped = {"schedule"} if "without" in cure else {"epochs"} if "steps" in changes else set()
+    return gdanim.fit(**{name: options[name] for name in options.keys() - dropped} | changes)
+
+
+def two_alike(gap):
+    x, y = regression_data(features=2)
+    return {"x": np.column_stack([x[:, 0], x[:, 0] + gap * x[:, 1]]), "y": y}
+
+
+def test_a_run_that_cannot_arrive_is_cut_short():
+    run = gdanim.fit(**CRIME)
+    assert run.status == "stopped" and run.steps < 100_000 and "short of the optimum" in run.notes[0]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        CRIME,
+        {"x": [1, 2, 3, 4, 5, 6, 9999999], "y": [0, 0, 1, 0, 1, 1, 1]},
+        {"x": "body_mass_g", "y": "sex", "data": "penguins", "scale": "none", "lr": 1e-7},
+        {"x": "RM", "y": "MEDV", "data": "boston", "schedule": "exponential:0.5"},
+        {"x": "LSTAT", "y": "MEDV", "data": "boston", "degree": 10, "basis": "powers"},
+        two_alike(3e-3),
+    ],
+    ids=["crime", "far point", "unscaled", "schedule", "powers", "alike"],
+)
+def test_the_cure_converges(options):
+    assert cured(options).converged
+
+
+@pytest.mark.parametrize("length", [{}, {"epochs": 20}, {"batch_size": None, "steps": 500}])
+def test_a_run_that_stops_far_short_says_so_and_why(length):
+    options = PENGUINS | {"batch_size": 32} | length
+    note = gdanim.fit(**options).notes[0]
+    assert re.search(r"far short .* R² is 0\.0\d, and could be 0\.77.* not standardised", note)
+    run = cured(options)
+    assert run.problem.score(run.theta[-1]) > 0.75 and not any("short" in note for note in run.notes)
+
+
+def test_the_command_line_gives_the_same_note():
+    words = ("--x", "flipper_length_mm", "--x", "year", "--scale", "none", "--batch-size", 32)
+    assert gdanim.fit(**PENGUINS, batch_size=32).notes[0] in cli_json("fit", "penguins", *words)["notes"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"lr": 1e-5, "steps": 50}, "The rate does not suit this cost. Try --lr 0.1."),
+        ({"lr": 0.5, "batch_size": 1}, "too large to settle"),
+        ({"optimizer": "adamw", "weight_decay": 3}, "decay"),
+        ({"lr": 0.001, "tol": 1e-4}, "--tol ended it"),
+    ],
+)
+def test_each_cause_has_its_own_words(options, cause):
+    assert cause in gdanim.fit(data="boston", **options).notes[0]
+
+
+@pytest.mark.parametrize("options", [{}, {"steps": 2}, {"steps": 0}, {"batch_size": 16}])
+def test_a_run_that_does_as_it_was_asked_gets_no_advice(options):
+    assert gdanim.fit(data="boston", **options).notes == []
+
+
+@pytest.mark.parametrize(
+    "options", [{"lr": 0.1, "init": "zeros"}, {"init": [1, 2]}, {"schedule": lambda _: 0.1}]
+)
+def test_python_is_told_what_a_rate_applies_to(options):
+    run = gdanim.fit(**HOUSES, steps=1, **options)
+    assert "standardised" in run.notes[0] and run.notes[0] in repr(run)
+    by_hand = gdanim.fit(**HOUSES, lr=0.1, steps=1, init="zeros", scale="none")
+    assert by_hand.intercept == pytest.approx(48) and by_hand.notes == []
+
+
+def test_the_forecast_is_plain_descent_exactly_and_momentum_roughly():
+    data = regression_data(features=3)
+    run = gdanim.fit(*data, scale="none", lr=0.002, steps=300)
+    np.testing.assert_allclose(theta_after(run.problem, run.theta[0], Pace(0.002), 300), run.theta[-1])
+    for optimizer in ("momentum", "nesterov"):
+        run = gdanim.fit(*data, scale="none", lr=0.0002, steps=2000, optimizer=optimizer)
+        np.testing.assert_allclose(run.plan.forecast(2000), run.theta[-1], rtol=0.01)
+
+
+def test_a_slow_run_that_can_arrive_is_left_to():
+    x, y = class_data(rows=30)
+    run = gdanim.fit(x, y, lr=0.0008)
+    assert run.converged and run.steps > 110_000
