@@ -78,18 +78,35 @@ def race(
 
 
 def replay(path: PathLike, x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> list[Record]:
-    """The runs in a file of θ values: one saved by gdanim, or any table with a row per iteration."""
+    """The runs in a file of θ values: one saved by gdanim, or any table with a row per iteration.
+
+    The data must be given, unless the file is gdanim's own history of a run on the default set.
+    """
+    from gdanim.data.bundled import DEFAULT
     from gdanim.history_file import read_history
     from gdanim.recording.replay import replay_run
 
     given = settings.canonical(options, [*names_in(ReadSettings, ModelSettings), "label"])
     saved = read_history(path)
     models = [settings.build(ModelSettings, each.model | given) for each in saved]
-    if x is None and y is None:
-        x, y = saved[0].x, saved[0].y
-    dataset = _dataset(x, y, data, settings.build(ReadSettings, given), models)
-    label = settings.build(DescentSettings, given).label
-    return [replay_run(each, dataset, model, label) for each, model in zip(saved, models, strict=True)]
+    read, label = settings.build(ReadSettings, given), settings.build(DescentSettings, given).label
+
+    def replay_on(data: Any) -> list[Record]:
+        dataset = _dataset(saved[0].x if x is None else x, saved[0].y if y is None else y, data, read, models)
+        return [replay_run(each, dataset, model, label) for each, model in zip(saved, models, strict=True)]
+
+    has_arrays = x is not None and not isinstance(y, str | int | None)
+    if data is not None or has_arrays:
+        return replay_on(data)
+    if saved[0].own and "cost" in (saved[0].names or ()):
+        try:
+            return replay_on(DEFAULT)  # its costs show whether that was its data
+        except InputError:
+            pass
+    raise InputError(
+        f"Name the data that {path} was trained on, as in: gdanim render DATA.csv --replay {path} "
+        "(data= in Python). The file must hold θ at each iteration, not only losses or scores."
+    )
 
 
 def _single(options: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The points at which a model is asked for predictions, so that it can be drawn."""
+"""The points at which a model is asked for predictions, and how a classifier's answers are drawn."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -23,6 +23,14 @@ class Probes:
     columns: tuple[int, ...]  # the features that vary: a column of ones is not drawn
     axes: tuple[Floats, ...] = ()
     rows: Indices | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Says that a classifier's outputs are its own numbers, which are not known to be probabilities."""
+
+    levels: Floats  # the number that stands for each class, on the outputs' scale
+    threshold: float = 0.5  # one output means the second class above this; of several, the largest wins
 
 
 def _across(values: Floats, count: int) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gdanim.dataset import Dataset, Floats, Indices
 from gdanim.descent.landscape import Landscape
-from gdanim.descent.probes import Probes, probes_for
+from gdanim.descent.probes import Probes, Scores, probes_for
 from gdanim.descent.problem import Problem
 from gdanim.errors import InputError
 from gdanim.files import printable_repr
@@ -46,6 +46,7 @@ class Record:
     dataset: Dataset | None = None
     problem: Problem | Landscape | None = None  # what θ means, where that is known
     sampled: Floats | None = None  # predictions at the probes, for a model that only its owner can run
+    scores: Scores | None = None  # for a classifier whose predictions are not probabilities
     name: str | None = None  # the label that the user gave
     status: str = "stopped"
     own_cost: bool = False  # whether the user computed the cost, by a formula unknown to us
@@ -99,7 +100,7 @@ class Record:
     @property
     def classifies(self) -> bool:
         if isinstance(self.problem, Problem):
-            return self.problem.logistic
+            return self.problem.logistic or self.scores is not None
         return self.dataset is not None and bool(self.dataset.target.labels)
 
     @cached_property

@@ -9,24 +9,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.dataset import Dataset, Floats, Variable
-from gdanim.descent.objectives import sigmoid
 from gdanim.descent.probes import Probes, probes_for
+from gdanim.descent.randomness import sample_rows
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
-from gdanim.recording.linear_models import recognised
-from gdanim.recording.tensors import as_array, flattened, maker_like, undisturbed
-from gdanim.recording.verdict import judged
+from gdanim.recording.classifiers import RowOutputs, as_classifier
+from gdanim.recording.linear_models import as_linear_model
+from gdanim.recording.model_state import Watch, undisturbed
+from gdanim.recording.tensors import as_array, flattened, makers_like
+from gdanim.recording.verdict import Recording, judged, without_overflow
 from gdanim.settings import MAX_STEPS
 
 MOST_CLASSES = 20
 SNAPSHOT_BYTES = 32_000_000
 DETAIL_BITS = 9  # every one of the first 2⁹ calls is kept, then 2⁸ for each doubling
+CHECK_BITS = 3  # a classifier is also asked about the rows: at the first 2³ calls, then 2² for each doubling
+CHECKED_ROWS = 2_000
+
+Predict = Callable[[Any], Any]
 
 
 class _Snapshot(NamedTuple):
     call: int
     theta: Floats | None
     sampled: Floats | None
+
+
+def _is_milestone(call: int, bits: int) -> bool:
+    return call % (1 << max(0, call.bit_length() - bits)) == 0
 
 
 class Recorder:
@@ -37,46 +47,48 @@ class Recorder:
     """
 
     def __init__(self, x: Any, y: Any, *, label: str | None = None, classes: bool | None = None) -> None:
-        self._label, self._classes, self._make_input = label, classes, maker_like(x)
+        self._label, self._classes = label, classes
         self._dataset, self._answers = _dataset_of(x, y)
+        self._input_makers = makers_like(x)
+        self._make_input = self._input_makers[0]
         self._costs, self._validation = array("d"), array("d")
         self._snapshots: list[_Snapshot] = []
         self._bits = DETAIL_BITS
         self._probes: Probes | None = None
+        self._levels: Floats | None = None  # the number that stands for each class, if y is classes
+        self._checked_rows = sample_rows(len(self._answers), CHECKED_ROWS)
+        self._row_outputs: dict[int, Floats] = {}  # by call
+        self._watch = Watch()
 
     def record(
-        self,
-        cost: Any,
-        predict: Callable[[Any], Any] | None = None,
-        theta: Any = None,
-        validation_cost: Any = None,
+        self, cost: Any, predict: Predict | None = None, theta: Any = None, validation_cost: Any = None
     ) -> None:
         """Note this step's cost. `predict` is called now, and `theta` (in the data's units) copied."""
         call = len(self._costs)
         if call > MAX_STEPS:
             raise InputError(f"A recorder takes at most {MAX_STEPS:,} steps. Record once per epoch instead.")
-        costs = (
-            _number(cost, "cost"),
-            np.nan if validation_cost is None else _number(validation_cost, "validation_cost"),
-        )
+        cost = _number(cost, "cost")
+        validation_cost = np.nan if validation_cost is None else _number(validation_cost, "validation_cost")
         weights = None if theta is None else flattened(theta)
         if weights is not None and not weights.size:
             raise InputError(
                 "theta= holds no numbers. A generator such as parameters() can be read only once."
             )
+        if predict is not None and not callable(predict):
+            raise InputError("predict= takes a function of x, such as model.predict, not its results.")
         if self._probes is None:
             self._probes = self._choose_probes(predict)
-        snapshot = _Snapshot(
-            call,
-            weights,
-            None if predict is None else self._sample(predict, self._probes.points),
-        )
-        self._keep(snapshot)
-        self._costs.append(costs[0])
-        self._validation.append(costs[1])
+        sampled = None if predict is None else self._sample(predict, self._probes.points)
+        self._keep(_Snapshot(call, weights, sampled))
+        if predict is not None and self._classes and self._is_check_due(call):
+            self._row_outputs[call] = self._sample(predict, self._dataset.x[self._checked_rows])
+        self._costs.append(cost)
+        self._validation.append(validation_cost)
 
-    def _is_milestone(self, call: int) -> bool:
-        return call % (1 << max(0, call.bit_length() - self._bits)) == 0
+    def _is_check_due(self, call: int) -> bool:
+        """A loop may pass predict only now and then, so this goes by the gap since the last check."""
+        last = next(reversed(self._row_outputs), None)
+        return last is None or call - last >= 1 << max(0, last.bit_length() - CHECK_BITS)
 
     def _keep(self, snapshot: _Snapshot) -> None:
         """The latest is always kept, since any call may be the last."""
@@ -86,17 +98,15 @@ class Recorder:
             if sizes == (0, 0):  # a cost alone
                 return
             raise InputError("Pass the same predict= and theta=, of the same shapes, as in the first call.")
-        if kept and not self._is_milestone(kept[-1].call):
+        if kept and not _is_milestone(kept[-1].call, self._bits):
             kept.pop()
         while self._bits > 2 and 8 * sum(sizes) * len(kept) > SNAPSHOT_BYTES:
             self._bits -= 1
-            kept[:] = [each for each in kept if self._is_milestone(each.call)]
+            kept[:] = [each for each in kept if _is_milestone(each.call, self._bits)]
         kept.append(snapshot)
 
-    def _ask(self, predict: Callable[[Any], Any], points: Floats) -> NDArray[Any]:
-        if not callable(predict):
-            raise InputError("predict= takes a function of x, such as model.predict, not its results.")
-        with undisturbed(predict), np.errstate(all="ignore"):
+    def _ask(self, predict: Predict, points: Floats) -> NDArray[Any]:
+        with undisturbed(self._watch), np.errstate(all="ignore"):
             answer = as_array(predict(self._make_input(points)))
         if answer.shape[:1] != (len(points),):
             raise InputError(
@@ -105,17 +115,30 @@ class Recorder:
         answer = answer.reshape(len(points), -1)
         return answer[:, 0] if answer.shape[1] == 1 else answer
 
-    def _choose_probes(self, predict: Callable[[Any], Any] | None) -> Probes:
+    def _first_answer(self, predict: Predict) -> NDArray[Any]:
+        """For the checked rows, in the first type of input that the model accepts."""
+        refusals = []
+        for maker in self._input_makers:
+            self._make_input, self._watch = maker, Watch()
+            try:
+                return self._ask(predict, self._dataset.x[self._checked_rows])
+            except (RuntimeError, TypeError, IndexError) as refusal:
+                refusals.append(refusal)
+        raise refusals[0]
+
+    def _choose_probes(self, predict: Predict | None) -> Probes:
         values, codes = np.unique(self._answers, return_inverse=True)
+        is_numeric = values.dtype.kind in "fiu"
+        answer = None if predict is None else self._first_answer(predict)
         if self._classes is None:
-            self._classes = values.dtype.kind not in "fiu" or values.tolist() in ([0, 1], [-1, 1])
-            if not self._classes and predict is not None and len(values) <= MOST_CLASSES:
-                answer = self._ask(predict, self._dataset.x[:: max(1, len(codes) // 50)])
-                self._classes = answer.ndim == 2 or answer.dtype.kind != "f"
+            self._classes = not is_numeric or values.tolist() in ([0, 1], [-1, 1])
+            self._classes |= answer is not None and _names_classes(answer, values)
         if self._classes:
             if len(values) > MOST_CLASSES:
-                raise InputError(f"y has {len(values):,} classes; the limit is {MOST_CLASSES}.")
+                cure = " If y is a quantity, pass classes=False." if is_numeric else ""
+                raise InputError(f"y has {len(values):,} classes; the limit is {MOST_CLASSES}.{cure}")
             self._class_values = values
+            self._levels = values.astype(float) if is_numeric else np.arange(len(values), dtype=float)
             labels = tuple(
                 f"{value:g}" if isinstance(value, float) else str(value) for value in values.tolist()
             )
@@ -124,51 +147,66 @@ class Recorder:
             )
         return probes_for(self._dataset, self._classes)
 
-    def _sample(self, predict: Callable[[Any], Any], points: Floats) -> Floats:
-        answer = self._ask(predict, points)
-        count = len(self._class_values) if self._classes else 1
+    def _sample(self, predict: Predict, points: Floats) -> Floats:
+        """The answers as numbers. What they mean is left to `history`, which sees the whole run."""
+        answer, levels = self._ask(predict, points), self._levels
+        count = 1 if levels is None else len(levels)
         if answer.ndim == 2 and answer.shape[1] != count:
             raise InputError(
                 f"predict gave {answer.shape[1]} columns, where y has {count} "
                 f"{'classes' if self._classes else 'column'}."
             )
-        if not self._classes:
+        if levels is None or answer.ndim == 2 or (count == 2 and answer.dtype.kind == "f"):
             return answer.astype(float)
-        if answer.ndim == 2:
-            chances = _chances(answer.astype(float))
-        elif answer.dtype.kind == "f" and count == 2 and not np.isin(answer, self._class_values).all():
-            return answer.astype(float)  # chances or logits: only the whole run can tell
-        else:
-            chances = (answer[:, None] == self._class_values).astype(float)
-            if not chances.any(axis=1).all():
-                raise InputError(
-                    "predict gave values that are not among y's classes. For a regression, pass "
-                    "classes=False."
-                )
-        return chances[:, 1].copy() if count == 2 else chances
+        if count == 2 and answer.dtype.kind == "b":
+            return levels[answer.astype(int)]
+        is_class = answer[:, None] == self._class_values
+        if not is_class.any(axis=1).all():
+            raise InputError(
+                "predict gave values that are not among y's classes. For a regression, pass classes=False."
+            )
+        return np.asarray(levels[is_class.argmax(axis=1)] if count == 2 else is_class, dtype=float)
 
     def history(self) -> Record:
         """The run so far, for `gdanim.animate`. Recording may go on afterwards."""
         if not self._costs:
             raise InputError("Nothing is recorded yet: call recorder.record(cost=...) in the loop.")
         calls, thetas, samples = zip(*self._snapshots, strict=True)
-        sampled = None if samples[0] is None else np.array(samples)
-        if sampled is not None and self._classes and ((sampled < 0) | (sampled > 1)).any():
-            sampled = sigmoid(sampled)
-        validation = np.array(self._validation)
-        record = Record(
+        record = Recording(
             cost=np.array(self._costs),
             iterations=np.arange(len(self._costs)),
             snapshots=np.array(calls),
             theta=None if thetas[0] is None else np.array(thetas),
-            validation_cost=None if np.isnan(validation).all() else validation,
+            validation_cost=np.array(self._validation),
             dataset=self._dataset,
-            sampled=sampled,
+            sampled=None if samples[0] is None else np.array(samples),
             name=self._label,
             own_cost=True,
         )
         with np.errstate(all="ignore"):
-            return judged(recognised(record))
+            return judged(self._interpreted(without_overflow(record)))
+
+    def _interpreted(self, record: Recording) -> Recording:
+        if linear := as_linear_model(record, self._levels):
+            return linear
+        if self._levels is None or record.sampled is None:
+            return record
+        calls = [call for call in self._row_outputs if call <= record.steps]
+        seen = RowOutputs(
+            np.array(calls),
+            np.array([self._row_outputs[call] for call in calls]),
+            self._dataset.y[self._checked_rows],
+            is_sample=len(self._checked_rows) < len(self._answers),
+            trains_differently=self._watch.read_mode,
+        )
+        return as_classifier(record, self._levels, seen)
+
+
+def _names_classes(answer: NDArray[Any], values: NDArray[Any]) -> bool:
+    """Whether a model of a numeric y gives a column for each of its values, or only those values."""
+    if answer.ndim == 2:
+        return len(values) <= max(MOST_CLASSES, answer.shape[1])
+    return answer.dtype.kind != "f" and bool(np.isin(answer, values).all())
 
 
 def _number(value: Any, name: str) -> float:
@@ -180,14 +218,6 @@ def _number(value: Any, name: str) -> float:
 
 def _sizes(snapshot: _Snapshot) -> tuple[int, ...]:
     return tuple(0 if part is None else part.size for part in snapshot[1:])
-
-
-def _chances(scores: Floats) -> Floats:
-    if scores.min() >= 0 and np.allclose(scores.sum(axis=1), 1, atol=1e-2):
-        return scores
-    with np.errstate(all="ignore"):
-        weights = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 def _dataset_of(x: Any, y: Any) -> tuple[Dataset, NDArray[Any]]:

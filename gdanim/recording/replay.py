@@ -1,126 +1,226 @@
 """From saved θ values and their data to a record that can be animated."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 
-from gdanim.dataset import Dataset, Floats, Indices
+from gdanim import settings
+from gdanim.dataset import Dataset, Floats
 from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
+from gdanim.descent.stopping import OVERFLOWING
 from gdanim.errors import InputError
 from gdanim.history_file import SavedRun
-from gdanim.notation import counted
-from gdanim.recording.verdict import judged
+from gdanim.recording import losses, theta_columns
+from gdanim.recording.linear_models import as_numbers, candidates_for, checks_among, is_ours
+from gdanim.recording.matching import Candidate, best_match, is_plausible
+from gdanim.recording.verdict import Recording, judged, without_overflow
 from gdanim.settings import ModelSettings
 
-_ITERATION = re.compile(r"(iter(ation)?|step|epoch)s?|[ikt]")
-_NOT_THETA = re.compile(r"(.*_)?(cost|loss|error|r?mse|sse|j)(_hist(ory)?)?|run|lr|alpha")
-_SOMETIMES_THETA = ("k", "alpha")  # y = kx + b, y = α + βx
-_INTERCEPT = re.compile(r".*(intercept|bias|const|offset).*")
-_SLOPE = re.compile(r".*(slope|weight|coef).*|[mwk]([^a-z].*)?")
+RESAVED = 1e-3  # how far a spreadsheet's rounding may move a number in gdanim's own history
+NEGLIGIBLE = 1e-6  # beside the first row or the last, whichever is larger
+GOOD_FIT = 0.01  # a cost this near the optimum's, as a share of the cost's scale
+OVERFLOW_GROWTH = 1e6  # times the first cost: θ that is lost after this has overflowed
 
 
 def replay_run(saved: SavedRun, dataset: Dataset, model: ModelSettings, label: str | None) -> Record:
     """The cost is worked out afresh on the data, so that it is in a known convention."""
-    problem = Problem(dataset, model, saved.seed)
     names = [name.strip().lower() for name in saved.names or ()]
     values = saved.values
-    if not names and values.shape[1] != problem.size == len(values):
-        values = values.T  # Octave's habit: a column per iteration
-    if saved.own:
-        theta = _own_theta(problem, names, values)
-    else:
-        columns = _theta_columns(problem, names, values.shape[1])
-        _check_order(problem, values[-1, columns])
-        theta = problem.theta_for(values[:, columns])
-        names = ["" if column in columns else name for column, name in enumerate(names)]
-    iterations = _iterations(names, values)
     with np.errstate(all="ignore"):
+        if saved.own:
+            problem, theta = _own_run(saved, names, dataset, model)
+        else:
+            problems = _problems(dataset, model, saved.seed)
+            if not names and values.shape[1] != problems[0].size == len(values):
+                values = values.T  # Octave's habit: a column per iteration
+            columns = theta_columns.theta_columns(problems[0], names, values.shape[1])
+            theta_names = [names[column] for column in columns] if names else []
+            names = ["" if column in columns else name for column, name in enumerate(names)]
+            costs = theta_columns.costs_in(names, values)
+            problem, plain = _foreign_run(problems, values[:, columns], theta_names, costs)
+            theta = problem.theta_for(plain)
+        iterations = theta_columns.iterations_in(names, values)
         cost = problem.objective.cost(theta)
-    known = np.isfinite(theta).all(axis=1)
-    if not known.all() and not cost[known.argmin() - 1] > 1e6 * cost[0]:  # a gap, not an overflow
-        raise InputError(
-            f"The history has a missing or infinite value at iteration {iterations[known.argmin()]}."
+        known = np.isfinite(theta).all(axis=1)
+        if not known.all() and not cost[known.argmin() - 1] > OVERFLOW_GROWTH * cost[0]:
+            raise InputError(
+                f"The history has a missing or infinite value at iteration {iterations[known.argmin()]}."
+            )
+        record = Recording(
+            cost=cost,
+            iterations=iterations,
+            snapshots=iterations,
+            theta=theta,
+            validation_cost=problem.validation_cost(theta),
+            dataset=problem.dataset,
+            problem=problem,
+            name=label or saved.label or "replay",
+            status="diverged" if saved.status == "diverged" else "stopped",
         )
-    record = Record(
-        cost=cost,
-        iterations=iterations,
-        snapshots=iterations,
-        theta=theta,
-        validation_cost=problem.validation_cost(theta),
-        dataset=dataset,
-        problem=problem,
-        name=label or saved.label or "replay",
-    )
-    record = judged(record)
-    return replace(record, status="diverged") if saved.status == "diverged" else record
+        return judged(without_overflow(record))
 
 
-def _own_theta(problem: Problem, names: list[str], values: Floats) -> Floats:
-    theta = values[:, [name.startswith("theta_") for name in names]]
-    plain = values[:, [name == "intercept" or name.startswith("coef_") for name in names]]
-    if plain.shape[1] != 1 + len(problem.term_names):
+def _problems(dataset: Dataset, model: ModelSettings, seed: int) -> list[Problem]:
+    """The model asked for; and, if it is logistic only by default, a line through the same two values."""
+    problem = Problem(dataset, model, seed)
+    if not problem.logistic or model.model is not None:
+        return [problem]
+    try:
+        levels = np.array(dataset.target.labels, dtype=float)
+    except ValueError:
+        return [problem]
+    notes = tuple(note for note in dataset.notes if not (dataset.target.name in note and " coded " in note))
+    numbers = replace(as_numbers(dataset, levels), notes=notes)
+    return [problem, Problem(numbers, replace(model, model="linear"), seed)]
+
+
+def _is_zero_one(problem: Problem) -> bool:
+    return problem.dataset.target.labels == ("0", "1")
+
+
+def _own_run(
+    saved: SavedRun, names: list[str], dataset: Dataset, model: ModelSettings
+) -> tuple[Problem, Floats]:
+    """The data must be the run's own. Options may then change how its θ is scaled, or scored."""
+    theta = saved.values[:, [name.startswith("theta_") for name in names]]
+    plain = saved.values[:, [name == "intercept" or name.startswith("coef_") for name in names]]
+    terms = len(dataset.features) * model.degree
+    if plain.shape[1] != 1 + terms:
+        raise InputError(f"The history has {plain.shape[1] - 1} coefficients, and this model {terms}.")
+    as_saved = settings.build(ModelSettings, saved.model)
+    problems = _problems(dataset, as_saved, saved.seed)
+    if "cost" in names:
+        cost = saved.values[:, names.index("cost")]
+        problems = [problem for problem in problems if _reproduces(problem, theta, plain, cost)]
+    elif not _is_zero_one(problems[0]) and as_saved.positive is None:
+        problems.reverse()  # such a y was fitted by a line, unless the history says otherwise
+    if not problems:
         raise InputError(
-            f"The history has {plain.shape[1] - 1} coefficients, and this model {len(problem.term_names)}."
+            "This history was saved from other data: these rows do not give its costs and coefficients. "
+            "Name its data, with any options that read it. To draw its fits here anyway, delete its cost "
+            "column."
+        )
+    problem = problems[0]
+    if model != as_saved:
+        problem = Problem(
+            problem.dataset, replace(model, model=model.model or problem.settings.model), saved.seed
         )
     # The saved θ is exact, but only on the rows that it was scaled by.
     if theta.shape[1] == problem.size and np.allclose(
         problem.plain(theta[[0, -1]]), plain[[0, -1]], rtol=1e-7, atol=0
     ):
-        return theta
-    return problem.theta_for(plain[:, 1 - problem.settings.intercept :])
+        return problem, theta
+    return problem, problem.theta_for(plain[:, 1 - problem.settings.intercept :])
 
 
-def _theta_columns(problem: Problem, names: list[str], width: int) -> list[int]:
-    """The columns that hold θ, the intercept first."""
-    terms = [name.lower() for name in problem.term_names]
-    others = {name for name in names if _ITERATION.fullmatch(name) or _NOT_THETA.fullmatch(name)} - set(terms)
-    if len(names) - len(others) < problem.size:
-        others -= set(_SOMETIMES_THETA)
-    columns = [i for i, name in enumerate(names) if name not in others] if names else list(range(width))
-    if len(columns) != problem.size:
-        wanted = ", ".join(["the intercept"] * problem.settings.intercept + problem.term_names[:8])
-        raise InputError(
-            f"The history has {counted(len(columns), 'column')} of θ, and this model needs {problem.size}: "
-            f"{wanted}. Give any other column a header: iteration or cost."
-        )
-    if not names:
-        return columns
-    if sorted(names[i] for i in columns) == ["a", "b"] and not {"a", "b"} & set(terms):
+def _reproduces(problem: Problem, theta: Floats, plain: Floats, cost: Floats) -> bool:
+    """Standardised data has the same costs in any units, so the coefficients are compared too."""
+    if theta.shape[1] != problem.size:
+        return False
+    ends = theta[[0, -1]]
+    ours = np.column_stack([problem.objective.cost(ends), problem.plain(ends)])
+    theirs = np.column_stack([cost, plain])[[0, -1]]
+    floor = NEGLIGIBLE * np.abs(theirs).max(axis=0)
+    floor[1] += NEGLIGIBLE * np.abs(problem.dataset.y).max()  # an intercept of zero is all rounding
+    return not (np.abs(ours - theirs) > RESAVED * np.abs(theirs) + floor).any()
+
+
+def _foreign_run(
+    problems: list[Problem], plain: Floats, names: list[str], costs: dict[str, Floats]
+) -> tuple[Problem, Floats]:
+    """The model that these values belong to, and the values with their intercept first."""
+    first = problems[0]
+    moved = np.roll(plain, int(first.settings.intercept), axis=1)
+    if costs:
+        orders = [plain] if theta_columns.tell_the_order(first, names) else [plain, moved]
+        return _by_cost(problems, orders, costs)
+    if sorted(names) == ["a", "b"] and not theta_columns.tell_the_order(first, names):
         raise InputError("Columns a and b could mean a + bx or ax + b. Name them intercept and slope.")
-
-    def place(column: int) -> tuple[int, int]:
-        name = names[column]
-        if name in terms:
-            return 2, terms.index(name)
-        numbered = re.search(r"(\d{1,6})\W*$", name)
-        kind = 0 if _INTERCEPT.fullmatch(name) else 2 if _SLOPE.fullmatch(name) else 1
-        return kind, int(numbered[1]) if numbered else 0
-
-    return sorted(columns, key=place)
-
-
-def _check_order(problem: Problem, last: Floats) -> None:
-    """Refuse a history that ends on a good fit only if its intercept is taken to come last."""
-    if not problem.settings.intercept or problem.optimum is None:
-        return
-    with np.errstate(all="ignore"):
-        given, moved = problem.objective.cost(problem.theta_for(np.array([last, np.roll(last, 1)])))
-    if moved < 2 * problem.objective.cost(problem.optimum[None])[0] + 0.01 * problem.cost_scale < given / 4:
-        raise InputError("These θ fit the data only with the intercept last. Head its column intercept.")
-
-
-def _iterations(names: list[str], values: Floats) -> Indices:
-    column = next((i for i, name in enumerate(names) if _ITERATION.fullmatch(name)), None)
-    if column is None:
-        return np.arange(len(values))
-    numbers = values[:, column]
-    if (
-        not ((numbers >= 0) & (numbers < 1e12) & (numbers == numbers.round())).all()
-        or (np.diff(numbers) <= 0).any()
-    ):
+    fitting = [problem for problem in problems if _excess_cost(problem, plain) < GOOD_FIT]
+    if not fitting and not theta_columns.sound_like_theta(first, names):
+        raise theta_columns.not_theta(names)
+    if not fitting and len(problems) > 1 and not _is_zero_one(first):
         raise InputError(
-            f"The history's {names[column]!r} column must hold whole numbers that rise from row to row."
+            f"{first.dataset.target.name!r} has two values, and these θ could be a line's or a classifier's. "
+            "Add --model linear or --model logistic."
         )
-    return numbers.astype(np.intp)
+    problem = (fitting or problems)[0]
+    if _fits_only_when_moved(problem, plain, moved):
+        raise InputError("These θ fit the data only with the intercept last. Head its column intercept.")
+    return problem, plain
+
+
+def _last_cost(problem: Problem, plain: Floats) -> float:
+    return float(problem.objective.cost(problem.theta_for(plain[-1:]))[0])
+
+
+def _least_cost(problem: Problem) -> float:
+    return 0.0 if problem.optimum is None else float(problem.objective.cost(problem.optimum[None])[0])
+
+
+def _excess_cost(problem: Problem, plain: Floats) -> float:
+    return (_last_cost(problem, plain) - _least_cost(problem)) / problem.cost_scale
+
+
+def _fits_only_when_moved(problem: Problem, plain: Floats, moved: Floats) -> bool:
+    good = 2 * _least_cost(problem) + GOOD_FIT * problem.cost_scale
+    return _last_cost(problem, moved) < good < _last_cost(problem, plain) / 4
+
+
+def _by_cost(
+    problems: list[Problem], orders: list[Floats], costs: dict[str, Floats]
+) -> tuple[Problem, Floats]:
+    """The file's own cost tells which model it was, and whether it was trained on this data at all."""
+    readings = {
+        candidate: (problem, order)
+        for problem in problems
+        for order in orders
+        for candidate in _candidates(problem, order)
+    }
+    ours = [candidate for candidate in readings if is_ours(candidate)]
+    for cost in costs.values():
+        match = best_match(cost, list(readings))
+        if match and match.candidate in ours:
+            problem, order = readings[match.candidate]
+            return _with_penalty(problem, match.l1, match.l2), order
+        for candidate in () if match else ours:
+            if is_plausible(cost, candidate, _penalty(readings[candidate][0], candidate)):
+                return readings[candidate]
+    loss = "log loss" if problems[0].logistic else "squared error"
+    raise InputError(
+        f"The history's {next(iter(costs))!r} column is not the {loss} of its θ on this data. Check the "
+        "data, --x, --y, --model and any --l1 or --l2, and that θ is in the data's units. To draw θ anyway, "
+        "delete that column."
+    )
+
+
+def _candidates(problem: Problem, plain: Floats) -> list[Candidate]:
+    x, y = problem.dataset.x[problem.training], problem.dataset.y[problem.training]
+    checks = checks_among(plain, len(y))
+    checks = checks[(np.abs(plain[checks]) < OVERFLOWING**0.5).all(axis=1) | (checks == 0)]
+    scores = (
+        problem.theta_for(plain[checks]) @ problem.basis.design(x).T * problem.y_spread + problem.y_centre
+    )
+    codes = y if problem.logistic else None
+    found = candidates_for(checks, scores, plain[checks], problem.settings.intercept, y, codes)
+    return [each for each in found if (each.loss in losses.OF_SCORES) == problem.logistic]
+
+
+def _penalty(problem: Problem, candidate: Candidate) -> Floats:
+    """What the options' --l1 and --l2 add to the mean loss, at each check."""
+    l1, l2 = candidate.penalties
+    return (problem.settings.l1 * l1 + problem.settings.l2 * l2) / _weight(problem)
+
+
+def _weight(problem: Problem) -> int:
+    return 2 if problem.settings.cost == "mse" and not problem.logistic else 1
+
+
+def _with_penalty(problem: Problem, l1: float, l2: float) -> Problem:
+    """A penalty that the cost reveals is part of the model, unless the options set one, or rescale θ."""
+    model = problem.settings
+    if not (l1 or l2) or model.l1 or model.l2 or model.scale != "none":
+        return problem
+    weight = _weight(problem)
+    return Problem(problem.dataset, replace(model, l1=weight * l1, l2=weight * l2))

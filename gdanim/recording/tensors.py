@@ -1,8 +1,7 @@
 """Values from other frameworks, handled by what they can do, so that none of them is imported."""
 
-import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,36 +27,26 @@ def flattened(value: Any) -> Floats:
     return np.array(as_array(value), dtype=float).ravel()
 
 
-def maker_like(example: Any) -> Callable[[Floats], Any]:
-    """Makes fresh copies of (points, features), in the type and shape that the model trains on."""
-    shape = (-1,) if as_array(example).ndim == 1 else (-1, *as_array(example).shape[1:])
-    if hasattr(example, "new_tensor"):
-        return lambda points: example.new_tensor(points.reshape(shape))
+def makers_like(example: Any) -> list[Callable[[Floats], Any]]:
+    """Ways to copy (points, features) into the type and shape that the model trains on, the best first.
+
+    Whole numbers would turn a line into a staircase, so they are for a model that takes nothing else.
+    """
+    given = as_array(example)
+    shape, is_tensor = (-1, *given.shape[1:]), hasattr(example, "new_tensor")
     if hasattr(example, "columns"):
-        return lambda points: type(example)(dict(zip(example.columns, points.T.copy(), strict=True)))
-    dtype = np.float32 if as_array(example).dtype == np.float32 else np.float64
-    return lambda points: points.reshape(shape).astype(dtype)
+        return [lambda points: type(example)(dict(zip(example.columns, points.T.copy(), strict=True)))]
 
+    def copy_as(kind: Any, points: Floats) -> Any:
+        if is_tensor:
+            return kind.new_tensor(points.reshape(shape))
+        return points.reshape(shape).astype(kind)
 
-@contextmanager
-def undisturbed(model: Any) -> Iterator[None]:
-    """Lets a PyTorch model predict without using random numbers, building a graph or updating batch norms."""
-    with ExitStack() as stack:
-        if torch := sys.modules.get("torch"):
-            stack.enter_context(torch.no_grad())
-            stack.enter_context(torch.random.fork_rng(devices=[]))
-            for module in _modules_behind(model, torch.nn.Module):
-                stack.callback(setattr, module, "training", module.training)
-                module.training = False
-        yield
-
-
-def _modules_behind(model: Any, kind: type) -> Iterator[Any]:
-    """The layers of a module, of a method's module, or of those that a lambda refers to."""
-    candidates = [model, getattr(model, "__self__", None)]
-    if hasattr(model, "__code__"):
-        candidates += [model.__globals__.get(name) for name in model.__code__.co_names]
-        candidates += [cell.cell_contents for cell in model.__closure__ or ()]
-    for candidate in candidates:
-        if isinstance(candidate, kind):
-            yield from candidate.modules()  # type: ignore[attr-defined]
+    if given.dtype.kind not in "iub":
+        return [partial(copy_as, example if is_tensor else "f4" if given.dtype == np.float32 else float)]
+    kinds = [example[:0].float(), example[:0].double()] if is_tensor else [float]
+    low, high = given.min(), given.max()
+    return [
+        *(partial(copy_as, kind) for kind in kinds),
+        lambda points: copy_as(example if is_tensor else given.dtype, points.round().clip(low, high)),
+    ]

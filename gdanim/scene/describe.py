@@ -9,6 +9,7 @@ from gdanim.descent.problem import Problem
 from gdanim.descent.race import shared_settings
 from gdanim.descent.record import Record
 from gdanim.notation import counted, significant, subscript
+from gdanim.scene.digits import finite
 from gdanim.scene.runners import Runner
 
 _OPENINGS = ("The ", "Step ")
@@ -55,9 +56,10 @@ def theta_names(run: Record) -> list[str]:
 
 
 def _story(run: Record) -> str:
-    first, last = (significant(cost, 2) for cost in run.cost[[0, -1]])
-    verb = "falls" if run.cost[-1] < run.cost[0] else "rises" if run.cost[-1] > run.cost[0] else "goes"
-    story = f"cost {verb} from {first} to {last} in {counted(run.steps, 'step')}"
+    first, last = finite(run.cost)[[0, -1]]
+    verb = "falls" if last < first else "rises" if last > first else "goes"
+    story = f"cost {verb} from {significant(first, 2)} to {significant(last, 2)}"
+    story += f" in {counted(run.steps, 'step')}"
     return story + {"converged": " and converges", "diverged": " and diverges"}.get(run.status, "")
 
 

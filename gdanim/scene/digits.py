@@ -1,6 +1,7 @@
 """Formats in which a changing number keeps its width, and its digits their places."""
 
 import math
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -12,6 +13,16 @@ SIGN_BLANK = "\u2003"  # the readout makes it as wide as a sign
 WIDEST = 9
 
 Format = Callable[[float], str]
+
+
+def finite(values: Floats) -> Floats:
+    """A recorded cost may have gaps."""
+    return values[np.isfinite(values)]
+
+
+def blanked(number: str) -> str:
+    """Stands for a number that is not known, in exactly that number's width."""
+    return re.sub("[0-9e]", BLANK, re.sub("[+−]", SIGN_BLANK, number))
 
 
 def counter(last: int) -> Format:
@@ -27,7 +38,7 @@ def magnitude(
     A typical value that is tiny beside the largest is shown as zero, unless it is `vanishing`: a cost's
     approach to zero is worth following, in scientific notation.
     """
-    largest = float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
+    largest = float(np.abs(finite(values)).max(initial=0)) or 1.0
     typical = abs(float(values[-1] if typical is None else typical))
     typical = max(typical, largest * (1e-99 if vanishing else 1e-5)) if math.isfinite(typical) else largest
     decimals = max(0, digits - 1 - math.floor(math.log10(typical) if typical > 1e-300 else -300))

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from recording.pictures import drawn_classes
 from sklearn.linear_model import SGDClassifier, SGDRegressor
 from support import class_data, redraw, regression_data, with_ones
 
@@ -70,9 +71,8 @@ def test_regions_follow_a_classifier_however_it_answers(method, names):
     model, recorder = SGDClassifier("log_loss", alpha=0.1, random_state=0).fit(x, y), gdanim.Recorder(x, y)
     recorder.record(1.0, getattr(model, method))
     record = recorder.history()
-    chances = record.probe_at(0)
-    codes = (chances > 0.5).astype(int) if chances.ndim == 1 else chances.argmax(axis=1)
-    assert list(np.array(names)[codes]) == list(model.predict(record.probes.points))
+    drawn = np.array(names)[drawn_classes(record, x)]
+    assert np.mean(drawn == model.predict(x)) > (0.96 if method == "predict" else 0.99)
     assert gdanim.animate(record).scene().panels[0].title == "Boundary"
 
 

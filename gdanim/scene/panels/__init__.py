@@ -45,7 +45,14 @@ def _same_problem(one: Record, other: Record) -> bool:
 def _same_picture(one: Record, other: Record) -> bool:
     if one.dataset is None or other.dataset is None:
         return _same_problem(one, other)
-    return one.dataset.has_rows_of(other.dataset) and one.classifies == other.classifies
+    if not one.dataset.has_rows_of(other.dataset) or one.classifies != other.classifies:
+        return False
+    return one.probes.kind == "grid" or _output_scale(one) == _output_scale(other)
+
+
+def _output_scale(run: Record) -> tuple[object, ...]:
+    """Boundaries can always be compared, but a probability and a score cannot share an axis."""
+    return (run.probe_at(0).ndim, *run.scores.levels, run.scores.threshold) if run.scores else ()
 
 
 class Kind(NamedTuple):

@@ -9,6 +9,8 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from gdanim.dataset import Floats
+from gdanim.descent.probes import Scores
+from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
 from gdanim.notation import subscript
 from gdanim.scene.chart import chart
@@ -58,7 +60,7 @@ class BoundaryPanel(FitPanel):
             rows = dataset.y == code
             draw_points(drawn, self._x[rows], self._y[rows], len(rows), colour, marker)
         for problem, optimum in self.optima:
-            leads = self._leads(problem.predict(optimum, self.run.probes.points))
+            leads = self._leads(problem.predict(optimum, self.run.probes.points), self._scores_of(problem))
             drawn.axes.plot(*self._outline(leads), **self.optimum_style)
         self._regions = []
         for colour, _ in () if self.is_race else self._looks:
@@ -68,14 +70,17 @@ class BoundaryPanel(FitPanel):
         self.build_extras(drawn, lambda run: partial(self._shape, run))
         self._lines = [self.stage.stroke(drawn.axes, runner, 2.8) for runner in self.runners]
 
-    def _leads(self, chances: Floats) -> list[Any]:
+    def _scores_of(self, problem: Problem) -> Scores | None:
+        return next(runner.run.scores for runner in self.runners if runner.run.problem is problem)
+
+    def _leads(self, outputs: Floats, scores: Scores | None) -> list[Any]:
         """For each class (of two, the second alone), a contour generator of its lead over the best other."""
-        if chances.ndim == 1:
-            leads = [_log_odds(chances)]
+        if outputs.ndim == 1:
+            leads = [outputs - scores.threshold if scores else _log_odds(outputs)]
         else:
-            scores = np.log(chances.clip(1e-15))
-            second, best = np.sort(scores, axis=1)[:, -2:].T
-            leads = [score - np.where(score == best, second, best) for score in scores.T]
+            merits = outputs if scores else np.log(outputs.clip(1e-15))
+            second, best = np.sort(merits, axis=1)[:, -2:].T
+            leads = [merit - np.where(merit == best, second, best) for merit in merits.T]
         return [
             contourpy.contour_generator(
                 self._mesh[0],
@@ -92,12 +97,12 @@ class BoundaryPanel(FitPanel):
         return np.vstack([np.full((1, 2), np.nan), *(np.vstack([piece, [np.nan] * 2]) for piece in pieces)]).T
 
     def _shape(self, run: Record, moment: float) -> Floats:
-        return self._outline(self._leads(run.probe_at(moment)))
+        return self._outline(self._leads(run.probe_at(moment), run.scores))
 
     def update(self, moment: float) -> None:
         super().update(moment)
         for runner, line in zip(self.runners, self._lines, strict=True):
-            leads = self._leads(runner.run.probe_at(moment))
+            leads = self._leads(runner.run.probe_at(moment), runner.run.scores)
             line.set_data(self._outline(leads))
         if self._regions:
             bands = [(leads[0], -np.inf, 0)] * (len(leads) == 1) + [(lead, 0, np.inf) for lead in leads]

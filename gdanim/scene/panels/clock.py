@@ -7,7 +7,7 @@ import numpy as np
 from gdanim.dataset import Floats
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
-from gdanim.scene.digits import Format, counter, opening_size, signed
+from gdanim.scene.digits import Format, blanked, counter, finite, opening_size, signed
 from gdanim.scene.readout import Wording
 from gdanim.scene.ticks import Axis, padded
 
@@ -18,8 +18,15 @@ def iteration_wording(last: int, prefix: str = "iteration ") -> Wording:
 
 
 def cost_wording(run: Record) -> Wording:
-    show = signed(run.cost, typical=np.abs(run.cost[[0, -1]]).min(), vanishing=True)
-    return lambda moment: "J = " + show(run.cost[run.row_at(moment)])
+    known = finite(run.cost)
+    show = signed(known, typical=np.abs(known[[0, -1]]).min(), vanishing=True)
+    gap = blanked(show(known[0]))
+
+    def text(moment: float) -> str:
+        cost = run.cost[run.row_at(moment)]
+        return "J = " + (gap if np.isnan(cost) else show(cost))
+
+    return text
 
 
 def theta_format(run: Record, values: Floats, digits: int = 4) -> Format:
@@ -29,8 +36,8 @@ def theta_format(run: Record, values: Floats, digits: int = 4) -> Format:
 
 def _settled_by(run: Record) -> int:
     """The iteration by which nine tenths of the cost's change is over."""
-    gap = np.abs(run.cost - run.cost[-1])
-    return int(run.iterations[np.argmax(gap <= 0.1 * gap[0])])
+    first, last = finite(run.cost)[[0, -1]]
+    return int(run.iterations[np.argmax(np.abs(run.cost - last) <= 0.1 * abs(first - last))])
 
 
 def iteration_axis(runs: Sequence[Record]) -> Axis:

@@ -1,6 +1,5 @@
 """The cost against the iteration."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from gdanim.descent.race import cost_is_logarithmic, steady
 from gdanim.descent.record import Record, between
 from gdanim.errors import InputError
 from gdanim.scene.chart import chart
-from gdanim.scene.digits import BLANK, signed
+from gdanim.scene.digits import blanked, finite, signed
 from gdanim.scene.key import Entry
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.clock import cost_wording, iteration_axis, iteration_wording
@@ -50,7 +49,7 @@ def _validation_wording(run: Record, held: Floats) -> Wording:
     """The latest that is known: a user's loop may validate only now and then."""
     rows = np.flatnonzero(np.isfinite(held))
     show = signed(held[rows], typical=np.abs(held[rows[[0, -1]]]).min(), vanishing=True)
-    blank = re.sub("[0-9]", BLANK, show(held[rows[0]]))
+    blank = blanked(show(held[rows[0]]))
 
     def text(moment: float) -> str:
         known = int(rows.searchsorted(run.row_at(moment), side="right"))
@@ -111,8 +110,7 @@ class CostPanel(Panel):
             for cost in (run.cost, run.validation_cost)
             if cost is not None
         ]
-        costs = np.concatenate(shown)
-        costs = costs[np.isfinite(costs)]
+        costs = finite(np.concatenate(shown))
         low, high = float(costs.min()), float(costs.max())
         logarithmic = cost_is_logarithmic(self.peers, self.settings.log_cost)
         if logarithmic and (low < 0 or high <= 0):
@@ -123,9 +121,8 @@ class CostPanel(Panel):
         label = f"J ({', '.join(words)})" if words else "J"
         headroom = len(runs) < len(self.peers)  # so that a diverging run is seen to leave
         if logarithmic:
-            low = max(
-                float(costs[costs > 0].min()), max(run.cost[0] for run in runs) * 10.0**-MOST_DECADES_DOWN
-            )
+            start = max(finite(run.cost)[0] for run in runs)
+            low = max(float(costs[costs > 0].min()), start * 10.0**-MOST_DECADES_DOWN)
             ends = padded(np.log10(low), np.log10(high) + headroom)
             return Axis(10 ** ends[0], 10 ** ends[1], label, "log")
         # A wild early fit's validation cost would flatten everything that follows.
@@ -144,7 +141,9 @@ class CostPanel(Panel):
             run = runner.run
             if run.validation_cost is not None:
                 style = self._validation | ({"color": runner.colour} if self.is_race else {})
-                self._follow(run, run.validation_cost, self.stage.line(axes, **style), None)
+                known = ~np.isnan(run.validation_cost)  # a user's loop may validate only now and then
+                line = self.stage.line(axes, **style)
+                self._follow(run.iterations[known], run.validation_cost[known], line, None)
                 best = run.best_iteration
                 star = self.stage.line(axes, **self._lowest, markeredgecolor=self.theme.paper)
                 star.set_data([best], [run.validation_cost[run.row_at(best)]])
@@ -152,11 +151,9 @@ class CostPanel(Panel):
         width = 2.8 if len(self.runners) < 3 else 2.0
         lines = [self.stage.stroke(axes, r, 1.3 if _is_noisy(r.run.cost) else width) for r in self.runners]
         for runner, line in zip(self.runners, lines, strict=True):
-            self._follow(runner.run, runner.run.cost, line, self.stage.dot(axes, runner))
+            self._follow(runner.run.iterations, runner.run.cost, line, self.stage.dot(axes, runner))
 
-    def _follow(self, run: Record, cost: Floats, line: Line2D, dot: Line2D | None) -> None:
-        known = ~np.isnan(cost)  # a user's loop may validate only now and then
-        iterations, cost = (run.iterations, cost) if known.all() else (run.iterations[known], cost[known])
+    def _follow(self, iterations: Indices, cost: Floats, line: Line2D, dot: Line2D | None) -> None:
         cost = np.maximum(cost, self._floor) if self._logarithmic else cost
         self._traces.append((iterations, cost, trace_over_time(iterations, cost, line, dot)))
 

@@ -1,6 +1,7 @@
 """The fit over one feature: a line, a polynomial, a sigmoid or any recorded curve."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -25,10 +26,16 @@ class CurvePanel(FitPanel):
         self._held = held_out(self.run)
         if len(self._held):
             self.key.append(Entry("held out", {"linestyle": "", "marker": "^", "color": self.theme.muted}))
+        self._threshold_style: dict[str, Any] = self.optimum_style | {"linestyle": (0, (1, 2))}
+        if self.has_threshold:
+            self.key.append(Entry("threshold", self._threshold_style))
 
     def _y_axis(self) -> Axis:
         target, y, settings = self.dataset.target, self.dataset.y, self.settings
-        if self.run.classifies and len(target.labels) == 2:
+        if self.has_threshold:
+            label = "model output" if settings.ylabel is None else settings.ylabel
+            return Axis(*settings.ylim or self.score_range(), label)
+        if self.run.classifies and len(target.labels) == 2 and not self.run.scores:
             label = f"P({target.name} = {target.labels[1]})" if settings.ylabel is None else settings.ylabel
             return Axis(*settings.ylim or (-0.07, 1.07), label)
         low, high = y.min(), y.max()
@@ -38,6 +45,9 @@ class CurvePanel(FitPanel):
     def build(self, box: Box) -> None:
         (column,) = self.run.probes.columns
         x, y, settings = self.dataset.x[:, column], self.dataset.y, self.settings
+        scores = self.run.scores if self.has_threshold else None
+        if scores:
+            y = scores.levels[y.astype(int)]
         x_axis = axis_for(self.dataset.features[column], x, settings.xlabel, settings.xlim)
         self._x, self._y = x, y
         self._points = self.run.probes.points.copy()
@@ -50,6 +60,8 @@ class CurvePanel(FitPanel):
             draw_points(drawn, np.delete(x, self._held), np.delete(y, self._held), len(y), self.theme.points)
         else:
             draw_points(drawn, x, y, len(y), self.theme.points)
+        if scores:
+            drawn.axes.plot([x_axis.low, x_axis.high], [scores.threshold] * 2, **self._threshold_style)
         for problem, optimum in self.optima:
             drawn.axes.plot(self._grid, problem.predict(optimum, self._points), **self.optimum_style)
         rows = sample_rows(len(y), MOST_RESIDUALS // len(self.runners) + 1)
@@ -68,8 +80,8 @@ class CurvePanel(FitPanel):
     def _shape(self, run: Record, moment: float) -> Floats:
         problem = run.problem
         if run.sampled is not None or not isinstance(problem, Problem):
-            scores = run.probe_at(moment)
-            return np.array([run.probes.axes[0], scores if scores.ndim == 1 else scores.argmax(axis=1)])
+            outputs = run.probe_at(moment)
+            return np.array([run.probes.axes[0], outputs if outputs.ndim == 1 else outputs.argmax(axis=1)])
         needed = slice(
             None, None, 1 if problem.logistic or problem.settings.degree > 1 else len(self._grid) - 1
         )

@@ -15,6 +15,7 @@ from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.equation import equation
 from gdanim.scene.panels.points import BatchRings, batch_style, has_batches
 from gdanim.scene.panels.trail import Trail
+from gdanim.scene.ticks import padded
 
 MOST_OPTIMA = 3
 
@@ -34,6 +35,7 @@ class FitPanel(Panel):
         self.optima = self.exact_optima() if self.settings.optimum else []
         if self.optima:
             self.key.append(Entry("exact optimum", self.optimum_style))
+        self.has_threshold = self.run.scores is not None and self.run.probe_at(0).ndim == 1
         if any(has_batches(runner.run) for runner in self.runners):
             colour = self.theme.muted if self.is_race else self.runners[0].colour
             self.key.append(Entry("batch", batch_style(colour) | {"markersize": 8}))
@@ -64,6 +66,15 @@ class FitPanel(Panel):
             if low - 2 * span < (middle := float(np.median(start))) < high + 2 * span
         ]
         return min([low, *middles]), max([high, *middles])
+
+    def score_range(self) -> tuple[float, float]:
+        """For outputs that are not probabilities: the classes' levels, the threshold and the last outputs."""
+        scores, runs = self.run.scores, steady(self.peers)
+        assert scores is not None
+        outputs = [run.probe_at(0 if run.runs_away else run.steps).ravel() for run in runs]
+        marks = [*scores.levels, scores.threshold] if self.has_threshold else [0, 1]
+        shown = np.concatenate([marks, *outputs])
+        return padded(np.nanmin(shown), np.nanmax(shown), 0.06)
 
     def build_extras(
         self, chart: Chart, shape_of: Callable[[Record], Callable[[float], Floats]] | None

@@ -33,7 +33,7 @@ class ParityPanel(FitPanel):
         predicted = run.probe_at(moment)[:: self._stride]
         if predicted.ndim == 1:
             return predicted
-        # With many classes, the chance given to the right one.
+        # With many classes, what the right one is given.
         return predicted[np.arange(len(predicted)), self.dataset.y[self._rows].astype(int)]
 
     def _axes(self) -> tuple[Axis, Axis]:
@@ -42,6 +42,9 @@ class ParityPanel(FitPanel):
         if self.run.classifies:
             guess = f"P({target.labels[1]})" if len(target.labels) == 2 else "P(actual class)"
             limits, y_label = (-0.07, 1.07), guess
+            if self.run.scores:
+                limits = self.score_range()
+                y_label = "model output" if self.has_threshold else "output for the actual class"
             x_axis = axis_for(target, y, x_label, (-0.5, len(target.labels) - 0.5))
         else:
             runs = steady(self.peers)
@@ -57,11 +60,13 @@ class ParityPanel(FitPanel):
         drawn = chart(self.stage, box, *self._axes())
         self._bounds = padded(drawn.y.low, drawn.y.high, 1)
         ends = [drawn.x.low, drawn.x.high]
-        if len(self.dataset.target.labels) <= 2:
-            drawn.axes.plot(ends, [0.5, 0.5] if self.run.classifies else ends, **self.optimum_style)
+        scores = self.run.scores
+        if self.run.probe_at(0).ndim == 1:
+            threshold = scores.threshold if scores else 0.5
+            drawn.axes.plot(ends, [threshold] * 2 if self.run.classifies else ends, **self.optimum_style)
         self._across = self._x_of(self._rows)
         self._bars = np.full((2, len(self._rows), 3), np.nan)
-        self._bars[0, :, :2], self._bars[1, :, 0] = self._across[:, None], self.dataset.y[self._rows]
+        self._bars[0, :, :2], self._bars[1, :, 0] = self._across[:, None], self._goals()
         self._residuals = [
             self.stage.line(drawn.axes, color=runner.colour, linewidth=0.7, alpha=0.35)
             for runner in (self.runners if self.settings.residuals else ())
@@ -72,6 +77,13 @@ class ParityPanel(FitPanel):
             for runner in self.runners
         ]
         self.build_extras(drawn, None)
+
+    def _goals(self) -> Floats:
+        """What a perfect model would give for each row."""
+        actual, scores = self.dataset.y[self._rows], self.run.scores
+        if self.run.probe_at(0).ndim == 2:
+            return np.ones(len(actual))
+        return scores.levels[actual.astype(int)] if scores else actual
 
     def _x_of(self, rows: Indices) -> Floats:
         actual = self.dataset.y[rows]

@@ -5,6 +5,7 @@ import numpy as np
 from gdanim.dataset import Floats
 from gdanim.descent.landscape import Landscape
 from gdanim.scene.chart import chart
+from gdanim.scene.digits import finite
 from gdanim.scene.key import Entry
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.clock import theta_format
@@ -47,7 +48,7 @@ class TangentPanel(Panel):
         ends = (settings.xlim if is_landscape else None) or self._x_range()
         x = np.linspace(*ends, 400)
         y = self._cost(x)
-        known = np.append(y[np.isfinite(y)], self.run.cost[0])
+        known = np.append(finite(y), finite(self.run.cost)[0])
         visited = np.concatenate([self._cost(path[:, 0]) for path in paths_in_view(self.peers)])
         # A pole or a steep wall would flatten the part that the run crosses.
         low, high = np.quantile(known, 0.03), max(np.nanmax(visited), np.quantile(known, 0.8))

@@ -19,14 +19,20 @@ def spread_rows(count: int) -> Indices:
 
 
 def outline_rows(values: Floats) -> Indices:
-    """The lowest and highest row between each pair of spread rows, so that no spike is lost."""
+    """The lowest and highest row between each pair of spread rows, so that no spike is lost; nor a gap."""
     if len(values) <= MOST_POINTS:
         return np.arange(len(values))
     edges = spread_rows(len(values))
     rows = [0, len(values) - 1]
     for start, end in zip(edges[:-1:2].tolist(), [*edges[2:-1:2].tolist(), len(values)], strict=True):
         part = values[start:end]
-        rows += [start + int(part.argmin()), start + int(part.argmax())]
+        rows += [start + int(part.argmin()), start + int(part.argmax())]  # both find any first NaN
+        if np.isnan(part).any() and len(known := np.flatnonzero(~np.isnan(part))):
+            rows += [
+                start + int(known[at]) for at in (0, int(part[known].argmin()), int(part[known].argmax()), -1)
+            ]
+            gap = start + int(part.argmin())
+            rows += [max(gap - 1, 0), min(gap + 1, len(values) - 1)]  # so that it is no wider than it was
     return np.unique(rows)
 
 

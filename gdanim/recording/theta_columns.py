@@ -1,0 +1,103 @@
+"""Which columns of someone else's file hold θ, the iteration and the cost, going by their names."""
+
+import re
+
+import numpy as np
+
+from gdanim.dataset import Floats, Indices
+from gdanim.descent.problem import Problem
+from gdanim.errors import InputError
+from gdanim.notation import counted
+
+_ITERATION = re.compile(r"(iter(ation)?|step|epoch)s?|[ikt]")
+_COST = re.compile(r"(train(ing)?[ _/.-])?(cost|loss|r?mse|sse|j)(_hist(ory)?)?")
+# Any name with one of these words in it is a measurement of the run.
+_METRIC_WORDS = "cost|loss|error|r?mse|sse|mae|acc|accuracy|precision|recall|f1|auc|r2|time|seconds|norm"
+_NOT_THETA = re.compile(
+    rf"(.*[^a-z])?({_METRIC_WORDS}|lr|learning.rate)([^a-z].*)?|(.*_)?j(_hist(ory)?)?|run|alpha"
+)
+_SOMETIMES_THETA = ("k", "alpha")  # y = kx + b, y = α + βx
+_INTERCEPT = re.compile(r".*(intercept|bias|const|offset).*")
+_SLOPE = re.compile(r".*(slope|weight|coef).*|[mwk]([^a-z].*)?")
+_PARAMETER = re.compile(r".*(theta|beta|param|θ|β).*|([a-z]|var|col(umn)?)?([^a-z].*)?")
+
+
+def _terms(problem: Problem) -> list[str]:
+    return [name.lower() for name in problem.term_names]
+
+
+def theta_columns(problem: Problem, names: list[str], width: int) -> list[int]:
+    """The columns that hold θ, the intercept first as far as their names tell."""
+    terms = _terms(problem)
+    others = {
+        name
+        for name in names
+        if _ITERATION.fullmatch(name) or (_NOT_THETA.fullmatch(name) and not _names_a_term(name, terms))
+    } - set(terms)
+    if len(names) - len(others) < problem.size:
+        others -= set(_SOMETIMES_THETA)
+    columns = [i for i, name in enumerate(names) if name not in others] if names else list(range(width))
+    if names and not columns:
+        raise not_theta(names)
+    if len(columns) != problem.size:
+        wanted = ", ".join(["the intercept"] * problem.settings.intercept + problem.term_names[:8])
+        raise InputError(
+            f"The history has {counted(len(columns), 'column')} of θ, and this model needs {problem.size}: "
+            f"{wanted}. Give any other column a header: iteration or cost."
+        )
+
+    def place(column: int) -> tuple[int, int]:
+        name = names[column]
+        if name in terms:
+            return 2, terms.index(name)
+        numbered = re.search(r"(\d{1,6})\W*$", name)
+        kind = 0 if _INTERCEPT.fullmatch(name) else 2 if _SLOPE.fullmatch(name) else 1
+        return kind, int(numbered[1]) if numbered else 0
+
+    return sorted(columns, key=place) if names else columns
+
+
+def _names_a_term(name: str, terms: list[str]) -> bool:
+    """As w_time and coef_cost do, where time and cost are features."""
+    return bool(_SLOPE.fullmatch(name)) and any(name.endswith(term) for term in terms)
+
+
+def not_theta(names: list[str]) -> InputError:
+    return InputError(
+        f"The columns {', '.join(names[:6])[:200]} look like a training log, not θ. --replay needs the "
+        "model's parameters at each iteration, under names such as intercept and slope."
+    )
+
+
+def tell_the_order(problem: Problem, names: list[str]) -> bool:
+    """Whether any of these names says which part of the model it is."""
+    terms = _terms(problem)
+    return any(name in terms or _INTERCEPT.fullmatch(name) or _SLOPE.fullmatch(name) for name in names)
+
+
+def sound_like_theta(problem: Problem, names: list[str]) -> bool:
+    return not names or tell_the_order(problem, names) or any(map(_PARAMETER.fullmatch, names))
+
+
+def costs_in(names: list[str], values: Floats) -> dict[str, Floats]:
+    """The columns that hold the training cost. One that stays still, or only counts, says nothing."""
+    return {
+        name: column
+        for name, column in zip(names, values.T, strict=False)
+        if _COST.fullmatch(name) and len(np.unique(np.diff(column[np.isfinite(column)]))) > 1
+    }
+
+
+def iterations_in(names: list[str], values: Floats) -> Indices:
+    column = next((i for i, name in enumerate(names) if _ITERATION.fullmatch(name)), None)
+    if column is None:
+        return np.arange(len(values))
+    numbers = values[:, column]
+    if (
+        not ((numbers >= 0) & (numbers < 1e12) & (numbers == numbers.round())).all()
+        or (np.diff(numbers) <= 0).any()
+    ):
+        raise InputError(
+            f"The history's {names[column]!r} column must hold whole numbers that rise from row to row."
+        )
+    return numbers.astype(np.intp)

@@ -1,0 +1,41 @@
+"""Reading back what the last frame of a recording shows."""
+
+import numpy as np
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.text import Text
+
+import gdanim
+
+
+def last_frame(record, **options):
+    scene = gdanim.animate(record, **options).scene()
+    scene.update(scene.moments[-1])
+    return scene
+
+
+def words(record):
+    scene = last_frame(record)
+    return " | ".join(each.get_text() for each in [*scene.figure.findobj(Text), *scene.readouts])
+
+
+def claims_nothing(record):
+    text = words(record)
+    return record.problem is None and not any(claim in text for claim in ("σ", "P(", "optimum", "ŷ = "))
+
+
+def drawn_line(record, panel=0):
+    """The moving line with the most points, as rows x and y."""
+    scene = last_frame(record)
+    lines = [each for each in scene.moving if each.axes is scene.figure.axes[panel]]
+    return max((np.array(line.get_data()) for line in lines), key=np.size)
+
+
+def drawn_classes(record, points):
+    """The class of the shaded region that each point lies in."""
+    regions = [each.get_path() for each in last_frame(record).moving if isinstance(each, PathPatch)]
+    inside = [
+        sum((Path(ring).contains_points(points) for ring in region.to_polygons()), np.zeros(len(points))) % 2
+        for region in regions
+    ]
+    return np.argmax(inside, axis=0)
