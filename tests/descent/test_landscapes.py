@@ -1,5 +1,4 @@
 import math
-from contextlib import suppress
 
 import autograd.numpy
 import numpy as np
@@ -54,10 +53,41 @@ def test_a_bad_formula_points_at_the_place(text, column, message):
         parse(text)
 
 
-@given(st.lists(st.sampled_from([*"xy12+-*/^().,", "sin(", "log(", "pi", "e9"]), max_size=12).map("".join))
-def test_any_text_runs_or_is_refused(text):
-    with suppress(gdanim.InputError):
-        assert np.isfinite(gdanim.landscape(text, [0.7, 1.3][: parse(text).size], steps=3).cost).all()
+def combined(parts):
+    """Pairs of a formula's text and the same function in numpy."""
+
+    def unary(name, inner):
+        return f"{name}({inner[0]})", lambda x, y: UNARY[name](inner[1](x, y))
+
+    def binary(left, symbol, right):
+        return f"({left[0]}){symbol}({right[0]})", lambda x, y: BINARY[symbol](left[1](x, y), right[1](x, y))
+
+    return st.builds(unary, st.sampled_from(list(UNARY)), parts) | st.builds(
+        binary, parts, st.sampled_from(list(BINARY)), parts
+    )
+
+
+UNARY = {"sin": np.sin, "cos": np.cos, "tanh": np.tanh, "abs": np.abs, "-": np.negative}
+BINARY = {"+": np.add, " - ": np.subtract, "*": np.multiply}
+ATOMS = [("x", lambda x, y: x), ("y", lambda x, y: y), ("2.5", lambda x, y: 2.5), ("pi", lambda x, y: np.pi)]
+FORMULAS = st.recursive(st.sampled_from(ATOMS), combined, max_leaves=8)
+
+
+@given(FORMULAS)
+def test_any_well_formed_formula_runs_and_means_what_numpy_says(formula):
+    text, function = formula
+    run = gdanim.landscape(f"x*y + {text}", (0.7, 1.3), lr=0.01, steps=3)
+    x, y = run.theta.T
+    assert run.steps == 3
+    np.testing.assert_allclose(run.cost, x * y + function(x, y), rtol=1e-12, atol=1e-12)
+
+
+@given(FORMULAS, st.sampled_from([*"(),=;'@z", "//", "1 1"]), st.floats(0, 1))
+def test_any_formula_with_a_stray_piece_is_refused(formula, stray, share):
+    text = f"x*y + {formula[0]}"
+    place = round(share * len(text))
+    with pytest.raises(gdanim.InputError, match=r"Formula, character \d+"):
+        gdanim.landscape(f"{text[:place]} {stray} {text[place:]}", (0.7, 1.3), steps=3)
 
 
 @pytest.mark.parametrize(
@@ -71,11 +101,20 @@ def test_gradients_match_finite_differences(text, x, y):
 
 
 @pytest.mark.parametrize("name", SURFACES)
-def test_named_minima_are_minima_and_default_rates_descend(name):
+def test_named_minima_are_minima(name):
+    landscape = from_text(name)
+    assert len(SURFACES[name].minima) == {"saddle": 0, "himmelblau": 4}.get(name, 1)
     for minimum in SURFACES[name].minima:
-        assert from_text(name).cost(np.array([minimum], float))[0] == pytest.approx(0, abs=1e-9)
-    for run in gdanim.race(landscape=name, optimizer=OPTIMIZERS, steps=60):
-        assert run.cost.min() < run.cost[0] and run.cost[-1] < 3 * run.cost[0]
+        assert landscape.cost(np.array([minimum], float))[0] == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize("name", SURFACES)
+def test_default_rates_descend(name):
+    # The bound is set by Rastrigin's nearest minimum, which is at a sixth of the start's height.
+    for run in gdanim.race(landscape=name, optimizer=OPTIMIZERS, steps=150):
+        assert run.cost[-20:].max() < 0.25 * run.cost[0], run.label
+    plain = gdanim.landscape(name, steps=150)
+    assert (np.diff(plain.cost) <= 1e-12).all()
 
 
 def test_a_python_function_in_any_form():
