@@ -143,7 +143,7 @@ def _with_fitted_number(cost: Floats, candidate: Candidate) -> Iterator[Match]:
             continue
         mean = candidate.mean[checks]
         ratio = _proportion(recorded, mean, recorded)
-        if candidate.is_close(recorded / ratio, mean).all():
+        if ratio > 0 and candidate.is_close(recorded / ratio, mean).all():
             yield Match(candidate, ratio, miss=_miss(recorded / ratio, mean))
         if candidate.weights is None:
             continue

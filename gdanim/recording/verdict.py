@@ -15,8 +15,9 @@ from gdanim.notation import counted, significant
 LOST_CALLS = 3  # with no model to look at, this many last costs that are not numbers mean that it is lost
 ENDS = 10  # the calls at each end that stand for it, since one call may be an odd batch
 EXPLODED = 1000  # times the opening cost
-DOUBLED = 2  # enough, where the growth is seen to compound
-STEADY = 0.999  # a rate of growth that only rounding lowers
+DOUBLED = 2  # enough, where the growth is smooth
+FEWEST_CALLS = 4  # that can show smooth growth
+ROUNDING = 1e-3  # of one step's rise
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -100,13 +101,16 @@ def _grows(cost: Floats, harmless: float) -> bool:
     """Whether the cost ends far above any noise, or is growing in a way that noise does not."""
     count = int(np.clip(len(cost) // 4, 1, ENDS))
     opening, closing = np.abs(cost[:count]).max(), np.median(cost[-count:])
-    return bool(closing > max(EXPLODED * opening, harmless) and opening > 0) or _compounds(cost)
-
-
-def _compounds(cost: Floats) -> bool:
-    """Under too high a rate, the cost is a sum of exponentials, so its rate of growth never falls."""
+    if opening > 0 and closing > max(EXPLODED * opening, harmless):
+        return True
     recent = cost[-ENDS:]
-    if len(recent) < 4 or recent.min() <= 0 or recent[-1] < max(cost.max(), DOUBLED * cost[0]):
+    if len(recent) < FEWEST_CALLS or recent.min() <= 0 or recent[-1] < max(cost.max(), DOUBLED * cost[0]):
         return False
-    rates = np.diff(np.log(recent))
-    return bool((np.diff(rates) >= (STEADY - 1) * rates[-1]).all())
+    # Too high a rate makes the cost a sum of exponentials. A wrong sign may raise it only in a straight line.
+    climbs = len(recent) == ENDS and recent[-1] > harmless and _never_slows(recent)
+    return bool(climbs) or _never_slows(np.log(recent))
+
+
+def _never_slows(values: Floats) -> bool:
+    rises = np.diff(values)
+    return bool((np.diff(rises) >= -ROUNDING * rises[-1]).all())

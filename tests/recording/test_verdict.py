@@ -115,3 +115,12 @@ def test_real_divergence_is_still_named(options):
     for seed in range(20):
         record = history_of(sgd(seed, **options))
         assert record.status == "diverged" and np.isfinite(record.cost).all(), seed
+
+
+def test_climbing_log_loss_by_a_wrong_sign_is_divergence():
+    y, theta, costs = 1.0 * (Y.mean() < Y), np.zeros(2), []
+    for _ in range(60):
+        scores = DESIGN @ theta
+        costs.append(np.mean(np.logaddexp(0, scores) - y * scores))
+        theta += 0.3 * (1 / (1 + np.exp(-scores)) - y) @ DESIGN / len(y)
+    assert history_of(costs, y).status == "diverged"
