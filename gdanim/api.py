@@ -91,16 +91,19 @@ def replay(path: PathLike, x: Any = None, y: Any = None, *, data: Any = None, **
     models = [settings.build(ModelSettings, each.model | given) for each in saved]
     read, label = settings.build(ReadSettings, given), settings.build(DescentSettings, given).label
 
-    def replay_on(data: Any) -> list[Record]:
+    def replay_on(data: Any, is_named: bool = True) -> list[Record]:
         dataset = _dataset(saved[0].x if x is None else x, saved[0].y if y is None else y, data, read, models)
-        return [replay_run(each, dataset, model, label) for each, model in zip(saved, models, strict=True)]
+        return [
+            replay_run(each, dataset, model, label, is_named)
+            for each, model in zip(saved, models, strict=True)
+        ]
 
     has_arrays = x is not None and not isinstance(y, str | int | None)
     if data is not None or has_arrays:
         return replay_on(data)
     if saved[0].own and "cost" in (saved[0].names or ()):
         try:
-            return replay_on(DEFAULT)  # its costs show whether that was its data
+            return replay_on(DEFAULT, is_named=False)  # its costs show whether that was its data
         except InputError:
             pass
     raise InputError(

@@ -21,15 +21,21 @@ RESAVED = 1e-3  # how far a spreadsheet's rounding may move a number in gdanim's
 NEGLIGIBLE = 1e-6  # beside the first row or the last, whichever is larger
 GOOD_FIT = 0.01  # a cost this near the optimum's, as a share of the cost's scale
 OVERFLOW_GROWTH = 1e6  # times the first cost: θ that is lost after this has overflowed
+OTHER_ROWS = "This history was trained on other rows. Its fits are drawn on these, and scored on these."
 
 
-def replay_run(saved: SavedRun, dataset: Dataset, model: ModelSettings, label: str | None) -> Record:
-    """The cost is worked out afresh on the data, so that it is in a known convention."""
+def replay_run(
+    saved: SavedRun, dataset: Dataset, model: ModelSettings, label: str | None, is_named: bool = True
+) -> Record:
+    """The cost is worked out afresh on the data, so that it is in a known convention.
+
+    Data that the user has not named must be the very data that the run was trained on.
+    """
     names = [name.strip().lower() for name in saved.names or ()]
     values = saved.values
     with np.errstate(all="ignore"):
         if saved.own:
-            problem, theta = _own_run(saved, names, dataset, model)
+            problem, theta = _own_run(saved, names, dataset, model, is_named)
         else:
             problems = _problems(dataset, model, saved.seed)
             if not names and values.shape[1] != problems[0].size == len(values):
@@ -75,14 +81,19 @@ def _problems(dataset: Dataset, model: ModelSettings, seed: int) -> list[Problem
     return [problem, Problem(numbers, replace(model, model="linear"), seed)]
 
 
+def _noting(problem: Problem, note: str) -> Problem:
+    dataset = replace(problem.dataset, notes=(*problem.dataset.notes, note))
+    return Problem(dataset, problem.asked, problem.seed)
+
+
 def _is_zero_one(problem: Problem) -> bool:
     return problem.dataset.target.labels == ("0", "1")
 
 
 def _own_run(
-    saved: SavedRun, names: list[str], dataset: Dataset, model: ModelSettings
+    saved: SavedRun, names: list[str], dataset: Dataset, model: ModelSettings, is_named: bool
 ) -> tuple[Problem, Floats]:
-    """The data must be the run's own. Options may then change how its θ is scaled, or scored."""
+    """Options may change how the run's θ is scaled, or scored."""
     theta = saved.values[:, [name.startswith("theta_") for name in names]]
     plain = saved.values[:, [name == "intercept" or name.startswith("coef_") for name in names]]
     terms = len(dataset.features) * model.degree
@@ -90,18 +101,15 @@ def _own_run(
         raise InputError(f"The history has {plain.shape[1] - 1} coefficients, and this model {terms}.")
     as_saved = settings.build(ModelSettings, saved.model)
     problems = _problems(dataset, as_saved, saved.seed)
+    if not _is_zero_one(problems[0]) and as_saved.positive is None:
+        problems.reverse()  # such a y was fitted by a line, unless the history shows otherwise
+    problem = problems[0]
     if "cost" in names:
         cost = saved.values[:, names.index("cost")]
-        problems = [problem for problem in problems if _reproduces(problem, theta, plain, cost)]
-    elif not _is_zero_one(problems[0]) and as_saved.positive is None:
-        problems.reverse()  # such a y was fitted by a line, unless the history says otherwise
-    if not problems:
-        raise InputError(
-            "This history was saved from other data: these rows do not give its costs and coefficients. "
-            "Name its data, with any options that read it. To draw its fits here anyway, delete its cost "
-            "column."
-        )
-    problem = problems[0]
+        trained_on = [each for each in problems if _reproduces(each, theta, plain, cost)]
+        if not (trained_on or is_named):
+            raise InputError("This history was saved from other data.")
+        problem = trained_on[0] if trained_on else _noting(problem, OTHER_ROWS)
     if model != as_saved:
         problem = Problem(
             problem.dataset, replace(model, model=model.model or problem.settings.model), saved.seed
@@ -187,11 +195,15 @@ def _by_cost(
         for candidate in () if match else ours:
             if is_plausible(cost, candidate, _penalty(readings[candidate][0], candidate)):
                 return readings[candidate]
-    loss = "log loss" if problems[0].logistic else "squared error"
+    problem, order = problems[0], orders[0]
+    loss = "log loss" if problem.logistic else "squared error"
+    mismatch = f"The history's {next(iter(costs))!r} column is not the {loss} of its θ on this data"
+    # θ that beats ignoring x is this data's all the same, trained or scored by some other loss.
+    if _last_cost(problem, order) < problem.cost_without_features:
+        return _noting(problem, f"{mismatch}. The cost shown is the {loss}."), order
     raise InputError(
-        f"The history's {next(iter(costs))!r} column is not the {loss} of its θ on this data. Check the "
-        "data, --x, --y, --model and any --l1 or --l2, and that θ is in the data's units. To draw θ anyway, "
-        "delete that column."
+        f"{mismatch}. Check the data, --x, --y, --model and any --l1 or --l2, and that θ is in the data's "
+        "units. To draw θ anyway, delete that column."
     )
 
 

@@ -141,12 +141,14 @@ def test_only_a_history_of_the_default_set_needs_no_data(tmp_path):
 
 
 @pytest.mark.parametrize("price", [[300, 500, 900], [3000, 5000, 7000]])
-def test_our_own_history_refuses_other_data(tmp_path, price):
+def test_our_own_history_is_drawn_on_other_rows_and_says_so(tmp_path, price):
     (tmp_path / "mine.csv").write_text("size,price\n1,300\n2,500\n4,700\n")
     run_cli("fit", tmp_path / "mine.csv", "--steps", 5, "--history", tmp_path / "h.csv")
     other = {"size": [1, 2, 4], "price": price}
-    with pytest.raises(gdanim.InputError, match="other data"):
-        gdanim.replay(tmp_path / "h.csv", data=other)
+    (moved,) = gdanim.replay(tmp_path / "h.csv", data=other)
+    trained = gdanim.fit([1, 2, 4], [300, 500, 700], steps=5)
+    assert [moved.intercept, *moved.coefficients] == pytest.approx([trained.intercept, *trained.coefficients])
+    assert "other rows" in moved.dataset.notes[-1]
     (own,) = gdanim.replay(tmp_path / "h.csv", data=tmp_path / "mine.csv", cost="mse", scale="none")
     table = pd.read_csv(tmp_path / "h.csv")
     table.round(6).to_csv(tmp_path / "h.csv", index=False)
@@ -197,10 +199,15 @@ def test_a_cost_column_settles_the_order_in_any_convention(tmp_path, cost, digit
     np.testing.assert_allclose(run.theta, RUN.theta, atol=0.006)
 
 
-def test_a_cost_column_exposes_another_loss_other_units_or_other_data(tmp_path):
+def test_theta_trained_by_another_loss_is_scored_by_ours_and_says_so(tmp_path):
+    (run,) = gdanim.replay(saved(tmp_path, "b,w,cost", RUN.theta, np.abs(ERRORS).mean(axis=1)), X, Y)
+    np.testing.assert_allclose(run.cost, RUN.cost, rtol=1e-4)
+    assert "The cost shown is the squared error" in run.dataset.notes[-1]
+
+
+def test_a_cost_column_exposes_other_units_or_other_data(tmp_path):
     scaled = gdanim.fit(X, Y, steps=20, lr=0.1)
     for theta, cost, y in [
-        (RUN.theta, np.abs(ERRORS).mean(axis=1), Y),
         (scaled.theta, scaled.cost, Y),
         (RUN.theta, RUN.cost, Y[::-1]),
     ]:
