@@ -1,7 +1,7 @@
 """The numbers that a model is fitted to, as they pass from the readers to the engine and the scene."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,18 @@ from gdanim.errors import InputError
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+FIRST_YEAR = 1969  # of the hundred that two digits stand for, as in strptime
+
+
+class Writing(NamedTuple):
+    """How a column's cells were written, so that a value typed later can be read alike."""
+
+    decimal: str | None = "."  # None where the table leaves it open
+    unit: str = ""
+    day_first: bool | None = None  # None where the table leaves it open
+    first_year: int = FIRST_YEAR
+    numbering: str = ""  # the way in which its numbers stood for dates
+    has_fiscal_years: bool = False
 
 
 @dataclass(frozen=True)
@@ -19,6 +31,7 @@ class Variable:
     name: str
     is_date: bool = False  # the numbers are days since 1970-01-01
     labels: tuple[str, ...] = ()  # for classes: the label coded 0, the label coded 1, ...
+    writing: Writing = field(default=Writing(), compare=False, repr=False)
 
     def numbers_from(self, values: NDArray[Any]) -> Floats:
         """New values of this variable, coded as the column was."""

@@ -112,6 +112,7 @@ def _command(data: Any, found: Survey, read: ReadSettings, positive: str | None)
     chosen = {name: value for name, value in asdict(read).items() if value != settings.OPTIONS[name].default}
     chosen |= {} if positive is None else {"positive": positive}
     if data is not None and not isinstance(data, str | os.PathLike):
+        chosen |= {"missing": "none"} if read.missing == () else {}
         keywords = "".join(f", {name}={value!r}" for name, value in chosen.items())
         return f"gdanim.animate(gdanim.fit({found.best.key!r}, {found.target.key!r}, data=data{keywords}))"
     source = found.name if data is None else os.path.expanduser(os.fsdecode(data))
@@ -121,6 +122,11 @@ def _command(data: Any, found: Survey, read: ReadSettings, positive: str | None)
     for name, value in chosen.items():
         if isinstance(value, bool):
             words.append(flag_of(name if value else settings.OPTIONS[name].metadata["off"]))
+        elif name == "missing":
+            words += [word for code in value for word in ("--missing", f"{code:.15g}")] or [
+                "--missing",
+                "none",
+            ]
         else:
             words += [flag_of(name), str(value).replace("\t", "tab")]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

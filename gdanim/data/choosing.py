@@ -24,7 +24,7 @@ def _folded(name: str) -> str:
 
 
 def column_list(table: Table) -> str:
-    if not table.has_header:
+    if not any(table.names):
         return f"It has no header; its columns are numbered 1 to {len(table.names)}."
     return f"Its columns are {listed([name for name in table.names if name], 40)}."
 
@@ -35,16 +35,18 @@ def place_of(key: Key, table: Table) -> int:
     names = [table.name_of(place) for place in range(len(table.names))]
     matches = [place for place, name in enumerate(names) if name == typed]
     matches = matches or [place for place, name in enumerate(names) if _folded(name) == _folded(typed)]
-    is_number = typed.isdecimal() and len(typed) < 10 and 1 <= int(typed) <= len(names)
-    if is_number and (not matches or not isinstance(key, str)):
-        return int(typed) - 1
+    # pandas' 0, 1, 2 are names. Counting from 1 beside them would give a column two numbers.
+    number = re.fullmatch(r"column (\d{1,9})" if table.is_numbered else r"(?:column )?(\d{1,9})", typed)
+    counted = int(number[1]) - 1 if number and 1 <= int(number[1]) <= len(names) else None
+    if counted is not None and (counted in matches or not matches):
+        return counted
     if len(matches) > 1:
         numbers = " and ".join(str(place + 1) for place in matches[:5])
         raise InputError(
             f"{quoted(typed)} matches columns {numbers} of {table.source}. Give the number instead."
         )
     if matches:
-        if is_number and matches[0] != int(typed) - 1:
+        if counted is not None:
             table.notes.append(f"{typed} is taken as a name: it is the heading of column {matches[0] + 1}.")
         return matches[0]
     hint = did_you_mean(typed, filter(None, table.names))

@@ -12,6 +12,8 @@ from gdanim.dataset import Floats, Variable
 from gdanim.errors import InputError, did_you_mean
 
 _AFFIRMATIVE = ("1", "true", "yes")
+# The rows that it takes for two numbers to be classes: small codes such as 1 and 2, and any others.
+ROWS_FOR_CODES, ROWS_FOR_NUMBERS = 4, 10
 
 
 class Coded(NamedTuple):
@@ -72,7 +74,7 @@ def _labels(column: Column, present: Floats) -> Sequence[str]:
 
 def as_feature(column: Column) -> Coded:
     if column.kind != "text":
-        return Coded(Variable(column.name, column.kind == "date"), column.values)
+        return Coded(Variable(column.name, column.kind == "date", writing=column.writing), column.values)
     present = _distinct(column.values)
     if len(present) > 2:
         raise InputError(
@@ -82,15 +84,27 @@ def as_feature(column: Column) -> Coded:
     return _coded(column, present, _default_positive(column, present))
 
 
+def _are_two_classes(values: Floats) -> bool:
+    """Whether numbers only tell two classes apart. The prices of two houses do not."""
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    counts = np.count_nonzero(values == low), np.count_nonzero(values == high)
+    rows = np.count_nonzero(~np.isnan(values))
+    if sum(counts) != rows:
+        return False
+    if low % 1 == high % 1 == 0 and -10 < low < high < 10:
+        needed = {(0, 1): 2, (-1, 1): 3}.get((low, high), ROWS_FOR_CODES)
+        return bool(rows >= needed)
+    return bool(rows >= ROWS_FOR_NUMBERS and min(counts) > 1)
+
+
 def as_target(column: Column, positive: str | None, classes: bool | None) -> Coded:
     """`classes` is True if y must be classes, False if numbers are to stay numbers, None to let y decide."""
     name, values = quoted(column.name), column.values
     if column.kind == "date":
         raise InputError(f"{name} holds dates, which can be x but not y.")
-    if column.kind == "number" and positive is None and not classes:
-        is_binary = classes is None and bool(np.all((values == 0) | (values == 1) | np.isnan(values)))
-        if not is_binary:
-            return as_feature(column)
+    is_open = column.kind == "number" and positive is None and not classes
+    if is_open and (classes is False or not _are_two_classes(values)):
+        return as_feature(column)
     present = _distinct(values)
     if positive is not None:
         return _coded(column, present, _named_positive(column, present, positive))
@@ -102,4 +116,7 @@ def as_target(column: Column, positive: str | None, classes: bool | None) -> Cod
             f"{name} has {len(labels):,} classes ({listed(labels, 6)}), not two. "
             "Give --positive LABEL to set one against the rest."
         )
-    return _coded(column, present, _default_positive(column, present))
+    coded = _coded(column, present, _default_positive(column, present))
+    if is_open and coded.notes:
+        return coded._replace(notes=(f"{coded.notes[0]} To fit its numbers, give --model linear.",))
+    return coded

@@ -1,22 +1,24 @@
 """Deciding, from a whole column, what its cells mean."""
 
-import re
+import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from statistics import median_low
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gdanim.data import limits
-from gdanim.data.dates import Moment, iso_date, moment
+from gdanim.data.dates import Moment, first_year_of, fiscal_year, iso_date, moment, unevenness
 from gdanim.data.numerals import ALWAYS_MISSING, MISSING, Numeral, is_missing, numeral, proven_mark
-from gdanim.data.table import Cells, Conventions, Table, quoted
-from gdanim.dataset import Floats
+from gdanim.data.table import Cells, Codes, Conventions, Mask, Table, quoted
+from gdanim.dataset import Floats, Writing
 
-Mask = NDArray[np.bool_]
 Kind = Literal["number", "date", "text"]
 SAMPLE = 200
+EVEN = 1.15  # the unevenness of months, and a little more
+# Where these are used, 3.459 is a price of fuel. With any other currency it may well be thousands.
+_POINT_UNITS = ("", "%", "$", "US$", "USD", "£", "GBP")
 
 
 class Column(NamedTuple):
@@ -27,41 +29,40 @@ class Column(NamedTuple):
     labels: Sequence[str] = ()
     problem: str = ""  # the error to raise if the column is used as what it is
     notes: tuple[str, ...] = ()  # what to say if it is used
-
-
-def read_columns(table: Table, places: Sequence[int], overflow_is_missing: bool = False) -> dict[int, Column]:
-    cells, lines = table.fetch(places)
-    if overflow_is_missing:
-        cells = [_without_overflow(column) for column in cells]
-
-    def where(row: int) -> str:
-        return f"{table.source}, {table.line_word} {lines[row]}"
-
-    # Popped, so that each column's text is freed as soon as it has been read.
-    return {
-        place: interpret(table.name_of(place), cells.pop(0), table.conventions, where) for place in places
-    }
-
-
-def _without_overflow(cells: Cells) -> Cells:
-    overflowed = re.compile(r"(?i)[-+]?(inf(inity)?|nan|[0-9.,]+e\+?(1[5-9]|[23][0-9])[0-9])|#NUM!").fullmatch
-    numbers = np.where(np.abs(cells.numbers) > limits.MAX_VALUE, np.nan, cells.numbers)
-    return cells._replace(numbers=numbers, words=["" if overflowed(word) else word for word in cells.words])
+    writing: Writing = Writing()
 
 
 def decimal_mark(words: Sequence[str], numerals: Sequence[Numeral | None], known: Conventions) -> str | None:
     """A column's decimal mark: the user's, its own, its neighbours' or its dialect's. None if it is open."""
     if mark := known.decimal or proven_mark(numerals):
         return mark
-    undecided = [word for word, number in zip(words, numerals, strict=True) if number and number.is_open]
+    undecided = {word: n for word, n in zip(words, numerals, strict=True) if n and n.is_open}
     if not undecided:
         return "."
     has_commas = any("," in word for word in undecided)
-    if mark := known.mark_elsewhere():
-        # Between commas, a bare 1.250 beside a quoted "1,2" has the dialect for it and a neighbour against.
-        return None if mark == known.delimiter == "," and not has_commas else mark
     # Semicolons are the sign of a decimal comma, and commas of a decimal point. Other delimiters say nothing.
-    return "." if known.delimiter == "," or not (has_commas or known.delimiter == ";") else None
+    if mark := known.mark_elsewhere():
+        if mark == ",":
+            return None if known.delimiter == "," and not has_commas else mark
+        return None if known.delimiter == ";" and has_commas else mark
+    if has_commas:
+        return "." if known.delimiter == "," else None
+    return None if known.delimiter == ";" or _may_be_thousands(numerals) else "."
+
+
+def _may_be_thousands(numerals: Sequence[Numeral | None]) -> bool:
+    """Whether numbers such as 1.250 are money, or stand among whole numbers such as 950."""
+    numbers = [number for number in numerals if number and number.with_point]
+    if any(number.unit not in _POINT_UNITS for number in numbers):
+        return True
+    dotted = [number.with_point or 0 for number in numbers if number.is_open]
+    whole = [number.with_point or 0 for number in numbers if not number.is_open]
+    return bool(whole) and _ratio(whole, dotted) > math.sqrt(1000)
+
+
+def _ratio(some: Sequence[float], others: Sequence[float]) -> float:
+    """How many times larger a typical one of `some` is."""
+    return median_low(map(abs, some)) / median_low(map(abs, others))
 
 
 def kind_of_most(cells: Cells) -> Kind:
@@ -76,16 +77,34 @@ def kind_of_most(cells: Cells) -> Kind:
     return max(tally, key=tally.__getitem__)
 
 
-def interpret(name: str, cells: Cells, known: Conventions, where: Callable[[int], str]) -> Column:
-    reader, kind = _Reader(name, cells, known, where), kind_of_most(cells)
+def interpret(table: Table, place: int, cells: Cells, lines: Codes) -> Column:
+    years = _fiscal_years(cells)
+    reader = _Reader(table, table.name_of(place), years or cells, lines)
+    if years:
+        word = next(filter(fiscal_year, cells.words))
+        reader.notes.append(f"{quoted(reader.name)} holds years: {word} is read as {fiscal_year(word)}.")
+        reader.writing = Writing(has_fiscal_years=True)
+    kind = kind_of_most(reader.cells)
     if kind == "number":
-        return reader.as_numbers([numeral(word) for word in cells.words])
+        return reader.as_numbers([numeral(word) for word in reader.cells.words])
     return reader.as_dates([moment(word) for word in cells.words]) if kind == "date" else reader.as_text()
 
 
+def _fiscal_years(cells: Cells) -> Cells | None:
+    """The cells with 2005 for 2005-06, if all are such spans. As months, they would be 13 apart."""
+    years = []
+    for word in cells.words:
+        years.append(fiscal_year(word))
+        if not years[-1] and (numeral(word) or moment(word)):
+            return None
+    words = [str(year or word) for year, word in zip(years, cells.words, strict=True)]
+    return cells._replace(words=words) if len(set(years) - {None}) > 1 else None
+
+
 class _Reader:
-    def __init__(self, name: str, cells: Cells, known: Conventions, where: Callable[[int], str]) -> None:
-        self.name, self.cells, self.known, self.where = name, cells, known, where
+    def __init__(self, table: Table, name: str, cells: Cells, lines: Codes) -> None:
+        self.table, self.name, self.cells, self.lines = table, name, cells, lines
+        self.known, self.writing = table.conventions, Writing()
         self.missing = np.array([is_missing(word) for word in cells.words], dtype=bool)
         self.problem = ""
         self.notes: list[str] = []
@@ -99,12 +118,14 @@ class _Reader:
 
     def _object(self, cell: tuple[int, str] | None, complaint: str) -> None:
         if cell and not self.problem:
-            column = self.name if re.fullmatch(r"column \d+", self.name) else f"column {quoted(self.name)}"
-            self.problem = f"{self.where(cell[0])}, {column}: {quoted(cell[1])} {complaint}"
+            where = self.table.where(self.lines[cell[0]], self.name)
+            self.problem = f"{where}: {quoted(cell[1])} {complaint}"
 
     def _spread(self, by_word: Sequence[float | None] | Floats) -> Floats:
-        if self.cells.words:  # without any, the numbers may be the caller's own array
-            self.cells.numbers[self.cells.rows] = np.array(by_word, dtype=float)[self.cells.codes]
+        if not self.cells.words:
+            return self.cells.numbers  # perhaps the caller's own array
+        # A long column is filled in place, to spare memory. `Cells.at` empties those places again.
+        self.cells.numbers[self.cells.rows] = np.array(by_word, dtype=float)[self.cells.codes]
         return self.cells.numbers
 
     def _finished(self, kind: Kind, by_word: Sequence[float | None]) -> Column:
@@ -116,7 +137,7 @@ class _Reader:
             row = int(huge.argmax())
             self._object((row, str(values[row])), f"is not a finite number below {limits.MAX_VALUE:g}.")
             values = np.where(huge, np.nan, values)
-        return Column(self.name, kind, values, missing, (), self.problem, tuple(self.notes))
+        return Column(self.name, kind, values, missing, (), self.problem, tuple(self.notes), self.writing)
 
     def as_numbers(self, numerals: Sequence[Numeral | None]) -> Column:
         settled = self.cells.mark or decimal_mark(self.cells.words, numerals, self.known)
@@ -127,7 +148,11 @@ class _Reader:
             self._first([number is not None and number.under(mark) is None for number in numerals]),
             f"is not a number with the decimal mark {mark!r}. Correct the cell, or set --decimal.",
         )
-        self._check_units(numerals)
+        self._check_units(numerals, mark)
+        # A column of whole numbers shows no mark, but a value typed later may have one.
+        if not (self.cells.mark or any(n and n.with_point != n.with_comma for n in numerals)):
+            settled = decimal_mark(["1.000"], [numeral("1.000")], self.known)
+        self.writing = self.writing._replace(decimal=settled)
         return self._finished("number", [number and number.under(mark) for number in numerals])
 
     def _explain_open_numeral(self, cell: tuple[int, str], mark: str | None, proven: str | None) -> None:
@@ -139,57 +164,90 @@ class _Reader:
                 f"could be {number.with_point:g} or {number.with_comma:g}. "
                 "Give --decimal . for the first or --decimal , for the second.",
             )
-        elif not (self.known.decimal or proven) and (
-            self.known.delimiter == ";" or not mark == self.known.mark_elsewhere() == "."
-        ):
+        elif not (self.known.decimal or proven or self.cells.mark) and not self.known.mark_elsewhere():
             is_decimal = mark in cell[1]
-            if not (is_decimal and mark == "." and self.known.delimiter == ","):
+            if not (is_decimal and self.known.delimiter == ","):
                 self.notes.append(
                     f"In {quoted(self.name)}, {cell[1]} is read as having "
-                    f"{'decimals' if is_decimal else 'a thousands separator'}. "
-                    f"If it has not, give --decimal {',' if mark == '.' else '.'}"
+                    f"{'decimals' if is_decimal else 'a thousands separator'}. If not, give --decimal ,"
                 )
 
-    def _check_units(self, numerals: Sequence[Numeral | None]) -> None:
+    def _check_units(self, numerals: Sequence[Numeral | None], mark: str) -> None:
         units = list(dict.fromkeys(number.unit for number in numerals if number and number.unit))
+        self.writing = self.writing._replace(unit="".join(units[:1]))
         if len(units) > 1:
             other = self._first([number is not None and number.unit == units[1] for number in numerals])
             self._object(other, f"is not in {units[0]}, as earlier cells are. Give the column one unit.")
-        elif units == ["%"] and (
-            np.nan_to_num(self.cells.numbers).any() or any(n and not n.unit and any(n[:2]) for n in numerals)
-        ):
-            self.notes.append(f"Only some cells of {quoted(self.name)} have a % sign; 5% and 5 are both 5.")
+        elif units == ["%"]:
+            bare = self.cells.numbers.copy()
+            by_word = [number.under(mark) if number and not number.unit else None for number in numerals]
+            bare[self.cells.rows] = np.array(by_word, dtype=float)[self.cells.codes]
+            if (is_fraction := (bare != 0) & (np.abs(bare) < 2)).any():
+                row = int(is_fraction.argmax())
+                self._object(
+                    (row, self.cells.text(row)),
+                    f"could be {bare[row]:g}% or {100 * bare[row]:g}%, since other cells have a % sign. "
+                    "Write every cell with the sign, or none.",
+                )
 
     def as_dates(self, moments: Sequence[Moment | None]) -> Column:
+        moments = self._in_their_century(moments)
         day_first = self.known.day_first
         if day_first is None:
             day_first = self._date_order(moments)
+        self.writing = self.writing._replace(day_first=day_first)
         order = "day" if day_first else "month"
         self._object(
-            self._first([when is not None and when.under(day_first) is None for when in moments]),
+            self._first([when is not None and when.under(bool(day_first)) is None for when in moments]),
             f"is not a date with the {order} first. Correct the cell, or give --day-first or --month-first.",
         )
         if not self.cells.is_date and (typed := ~np.isnan(self.cells.numbers)).any():
             row = int(typed.argmax())
             self._object((row, f"{self.cells.numbers[row]:g}"), "is a number among dates.")
-        if cell := self._first([when is not None and when.day_first != when.month_first for when in moments]):
-            when = moment(cell[1])
-            if when and (days := when.under(day_first)) is not None:
-                self.notes.append(
-                    f"Dates in {quoted(self.name)} are {order} first: {cell[1]} is {iso_date(days)}."
-                )
-        return self._finished("date", [when and when.under(day_first) for when in moments])
+        days = [when and when.under(bool(day_first)) for when in moments]
+        for when, word, day in zip(moments, self.cells.words, days, strict=True):
+            if (
+                when
+                and day is not None
+                and (when.day_first != when.month_first or when.short_year is not None)
+            ):
+                how = f"are {order} first" if when.day_first != when.month_first else "have two-digit years"
+                self.notes.append(f"Dates in {quoted(self.name)} {how}: {word} is {iso_date(day)}.")
+                break
+        return self._finished("date", days)
 
-    def _date_order(self, moments: Sequence[Moment | None]) -> bool:
-        day_first = sum(when.month_first is None for when in moments if when)
-        month_first = sum(when.day_first is None for when in moments if when)
+    def _in_their_century(self, moments: Sequence[Moment | None]) -> Sequence[Moment | None]:
+        short_years = [when.short_year for when in moments if when and when.short_year is not None]
+        if not short_years:
+            return moments
+        by_row = np.array([when and when.short_year for when in moments], dtype=float)[self.cells.codes]
+        by_row = by_row[~np.isnan(by_row)].astype(int)
+        if (first := first_year_of(by_row[np.diff(by_row, prepend=-1) != 0].tolist())) is None:
+            cell = self._first([when is not None and when.short_year is not None for when in moments])
+            self._object(cell, "could be in either century. Write the column's years with four digits.")
+            return moments
+        # A typed date may lie before the column's as well as after them.
+        margin = (99 - max((year - first) % 100 for year in short_years)) // 2
+        self.writing = Writing(first_year=first - margin)
+        return [moment(word, first) for word in self.cells.words]
+
+    def _date_order(self, moments: Sequence[Moment | None]) -> bool | None:
+        """Whether the day comes first; None if no cell depends on it, or that cannot be told."""
+        dates = [when for when in moments if when]
+        day_first = sum(when.month_first is None for when in dates)
+        month_first = sum(when.day_first is None for when in dates)
         if day_first or month_first:
             return day_first >= month_first
-        cell = self._first([when is not None and when.day_first != when.month_first for when in moments])
-        # No country writes the month first between dots.
-        if cell and cell[1].split(":")[0].count(".") < 2:
-            self._object(cell, "could have the day or the month first. Give --day-first or --month-first.")
-        return True
+        if not (cell := self._first([when is not None and when.is_open for when in moments])):
+            return None
+        if cell[1].split(":")[0].count(".") >= 2:
+            return True  # no country writes the month first between dots
+        by_day, by_month = (unevenness([when[order] or 0 for when in dates]) for order in (0, 1))
+        # A monthly series may lack a month or two; read the other way, it lacks most of each year.
+        if min(by_day, by_month) <= max(EVEN, max(by_day, by_month) / 100) and max(by_day, by_month) > 2:
+            return by_day < by_month
+        self._object(cell, "could have the day or the month first. Give --day-first or --month-first.")
+        return None
 
     def as_text(self) -> Column:
         typed = ~np.isnan(self.cells.numbers)

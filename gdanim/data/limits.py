@@ -7,8 +7,10 @@ MAX_ROWS = 20_000_000
 MAX_COLUMNS = 5_000
 MAX_LINE = 1_000_000  # characters
 MAX_VALUE = 1e150  # its square is still a float
-# A sheet is held whole, with the empty cells between its corners.
-MAX_WORKBOOK_BYTES = 600_000_000  # packed or unpacked
+# Past ANY_UNPACKING bytes, a file may unpack to MAX_UNPACKING times its size. Real tables stay far below.
+ANY_UNPACKING, MAX_UNPACKING = 200_000_000, 100
+# JSON is held whole, and so is a sheet, with the empty cells between its corners.
+MAX_WHOLE_BYTES = 600_000_000  # packed or unpacked
 MAX_SHEET_CELLS = 20_000_000
 
 
@@ -19,4 +21,4 @@ def check(source: str, count: int, limit: int, unit: str) -> None:
 
 def check_sheet(source: str, height: int, width: int) -> None:
     check(source, width, MAX_COLUMNS, "columns")
-    check(source, height * width, MAX_SHEET_CELLS, "cells in a sheet, up to its last row and column")
+    check(source, height * width, MAX_SHEET_CELLS, "cells, up to its last row and column")

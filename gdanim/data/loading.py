@@ -1,6 +1,7 @@
 """From a source of data to the complete rows that a model is fitted to."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -9,11 +10,12 @@ import numpy as np
 from gdanim.data import choosing
 from gdanim.data.choosing import Key, place_of
 from gdanim.data.classes import as_feature, as_target
-from gdanim.data.columns import Column, read_columns
-from gdanim.data.frames import columns_of, table_of
-from gdanim.data.sources import open_table
+from gdanim.data.columns import Column, interpret
+from gdanim.data.observations import read_observations
+from gdanim.data.readers.frames import columns_of, table_of
+from gdanim.data.readers.sources import open_table
 from gdanim.data.table import Table, listed, quoted
-from gdanim.dataset import Dataset, Floats, Variable
+from gdanim.dataset import Dataset, Variable
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
@@ -48,24 +50,23 @@ def load_dataset(
                 choices.insert(0, f"x is {usual[0]!r}")
         _check_distinct(table, features, target)
         places = [*features, target] if features and target is not None else range(len(table.names))
-        columns = read_columns(table, places)
-    check_has_rows(table, columns)
-    if target is None:
-        target = choosing.choose_target(table, columns, features)
-        choices.append(f"y is {quoted(columns[target].name)}")
-    if not features:
-        features, reason = _choose_features(table, columns, target, positive, classes)
-        choices.insert(0, f"x is {listed([columns[place].name for place in features])}{reason}")
-    notes = table.notes + ([f"{'; '.join(choices)}. Set --x and --y to use others."] if choices else [])
-    used = [columns[place] for place in (*features, target)]
-    columns.clear()
-    if all(_ends_with_its_sum(column.values) for column in reversed(used)):
-        notes.append("The last row is the sum of the others. If it is a total, label it Total or remove it.")
-    return _assemble(used, positive, classes, constant_x, name, notes)
-
-
-def _ends_with_its_sum(values: Floats) -> bool:
-    return len(values) > 3 and bool(abs(np.nansum(values[:-1]) - values[-1]) < 1e-6 * abs(values[-1]))
+        columns = read_observations(table, places, read.missing)
+        check_has_rows(table, columns)
+        if target is None:
+            target = choosing.choose_target(table, columns, features)
+            choices.append(f"y is {quoted(columns[target].name)}")
+        if not features:
+            features, reason = _choose_features(table, columns, target, positive, classes)
+            choices.insert(0, f"x is {listed([columns[place].name for place in features])}{reason}")
+        table.check_used([*features, target])
+        notes = table.notes + ([f"{'; '.join(choices)}. Set --x and --y to use others."] if choices else [])
+        used = [columns[place] for place in (*features, target)]
+        columns.clear()
+        dataset = _assemble(used, positive, classes, constant_x, name, notes)
+        doubts = table.encoding_doubts(
+            [*(v.name for v in (*dataset.features, dataset.target)), *dataset.notes]
+        )
+        return replace(dataset, notes=(*dataset.notes, *doubts))
 
 
 def names_among(x: Sequence[Any], y: Any) -> list[str]:
@@ -184,7 +185,8 @@ def dataset_from_arrays(
     ]
     named.append((targets[0][0] or "y", targets[0][1]))
     table = table_of(named, "The data", ReadSettings())
-    used = list(read_columns(table, range(len(named))).values())
+    cells, lines = table.fetch(range(len(named)))
+    used = [interpret(table, place, cells.pop(place), lines) for place in range(len(named))]
     for column in used:
         check_usable(column)
         if column.missing:

@@ -5,9 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-ALWAYS_MISSING = frozenset(["", "na", "n/a", "#n/a", "?", "null", "nan", "<na>", "nat", "\\n"])
+ALWAYS_MISSING = frozenset(["", "na", "n/a", "#n/a", "?", "null", "nan", "-nan", "<na>", "nat", "\\n"])
 # These can also be one of two labels, as in "none" and "some", or "-" and "+".
-MISSING = ALWAYS_MISSING | {"none", "missing", "n.a.", "-", "--", "–", "—", ".", "..", "...", "#nv"}
+MISSING = ALWAYS_MISSING.union(
+    ["none", "missing", "n.a.", "–", "—", "…", "#nv"],
+    (mark * count for mark in "-.*" for count in range(1, 13)),
+)
 
 _CURRENCY = r"[A-Z]{0,2}\$|[¢-¥₠-⃀]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|kr|zł"
 _DRESSED = re.compile(

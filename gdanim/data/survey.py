@@ -9,9 +9,10 @@ import numpy as np
 from gdanim.data import choosing
 from gdanim.data.choosing import Key
 from gdanim.data.classes import Coded, as_feature, as_target
-from gdanim.data.columns import Column, read_columns
+from gdanim.data.columns import Column
 from gdanim.data.loading import check_has_rows, check_usable, names_among
-from gdanim.data.sources import open_table
+from gdanim.data.observations import read_observations
+from gdanim.data.readers.sources import open_table
 from gdanim.data.table import Table, quoted
 from gdanim.dataset import Floats, Variable
 from gdanim.errors import InputError
@@ -43,16 +44,17 @@ def survey(data: Any, x: Sequence[Key], y: Key | None, read: ReadSettings, posit
         target = None if key is None else choosing.place_of(key, table)
         named = [choosing.place_of(key, table) for key in x]
         places = dict.fromkeys([*named, target]) if named and target is not None else range(len(table.names))
-        columns = read_columns(table, list(places))
-    check_has_rows(table, columns)
-    if target is None:
-        target = choosing.choose_target(table, columns, named)
-    notes = list(table.notes)
-    if y is None:
-        notes.append(f"y is {quoted(columns[target].name)}. Set --y to use another.")
-    check_usable(columns[target])
-    choosing.check_varies(columns[target])
-    goal = as_target(columns[target], positive, None)
+        columns = read_observations(table, list(places), read.missing)
+        check_has_rows(table, columns)
+        if target is None:
+            target = choosing.choose_target(table, columns, named)
+        table.check_used([*named, target])
+        notes = list(table.notes)
+        if y is None:
+            notes.append(f"y is {quoted(columns[target].name)}. Set --y to use another.")
+        check_usable(columns[target])
+        choosing.check_varies(columns[target])
+        goal = as_target(columns[target], positive, None)
     notes += (*columns[target].notes, *goal.notes)
     uses = Counter(map(table.name_of, range(len(table.names))))
 
@@ -81,6 +83,9 @@ def survey(data: Any, x: Sequence[Key], y: Key | None, read: ReadSettings, posit
     choices = {place: columns[place] for place in candidates or ranked}
     best = profiles[choosing.strongest(choices, list(choices), goal.values)[0]] if choices else None
     others = sorted(profiles.values(), key=lambda found: 1 if found.r is None else -abs(found.r))
+    notes += table.encoding_doubts(
+        [goal.variable.name, *(p.variable.name + p.remark for p in others), *notes]
+    )
     return Survey(name, len(goal.values), profile(target, _holds(goal.variable), goal), others, best, notes)
 
 

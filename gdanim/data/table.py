@@ -1,6 +1,7 @@
 """What every reader hands over: named columns of cells that have not been interpreted yet."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -10,7 +11,9 @@ from numpy.typing import NDArray
 from gdanim.dataset import Floats
 
 Codes = NDArray[np.int32]
+Mask = NDArray[np.bool_]
 _NONE: Codes = np.empty(0, np.int32)
+SMALL = 30_000  # cells, which take a few hundredths of a second to read
 
 
 class Cells(NamedTuple):
@@ -22,6 +25,22 @@ class Cells(NamedTuple):
     codes: Codes = _NONE  # for each of those, its place in `words`
     is_date: bool = False  # `numbers` are days since 1970-01-01
     mark: str | None = None  # the decimal mark, where `numbers` were parsed from text with one
+
+    def at(self, kept: Mask) -> "Cells":
+        """The cells of some rows, and only their words."""
+        is_kept = kept[self.rows]
+        used, codes = np.unique(self.codes[is_kept], return_inverse=True)
+        rows = (kept.cumsum(dtype=np.int32) - 1)[self.rows[is_kept]]
+        numbers = self.numbers[kept]
+        numbers[rows] = np.nan
+        words = [self.words[code] for code in used.tolist()]
+        return self._replace(numbers=numbers, words=words, rows=rows, codes=codes.astype(np.int32))
+
+    def text(self, row: int) -> str:
+        at = self.rows.searchsorted(row)
+        if at < len(self.rows) and self.rows[at] == row:
+            return self.words[self.codes[at]]
+        return "" if np.isnan(self.numbers[row]) else f"{self.numbers[row]:.15g}"
 
 
 def cells_of_text(texts: Sequence[str]) -> Cells:
@@ -67,18 +86,48 @@ class Conventions(NamedTuple):
 class Table(NamedTuple):
     source: str  # what messages call it
     names: list[str]  # empty for a column that has none
-    # Reads the columns at these places, once. Also gives each row's line number.
-    fetch: Callable[[Sequence[int]], tuple[list[Cells], Sequence[int] | Codes]]
+    # Reads the columns at these places, and perhaps others, once. Also gives each row's line number.
+    fetch: Callable[[Sequence[int]], tuple[dict[int, Cells], Codes]]
     conventions: Conventions
     notes: list[str]  # complete once `fetch` has run
     line_word: str = "line"
+    is_numbered: bool = False  # its names are only pandas' 0, 1, 2
+    # Raises if a row that has cells at all these places may have them in the wrong columns.
+    check_used: Callable[[Sequence[int]], None] = lambda places: None
+    assumed_encoding: str = ""  # a legacy encoding, which nothing in a file can confirm
 
     @property
     def has_header(self) -> bool:
-        return any(self.names)
+        return any(self.names) and not self.is_numbered
 
     def name_of(self, place: int) -> str:
-        return self.names[place] or f"column {place + 1}"
+        return (self.names[place] if place >= 0 else "") or f"column {place + 1}"
+
+    def where(self, line: int, name: str = "") -> str:
+        """A row or a cell, as messages give it."""
+        row = f"{self.source}, {self.line_word} {line}"
+        if not name:
+            return row
+        return f"{row}, {name}" if re.fullmatch(r"column \d+", name) else f"{row}, column {quoted(name)}"
+
+    def encoding_doubts(self, shown: Iterable[str]) -> list[str]:
+        """A sentence on the assumed encoding, if any of the text that is shown depends on it."""
+        if not self.assumed_encoding or all(text.replace("…", "").isascii() for text in shown):
+            return []
+        return [
+            f"The file is not UTF-8, so it was read as {self.assumed_encoding} (Western European). "
+            "If its text looks wrong, give --encoding, such as cp1251, cp1250, gbk, cp949 or shift-jis."
+        ]
+
+
+def with_witnesses(places: Sequence[int], height: int, width: int) -> Sequence[int]:
+    """In a small table the other columns are read too, for what they tell of its summary rows."""
+    return list(dict.fromkeys([*places, *range(width)])) if height * width <= SMALL else places
+
+
+def left_out(first: str, text: str, count: int, reason: str) -> str:
+    more = f" and {count - 1:,} more" if count > 1 else ""
+    return f"Left out {first} ({quoted(text)}){more} {reason}."
 
 
 def quoted(text: str, longest: int = 50) -> str:

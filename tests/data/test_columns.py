@@ -10,6 +10,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
+import gdanim
 from gdanim.data import BUNDLED, dataset_from_arrays, load_dataset
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
@@ -76,6 +77,46 @@ def test_classes_are_coded(load, cells, options, labels, coded):
     assert any("coded 1" in note for note in data.notes) == (labels not in [(), ("0", "1")])
 
 
+@pytest.mark.parametrize(
+    ("y", "labels"),
+    [
+        ([-1, -1, 1, -1, 1, 1], ("-1", "1")),
+        ([1, 1, 2, 1, 2, 2], ("1", "2")),
+        ([4, 2, 2, 2], ("2", "4")),
+        ([10, 20] * 5, ("10", "20")),
+        ([300, 500], ()),
+        ([1, 2], ()),
+        ([300, 300, 500, 500], ()),
+        ([0] * 11 + [350], ()),
+        ([1, 2, 3, 1, 2], ()),
+    ],
+)
+def test_two_numbers_are_classes_when_they_repeat_as_classes_do(y, labels):
+    x = np.arange(len(y)) ** 2
+    for data in (dataset_from_arrays(x, y), load_dataset({"x": x, "y": y}, ["x"], "y", READ)):
+        assert data.target.labels == labels
+        assert data.y.tolist() == ([value == max(y) for value in y] if labels else y)
+        assert any("coded 1" in note and "--model linear" in note for note in data.notes) == bool(labels)
+    assert dataset_from_arrays(x, y, classes=False).y.tolist() == y
+
+
+def test_plus_and_minus_one_give_the_logistic_fit():
+    run = gdanim.fit([1, 2, 3, 4, 5, 6], [-1, -1, 1, -1, 1, 1])
+    assert [run.intercept, *run.coefficients] == pytest.approx([-4.2491, 1.21403], abs=1e-4)
+
+
+def test_a_heading_that_is_a_number_wins_over_the_count(load):
+    frame = pd.DataFrame([[5, 1, 20], [3, 2, 40], [9, 4, 70]])
+    for x, y in [(1, 2), ("1", "2"), ("column 2", "column 3")]:
+        data = load_dataset(frame, [x], y, READ)
+        assert (data.x[:, 0].tolist(), data.y.tolist()) == ([1, 2, 4], [20, 40, 70])
+    assert names(load_dataset(frame, [], None, READ)) == (["0", "1"], "2")
+    with pytest.raises(InputError, match="no column '3'"):
+        load_dataset(frame, [1], 3, READ)
+    assert load_dataset(frame.to_numpy(), [1], 2, READ).y.tolist() == [1, 2, 4]
+    assert load_dataset(frame.set_axis([3, 1, 2], axis=1), [1], 2, READ).y.tolist() == [20, 40, 70]
+
+
 def test_text_must_have_two_values(load):
     content = "two,three,one,y\nno,a,k,1\nyes,b,k,2\nNA,c,k,4\nno,c,k,3\n"
     data = load(content, "two", "y")
@@ -111,7 +152,7 @@ def test_a_bundled_set_imports_no_reader_library():
         "load_dataset(None, [], None, ReadSettings()); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    heavy = {"pyarrow", "pandas", "python_calamine", "charset_normalizer", "matplotlib"}
+    heavy = {"pandas", "python_calamine", "charset_normalizer", "matplotlib"}
     assert not heavy & set(loaded.stdout.split())
 
 

@@ -1,15 +1,18 @@
 """Any table, saved in any way, reads back equal or is refused by name; long files read as short ones."""
 
+import bz2
 import csv
+import gzip
 import io
+import lzma
 from decimal import Decimal
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from gdanim.data import compiled, text
+from gdanim.data.readers import blocks, text
 from gdanim.errors import InputError
 
 NAMES = ["size", "Größe", "price ($)", "rate %", "temp °C", "año", "a,b", "x;y", "net weight"]
@@ -30,16 +33,42 @@ def tables(draw):
     return columns
 
 
+CODE = Decimal("-9999.9")
+
+
+@st.composite
+def with_subtotals(draw, columns):
+    """Two more groups of rows, each with its subtotal, and perhaps a grand total; then the data alone."""
+    random = np.random.default_rng(draw(st.integers(0, 999)))
+    is_nested = draw(st.booleans())
+    shown, data = [], []
+    for column in columns:
+        groups = [
+            [Decimal(int(n)).scaleb(-2) for n in random.integers(10**3, 10**6, size)] for size in (3, 4)
+        ]
+        groups.append([*column, *(Decimal(int(n)).scaleb(-2) for n in random.integers(10**3, 10**6, 2))])
+        totals = [sum(filter(None, group)) for group in groups]
+        rows = [value for group, total in zip(groups, totals, strict=True) for value in (*group, total)]
+        shown.append(rows + [sum(totals)] * is_nested)
+        data.append([value for group in groups for value in group])
+    return shown, data
+
+
 @st.composite
 def saved(draw, columns):
-    """The file's bytes, its decimal mark, and how to ask for its columns."""
+    """The file's bytes, the options that describe it, and how to ask for its columns."""
     delimiter, mark = draw(st.sampled_from(",;\t| ")), draw(st.sampled_from(".,"))
-    gap = draw(st.sampled_from(["NA", "?", "null", "#N/A"] + [""] * (delimiter != " ")))
+    gap = draw(st.sampled_from(["NA", "?", "null", "#N/A", "***", CODE] + [""] * (delimiter != " ")))
     texts = []
     for column in columns:
         form = draw(st.sampled_from(["{:f}", "{:,f}", "{:f}%", "{:,f}€", "{:E}"]))
         marks = str.maketrans(".,", ",.") if mark == "," else {}
-        texts.append([gap if value is None else form.format(value).translate(marks) for value in column])
+        missing = f"{gap:f}".translate(marks) if gap == CODE else gap
+        texts.append([missing if value is None else form.format(value).translate(marks) for value in column])
+    # Between commas, a point is a decimal point unless something says otherwise.
+    needs_mark = delimiter == mark == "," and any("." in cell for column in texts for cell in column)
+    read = {"decimal": mark} if needs_mark else {}
+    read |= {"missing": (float(CODE),)} if gap == CODE else {}
     keys = list(range(1, len(columns) + 1))
     if draw(st.booleans()):
         texts.append([draw(st.sampled_from(TOWNS)) for _ in columns[0]])
@@ -60,23 +89,33 @@ def saved(draw, columns):
     ending = draw(st.sampled_from(["\n", "\r\n", "\r"]))
     csv.writer(stream, delimiter=delimiter, quoting=quoting, lineterminator=ending).writerows(rows)
     encoding = draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
-    return stream.getvalue().encode(encoding), mark, keys
+    packed = draw(st.sampled_from([bytes, bytes, gzip.compress, bz2.compress, lzma.compress]))
+    return packed(stream.getvalue().encode(encoding)), mark, read, keys
 
 
 @settings(max_examples=300)
 @given(st.data())
 def test_round_trip(load, data):
-    columns = data.draw(tables())
-    content, mark, keys = data.draw(saved(columns))
+    shown = columns = data.draw(tables())
+    assume(all(CODE not in column for column in columns))
+    if data.draw(st.booleans()):
+        shown, columns = data.draw(with_subtotals(columns))
+    content, mark, read, keys = data.draw(saved(shown))
     expected = [[float(value) for value in row] for row in zip(*columns, strict=True) if None not in row]
-    try:
-        found = load(content, keys[:-1], keys[-1], classes=False)
-        is_open = any("--decimal" in note for note in found.notes)
-    except InputError as error:
-        assert "could be" in str(error) and "--decimal" in str(error)
-        is_open = True
-    if is_open:
-        found = load(content, keys[:-1], keys[-1], classes=False, decimal=mark)
+    found = None
+    while found is None:
+        try:
+            found = load(content, keys[:-1], keys[-1], classes=False, **read)
+            said = " ".join(found.notes)
+        except InputError as error:
+            said = str(error)
+            assume("opens with 0 and 1" not in said and "empty the cells" not in said)
+        if "--decimal" in said and "decimal" not in read:
+            read["decimal"], found = mark, None
+        elif "--missing none" in said and "missing" not in read:
+            read["missing"] = ()
+        else:
+            assert found, said
     assert np.column_stack([found.x, found.y]).tolist() == expected
 
 
@@ -93,7 +132,7 @@ def in_blocks(monkeypatch):
     """Returns a function that makes even a small file take the path of a long one."""
 
     def switch():
-        for name, size in [("COMPILED_FROM", 0), ("HEAD", 100), ("BLOCK", 400), ("TAIL", 60)]:
+        for name, size in [("LONG_FROM", 0), ("HEAD", 100), ("BLOCK", 400), ("TAIL", 60)]:
             monkeypatch.setattr(text, name, size)
 
     return switch
@@ -130,6 +169,11 @@ ODD_LINES = [
     "1,2",
     "1,2,p,3,4",
     "Total,2,,3",
+    "1_0,2,p,3",
+    "٣,2,p,3",
+    "***,-,p,3",
+    "1,1.000,p,3",
+    '"","","",""',
 ]
 
 
@@ -144,12 +188,17 @@ def test_a_long_file_reads_as_a_short_one(load, in_blocks, delimiter, mark, odd)
 
 
 @pytest.mark.parametrize(("delimiter", "mark"), [(",", "."), (";", ","), ("   ", ".")])
-def test_regular_blocks_are_converted_by_the_compiled_parser(load, in_blocks, monkeypatch, delimiter, mark):
-    parse, results = compiled._parse, []
-    monkeypatch.setattr(compiled, "_parse", lambda *args: results.append(parse(*args)) or results[-1])
+@pytest.mark.parametrize("odd", ["", "NA,?,p,NA"])
+def test_regular_blocks_are_converted_by_numpy(load, in_blocks, monkeypatch, delimiter, mark, odd):
+    parse, results = blocks.BlockParser.parse, []
+    monkeypatch.setattr(
+        blocks.BlockParser, "parse", lambda *args: results.append(parse(*args)) or results[-1]
+    )
     in_blocks()
-    load("\n".join(long_table(delimiter, mark)), ["a", "b"], "c")
-    assert len(results) > 10 and not any(cells.words for result in results for cells in result.columns)
+    lines = long_table(delimiter, mark)
+    lines[100::10] = [odd.replace(",", delimiter)] * 11
+    load("\n".join(lines), ["a", "b"], "c")
+    assert len(results) > 10 and not any(cells.words for columns, _ in results for cells in columns.values())
 
 
 @pytest.mark.parametrize(
@@ -171,10 +220,10 @@ def test_a_mark_that_first_shows_far_down_decides_the_whole_column(load, in_bloc
     assert load("\n".join(lines), 1, 2).x[[99, 100, 250], 0].tolist() == [99, 1234, 2.5]
 
 
-def test_a_file_long_enough_for_the_compiled_parser(load):
+def test_a_file_long_enough_to_be_read_in_blocks(load):
     values = np.random.RandomState(0).randn(60_000, 2)
     lines = [f"{a!r},{b!r},Zoë" for a, b in values.tolist()]
     content = "\r\n".join(["x,y,é", *lines, "Source: noise"]).encode("cp1252")
-    assert len(content) > text.COMPILED_FROM
+    assert len(content) > text.LONG_FROM
     data = load(content, "x", "y")
     assert np.array_equal(np.column_stack([data.x, data.y]), values)

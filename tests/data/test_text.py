@@ -66,6 +66,10 @@ NAMED = {
     "padded closing note": CLEAN + "Prices are in euros,\n",
     "total": "town,size,price\na,1.5,1200\nb,-2.25,34.5\nc,30,5\nTotal,29.25,1239.5\n* provisional\n",
     "total under the numbers": CLEAN + "Total:,1239.5\n",
+    "total in another language under the numbers": CLEAN + "Yhteensä,1239.5\n",
+    "tabs and spaces": "size price\n1.5\t1200\n-2.25\t34.5\n30 5\n",
+    "tabs for some of the spaces": "n size price\na\t1.5 1200\nb\t-2.25 34.5\nc\t30 5\n",
+    "some percent signs": CLEAN.replace("1.5", "1.5%"),
 }
 
 
@@ -117,11 +121,9 @@ def test_a_name_may_start_as_a_comment_does(load, name):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("n,x,y\na,1,2\nb,2,4\nc,4,5\nAll,7,11\n", "last row is the sum"),
         ("x,y\n1,200,5\n2,500,7.5\n3,100,9\n", "one name short"),
         ("2019,2020\n1,2\n3,5\n", "taken as the columns' names"),
         ('x,y\n"1,200",2\n3,5\n', "1,200 is read as having a thousands separator"),
-        ("x,y\n50%,2\n0.7,5\n", "Only some cells"),
     ],
 )
 def test_a_doubtful_reading_is_pointed_out(load, content, words):

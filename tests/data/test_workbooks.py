@@ -1,5 +1,4 @@
 import io
-import zipfile
 from datetime import date
 
 import openpyxl
@@ -96,21 +95,14 @@ def test_a_damaged_or_empty_workbook_is_refused(load, write):
         load(write({"Data": []}))
 
 
-def test_a_zip_that_is_no_workbook_is_refused(load):
-    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
-        archive.writestr("table.csv", "1,2\n3,4\n")
-    with pytest.raises(InputError, match="zip archive"):
-        load(stream.getvalue())
-
-
 def test_a_small_workbook_that_unpacks_to_a_huge_one_is_refused(load, monkeypatch):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["CC1000000"] = 1
     for content in (saved(book), ods({"a": [[1]]}, repeats=90_000)):
-        with pytest.raises(InputError, match="cells in a sheet"):
+        with pytest.raises(InputError, match="cells, up to"):
             load(content)
     content = xlsx({"a": [[1, 2]] * 2000})
-    monkeypatch.setattr(limits, "MAX_WORKBOOK_BYTES", 2 * len(content))
+    monkeypatch.setattr(limits, "MAX_WHOLE_BYTES", 2 * len(content))
     with pytest.raises(InputError, match="bytes when unpacked"):
         load(content)
 

@@ -1,18 +1,19 @@
 """Reading a table from a sheet of an xlsx, xls or ods workbook."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, BinaryIO
+from typing import IO, Any
 
+import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from gdanim.data import limits
-from gdanim.data.layout import Layout, Row, sample_of, usual_width
-from gdanim.data.table import Cells, Table, cells_of_objects, listed, quoted
+from gdanim.data.readers.layout import Layout, Row, sample_of, usual_width
+from gdanim.data.table import Cells, Codes, Table, cells_of_objects, listed, quoted, with_witnesses
 from gdanim.errors import InputError, did_you_mean
 from gdanim.settings import ReadSettings
 
 
-def read_workbook(stream: BinaryIO, source: str, read: ReadSettings, asked: Collection[str]) -> Table:
+def read_workbook(stream: IO[bytes], source: str, read: ReadSettings, asked: Collection[str]) -> Table:
     try:
         with CalamineWorkbook.from_filelike(stream) as book:
             sheet, rows = _chosen_sheet(book, source, read, asked)
@@ -27,11 +28,12 @@ def read_workbook(stream: BinaryIO, source: str, read: ReadSettings, asked: Coll
     if read.sheet is None and len(names) > 1:
         notes.append(f"Read the sheet {quoted(sheet)}; --sheet picks another of {listed(names, 8)}.")
 
-    def fetch(places: Sequence[int]) -> tuple[list[Cells], list[int]]:
+    def fetch(places: Sequence[int]) -> tuple[dict[int, Cells], Codes]:
         body = layout.body(rows, is_last=True)
         notes.extend(layout.notes())
-        columns = [cells_of_objects([cells[place] for _, cells in body]) for place in places]
-        return columns, [line for line, _ in body]
+        places = with_witnesses(places, len(body), layout.width)
+        columns = {place: cells_of_objects([cells[place] for _, cells in body]) for place in places}
+        return columns, np.array([line for line, _ in body], np.int32)
 
     return Table(source, layout.names, fetch, layout.conventions(rows, read), notes, "row")
 

@@ -4,27 +4,27 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 from typing import Any
 
 from gdanim.data import limits
-from gdanim.data.dates import moment
+from gdanim.data.dates import fiscal_year, moment
 from gdanim.data.numerals import is_missing, numeral, proven_mark
-from gdanim.data.table import Conventions, quoted
+from gdanim.data.table import Conventions, left_out
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
 Row = tuple[int, list[Any]]  # a line number and its cells: text, or a workbook's values
 SAMPLE_ROWS, SAMPLE_CELLS = 300, 9_000
+MOST_HEADER_ROWS = 4
 VALUE, TEXT, GAP = "value", "text", "gap"
 
-_STATISTICS = (
-    r"median|min(imum)?|max(imum)?|count|n|sd|std\.?( ?dev\.?)?|st(andard)?\.? ?dev(iation)?|variance|avg"
+# Words that a comment has and a list of names has not.
+_PROSE = re.compile(
+    r"(?i)(?<!\S)(the|by|of|from|for|with|in|on|at|to|and|is|are|was|this|my|our|data|results|[a-z]{4,}ed"
+    r"|von|der|und|mit|de|du|la|le|par|por|con|di)(?!\S)|[a-z]{4}[.!:]$"
 )
-_SUM = "sum|average|mean|summe|gesamt|totaal|合计|合計|итого"
-_TOTAL = rf"(?i)((grand|sub|overall)[ -]?)?(total[se]?\b.*|(.* )?(total|{_SUM})\W*)"
-_SUBTOTALS = frozenset(("total", "totals", "subtotal", "sub-total", "sub total", "grand total"))
-_STATISTIC = "as a summary"
+_NUMBER_OR_COLOUR = re.compile(r"(?i)#(\d.*|[0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})").fullmatch
 _NOTE = r"(?i)[*†©]|(data )?(sources?|notes?|quelle|fuente)\b|(generated|exported|updated|copyright)\b"
 _ORDINAL_OR_MONTH = re.compile(r"\d+\.|(0[1-9]|1[0-2])\.(19|20)\d\d").fullmatch  # no proof of a decimal point
 _UNIT = r"[(\[].*[)\]]|[^\w]*|°.|[kcmµ]?(m|g|s|l|W|Pa|Hz)[23²³]?(/\w+)?|units?|lbs?|in|ft|h|years|USD|EUR"
@@ -35,7 +35,7 @@ def kind_of(cell: Any) -> str:
     word = str(cell).strip()
     if is_missing(word):
         return GAP
-    return VALUE if numeral(word) or moment(word) else TEXT
+    return VALUE if numeral(word) or moment(word) or fiscal_year(word) else TEXT
 
 
 def _words(cells: Sequence[Any]) -> list[str]:
@@ -46,18 +46,15 @@ def _words(cells: Sequence[Any]) -> list[str]:
     return words
 
 
+def _filled_rightward(names: list[str]) -> list[str]:
+    return list(accumulate(names, lambda left, name: name or left))
+
+
 def _is_comment(cells: Sequence[Any]) -> bool:
     word = str(cells[0]).strip()
     # #DIV/0! and ##### are a spreadsheet's failed cells.
     is_marked = word.startswith(("#", "//", "% ")) and kind_of(word) == TEXT
     return is_marked and not (len(cells) > 1 and re.fullmatch(r"#[A-Z/0]+[!?]|#{3,}", word))
-
-
-def _is_class(rows: Sequence[Row], place: int) -> bool:
-    """Whether a column holds just two labels, each more than once."""
-    counts = Counter(str(cells[place]).strip().casefold() for _, cells in rows if place < len(cells))
-    tallies = [count for label, count in counts.items() if not is_missing(label)]
-    return len(tallies) == 2 and min(tallies) > 1
 
 
 def _with_values(rows: Sequence[Row]) -> list[list[Any]]:
@@ -90,7 +87,7 @@ def _merit(names: list[str], row: Row, data_line: int, asked: set[str]) -> tuple
     """Ranks the rows that could be the header."""
     named = len(asked & {name.casefold() for name in names})
     is_units = all(re.fullmatch(_UNIT, name) for name in names)
-    return named, not _is_comment(row[1]), row[0] <= data_line, not is_units, sum(map(bool, names[1:]))
+    return named, not _is_comment(row[1]), row[0] <= data_line, not is_units, len(set(names[1:]) - {""})
 
 
 class Layout:
@@ -101,7 +98,7 @@ class Layout:
         self.line_word = "line" if delimiter else "row"
         self._is_spaced = delimiter.startswith(" ")
         self._left_out: dict[str, list[Row]] = {}
-        self._short_lines: list[int] = []
+        self._short_lines: dict[int, list[int]] = {}  # by their number of cells
         self._remarks: list[str] = []
         self._asked = {name.strip().casefold() for name in asked if kind_of(name) == TEXT}
         sample = sample_of(rows)
@@ -110,11 +107,17 @@ class Layout:
         self.width = usual_width(sample) or max(len(cells) for _, cells in sample)
         limits.check(source, self.width, limits.MAX_COLUMNS, "columns")
         self.numeric = self._numeric_places(sample)
+        valued = [cells for _, cells in sample if len(cells) == self.width and self._kinds(cells)[VALUE]]
+        self._labels_have_marks = 2 * sum(map(_is_comment, valued)) > len(valued)
         self.header: list[str] = []
+        self._stacked: list[list[str]] = []  # the header's rows, from the top
         self.start = self._find_start(sample)
         self.width = max(self.width, len(self.header))
         limits.check(source, self.width, limits.MAX_COLUMNS, "columns")
-        self.names = [" ".join(name.split()) for name in self.header] + [""] * (self.width - len(self.header))
+        self.names = [" ".join(name.split()) for name in self._stacked_names()]
+        # Where rows often lack their last cell, or that is a remark, a short row is no sign of a lost one.
+        gaps = [line for line, cells in sample if line >= self.start and len(_words(cells)) < self.width]
+        self._ends_are_optional = self.width - 1 not in self.numeric or len(gaps) > 1
 
     def _numeric_places(self, sample: Sequence[Row]) -> list[int]:
         full = [cells for cells in _with_values(sample) if len(cells) == self.width][-40:]
@@ -141,18 +144,66 @@ class Layout:
         if headers:
             data_line = sample[data[0] if data else -1][0]
             at = max(headers, key=lambda at: (*_merit(headers[at], top[at], data_line, self._asked), at))
+            if self._names_the_index(sample[at + 1 : at + 2]) and at - 1 in headers:
+                at -= 1  # the first of several levels names the quantity
             self.header = headers[at]
             self._remark_on_header(top[at])
             first = at + 1
-            if first < len(sample) and self._is_units(sample[first][1]):
-                self._left_out["as units"] = [sample[first]]
+            while first < len(sample) - 1 and self._continues_header(sample[first][1], first - at):
                 first += 1
+            above = [row for row in top[max(at - 2, 0) : at] if self._groups_columns(row, top[at][0])]
+            self._stacked = [*(_words(row[1]) for row in above), self.header]
+            self._stacked += [_words(cells) for _, cells in sample[at + 1 : first]]
+            self._left_out["as units or more of the header"] = list(sample[at + 1 : first])
         else:
             at = first = next((at for at, row in enumerate(top) if self._may_open_data(row[1])), len(top))
             if 0 < at < len(sample):
                 self._check_is_title(sample[at - 1], sample[at])
         self._left_out["above the table"] = list(sample[:at])
         return sample[first - 1][0] + 1 if first else 0
+
+    def _continues_header(self, cells: Sequence[Any], depth: int) -> bool:
+        """Whether a row under the header holds units, a second level of names, or the name of the index."""
+        kinds, words = self._kinds(cells), _words(cells)
+        if kinds[VALUE] or _is_comment(cells) or depth > MOST_HEADER_ROWS:
+            return False
+        if len(words) == 1 and (depth > 1 or not self.header[0] or words[0].casefold() in self._asked):
+            return kind_of(words[0]) == TEXT and (kinds[TEXT] > 0 or depth > 1)
+        return kinds[TEXT] > 1 or (kinds[TEXT] > 0 and all(re.fullmatch(_UNIT, word) for word in words))
+
+    def _names_the_index(self, rows: Sequence[Row]) -> bool:
+        """Whether the row is the last of a header that pandas wrote with several levels."""
+        return any(
+            len(cells) == self.width and len(_words(cells)) == 1 and self._kinds(cells)[TEXT]
+            for _, cells in rows
+        )
+
+    def _groups_columns(self, row: Row, header_line: int) -> bool:
+        """Whether a row just above the header is an upper level of names, and not a title."""
+        is_close = header_line - row[0] <= 2 and not (self._is_spaced or _is_comment(row[1]))
+        return is_close and len(row[1]) == self.width and any(_words(row[1])[1:])
+
+    def _stacked_names(self) -> list[str]:
+        """One name for each column, from a header of any number of rows."""
+        header, *levels = (
+            [*words[: self.width], *[""] * (self.width - len(words))]
+            for words in (self.header, *self._stacked)
+        )
+        if len(levels) < 2:
+            return header
+        wanted = self._asked - {name.casefold() for name in header}
+        names = []
+        for place, name in enumerate(header):
+            others = [level[place] for level in levels if level[place]]
+            asked = [other for other in others if other.casefold() in wanted]
+            names.append((asked or [name or "".join(others[-1:])])[-1])
+        if self._stacked[-1] is not self.header and len(self._stacked[-1]) == 1 and names[0] == header[0]:
+            names[0] = levels[-1][0]  # pandas puts the name of the index on a row of its own
+        # Repeated names are told apart by all their levels. A merged cell is written once, at its left.
+        uses = Counter(names)
+        merged = [_filled_rightward(level) for level in levels[:-1]]
+        in_full = [" ".join(filter(None, parts)) for parts in zip(*merged, levels[-1], strict=True)]
+        return [full if name and uses[name] > 1 else name for name, full in zip(names, in_full, strict=True)]
 
     def _remark_on_header(self, row: Row) -> None:
         where = f"{self.line_word} {row[0]}"
@@ -170,6 +221,9 @@ class Layout:
             names[0] = names[0].lstrip("#/% ")  # numpy.savetxt writes its header as a comment
             names = names if names[0] else names[1:]
             if len(names) != self.width or names[0].endswith(":"):  # Octave writes "# rows: 2"
+                return None
+            is_prose = self._is_spaced and _PROSE.search(" ".join(names))
+            if is_prose and self._asked.isdisjoint(name.casefold() for name in names):
                 return None
         elif len(cells) == self.width - 1 == len(names) and self._has_row_names(below):
             names.insert(0, "")
@@ -227,12 +281,6 @@ class Layout:
             and (len(numbers) > 1 or self._kinds(names)[TEXT] > 0)
         )
 
-    def _is_units(self, cells: Sequence[Any]) -> bool:
-        kinds = self._kinds(cells)
-        if kinds[VALUE] or not kinds[TEXT] or _is_comment(cells):
-            return False
-        return kinds[TEXT] > 1 or all(re.fullmatch(_UNIT, word) for word in _words(cells))
-
     def _may_open_data(self, cells: Sequence[Any]) -> bool:
         """Whether a row at the top of a table without a header is data, however damaged, and not a title."""
         kinds = Counter(kind_of(word) for word in _words(cells))
@@ -268,38 +316,26 @@ class Layout:
                 self._left_out.setdefault("as a repeat of the header", []).append(row)
             else:
                 kept.append(row)
-        # A median or a count is a summary only under a total or a mean, which it must not hide.
-        closing: list[tuple[Row, str]] = []
-        while is_last and kept and (reason := self._closing_reason(kept)):
-            closing.append((kept.pop(), reason))
-        while closing and closing[-1][1] == _STATISTIC:
-            kept.append(closing.pop()[0])
-        for row, reason in reversed(closing):
-            self._left_out.setdefault(reason, []).append(row)
-        totals = [row for row in kept if str(row[1][0]).strip().casefold() in _SUBTOTALS]
-        if totals and not _is_class(kept, 0):
-            self._left_out.setdefault("as a total", []).extend(totals)
-            kept = [row for row in kept if str(row[1][0]).strip().casefold() not in _SUBTOTALS]
+        closing: list[Row] = []
+        while is_last and kept and self._is_closing_note(kept[-1][1]):
+            closing.append(kept.pop())
+        self._left_out["as a closing note"] = closing[::-1]
         return [row if len(row[1]) == self.width else self._fitted(row) for row in kept]
 
     def _is_aside(self, cells: Sequence[Any]) -> bool:
         """Whether a row is a comment, and not data whose label starts as one does."""
-        is_labelled = 0 not in self.numeric and len(cells) == self.width
-        return _is_comment(cells) and not (is_labelled and self._kinds(cells)[VALUE])
+        if not _is_comment(cells):
+            return False
+        if 0 in self.numeric or len(cells) != self.width or not self._kinds(cells)[VALUE]:
+            return True
+        label = str(cells[0]).strip()
+        return not (self._labels_have_marks or label[0] == "%" or _NUMBER_OR_COLOUR(label))
 
-    def _closing_reason(self, rows: Sequence[Row]) -> str | None:
-        """Why the last row is not data, if it is not."""
-        cells = rows[-1][1]
+    def _is_closing_note(self, cells: Sequence[Any]) -> bool:
         words = [word for word in _words(cells) if word]
-        label = next((word for word in words if kind_of(word) == TEXT), None)
-        if label is None or not self.numeric:
-            return None
-        place = _words(cells).index(label)
-        # A summary's label stands before its numbers, and is not one of a column's two classes.
-        if place <= self.numeric[-1] and re.fullmatch(_TOTAL, label) and not _is_class(rows, place):
-            return "as a total"
-        if place == 0 and re.fullmatch(f"(?i)({_STATISTICS})\\W*", label):
-            return _STATISTIC
+        label = words[0]
+        if kind_of(label) != TEXT or not self.numeric:
+            return False
         kinds = self._kinds(cells)
         if len(cells) == self.width and not kinds[TEXT]:
             is_note = len(words) == 1 and (len(label.split()) > 2 or ":" in label)
@@ -308,7 +344,7 @@ class Layout:
             is_note |= re.match(_NOTE, label) is not None
         else:
             is_note = not self._is_data(cells) or (self._is_spaced and 0 in self.numeric)
-        return "as a closing note" if is_note and label == words[0] else None
+        return is_note
 
     def _fitted(self, row: Row) -> Row:
         line, cells = row
@@ -319,8 +355,17 @@ class Layout:
             cells_found = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
             raise InputError(f"{self.source}, line {line} has {cells_found}, not {self.width}. {cure}")
         if len(cells) < (len(self.header) or self.width):
-            self._short_lines.append(line)
+            self._short_lines.setdefault(len(cells), []).append(line)
         return line, [*cells[: self.width], *[""] * (self.width - len(cells))]
+
+    def check_used(self, places: Sequence[int]) -> None:
+        """A short row that lacks a used column is dropped. Any other may have lost a cell before its end."""
+        for count, lines in self._short_lines.items():
+            if count > max(places) and not self._ends_are_optional:
+                raise InputError(
+                    f"{self.source}, line {lines[0]} has {count} cells, not {self.width}, and it is not "
+                    "known which is absent. Put a delimiter in the line for each empty cell."
+                )
 
     def notes(self) -> list[str]:
         """What has been left out or filled in so far."""
@@ -328,10 +373,9 @@ class Layout:
         for reason, rows in self._left_out.items():
             if rows:
                 line, cells = rows[0]
-                text = quoted((self.delimiter or " ").join(_words(cells)))
-                more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
-                notes.append(f"Left out {self.line_word} {line} ({text}){more} {reason}.")
-        if lines := self._short_lines:
+                text = (self.delimiter or " ").join(_words(cells))
+                notes.append(left_out(f"{self.line_word} {line}", text, len(rows), reason))
+        if lines := sorted(line for lines in self._short_lines.values() for line in lines):
             more = f" and {len(lines) - 1:,} more" if len(lines) > 1 else ""
             notes.append(f"Too few cells in line {lines[0]}{more}: the last columns count as missing there.")
         return notes

@@ -1,15 +1,19 @@
-"""Reading every column of a table that is all numbers, such as a history of θ."""
+"""Reading every column of a history of θ. All its rows and numbers are kept as they are."""
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdanim.data.columns import read_columns
-from gdanim.data.sources import open_table
-from gdanim.data.table import quoted
+from gdanim.data import limits
+from gdanim.data.columns import interpret
+from gdanim.data.readers.sources import open_table
+from gdanim.data.table import Cells, quoted
 from gdanim.dataset import Floats
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
+
+_OVERFLOWED = re.compile(r"(?i)[-+]?(inf(inity)?|nan|[0-9.,]+e\+?(1[5-9]|[23][0-9])[0-9])|#NUM!").fullmatch
 
 
 class Numbers(NamedTuple):
@@ -21,7 +25,11 @@ class Numbers(NamedTuple):
 def read_numbers(path: Any, remarks_in: str = "") -> Numbers:
     """An unnamed index is left out. Where a diverged run overflowed, its cells count as missing."""
     with open_table(path, ReadSettings()) as (table, _, _):
-        columns = read_columns(table, range(len(table.names)), overflow_is_missing=True)
+        cells, lines = table.fetch(range(len(table.names)))
+    columns = {
+        place: interpret(table, place, _without_overflow(cells.pop(place)), lines)
+        for place in range(len(table.names))
+    }
     if not len(columns[0].values):
         raise InputError(f"{table.source} has no rows of numbers.")
     remarks = None
@@ -41,3 +49,8 @@ def read_numbers(path: Any, remarks_in: str = "") -> Numbers:
         raise InputError(f"{table.source} has no columns of numbers.")
     names = [column.name for column in columns.values()] if table.has_header else None
     return Numbers(names, np.column_stack([column.values for column in columns.values()]), remarks)
+
+
+def _without_overflow(cells: Cells) -> Cells:
+    numbers = np.where(np.abs(cells.numbers) > limits.MAX_VALUE, np.nan, cells.numbers)
+    return cells._replace(numbers=numbers, words=["" if _OVERFLOWED(word) else word for word in cells.words])

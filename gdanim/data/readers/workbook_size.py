@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from typing import IO, BinaryIO
+from typing import IO
 from xml.parsers import expat
 
 from gdanim.data import limits
@@ -13,15 +13,12 @@ from gdanim.errors import InputError
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 
 
-def check_archive(stream: BinaryIO, source: str) -> None:
+def check_workbook_size(stream: IO[bytes], source: str) -> None:
     try:
         with zipfile.ZipFile(stream) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
-            limits.check(source, unpacked, limits.MAX_WORKBOOK_BYTES, "bytes when unpacked")
-            names = archive.namelist()
-            if not any(name == "content.xml" or name.startswith("xl/") for name in names):
-                raise InputError(f"{source} is a zip archive or a document, not a workbook. Name a table.")
-            for name in names:
+            limits.check(source, unpacked, limits.MAX_WHOLE_BYTES, "bytes when unpacked")
+            for name in archive.namelist():
                 if name == "content.xml":
                     _OdsExtent(source).measure(archive.open(name))
                 elif re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):

@@ -1,13 +1,24 @@
 """Reading a table from Python's objects: pandas and polars frames, dicts of columns and arrays."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.data import limits
-from gdanim.data.table import Cells, Conventions, Table, cells_of_objects, quoted
+from gdanim.data.table import (
+    SMALL,
+    Cells,
+    Codes,
+    Conventions,
+    Table,
+    cells_of_objects,
+    cells_of_text,
+    quoted,
+    with_witnesses,
+)
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
@@ -74,34 +85,52 @@ def _cells(name: str, values: Any) -> Cells:
         ) from None
 
 
-def table_of(columns: NamedColumns, source: str, read: ReadSettings) -> Table:
+def table_of(
+    columns: NamedColumns, source: str, read: ReadSettings, line_word: str = "position", first: int = 0
+) -> Table:
+    """Messages count the rows from `first`."""
     if not columns:
         raise InputError(f"{source} has no columns.")
     limits.check(source, len(columns), limits.MAX_COLUMNS, "columns")
 
-    def fetch(places: Sequence[int]) -> tuple[list[Cells], range]:
-        names = [table.name_of(place) for place in places]
-        cells = [_cells(name, columns[place][1]) for name, place in zip(names, places, strict=True)]
-        lengths = [len(column.numbers) for column in cells]
-        for name, length in zip(names, lengths, strict=True):
-            if length != lengths[0]:
+    def fetch(places: Sequence[int]) -> tuple[dict[int, Cells], Codes]:
+        cells = {place: _cells(table.name_of(place), columns[place][1]) for place in places}
+        height = len(cells[places[0]].numbers)
+        for place in places:
+            if (length := len(cells[place].numbers)) != height:
                 raise InputError(
-                    f"The lengths differ: {quoted(names[0])} has {lengths[0]:,} values "
-                    f"and {quoted(name)} has {length:,}."
+                    f"The lengths differ: {quoted(table.name_of(places[0]))} has {height:,} values "
+                    f"and {quoted(table.name_of(place))} has {length:,}."
                 )
-        limits.check(source, lengths[0], limits.MAX_ROWS, "rows")
-        return cells, range(lengths[0])
+        limits.check(source, height, limits.MAX_ROWS, "rows")
+        for place in with_witnesses(places, height, len(columns))[len(places) :]:
+            with suppress(InputError):  # a column that is not used may hold anything
+                if len((witness := _cells("", columns[place][1])).numbers) == height:
+                    cells[place] = witness
+        return cells, np.arange(first, first + height, dtype=np.int32)
 
     names = [" ".join(name.split()) for name, _ in columns]
-    table = Table(source, names, fetch, Conventions(read.decimal, read.day_first), [], "position")
+    table = Table(source, names, fetch, Conventions(read.decimal, read.day_first), [], line_word)
     return table
 
 
 def read_frame(data: Any, read: ReadSettings) -> Table:
     columns = columns_of(data, "data")
+    is_numbered = not any(name for name, _ in columns) and hasattr(data, "columns")
+    if is_numbered:
+        columns = [(str(label), values) for label, (_, values) in enumerate(columns)]
     # A named pandas index, often the dates, can be used by name. It goes first, as it does in print.
     index = getattr(data, "index", None)
     name = getattr(index, "name", None)
     if isinstance(name, str) and name not in dict(columns):
-        columns.insert(0, (name, index))
-    return table_of(columns, "The data", read)
+        return table_of([(name, index), *columns], "The data", read)
+    table = table_of(columns, "The data", read)._replace(is_numbered=is_numbered)
+    if getattr(getattr(index, "dtype", None), "kind", "") != "O" or len(data) > SMALL:
+        return table
+
+    def fetch(places: Sequence[int]) -> tuple[dict[int, Cells], Codes]:
+        """With the index, in which frame.loc["Total"] puts its label."""
+        cells, lines = table.fetch(places)
+        return cells | {-1: cells_of_text([str(label) for label in data.index])}, lines
+
+    return table._replace(fetch=fetch)

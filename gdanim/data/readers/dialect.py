@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import dropwhile, islice
 
-from gdanim.data.layout import TEXT, Row, kind_of, sample_of, usual_width
+from gdanim.data.readers.layout import TEXT, VALUE, Row, kind_of, sample_of, usual_width
 from gdanim.errors import InputError
 
 SPACES = " "  # any run of spaces or tabs
@@ -66,6 +66,19 @@ def _regular_rows(text: str, delimiter: str) -> list[list[str]]:
     return [cells for _, cells in sample if len(cells) == width > 1]
 
 
+def _mixes_spaces(tabbed: list[list[str]], spaced: list[list[str]]) -> bool:
+    """Whether spaces stand for some of the tabs, so that splitting at both finds more rows or numbers."""
+
+    def values(table: list[list[str]]) -> list[int]:
+        return [sum(kind_of(cell) == VALUE for cell in cells) for cells in table]
+
+    if not tabbed or len(spaced) <= len(tabbed):
+        return False
+    by_tabs, by_spaces = values(tabbed), values(spaced)
+    gains_header = min(by_tabs) > 0 and len(spaced[0]) > len(tabbed[0])
+    return gains_header or sum(count > 1 for count in by_spaces) > sum(count > 1 for count in by_tabs)
+
+
 def find_delimiter(text: str) -> str:
     """The delimiter that gives the most rows of one width with numbers in them."""
     lines = dropwhile(lambda line: line.startswith("# ") or line == "#\n", io.StringIO(text))
@@ -73,6 +86,8 @@ def find_delimiter(text: str) -> str:
     tables = {mark: _regular_rows(text, mark) if mark in text else [] for mark in ("\t", ";", "|", ",")}
     spaced = {gap: _regular_rows(text, gap) if gap in text else [] for gap in (SPACES, GAPS)}
     most = max(map(len, (tables | spaced).values()))
+    if _mixes_spaces(tables["\t"], spaced[SPACES]):
+        return SPACES
     # Commas and spaces also turn up inside numbers and names; the other three are hardly there by chance.
     for mark in "\t;|":
         if len(tables[mark]) > 0.6 * most:

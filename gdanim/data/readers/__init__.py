@@ -1,0 +1,1 @@
+"""The file formats, and Python's own tables, to a `Table` of cells."""

@@ -1,0 +1,264 @@
+"""Walking down a table, from each summary to the next, in time that is linear in its rows."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from gdanim.data.summaries.evidence import DOUBT, RARITY, SURE, Closing, Scales
+from gdanim.data.summaries.labels import NAMED, Labels
+from gdanim.data.summaries.statistics import MEAN, NEAR_SUM, ROUNDED_SUM, SUM, unit_of, usual_unit
+from gdanim.dataset import Floats
+
+LONGEST_CLOSING = 13  # rows; one for each statistic
+SHORT = 2_000  # rows. Only a sum is looked for under a longer group, unless it ends the table
+FIRST_WINDOW, LARGEST_WINDOW = 64, 1 << 15  # rows that are screened at once
+MOST_WEIGHED = 6  # of the rows in a window
+# Bits.
+UPWARD = 2  # a summary seldom stands above its rows
+SKIP = 3  # nor does it often leave out the first of them
+EXPECTED = 6  # where groups have had subtotals, the next is likely to have one
+
+
+class Summaries(NamedTuple):
+    rows: dict[int, str]  # each with its statistic
+    doubts: dict[int, str]  # rows that cannot be told from data, each with the words that say why
+
+
+def find_summaries(columns: Sequence[Floats], labels: Labels) -> Summaries:
+    while True:
+        found = _in_both_directions(columns, labels)
+        # A label that data rows have too, as "Average" is among ratings, tells nothing.
+        is_labelled = labels.bits > 0
+        suspects = found.rows or found.doubts
+        found_with = Counter(labels.keys[row] for row in suspects if is_labelled[row])
+        uses = np.bincount(labels.keys[is_labelled])
+        common = [key for key, count in found_with.items() if uses[key] >= 2 * count]
+        if not common:
+            break
+        is_common = np.isin(labels.keys, common)
+        labels.bits[is_common] = labels.names[is_common] = 0
+    if SUM in found.rows.values():
+        for row in np.flatnonzero(labels.names == NAMED.index(SUM)).tolist():
+            found.doubts[row] = "is labelled as a total, but unlike the others it does not add up"
+    return Summaries(found.rows, {row: why for row, why in found.doubts.items() if row not in found.rows})
+
+
+def _in_both_directions(columns: Sequence[Floats], labels: Labels) -> Summaries:
+    found = Summaries({}, {})
+    rows: Sequence[int] = range(len(columns[0]))
+    for turn, step in enumerate((1, -1, 1)):  # a total at the bottom may close subtotals at the top
+        if len(rows) < 3 or (turn == 2 and not found.rows):
+            break
+        walk = _Walk([column[::step] for column in columns], labels.at(slice(None, None, step)))
+        closings = walk.closings()
+        bits = sum(closing.bits for closing in closings) - (UPWARD if step < 0 else 0)
+        if bits < DOUBT:
+            continue
+        in_order = rows[::step]
+        found.doubts.update({in_order[row]: why for row, why in _loose_ends(closings, walk.labels)})
+        for match in (match for closing in closings for match in closing.matches):
+            if bits >= SURE and match.is_exact:
+                found.rows[in_order[match.row]] = match.statistic
+            else:
+                nearly = "" if match.is_exact else "nearly "
+                side = "above" if step > 0 else "below"
+                found.doubts[in_order[match.row]] = f"is {nearly}the {match.statistic} of the rows {side} it"
+        last = closings[-1]
+        if (last.start, last.end) == (0, len(rows)) and any(m.statistic == SUM for m in last.matches):
+            break  # every other row is accounted for
+        kept = ~walk.scales.taken[::step]
+        rows = np.asarray(rows)[kept].tolist()
+        columns, labels = [column[kept] for column in columns], labels.at(kept)
+    return found
+
+
+def _loose_ends(closings: Sequence[Closing], labels: Labels) -> Iterator[tuple[int, str]]:
+    """Where summaries stop short of the end in a way that suggests one was missed."""
+    last = closings[-1]
+    rest = len(labels.names) - last.end
+    is_near_end = 0 < rest <= min(3, last.first - last.start - 1)
+    if is_near_end and (
+        len(last.matches) > 1 or (last.matches[0].statistic != SUM and labels.names[last.end])
+    ):
+        yield last.end, "follows rows of statistics, but is not one that can be checked"
+    if len(closings) > 2 and rest > 3 * max(closing.end - closing.start for closing in closings):
+        yield last.end - 1, "is the last subtotal that adds up, though many rows follow it"
+
+
+class _Walk:
+    def __init__(self, columns: Sequence[Floats], labels: Labels) -> None:
+        self.scales = Scales(columns, labels)
+        self.columns, self.labels, self.rows = columns, labels, len(columns[0])
+        self.units = np.array([[usual_unit(column[:SHORT])] for column in columns])
+        self.expects = False
+
+    def closings(self) -> list[Closing]:
+        """Every closing with some evidence for it. Several weak ones may together be sure."""
+        whole = self._at_the_end([0])
+        if whole and whole.bits >= SURE and whole.matches[0].is_exact:
+            self.scales.taken[whole.first :] = True
+            return [whole]
+        closings = self._from_the_top()
+        ends = [0, *(closing.end for closing in closings)]
+        has_gaps = any(closing.start > end for closing, end in zip(closings, ends, strict=False))
+        if self.expects and has_gaps:  # the first subtotals may have been too weak to stand alone
+            closings = self._from_the_top()
+        if whole and whole.bits > sum(closing.bits for closing in closings):
+            self.scales.taken[:] = False
+            self.scales.taken[whole.first :] = True
+            return [whole]
+        return closings
+
+    def _from_the_top(self) -> list[Closing]:
+        self.scales.taken[:] = False
+        closings: list[Closing] = []
+        # For each level of nesting, the row where its open group starts and the sums of the rows before.
+        sums = np.zeros(len(self.columns))
+        levels = [(0, sums)]
+        start, bits = 0, 0.0
+        while start < self.rows:
+            level, closing = self._of_groups(start, levels, sums) or (0, self._next(start))
+            if closing is None and start:
+                closing = self._at_the_end([row for row, _ in levels], start)
+            if closing is None:
+                break
+            sums = sums + np.nansum(self._window(start, closing.first), axis=1)
+            start = closing.end
+            levels = [(start, sums)] * (level + 1) + (levels[level + 1 :] or [(0, np.zeros(len(sums)))])
+            self.scales.taken[closing.first : start] = True
+            closings.append(closing)
+            bits += closing.bits
+            self.expects |= len(closings) > 1 and bits >= SURE
+        return closings
+
+    def _window(self, start: int, stop: int) -> Floats:
+        return np.array([column[start:stop] for column in self.columns])
+
+    def _of_groups(
+        self, row: int, levels: Sequence[tuple[int, Floats]], sums: Floats
+    ) -> tuple[int, Closing] | None:
+        """A total, straight under a summary, of several groups; and its level."""
+        values = self._window(row, row + 1)[:, 0]
+        for level, (start, before) in enumerate(levels):
+            if start < row and (np.abs(sums - before - values) < ROUNDED_SUM * np.abs(values)).any():
+                closing = self.scales.closing(start, row)
+                if closing and closing.bits > 0 and closing.matches[0].is_exact:
+                    return level, closing
+        return None
+
+    def _at_the_end(self, starts: Sequence[int], earliest: int = 0) -> Closing | None:
+        """The best closing that reaches the last row."""
+        closings = (
+            self.scales.closing(start, row)
+            for start in set(starts)
+            for row in range(max(self.rows - self._likely_ending(start), start + 2, earliest), self.rows)
+        )
+        likely = [
+            closing for closing in closings if closing and closing.end == self.rows and closing.bits > 0
+        ]
+        return max(likely, key=lambda closing: closing.bits, default=None)
+
+    def _likely_ending(self, start: int) -> int:
+        """How many of the last rows are worth weighing. So few hardly move a long table's statistics."""
+        if self.rows - start <= SHORT:
+            return LONGEST_CLOSING
+        stop = self.rows - LONGEST_CLOSING
+        ending = self._window(stop, self.rows)[:, ::-1]
+        is_likely = self.labels.bits[stop:][::-1] > 0
+        is_statistic = np.ones(LONGEST_CLOSING, dtype=bool)
+        for column, values in zip(self.columns, ending.tolist(), strict=True):
+            sample = self.scales.sample(column, start, stop)
+            if sample.count:
+                slack = ROUNDED_SUM * (sample.high - sample.low)
+                for at, value in enumerate(values):
+                    error = min(abs(value - number) for number in sample.statistics.values())
+                    rounding = min(unit_of(value), 1) / 2 if value == value else 0
+                    is_statistic[at] &= not error > slack + rounding + ROUNDED_SUM * abs(value)
+                    is_likely[at] |= abs(value - sample.statistics[SUM]) < 2 * NEAR_SUM * abs(value)
+        count = int(np.append(is_likely | is_statistic, False).argmin())
+        return min(count, len({tuple(row) for row in ending.T[:count].tolist()}) + 1)
+
+    def _next(self, start: int) -> Closing | None:
+        """The first closing of rows from `start` on, unless a far better one counts it among its rows."""
+        for candidates in self._candidates(start):
+            best: Closing | None = None
+            for row, first in islice(candidates, MOST_WEIGHED):
+                if best and (first >= best.end or row < best.end):
+                    continue
+                if closing := self.scales.closing(first, row):
+                    closing = closing._replace(bits=closing.bits + self._odds(start, closing))
+                    is_close = closing.matches[0].is_exact or self.labels.names[row]
+                    if is_close and closing.bits > (2 * best.bits if best else 0):
+                        best = closing
+            if best:
+                return best
+        return None
+
+    def _odds(self, start: int, closing: Closing) -> float:
+        """The bits for where a closing's rows begin."""
+        if closing.start > start and not self.labels.names[closing.first]:
+            return -SKIP - float(np.log2(closing.start - start))
+        return EXPECTED if self.expects and closing.matches[0].statistic == SUM else 0
+
+    def _candidates(self, start: int) -> Iterator[list[tuple[int, int]]]:
+        """Batches of (row, the first row that it may close), screened from ever longer windows."""
+        sums = np.zeros((len(self.columns), 1))
+        low, size = start, FIRST_WINDOW
+        while low < self.rows:
+            values = self._window(low, low + size)
+            filled = np.where(np.isnan(values), 0, values)
+            before = sums + filled.cumsum(axis=1) - filled
+            lengths = np.arange(low - start, low - start + values.shape[1])
+            needed = lengths * 0.5 ** (self.labels.bits[low : low + size] + EXPECTED * self.expects)
+            is_likely = self._sum_odds(filled, before) > np.maximum(needed, 1)
+            if low - start < SHORT:
+                odds = self._mean_odds(self._window(start, low + size))[low - start :]
+                is_likely |= odds > needed * 2.0 ** RARITY[MEAN]
+                is_likely |= self.labels.names[low : low + size] > 0
+            yield [(low + at, start) for at in np.flatnonzero(is_likely & (lengths > 0)).tolist()]
+            if low == start:
+                yield [(start + row, start + first) for row, first in self._after_a_gap(filled, before)]
+            if low - start < SHORT:
+                yield list(self._named_totals(start, low, low + size))
+            sums = before[:, -1:] + filled[:, -1:]
+            low, size = low + size, min(2 * size, LARGEST_WINDOW)
+
+    def _sum_odds(self, values: Floats, sums: Floats) -> Floats:
+        """Roughly, how unlikely it is that the columns, on the first axis, come this close to their sums."""
+        sizes, errors = np.abs(values), np.abs(values - sums)
+        is_close = errors < ROUNDED_SUM * sizes
+        if not is_close.any():
+            return np.zeros(is_close.shape[1:])
+        units = self.units.reshape(-1, *[1] * (errors.ndim - 1))
+        return _product(np.where(is_close, 2 * sizes, 0), np.maximum(2 * errors, units))
+
+    def _mean_odds(self, values: Floats) -> Floats:
+        """The same for each row and the mean of those before it, which taking it in does not change."""
+        means = np.nancumsum(values, axis=1) / np.maximum((~np.isnan(values)).cumsum(axis=1), 1)
+        spreads = np.fmax.accumulate(values, axis=1) - np.fmin.accumulate(values, axis=1)
+        errors = np.abs(values - means)
+        is_close = ~(2 * errors > np.maximum(np.minimum(self.units, 1), spreads / 20)).any(axis=0)
+        return is_close * _product(spreads, np.maximum(2 * errors, self.units / 100))
+
+    def _after_a_gap(self, values: Floats, before: Floats) -> list[list[int]]:
+        """(row, first) for sums that leave out the window's first rows, as after a group that has none."""
+        odds = self._sum_odds(values[:, :, None], before[:, :, None] - before[:, None, :])
+        rows, firsts = np.indices(odds.shape)
+        is_likely = (firsts > 0) & (rows - firsts > 1) & (odds > 2**SKIP * firsts * (rows - firsts))
+        return np.argwhere(is_likely).tolist()
+
+    def _named_totals(self, start: int, low: int, high: int) -> Iterator[tuple[int, int]]:
+        """(row, first) for rows that are labelled as totals, and add up from some row after `start`."""
+        named = low + np.flatnonzero(self.labels.names[low:high] == NAMED.index(SUM))
+        for row in named[named > start][:MOST_WEIGHED].tolist():
+            upward = np.nan_to_num(self._window(start, row + 1)[:, ::-1])
+            odds = self._sum_odds(upward[:, :1], upward[:, 1:].cumsum(axis=1))
+            yield row, row - 1 - int(odds.argmax())
+
+
+def _product(spans: Floats, targets: Floats) -> Floats:
+    """Of the columns' ratios, each held between 1 and a billion so that the product is finite."""
+    return (np.fmin(np.fmax(spans, targets), 1e9 * targets) / targets).prod(axis=0, where=targets > 0)
