@@ -59,7 +59,7 @@ FORMS = {
     "zipped workbook": zipped({"t.xlsx": workbook()}),
     "records": RECORDS,
     "indented records in UTF-16": json.dumps(json.loads(RECORDS), indent=2).encode("utf-16"),
-    "records that lack a key": '[{"b": 2, "a": 1}, {"a": "2", "b": 4.125, "c": [1]}, {"a": 3, "b": 6}, {"a": 7}]',
+    "uneven records": '[{"b": 2, "a": 1}, {"a": "2", "b": 4.125, "c": []}, {"a": 3, "b": 6}, {"a": 7}]',
     "records in an object": f'{{"status": "ok", "tags": [], "data": {RECORDS}}}',
     "JSON Lines": FRAME.to_json(orient="records", lines=True),
     "gzipped JSON": gzip.compress(RECORDS.encode("utf-8-sig")),

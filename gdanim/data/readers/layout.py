@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from gdanim.data import limits
@@ -47,7 +47,10 @@ def _words(cells: Sequence[Any]) -> list[str]:
 
 
 def _filled_rightward(names: list[str]) -> list[str]:
-    return list(accumulate(names, lambda left, name: name or left))
+    filled = names[:1]
+    for name in names[1:]:
+        filled.append(name or filled[-1])
+    return filled
 
 
 def _is_comment(cells: Sequence[Any]) -> bool:

@@ -1,5 +1,6 @@
 """Walking down a table, from each summary to the next, in time that is linear in its rows."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -18,7 +19,9 @@ FIRST_WINDOW, LARGEST_WINDOW = 64, 1 << 15  # rows that are screened at once
 MOST_WEIGHED = 6  # of the rows in a window
 # Bits.
 UPWARD = 2  # a summary seldom stands above its rows
-SKIP = 3  # nor does it often leave out the first of them
+PARTIAL = 6  # subtotals seldom begin after the table does, or stop before it does
+WEAKEST = 3  # that a row must have for itself, however sure the others are
+SKIP = 3  # a summary seldom leaves out the first of its rows
 EXPECTED = 6  # where groups have had subtotals, the next is likely to have one
 
 
@@ -32,10 +35,12 @@ def find_summaries(columns: Sequence[Floats], labels: Labels) -> Summaries:
         found = _in_both_directions(columns, labels)
         # A label that data rows have too, as "Average" is among ratings, tells nothing.
         is_labelled = labels.bits > 0
-        suspects = found.rows or found.doubts
+        suspects = found.rows or [row for row in found.doubts if row - 1 not in found.doubts]
         found_with = Counter(labels.keys[row] for row in suspects if is_labelled[row])
         uses = np.bincount(labels.keys[is_labelled])
-        common = [key for key, count in found_with.items() if uses[key] >= 2 * count]
+        # One wrong total among right ones is a doubt, below.
+        totals = set(labels.keys[labels.names == NAMED.index(SUM)].tolist())
+        common = [key for key, count in found_with.items() if uses[key] > count * (2 if key in totals else 1)]
         if not common:
             break
         is_common = np.isin(labels.keys, common)
@@ -54,7 +59,7 @@ def _in_both_directions(columns: Sequence[Floats], labels: Labels) -> Summaries:
             break
         walk = _Walk([column[::step] for column in columns], labels.at(slice(None, None, step)))
         closings = walk.closings()
-        bits = sum(closing.bits for closing in closings) - (UPWARD if step < 0 else 0)
+        bits = walk.bits_of(closings) - (UPWARD if step < 0 else 0)
         if bits < DOUBT:
             continue
         in_order = rows[::step]
@@ -106,11 +111,18 @@ class _Walk:
         has_gaps = any(closing.start > end for closing, end in zip(closings, ends, strict=False))
         if self.expects and has_gaps:  # the first subtotals may have been too weak to stand alone
             closings = self._from_the_top()
-        if whole and whole.bits > sum(closing.bits for closing in closings):
+        if whole and whole.bits > self.bits_of(closings):
             self.scales.taken[:] = False
             self.scales.taken[whole.first :] = True
             return [whole]
         return closings
+
+    def bits_of(self, closings: Sequence[Closing]) -> float:
+        if not closings:
+            return 0
+        is_named = any(self.labels.names[closing.first] for closing in closings)
+        bare_ends = (min(closing.start for closing in closings) > 0) + (closings[-1].end < self.rows)
+        return sum(closing.bits for closing in closings) - (0 if is_named else PARTIAL * bare_ends)
 
     def _from_the_top(self) -> list[Closing]:
         self.scales.taken[:] = False
@@ -131,7 +143,7 @@ class _Walk:
             self.scales.taken[closing.first : start] = True
             closings.append(closing)
             bits += closing.bits
-            self.expects |= len(closings) > 1 and bits >= SURE
+            self.expects |= len(closings) > 1 and bits >= SURE + WEAKEST
         return closings
 
     def _window(self, start: int, stop: int) -> Floats:
@@ -145,7 +157,7 @@ class _Walk:
         for level, (start, before) in enumerate(levels):
             if start < row and (np.abs(sums - before - values) < ROUNDED_SUM * np.abs(values)).any():
                 closing = self.scales.closing(start, row)
-                if closing and closing.bits > 0 and closing.matches[0].is_exact:
+                if closing and closing.bits > WEAKEST and closing.matches[0].is_exact:
                     return level, closing
         return None
 
@@ -185,23 +197,22 @@ class _Walk:
         """The first closing of rows from `start` on, unless a far better one counts it among its rows."""
         for candidates in self._candidates(start):
             best: Closing | None = None
+            bar: float = WEAKEST
             for row, first in islice(candidates, MOST_WEIGHED):
                 if best and (first >= best.end or row < best.end):
                     continue
-                if closing := self.scales.closing(first, row):
-                    closing = closing._replace(bits=closing.bits + self._odds(start, closing))
-                    is_close = closing.matches[0].is_exact or self.labels.names[row]
-                    if is_close and closing.bits > (2 * best.bits if best else 0):
-                        best = closing
+                closing = self.scales.closing(first, row)
+                if not (closing and (closing.matches[0].is_exact or self.labels.names[row])):
+                    continue
+                if first > start and not self.labels.names[row]:
+                    closing = closing._replace(bits=closing.bits - SKIP - math.log2(first - start))
+                # What is expected helps a row to be taken, but is no evidence for the others.
+                bits = closing.bits + EXPECTED * (self.expects and closing.matches[0].statistic == SUM)
+                if bits > bar:
+                    best, bar = closing, 2 * bits
             if best:
                 return best
         return None
-
-    def _odds(self, start: int, closing: Closing) -> float:
-        """The bits for where a closing's rows begin."""
-        if closing.start > start and not self.labels.names[closing.first]:
-            return -SKIP - float(np.log2(closing.start - start))
-        return EXPECTED if self.expects and closing.matches[0].statistic == SUM else 0
 
     def _candidates(self, start: int) -> Iterator[list[tuple[int, int]]]:
         """Batches of (row, the first row that it may close), screened from ever longer windows."""

@@ -14,6 +14,7 @@ NEAR_SUM = 0.05  # a total may be this far off, if the table leaves out a few sm
 ROUNDED_SUM = 0.01  # and this far, if its terms were rounded after they were added
 FLOAT_ERROR = 1e-6  # as in single precision
 FINER_BITS = 6  # for a digit beyond those that the data has
+ROUNDED_BITS = 3  # against a number that is not quite the statistic, and no finer than the data
 EXPECTED_BITS = 1  # the most for a number that data would be expected to hold
 
 
@@ -67,24 +68,27 @@ class Sample:
     def _unit(self) -> float:
         return usual_unit(self._ordered)
 
-    def surprise(self, column: Floats, row: int, statistic: str) -> float | None:
+    def surprise(self, column: Floats, row: int, statistic: str, exact: float | None = None) -> float | None:
         """The bits for the number in `row` being the statistic, to the precision printed; None if it is not.
 
         They say how small a target the number hit, within the span that it might have fallen in.
+        `exact` replaces the statistic's own value, as a weighted mean does.
         """
         value = column.item(row)
-        error = abs(value - self.statistics[statistic])
+        error = abs(value - (self.statistics[statistic] if exact is None else exact))
         if error > 0.5 + ROUNDED_SUM * abs(value) or error > self._tolerance(value, statistic):
             return None
         target = max(min(unit_of(value), self._unit), 2 * error)
         span = max(self.high, value) - min(self.low, value) + target
         bits = math.log2(span) - math.log2(target) + self.remoteness(value)
         if self._is_expected(column, row):
-            return min(bits, EXPECTED_BITS)
-        if repeats := self._ordered.searchsorted(value, "right") - self._ordered.searchsorted(value):
-            return min(bits, math.log2(self.count / repeats))
-        is_finer = statistic != SUM and np.all(self._ordered % 1 == 0) and value % 1
-        return bits + (FINER_BITS if is_finer else 0)
+            bits = min(bits, EXPECTED_BITS)
+        elif repeats := self._ordered.searchsorted(value, "right") - self._ordered.searchsorted(value):
+            bits = min(bits, math.log2(self.count / repeats))
+        elif value % 1 and statistic != SUM and not np.any(self._ordered % 1):
+            return bits + FINER_BITS
+        is_rounded = error > FLOAT_ERROR * abs(value) and unit_of(value) >= self._unit
+        return bits - (ROUNDED_BITS if is_rounded else 0)
 
     def _tolerance(self, value: float, statistic: str) -> float:
         # 300 may be 300.4 rounded, or 12,300 be 12,340; but nobody rounds away the data's whole spread.
