@@ -1,4 +1,4 @@
-"""Time and memory of `gdanim fit` on long files, beside pandas and lstsq"""
+"""Time and memory of `gdanim fit` on long files, beside pandas with usecols and lstsq"""
 
 import json
 import sys
@@ -10,12 +10,35 @@ from measure import GDANIM, side_by_side
 
 ROWS = 1_000_000
 NAMES = [f"x{number}" for number in range(1, 10)]
+SHORT = {"float_precision": 4}
+# How each form is written, the columns that it changes, and what pandas must be told.
 FORMS = {
-    "17 digits": ({}, {}),
-    "4 decimals": ({"float_precision": 4}, {}),
+    "17 digits": ({}, [], {}),
+    "4 decimals": (SHORT, [], {}),
+    "whole numbers": ({}, [(pl.all() * 100).cast(int)], {}),
     "semicolons, decimal commas": (
-        {"float_precision": 4, "separator": ";", "decimal_comma": True},
+        SHORT | {"separator": ";", "decimal_comma": True},
+        [],
         {"sep": ";", "decimal": ","},
+    ),
+    "1% of cells empty": (
+        SHORT,
+        [pl.when(pl.col(name).hash() % 100 > 0).then(name) for name in (*NAMES, "y")],
+        {},
+    ),
+    "every cell quoted": (SHORT | {"quote_style": "always"}, [], {}),
+    "x1 two labels, and a column of names": (
+        SHORT,
+        [
+            pl.when(pl.col("x1") > 50).then(pl.lit("yes")).otherwise(pl.lit("no")).alias("x1"),
+            pl.format("Doe, J{}", pl.int_range(pl.len())).alias("name"),
+        ],
+        {"true_values": ["yes"], "false_values": ["no"]},
+    ),
+    "x1 ISO times": (
+        SHORT | {"datetime_format": "%Y-%m-%d %H:%M:%S"},
+        [pl.from_epoch((pl.col("x1") * 86_400 * 10).cast(int))],
+        {"parse_dates": ["x1"]},
     ),
 }
 HEADER = (
@@ -26,17 +49,22 @@ HEADER = (
 PEER = """
 import json, sys
 import numpy as np, pandas as pd
-frame = pd.read_csv(sys.argv[1], **json.loads(sys.argv[2]))
-design = np.column_stack([np.ones(len(frame)), frame[sys.argv[3:]]])
+frame = pd.read_csv(sys.argv[1], usecols=[*sys.argv[3:], "y"], **json.loads(sys.argv[2]))
+if frame.isna().any(axis=None):
+    frame = frame.dropna()
+if frame["x1"].dtype.kind == "M":
+    frame["x1"] = (frame["x1"] - pd.Timestamp(0)) / pd.Timedelta(days=1)
+design = np.column_stack([np.ones(len(frame)), *(frame[name] for name in sys.argv[3:])])
 print(np.linalg.lstsq(design, frame["y"])[0][1:].tolist())
 """
 
 
-def write_table(path: Path, rows: int, style: dict, seed: int) -> Path:
+def write_table(path: Path, rows: int, form: str, seed: int) -> Path:
+    style, changes, _ = FORMS[form]
     random = np.random.default_rng(seed)
     x = random.normal(50, 10, (rows, len(NAMES)))
     y = x @ np.arange(1, 10) + random.normal(0, 30, rows)
-    pl.DataFrame(np.column_stack([x, y]), schema=[*NAMES, "y"]).write_csv(path, **style)
+    pl.DataFrame(np.column_stack([x, y]), schema=[*NAMES, "y"]).with_columns(changes).write_csv(path, **style)
     return path
 
 
@@ -45,8 +73,8 @@ def fit(path: Path, features: list[str]) -> list:
 
 
 def reading(folder: Path, seed: int) -> None:
-    for form, (style, pandas_options) in FORMS.items():
-        path = write_table(folder / "long.csv", ROWS, style, seed)
+    for form, (_, _, pandas_options) in FORMS.items():
+        path = write_table(folder / "long.csv", ROWS, form, seed)
         for features in (NAMES[:1], NAMES):
             peer_command = [sys.executable, "-c", PEER, path, json.dumps(pandas_options), *features]
             ours, peer = side_by_side([fit(path, features), peer_command], rounds=3)
@@ -58,9 +86,7 @@ def reading(folder: Path, seed: int) -> None:
                 f"| {ours.seconds / peer.seconds:.2f}× | {ours.megabytes / peer.megabytes:.2f}× |",
                 flush=True,
             )
-    paths = [
-        write_table(folder / f"{rows}.csv", rows, FORMS["4 decimals"][0], seed) for rows in (ROWS, 10 * ROWS)
-    ]
+    paths = [write_table(folder / f"{rows}.csv", rows, "4 decimals", seed) for rows in (ROWS, 10 * ROWS)]
     short, long = side_by_side([fit(path, NAMES) for path in paths], rounds=1)
     print(
         f"\n{10 * ROWS:,} rows ({paths[1].stat().st_size / 1e6:.0f} MB) take {long.seconds:.1f} s and "

@@ -92,6 +92,8 @@ def interpret(table: Table, place: int, cells: Cells, lines: Codes) -> Column:
 
 def _fiscal_years(cells: Cells) -> Cells | None:
     """The cells with 2005 for 2005-06, if all are such spans. As months, they would be 13 apart."""
+    if not any(map(fiscal_year, cells.words[:SAMPLE])):
+        return None
     years = []
     for word in cells.words:
         years.append(fiscal_year(word))

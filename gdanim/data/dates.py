@@ -16,7 +16,7 @@ _MONTH_NUMBERS = {
     name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)
 }
 _EPOCH = date(1970, 1, 1).toordinal()
-_DAY = 86_400
+DAY = 86_400  # seconds
 _LOCAL_EPOCH, _UTC_EPOCH = datetime(1970, 1, 1), datetime(1970, 1, 1, tzinfo=UTC)
 _LATEST_YEAR = 2049  # that a column's two-digit years may run to
 _FISCAL_YEAR = re.compile(r"([12]\d{3})[-–/](\d\d|\d{4})", re.ASCII)
@@ -70,7 +70,7 @@ def _days(year: int, month: str, day: str, seconds: float) -> float | None:
         whole = date(year, _MONTH_NUMBERS.get(month) or int(month), int(day)).toordinal() - _EPOCH
     except ValueError:
         return None
-    return (whole * _DAY + seconds) / _DAY
+    return (whole * DAY + seconds) / DAY
 
 
 def _seconds(parts: dict[str, str]) -> float:
@@ -112,7 +112,7 @@ def iso_days(word: str) -> float | None:
         when = datetime.fromisoformat(word)
     except ValueError:
         return None
-    return (when - (_UTC_EPOCH if when.tzinfo else _LOCAL_EPOCH)).total_seconds() / _DAY
+    return (when - (_UTC_EPOCH if when.tzinfo else _LOCAL_EPOCH)).total_seconds() / DAY
 
 
 def iso_date(days: float) -> str:
@@ -176,7 +176,7 @@ NUMBERINGS = {
         # From 1927, lest years and small counts be taken for dates, to 2100. Day 25,569 is 1970-01-01.
         Numbering("spreadsheet", 10_000, 73_050, lambda serials: serials - 25_569),
         Numbering("YYYYMMDD", 1700_01_01, 2200_01_01, _days_of_digits),
-        Numbering("milliseconds", 1e11, 4.1e12, lambda times: times / (1000 * _DAY)),  # as in pandas' JSON
+        Numbering("milliseconds", 1e11, 4.1e12, lambda times: times / (1000 * DAY)),  # as in pandas' JSON
     )
 }
 

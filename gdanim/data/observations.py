@@ -70,10 +70,7 @@ def _summary_rows(
 
     if found.doubts:
         row = min(found.doubts)
-        raise InputError(
-            f"{table.where(lines[row])} ({quoted(text_of(row))}) {found.doubts[row]}, so it cannot be told "
-            "which rows are data. Delete any summary row; if this one is data, move it among the other rows."
-        )
+        raise InputError(f"{table.where(lines[row])} ({quoted(text_of(row))}) {found.doubts[row]}")
     by_reason = defaultdict(list)
     for row, statistic in sorted(found.rows.items()):
         by_reason["as a total" if statistic == SUM else "as a statistic"].append(row)

@@ -125,6 +125,7 @@ def tarred():
         ('[{"a": 1, "b": 2}, {"a": 3, "b": "x"}, {"a": 4, "b": 5}]', "record 2, column 'b'"),
         ('[{"a": 1, "b": 2}, 5]', "item 2 is not a record"),
         ("[" * 100_000, "too deeply nested"),
+        ('[{"a": 1, "b": 2}, {"a": 3, "b": Infinity}, {"a": 4, "b": 5}]', "record 2.*not a finite number"),
         ("[]", "no columns"),
         (ARFF.replace("3,6,", "3,x,"), "line 11, column 'b'"),
         (ARFF.replace("1,2,Rio", "{0 1, 1 2}"), "sparse"),

@@ -198,7 +198,9 @@ def test_regular_blocks_are_converted_by_numpy(load, in_blocks, monkeypatch, del
     lines = long_table(delimiter, mark)
     lines[100::10] = [odd.replace(",", delimiter)] * 11
     load("\n".join(lines), ["a", "b"], "c")
-    assert len(results) > 10 and not any(cells.words for columns, _ in results for cells in columns.values())
+    assert len(results) > 10 and not any(
+        cells.words for parsed in results for cells in parsed.columns.values()
+    )
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,12 @@ SUMMARISED = {
     "a total with an empty cell": table(TOWNS + "|!I alt,,2295"),
     "a total over a gap": (table(TOWNS + "|Bodø,NA,100|!I alt,139,2395")[0], [207, 455, 731, 902]),
     "a total with an index": table("0,a,10,30|1,b,20,45|2,c,30,75|!3,합계,60,150", "n,name,x,y"),
+    "many equal subtotals": table("|".join(["East,1,12|East,2,11|East,3,10|!Välisumma,6,33"] * 9)),
+    "a German pivot table": table(
+        "N,1,12|N,2,11|!N Ergebnis,3,23|W,5,7|!W Ergebnis,5,7|S,4,9|S,6,2|!S Ergebnis,10,11|!Gesamt,18,41"
+    ),
+    "a Chinese one": table("东,1,2|东,2,4|!东 小计,3,6|西,3,6|西,4,8|!西 小计,7,14|!总计,10,20"),
+    "weak subtotals under a total": table("a,1,12|b,2,11|!c,3,23|d,4,9|e,6,7|!f,10,16|!g,13,39"),
     "one subtotal": table("A,1,2|B,2,5|!Subtotal,3,7|C,4,6|D,5,20"),
     "one subtotal, late": table("A,1,2|B,2,5|C,4,6|D,5,20|!Subtotal,9,26|E,7,1"),
     "a group with none": table(
@@ -71,6 +77,7 @@ ALL_DATA = {
     "a rating that is the mean": table("Good,9,90|Good,8,80|Poor,1,30|Poor,2,41|Average,5,60|Average,6,70"),
     "a film": table("Alien,1,2|Brazil,2,4|Total Recall,3,6"),
     "an operation": table("Hip,9,90|Hand,8,85|Foot,1,30|Total knee,6,85"),
+    "a total that is not the sum": table("a,1,2|b,2,4|Total,9,5"),
     "a company": table("Shell,9,90|BP,8,85|Eni,1,30|Total,6,85"),
     "a name": table("Ada,1,2|Ben,2,5|Eva,4,6|Max,6,20"),
     "1, 2, 3": table("1,2|2,4|3,6", "x,y"),
@@ -84,6 +91,9 @@ ALL_DATA = {
     "a running total": table("120,120|135,255|255,510|98,608", "x,y"),
     "a repeated last row": table("1.25,20.5|2.75,31.25|4.5,48.75|4.5,48.75", "x,y"),
     "a centre point": table("150,2.2,61|200,2.2,73|150,4.6,66|200,4.6,85|175,3.4,77", "x,z,y"),
+    "a design with a doubled level": table(
+        "|".join(f"{x},{8 + at % 5}" for at, x in enumerate(([110.25] * 4 + [220.5] * 4) * 12)), "x,y"
+    ),
     "the origin": table("0,0|100.2,50.1|100.4,50.4|100.5,50.3", "x,y"),
 }
 
@@ -116,22 +126,36 @@ def test_the_slopes_of_tables_with_summaries(load):
 
 
 @pytest.mark.parametrize(
-    ("rows", "line"),
+    ("rows", "line", "as_data"),
     [
-        (TOWNS + "|Total,143,2370", 6),
-        ("E,1,12|E,2,11|E,4,10|E Total,7,33|W,1,12|W,2,11|W,3,10|W Total,9,50", 9),
-        (TOWNS + "|Mean,34.75,573.75|SD,19.3,306|Skew,0.18,-0.27", 8),
+        ("a,130,207|b,270,455|c,410,731|Total,830,1420", 5, "move it"),
+        (TOWNS + "|Total,143,2370", 6, "move it"),
+        ("E,1,12|E,2,11|E,4,10|E Total,7,33|W,1,12|W,2,11|W,3,10|W Total,9,50", 9, "change its label"),
+        (TOWNS + "|Mean,34.75,573.75|SD,19.3,306|Skew,0.18,-0.27", 8, "move it"),
     ],
 )
-def test_what_cannot_be_told_is_refused_with_a_cure_that_works(load, rows, line):
-    lines = table(rows)[0].splitlines()
-    with pytest.raises(InputError, match=f"line {line} .*Delete any summary row"):
-        load("\n".join(lines), "x", "y")
-    doubtful = lines.pop(line - 1)
-    assert float(doubtful.split(",")[2]) not in load("\n".join(lines), "x", "y").y
-    lines.insert(2, doubtful)
-    if line == 6:
-        assert len(load("\n".join(lines), "x", "y").y) == 5
+def test_what_cannot_be_told_is_refused_with_cures_that_work(load, rows, line, as_data):
+    *lines, doubtful = table(rows)[0].splitlines()
+    value = float(doubtful.split(",")[2])
+    with pytest.raises(InputError, match=f"line {line} .*delete it; if it is data, {as_data}"):
+        load("\n".join([*lines, doubtful]), "x", "y")
+    assert value not in load("\n".join(lines), "x", "y").y
+    lines.insert(*((2, doubtful) if as_data == "move it" else (line, doubtful.replace("Total", ""))))
+    assert value in load("\n".join(lines), "x", "y").y
+
+
+def test_subtotals_that_stop_adding_up_are_refused():
+    groups = np.random.default_rng(2).integers(100, 900, (9, 80, 2))
+    rows = np.concatenate([groups, groups.sum(axis=1, keepdims=True)], axis=1)
+    rows[3, -1] += 5000
+    with pytest.raises(InputError, match=r"position 243 .*the last subtotal that adds up"):
+        load_dataset(rows.reshape(-1, 2), [1], 2, READ)
+
+
+def test_a_workbook_is_read_alike(load):
+    text, y = SUMMARISED["subtotals in Finnish"]
+    pd.read_csv(io.StringIO(text)).to_excel(book := io.BytesIO(), index=False)
+    assert load(book.getvalue(), "x", "y").y.tolist() == y
 
 
 def test_a_label_in_a_column_of_classes_is_no_third_class(load):

@@ -3,22 +3,30 @@
 It decides nothing. A column with any other cell is handed on as text, and an irregular block is declined.
 """
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import compress, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gdanim.data.columns import decimal_mark, kind_of_most
-from gdanim.data.dates import iso_days
+from gdanim.data.dates import DAY, iso_days
 from gdanim.data.numerals import MISSING, is_missing, numeral
 from gdanim.data.readers.dialect import GAPS, SPACES
 from gdanim.data.readers.layout import Layout
 from gdanim.data.table import Cells, Codes, Conventions, cells_of_text
 
 _AS_NAN = {form: "nan" for word in MISSING for form in (word, word.upper(), word.title())}
+_LOCAL_TIMES = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?+)?+\n)*+", re.ASCII).fullmatch
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
+
+
+class Parsed(NamedTuple):
+    columns: dict[int, Cells]
+    offsets: Codes  # each row's line within the block
+    line_count: int
 
 
 def _swapped(text: str) -> str:
@@ -43,8 +51,8 @@ class BlockParser:
             if any(number and number.with_point != number.with_comma for number in numerals):
                 self.marks[place] = decimal_mark(columns[place].words, numerals, self.known)
 
-    def parse(self, block: str) -> tuple[dict[int, Cells], Codes] | None:
-        """The wanted columns, and the line of each row within the block. None unless every row is data."""
+    def parse(self, block: str) -> Parsed | None:
+        """None unless every line is empty or a row of data."""
         delimiter = self.layout.delimiter
         has_comments = any(sign[0] in block and "\n" + sign in "\n" + block for sign in ("#", "//", "% "))
         has_spaced_quotes = delimiter != SPACES and '"' in block and delimiter + ' "' in block
@@ -54,10 +62,11 @@ class BlockParser:
         if mark == ",":
             block, delimiter = _swapped(block), _swapped(delimiter)
         lines = block.split("\n")[:-1]
-        offsets = np.arange(len(lines), dtype=np.int32)
+        line_count = len(lines)
+        offsets = np.arange(line_count, dtype=np.int32)
         if not all(contents := list(map(str.strip, lines, repeat(delimiter + '" \t')))):
             offsets, lines = offsets[list(map(bool, contents))], list(compress(lines, contents))
-        self.bare = {place for place in self.bare if self.marks[place] == mark}
+        self.bare = {place for place in self.bare if self.marks[place] in (mark, None)}
         table = self._split(lines, delimiter)
         if table is None or len(table) != len(lines):
             return None
@@ -67,12 +76,13 @@ class BlockParser:
         if any(name and name in columns[p].words for p, name in enumerate(self.layout.names) if p in columns):
             return None  # the header again
         self._learn_marks(columns)
-        return columns, offsets
+        return Parsed(columns, offsets, line_count)
 
     def _split(self, lines: list[str], delimiter: str) -> Any:
         """A record for each line, or None if the lines are ragged. Unused cells are cut to one letter."""
         while any(map(str.strip, lines)):
-            types = {place: float if place in self.bare else object for place in self.kinds}
+            types: dict[int, type] = dict.fromkeys(self.kinds, object)
+            types |= {place: float if self.marks[place] else np.int64 for place in self.bare}
             fields = [(str(place), types.get(place, "U1")) for place in range(self.layout.width)]
             with suppress(ValueError):
                 separator = None if delimiter == SPACES else delimiter
@@ -84,18 +94,14 @@ class BlockParser:
 
     def _cells(self, place: int, column: Any, mark: str) -> Cells:
         if place in self.bare:
-            return Cells(column.copy(), mark=mark)
+            return Cells(column.astype(float), mark=self.marks[place])
         texts = column.tolist()
         if place in self.marks and (cells := self._numbers(place, texts, mark)):
             return cells
+        if self.kinds[place] == "date" and (cells := _iso_dates(texts)):
+            return cells
         cells = cells_of_text(texts)
-        if mark == ",":
-            cells = cells._replace(words=list(map(_swapped, cells.words)))
-        if self.kinds[place] == "date":
-            days = [iso_days(word) for word in cells.words]
-            if all(day is not None or is_missing(word) for day, word in zip(days, cells.words, strict=True)):
-                return Cells(np.array(days, dtype=float)[cells.codes], is_date=True)
-        return cells
+        return cells._replace(words=list(map(_swapped, cells.words))) if mark == "," else cells
 
     def _numbers(self, place: int, texts: list[str], mark: str) -> Cells | None:
         """A column of bare numbers and missing cells. Until its mark is known, the numbers must be whole."""
@@ -107,6 +113,16 @@ class BlockParser:
             numbers = np.fromiter(map(float, filled), float, len(filled))
         except ValueError:
             return None
-        if has_mark and "nan" not in characters:
+        if "nan" not in characters:
             self.bare.add(place)
         return Cells(numbers, mark=mark if has_mark else None)
+
+
+def _iso_dates(texts: list[str]) -> Cells | None:
+    """A column of ISO dates and missing cells."""
+    if _LOCAL_TIMES("\n".join(texts) + "\n"):
+        with suppress(ValueError):
+            return Cells(np.array(texts, "datetime64[s]").astype(float) / DAY, is_date=True)
+    days = list(map(iso_days, texts))  # slower, but it knows time zones
+    is_read = all(day is not None or is_missing(text) for day, text in zip(days, texts, strict=True))
+    return Cells(np.array(days, dtype=float), is_date=True) if is_read else None

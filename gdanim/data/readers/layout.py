@@ -389,8 +389,8 @@ class Layout:
             data = (cells for line, cells in rows if line >= self.start)
             columns = list(zip_longest(*data, fillvalue=""))
             marks = set()
-            for place in self.numeric:
-                words = {cell.strip() for cell in columns[place] if isinstance(cell, str)}
+            for column in (columns[place] for place in self.numeric if place < len(columns)):
+                words = {cell.strip() for cell in column if isinstance(cell, str)}
                 mark = proven_mark(numeral(word) for word in words if not _ORDINAL_OR_MONTH(word))
                 # Between commas, only a quoted decimal comma outweighs the dialect; 10.200.100.100 does not.
                 if mark == "." or self.delimiter != "," or any("," in word for word in words):

@@ -155,13 +155,14 @@ def _later_pieces(
     layout = parser.layout
     for block, is_last in blocks:
         if not is_last and (parsed := parser.parse(block)):
-            yield parsed[0], line + parsed[1]
+            yield parsed.columns, line + parsed.offsets
+            line += parsed.line_count
         else:
             block = block.rstrip("\x1a\0")
             yield _piece(
                 layout.body(list(split(block, layout.delimiter, line, layout.source)), is_last), places
             )
-        line += block.count("\n")
+            line += block.count("\n")
         limits.check(layout.source, line - layout.start - 1, limits.MAX_ROWS, "rows")
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.data.summaries.labels import NAMED, Labels
+from gdanim.data.summaries.labels import NAMED, ODD_BITS, Labels
 from gdanim.data.summaries.statistics import MEAN, SUM, Sample
 from gdanim.dataset import Floats
 
@@ -16,11 +16,11 @@ SURE, DOUBT = 10, 9
 RARITY = {SUM: 0, MEAN: 7}
 RARITY_OF_OTHERS = 10
 RARITY_IN_COMPANY = 3  # of any statistic, under another
-TWO_ROWS = 4  # few people sum two rows, and many series start 1, 2, 3
+TWO_ROWS = 3  # few people sum two rows, and many series start 1, 2, 3
 SOME_COLUMNS = 4  # the row is that statistic in some columns only
 NOT_THE_SUM = 3  # a total's number is only near its sum, or is an average
 STRAY = 3  # and another of its numbers is no rate, since it lies outside its column
-MIDDLE = 2  # the row is not at an end of the table; naming its place costs more bits
+MIDDLE = 2  # the row is not last, and no label points it out; naming its place costs more bits
 
 
 class Match(NamedTuple):
@@ -88,7 +88,8 @@ class Scales:
         if not matches:
             return None
         bits = matches[0].bits if len(matches) == 1 else sum(max(match.bits, -1) for match in matches)
-        if not (is_last or self.taken[row - 1] or self._names(matches[0].row, matches[0].statistic)):
+        stands_out = self._names(row, matches[0].statistic) or self.labels.bits[row] >= ODD_BITS
+        if not (is_last or self.taken[row - 1] or stands_out):
             bits -= MIDDLE + math.log2(group.size)
         return Closing(start, matches, bits)
 
@@ -104,7 +105,7 @@ class Scales:
         ]
         telling = [cell for cell in cells if not cell.sample.low == cell.sample.high == cell.value]
         if group.size == 1 and cells and not (telling or above):  # the total of one row repeats it
-            return Match(row, SUM, SURE if self._names(row, SUM) else 0)
+            return Match(row, SUM, SURE if self._names(row, SUM) else self.labels.bits.item(row))
         if group.size < 2 or not telling:
             return None
         matches = []

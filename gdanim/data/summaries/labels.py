@@ -14,7 +14,7 @@ from gdanim.data.summaries.statistics import MEAN, SUM
 from gdanim.data.table import Cells
 
 HINT_BITS = 3  # a label that breaks a run of like ones, or has a statistic's name in it
-ODD_BITS = 6  # the one label that is unlike the rest, a blank among labels, or text among numbers
+ODD_BITS = 6  # the one unlike the rest, a group's name with a word added, a blank, or text among numbers
 MOST_LABELS = 30_000  # a column with more is not searched
 
 # With small numbers, such as 1 + 2 = 3, only the name can tell a summary from data.
@@ -46,7 +46,7 @@ class Labels(NamedTuple):
 def labels_of(columns: Iterable[tuple[Column, Cells]], rows: int) -> Labels:
     labels = Labels(np.zeros(rows, np.int8), np.zeros(rows, np.int8), np.zeros(rows, np.int32))
     for number, (column, cells) in enumerate(columns):
-        if len(cells.words) > MOST_LABELS or not column.problem:  # every column with text has a problem
+        if not (0 < len(cells.words) <= MOST_LABELS and column.problem):  # any text is a problem
             continue
         words = [word.casefold() for word in cells.words]
         names, bits = np.array(list(map(_Names(words).in_label, words))).T[:, cells.codes]
@@ -69,7 +69,9 @@ class _Names:
     def in_label(self, label: str) -> tuple[int, int]:
         """The statistic that a label names, and its bits. "East Total" names one; "Total Recall" hints."""
         if not (match := _NAME.search(label)):
-            return 0, 0
+            first, _, others = label.partition(" ")
+            shorter = {first, others, *label.rsplit(" ", 1)} - {""} if others else set()
+            return 0, ODD_BITS if shorter & self._groups else 0
         rest = (label[: match.start()] + label[match.end() :]).strip(" :.*-–()[]")
         return (match.lastindex or 0) if rest in self._groups else 0, HINT_BITS
 

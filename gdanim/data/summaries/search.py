@@ -10,7 +10,7 @@ import numpy as np
 
 from gdanim.data.summaries.evidence import DOUBT, RARITY, SURE, Closing, Scales
 from gdanim.data.summaries.labels import NAMED, Labels
-from gdanim.data.summaries.statistics import MEAN, NEAR_SUM, ROUNDED_SUM, SUM, unit_of, usual_unit
+from gdanim.data.summaries.statistics import MEAN, NEAR_SUM, ROUNDED_SUM, SUM, printed_unit, usual_unit
 from gdanim.dataset import Floats
 
 LONGEST_CLOSING = 13  # rows; one for each statistic
@@ -24,10 +24,24 @@ WEAKEST = 3  # that a row must have for itself, however sure the others are
 SKIP = 3  # a summary seldom leaves out the first of its rows
 EXPECTED = 6  # where groups have had subtotals, the next is likely to have one
 
+_MAY_BE_CHANCE = (
+    "is {}the {} of the rows {} it, which may be chance. "
+    "If it is a summary, delete it; if it is data, move it among those rows."
+)
+_WRONG_TOTAL = (
+    "is labelled as a total, but unlike the others it does not add up. "
+    "If it is a summary, delete it; if it is data, change its label."
+)
+_UNKNOWN_STATISTIC = (
+    "stands beside statistics of the other rows, but its own arithmetic is not known. "
+    "If it is a summary, delete it; if it is data, move it among the other rows."
+)
+_LAST_SUBTOTAL = "follows the last subtotal that adds up, so others may be hidden. Delete the subtotals."
+
 
 class Summaries(NamedTuple):
     rows: dict[int, str]  # each with its statistic
-    doubts: dict[int, str]  # rows that cannot be told from data, each with the words that say why
+    doubts: dict[int, str]  # rows that cannot be told from data, each with the cause and the cure
 
 
 def find_summaries(columns: Sequence[Floats], labels: Labels) -> Summaries:
@@ -47,7 +61,7 @@ def find_summaries(columns: Sequence[Floats], labels: Labels) -> Summaries:
         labels.bits[is_common] = labels.names[is_common] = 0
     if SUM in found.rows.values():
         for row in np.flatnonzero(labels.names == NAMED.index(SUM)).tolist():
-            found.doubts[row] = "is labelled as a total, but unlike the others it does not add up"
+            found.doubts[row] = _WRONG_TOTAL
     return Summaries(found.rows, {row: why for row, why in found.doubts.items() if row not in found.rows})
 
 
@@ -68,9 +82,9 @@ def _in_both_directions(columns: Sequence[Floats], labels: Labels) -> Summaries:
             if bits >= SURE and match.is_exact:
                 found.rows[in_order[match.row]] = match.statistic
             else:
-                nearly = "" if match.is_exact else "nearly "
-                side = "above" if step > 0 else "below"
-                found.doubts[in_order[match.row]] = f"is {nearly}the {match.statistic} of the rows {side} it"
+                found.doubts[in_order[match.row]] = _MAY_BE_CHANCE.format(
+                    "" if match.is_exact else "nearly ", match.statistic, "above" if step > 0 else "below"
+                )
         last = closings[-1]
         if (last.start, last.end) == (0, len(rows)) and any(m.statistic == SUM for m in last.matches):
             break  # every other row is accounted for
@@ -88,9 +102,9 @@ def _loose_ends(closings: Sequence[Closing], labels: Labels) -> Iterator[tuple[i
     if is_near_end and (
         len(last.matches) > 1 or (last.matches[0].statistic != SUM and labels.names[last.end])
     ):
-        yield last.end, "follows rows of statistics, but is not one that can be checked"
+        yield last.end, _UNKNOWN_STATISTIC
     if len(closings) > 2 and rest > 3 * max(closing.end - closing.start for closing in closings):
-        yield last.end - 1, "is the last subtotal that adds up, though many rows follow it"
+        yield last.end, _LAST_SUBTOTAL
 
 
 class _Walk:
@@ -106,6 +120,7 @@ class _Walk:
         if whole and whole.bits >= SURE and whole.matches[0].is_exact:
             self.scales.taken[whole.first :] = True
             return [whole]
+        self.expects = self._ends_with_half()
         closings = self._from_the_top()
         ends = [0, *(closing.end for closing in closings)]
         has_gaps = any(closing.start > end for closing, end in zip(closings, ends, strict=False))
@@ -116,6 +131,11 @@ class _Walk:
             self.scales.taken[whole.first :] = True
             return [whole]
         return closings
+
+    def _ends_with_half(self) -> bool:
+        """Whether the last row is half of those above it, as a total is of its rows and their subtotals."""
+        halves = [math.isclose(np.nansum(column[:-1]), 2 * column[-1]) for column in self.columns]
+        return sum(halves) >= min(2, len(halves))
 
     def bits_of(self, closings: Sequence[Closing]) -> float:
         if not closings:
@@ -181,14 +201,14 @@ class _Walk:
         ending = self._window(stop, self.rows)[:, ::-1]
         is_likely = self.labels.bits[stop:][::-1] > 0
         is_statistic = np.ones(LONGEST_CLOSING, dtype=bool)
+        moved = 2 * LONGEST_CLOSING / (stop - start)  # as a share of the statistic, or of the range
         for column, values in zip(self.columns, ending.tolist(), strict=True):
             sample = self.scales.sample(column, start, stop)
-            if sample.count:
-                slack = ROUNDED_SUM * (sample.high - sample.low)
-                for at, value in enumerate(values):
+            for at, value in enumerate(values):
+                if sample.count and not math.isnan(value):
                     error = min(abs(value - number) for number in sample.statistics.values())
-                    rounding = min(unit_of(value), 1) / 2 if value == value else 0
-                    is_statistic[at] &= not error > slack + rounding + ROUNDED_SUM * abs(value)
+                    slack = moved * (abs(value) + sample.high - sample.low) + printed_unit(value) / 2
+                    is_statistic[at] &= error <= slack
                     is_likely[at] |= abs(value - sample.statistics[SUM]) < 2 * NEAR_SUM * abs(value)
         count = int(np.append(is_likely | is_statistic, False).argmin())
         return min(count, len({tuple(row) for row in ending.T[:count].tolist()}) + 1)

@@ -14,13 +14,19 @@ NEAR_SUM = 0.05  # a total may be this far off, if the table leaves out a few sm
 ROUNDED_SUM = 0.01  # and this far, if its terms were rounded after they were added
 FLOAT_ERROR = 1e-6  # as in single precision
 FINER_BITS = 6  # for a digit beyond those that the data has
-ROUNDED_BITS = 3  # against a number that is not quite the statistic, and no finer than the data
+ROUNDED_BITS = 2  # against a number that is not quite the statistic, and no finer than the data
+NEIGHBOURS = 500  # rows on each side in which a number's other uses are counted
 EXPECTED_BITS = 1  # the most for a number that data would be expected to hold
 
 
 def unit_of(value: float) -> float:
     """The place of a number's last digit that is not zero: 0.1 for 4.3, and 10 for 150."""
     return 10.0 ** max(int(Decimal(f"{value:.15g}").normalize().as_tuple().exponent), -300)
+
+
+def printed_unit(value: float) -> float:
+    """The coarsest place that a number may be rounded to: 300 may be 300.4, and 12,300 be 12,340."""
+    return min(unit_of(value), max(1, abs(value) / 100))
 
 
 def usual_unit(values: Floats) -> float:
@@ -81,6 +87,9 @@ class Sample:
         target = max(min(unit_of(value), self._unit), 2 * error)
         span = max(self.high, value) - min(self.low, value) + target
         bits = math.log2(span) - math.log2(target) + self.remoteness(value)
+        nearby = column[max(row - NEIGHBOURS, 0) : row + NEIGHBOURS]
+        if (uses := np.count_nonzero(nearby == value)) > 3:  # a few subtotals may be equal
+            bits = min(bits, EXPECTED_BITS + math.log2(len(nearby) / uses))
         if self._is_expected(column, row):
             bits = min(bits, EXPECTED_BITS)
         elif repeats := self._ordered.searchsorted(value, "right") - self._ordered.searchsorted(value):
@@ -91,8 +100,8 @@ class Sample:
         return bits - (ROUNDED_BITS if is_rounded else 0)
 
     def _tolerance(self, value: float, statistic: str) -> float:
-        # 300 may be 300.4 rounded, or 12,300 be 12,340; but nobody rounds away the data's whole spread.
-        printed = min(unit_of(value), max(1, abs(value) / 100), max(self._unit, (self.high - self.low) / 20))
+        # Nobody rounds away the data's whole spread.
+        printed = min(printed_unit(value), max(self._unit, (self.high - self.low) / 20))
         tolerance = printed / 2 + FLOAT_ERROR * abs(value)
         if statistic == SUM:
             return max(tolerance, min(min(self._unit, 1) * math.sqrt(self.count), ROUNDED_SUM * abs(value)))
