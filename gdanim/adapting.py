@@ -5,6 +5,7 @@ from typing import Any
 
 from gdanim import settings
 from gdanim.runs import raced_in, split_race
+from gdanim.settings import OPTIMIZERS_USING
 
 # What a lesson sets for its own numbers, and which of the user's options would make that false or useless.
 _TRAINING = {"run", "x", "y", *settings.names_in(settings.ModelSettings, settings.DescentSettings)} - {
@@ -41,6 +42,15 @@ def adapted(lesson: Mapping[str, Any], typed: Mapping[str, Any]) -> dict[str, An
     for run in runs:
         # A label such as "ridge, L2 = 2" may no longer be true; gdanim's own labels always are.
         changed = {name: typed.get(name, value) for name, value in run.items() if name != "label"}
+        changed = _suiting_the_optimizer(changed, shared)
         if changed not in distinct:
             distinct.append(changed)
     return shared | ({"run": distinct} if distinct else {})
+
+
+def _suiting_the_optimizer(run: Mapping[str, Any], shared: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the settings of an optimizer that the user has replaced."""
+    optimizer = settings.parse_option("optimizer", run.get("optimizer", shared.get("optimizer", "gd")))
+    return {
+        name: value for name, value in run.items() if optimizer in OPTIMIZERS_USING.get(name, [optimizer])
+    }

@@ -30,7 +30,9 @@ class Slope:
         value_at: Callable[[Floats], Floats],
         precision: float = float(np.finfo(float).eps),
     ) -> None:
-        self._trace, self._value_at, self._precision = autograd.make_vjp(function), value_at, precision
+        # Adding nothing keeps autograd from warning about a branch that returns a constant.
+        self._trace = autograd.make_vjp(lambda theta: function(theta) + 0 * theta[0])
+        self._value_at, self._precision = value_at, precision
         self.notes: list[str] = []
 
     def __call__(self, theta: Floats) -> Floats:

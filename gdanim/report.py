@@ -93,6 +93,17 @@ def notes(runs: Sequence[Record]) -> list[str]:
     shared = set(own[0]).intersection(*own)
     for mine, label in zip(own, labels(runs), strict=True):
         found += [note if note in shared or f": {label} is " in note else f"{label}: {note}" for note in mine]
+    tables = [
+        run.problem for run in runs if isinstance(run.problem, Problem) and run.problem.settings.degree > 1
+    ]
+    defaults = {
+        table.settings.basis for table in tables if not table.asked.basis and table.settings.scale != "none"
+    }
+    if len(defaults) > 1:
+        found.append(
+            "The runs with a penalty use the powers basis and the others the orthogonal one, so their θ, "
+            "contours and speeds differ for that reason too. --basis powers gives all of them the same."
+        )
     return list(dict.fromkeys(found))
 
 

@@ -117,6 +117,12 @@ def test_any_repeated_option_is_a_race_of_the_runs_made_alone(flag, values):
     assert len({run["label"] for run in raced}) == len(values) and "#" not in raced[0]["label"]
 
 
+def test_a_race_of_penalties_says_when_its_bases_differ():
+    race = ("fit", "line", "--degree", 3, "--l2", 0, "--l2", 1)
+    assert "powers basis" in run_cli(*race).stderr
+    assert "powers basis" not in run_cli(*race, "--basis", "powers").stderr
+
+
 def test_switches_race_and_labels_name_the_runs_in_turn():
     runs = cli_json("fit", "line", "--intercept", "--no-intercept", "--label", "free", "--label", "tied")[
         "runs"
@@ -136,6 +142,7 @@ def test_switches_race_and_labels_name_the_runs_in_turn():
         (["optimizer-race", "--lr", 0.001, "--steps", 5], "lr", [0.001] * 6),
         (["batch-sizes", "--steps", 4], "steps", [4, 4, 4]),
         (["ridge-lasso", "--l2", 5], "label", ["L1 = 2", "L2 = 5"]),
+        (["momentum", "--optimizer", "adam"], "optimizer", ["gd", "gd", "adam"]),
         (["momentum", "--run", "optimizer=adam"], "optimizer", ["adam"]),
     ],
 )

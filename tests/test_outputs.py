@@ -190,6 +190,15 @@ def test_a_lock_left_by_a_killed_render_is_taken_over(monkeypatch):
     assert sorted(os.listdir("frames")) == ["frame-000.png", "frame-001.png", "frame-002.png"]
 
 
+def test_emptied_frames_are_replaced_or_removed():
+    animation = gdanim.animate(gdanim.fit(data="line"), size="320x180")
+    animation.save("frames/", frames=3)
+    for frame in Path("frames").iterdir():
+        frame.write_bytes(b"")
+    animation.save("frames/", frames=2)
+    assert [frame.stat().st_size > 0 for frame in Path("frames").iterdir()] == [True, True]
+
+
 def test_a_file_that_is_no_picture_is_kept_unless_it_is_a_damaged_frame():
     os.mkdir("frames")
     Path("frames/frame-001.png").write_text("mine")

@@ -4,7 +4,9 @@ A cure is named only once it has been checked: by a forecast on a table, and by 
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from itertools import tee
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +25,8 @@ FAR = 0.05  # "far short" is this share of the cost of ignoring x; for a line, R
 MUCH_LONGER, LONG_RUN = 10, 1_000
 NARROW_RATIO = 100  # of the largest curvature to the smallest, in a cost that counts as a narrow valley
 RECENT_STEPS = 100
+LONGER = (1, 10, 100, 1000)  # times the steps that were taken
+FAR_POINT = 100  # times the range of the other values
 SMALL_PENALTY = 0.01
 MOMENTA = (0.9, 0.99, 0.999)
 
@@ -39,8 +43,8 @@ _NARROW = "The cost is a long, narrow valley"
 class Remedy(NamedTuple):
     cause: str
     options: str  # what to type
+    problem: Problem
     descent: Mapping[str, Any] = {}
-    model: Mapping[str, Any] = {}
 
 
 def advice_on(plan: Plan, course: Course) -> str | None:
@@ -151,15 +155,38 @@ def _arrives(plan: Plan, steps: float) -> bool:
 
 
 def _cure(plan: Plan, problem: Problem) -> str:
-    for remedy in _remedies(plan, problem):
-        try:
-            changed = problem.with_settings(**remedy.model)
-            trial = Plan(changed, replace(plan.settings, lr=None, schedule=None, **remedy.descent))
-        except InputError:  # it does not suit this table
-            continue
-        if changed.optimum is not None and _arrives(trial, trial.steps or _patience(trial)):
-            return f"{remedy.cause}. Try {_to_type(remedy.options, plan, trial)}."
-    return "The optimum lies far off across nearly flat ground, beyond the reach of gradient descent."
+    """The first remedy that works, in as few steps as any does."""
+    remedies = tee(_remedies(plan, problem), len(LONGER))  # each is made only once, and only if needed
+    has_length = plan.batches or plan.steps is not None
+    for times, candidates in zip(LONGER if has_length else LONGER[:1], remedies, strict=False):
+        for remedy in candidates:
+            if cure := _if_it_works(plan, remedy, times):
+                return cure
+    if problem.settings.l2 < SMALL_PENALTY:
+        cause = "The optimum lies far off across nearly flat ground; a small penalty gives a nearer one"
+        for scaling, scale in (("", problem.settings.scale), (" --scale xy", "xy")):
+            changed = _changed(problem, l2=SMALL_PENALTY, scale=scale)
+            if changed and (
+                cure := _if_it_works(plan, Remedy(cause, f"--l2 {SMALL_PENALTY}{scaling}", changed))
+            ):
+                return cure
+    return "No simple change of options is sure to get there."
+
+
+def _if_it_works(plan: Plan, remedy: Remedy, times_as_long: int = 1) -> str | None:
+    options, changes = remedy.options, dict(remedy.descent)
+    if times_as_long > 1:
+        unit = "steps" if plan.settings.epochs is None else "epochs"
+        changes[unit] = times_as_long * (plan.settings.epochs or plan.steps or plan.step_cap())
+        options = f"{options} --{unit} {changes[unit]}".lstrip()
+    try:
+        trial = Plan(remedy.problem, replace(plan.settings, lr=None, schedule=None, **changes))
+    except InputError:  # too long
+        return None
+    if remedy.problem.optimum is None or not _arrives(trial, trial.steps or _patience(trial)):
+        return None
+    to_type = _to_type(options, plan, trial)
+    return f"{remedy.cause}. Try {to_type}." if to_type else None
 
 
 def _patience(plan: Plan) -> float:
@@ -168,28 +195,42 @@ def _patience(plan: Plan) -> float:
     return plan.step_cap() / (5 if plan.problem.logistic and not plan.batches else 1)
 
 
+def _changed(problem: Problem, **changes: Any) -> Problem | None:
+    try:
+        return problem.with_settings(**changes)
+    except InputError:  # it does not suit this table
+        return None
+
+
 def _remedies(plan: Plan, problem: Problem) -> Iterator[Remedy]:
     """Changes that might help, those that keep most of what was asked for first."""
     model = problem.settings
-    if plan.settings.lr or plan.schedule:
-        yield Remedy("The rate does not suit this cost", "")
-    if model.scale == "none":
-        cause = f"{_NARROW}, because the features are not standardised"
-        yield Remedy(cause, "--scale xy", model={"scale": "xy"})
-    if model.basis == "powers" and not (model.l1 or model.l2):
-        cause = f"{_NARROW}, because the powers of x are much alike"
-        yield Remedy(cause, "--basis orthogonal", model={"basis": "orthogonal"})
+    has_own_rate = plan.settings.lr or plan.schedule
+    yield Remedy("The rate does not suit this cost" if has_own_rate else "It needs more steps", "", problem)
+    if model.scale == "none" and (scaled := _changed(problem, scale="xy")):
+        yield Remedy(f"{_NARROW}, because the features are not standardised", "--scale xy", scaled)
+    has_plain_powers = model.basis == "powers" and not (model.l1 or model.l2)
+    if has_plain_powers and (orthogonal := _changed(problem, basis="orthogonal")):
+        yield Remedy(f"{_NARROW}, because the powers of x are much alike", "--basis orthogonal", orthogonal)
+    yield from _without_a_far_point(problem)
     largest, smallest = problem.curvature
     for beta in MOMENTA if largest > NARROW_RATIO * smallest else ():
         goes_without_saying = beta == MOMENTA[0] and plan.settings.momentum is None
         options = "--optimizer momentum" + ("" if goes_without_saying else f" --momentum {beta}")
-        yield Remedy(_NARROW, options, {"optimizer": "momentum", "momentum": beta})
-    if plan.batches or plan.steps is not None:
-        length = plan.steps or plan.step_cap()
-        for longer in (10 * length, 100 * length, 1000 * length):
-            yield Remedy("It needs more steps", f"--steps {longer}", {"steps": longer, "epochs": None})
-    if model.l2 < SMALL_PENALTY:
-        cause = "The optimum lies far off across nearly flat ground; a small penalty gives a nearer one"
-        options, changes = f"--l2 {SMALL_PENALTY}", {"l2": SMALL_PENALTY}
-        yield Remedy(cause, options, model=changes)
-        yield Remedy(cause, f"{options} --scale xy", model={**changes, "scale": "xy"})
+        yield Remedy(_NARROW, options, problem, {"optimizer": "momentum", "momentum": beta})
+
+
+def _without_a_far_point(problem: Problem) -> Iterator[Remedy]:
+    dataset = problem.dataset
+    for feature, values in zip(dataset.features, dataset.x.T, strict=True):
+        far = values[np.abs(values - np.median(values)).argmax()]
+        kept = (dataset.x != far).all(axis=1) & (dataset.y != far)
+        if kept.sum() < 2 or not 0 < FAR_POINT * np.ptp(values[kept]) < np.ptp(values) or feature.is_date:
+            continue
+        cause = f"{feature.name} = {far:.15g} lies so far out that the other values are squeezed together"
+        with suppress(InputError):
+            rest = Problem(
+                replace(dataset, x=dataset.x[kept], y=dataset.y[kept]), problem.asked, problem.seed
+            )
+            if np.ptp(rest.dataset.y):
+                yield Remedy(cause, f"--missing {far:.15g}", rest)

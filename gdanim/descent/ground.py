@@ -25,16 +25,18 @@ def ground_at(landscape: Landscape, point: Floats, radius: float) -> Ground:
     # A narrow valley's floor would slip between the spokes, but one of the axes runs along it.
     directions = np.vstack([axes, _spokes(landscape.size)])
     farthest = FARTHEST * max(landscape.reach(point), radius)
-    while True:
-        ahead, behind = _rises(landscape, point, radius * directions)
-        if (ahead < 0).any() or (behind < 0).any():
-            return _falling_ground(ahead, behind)
+    ahead, behind = _rises(landscape, point, radius * directions)
+    has_wall = (ahead > 0) | (behind > 0)
+    while (ahead >= 0).all() and (behind >= 0).all():
         if (ahead > 0).all() and (behind > 0).all():
             return "minimum"
         if radius > farthest:
-            is_trough = ahead.any() and (ahead == behind).all()  # as in (x − y)², a whole line of minima
-            return "minimum" if is_trough else "plateau"
+            # A floor may be level for ever, beside a wall as in max(x, 0)², or along a trough as in (x − y)².
+            is_floor = has_wall.any() and (has_wall | (ahead + behind == 0)).all()
+            return "minimum" if is_floor else "plateau"
         radius *= 2
+        ahead, behind = _rises(landscape, point, radius * directions)
+    return _falling_ground(ahead, behind)
 
 
 def _spokes(size: int) -> Floats:

@@ -89,11 +89,15 @@ class Plan:
     def forecast(self, steps: float) -> Floats:
         """Roughly where θ will be after that many steps, on a table that has an optimum, but for noise."""
         assert isinstance(self.problem, Problem)
-        if self.optimizer.stride:  # these have no such theory, but are about as quick as strong momentum
-            pace = Pace(1 / self.problem.curvature[0], 0.99)
-        else:
+        if not self.optimizer.stride:
             pace = Pace(self.lr, momentum_of(self.settings), self.settings.optimizer == "nesterov")
-        return theta_after(self.problem, self.start, pace, steps)
+            return theta_after(self.problem, self.start, pace, steps)
+        # The others have no such theory. They are about as quick as strong momentum, but take steps of
+        # about α each, which AdaGrad shrinks as 1/√t.
+        hoped = theta_after(self.problem, self.start, Pace(1 / self.problem.curvature[0], 0.99), steps)
+        strides = 2 * steps**0.5 if self.settings.optimizer == "adagrad" else steps
+        farthest = self.lr * strides / (1 - momentum_of(self.settings))
+        return np.asarray(hoped.clip(self.start - farthest, self.start + farthest))
 
     @cached_property
     def cost_scale(self) -> float:

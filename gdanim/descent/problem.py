@@ -26,8 +26,9 @@ _ABSENCES = {
     "separable": f"The classes are separable, {_WEIGHTS_GROW}",
     "quasi-separable": "The classes are quasi-separable: a boundary parts them except for the rows that lie "
     f"right on it, {_WEIGHTS_GROW}",
-    "not found": "The exact optimum was not found, so there is no telling how near it the run ends: these "
-    "terms need more than the 16 digits that a number holds. Use --scale xy, a lower --degree or --l2.",
+    "not found": "The exact optimum was not found, so there is no telling how near it the run ends. In some "
+    "direction the cost is level to all 16 of its digits, as happens with high powers, a far point or "
+    "classes that barely overlap. --l2 0.01, on standardised data, gives an optimum that can be found.",
 }
 _COLLINEAR = (
     "The features are collinear on these rows, so there is no unique answer: many coefficients give this "

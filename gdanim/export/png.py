@@ -95,9 +95,12 @@ def earlier_frames(folder: Path, names: Collection[str]) -> list[str]:
     """The frames of ours that `names` supersede. It is an error if one of the names is a user's file."""
     marks = {name: mark_of(folder / name) for name in os.listdir(folder) if FRAME_NAME.fullmatch(name)}
     ours = [name for name, mark in marks.items() if mark == FRAME]
+    ours += [name for name in marks if marks[name] is None and not (folder / name).stat().st_size]  # emptied
     for name, mark in sorted(marks.items()):
-        is_damaged_frame = mark is None and bool(ours)  # it has lost its mark, but lies among ours
-        if name.lower() in names and mark != FRAME and not is_damaged_frame:
+        is_damaged_frame = (
+            mark is None and FRAME in marks.values()
+        )  # it has lost its mark, but lies among ours
+        if name.lower() in names and name not in ours and not is_damaged_frame:
             raise OutputError(
                 f"Cannot write {folder / name}: gdanim did not make it. Move it, or choose another folder."
             )

@@ -76,6 +76,7 @@ def _with_one_column(record: Recording, outputs: Floats, levels: Floats, seen: R
     if is_bounded:
         return replace(record, scores=as_fractions)
     # The cost says nothing, so the rows decide: on which scale do the outputs foretell the classes best?
-    chances = [(seen.outputs - levels[0]) / np.ptp(levels), seen.outputs, sigmoid(seen.outputs)]
-    errors = [np.nan_to_num(((each - seen.codes) ** 2).mean(axis=1), nan=np.inf).min() for each in chances]
+    best = seen.outputs[np.nan_to_num(record.cost[seen.calls], nan=np.inf).argmin()]
+    chances = [(best - levels[0]) / np.ptp(levels), best, sigmoid(best)]
+    errors = [np.nan_to_num(np.mean((each - seen.codes) ** 2), nan=np.inf) for each in chances]
     return replace(record, scores=(as_values, as_fractions, as_signs)[int(np.argmin(errors))])

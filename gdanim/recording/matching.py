@@ -19,6 +19,7 @@ from gdanim.recording.losses import Loss, half_squared_error, log_loss_of_logits
 
 TOLERANCE = 3e-5  # relative; float32 keeps seven digits, and a long sum loses one or two
 ROUNDING = 1e-6  # of the outputs' size: what float32 leaves of an error that should be zero
+MOST_DECIMALS, COARSEST_ROUNDING = 8, 0.03  # of a cost that was rounded; the second is a share of its range
 LAGS = (0, 1, -1)  # the cost may have been worked out a step before the model was shown, or after
 # A number that is fitted to the costs proves nothing unless they are several, and vary.
 FITTING_CHECKS, FITTING_RANGE = 4, 0.05
@@ -79,7 +80,8 @@ class Candidate:
     def is_close(self, cost: Floats, loss: Floats) -> NDArray[np.bool_]:
         """Roots are compared, since rounding is in the errors that a loss squares."""
         floor = ROUNDING * np.abs(self.y).max()
-        return np.asarray(np.abs(np.sqrt(cost) - np.sqrt(loss)) <= TOLERANCE * np.sqrt(loss) + floor)
+        is_near = np.abs(np.sqrt(cost) - np.sqrt(loss)) <= TOLERANCE * np.sqrt(loss) + floor
+        return np.asarray(is_near & np.isfinite(loss))
 
 
 class Match(NamedTuple):
@@ -129,10 +131,21 @@ def _paired(cost: Floats, candidate: Candidate) -> Iterator[tuple[int, Floats, I
             yield lag, cost[rows[checks]], checks
 
 
+def _last_place(cost: Floats) -> float:
+    """One unit in the last decimal of costs that were rounded, yet still show their course; otherwise 0."""
+    for decimals in range(MOST_DECIMALS + 1):
+        unit = 10.0**-decimals
+        if (cost == cost.round(decimals)).all():
+            return unit if unit <= COARSEST_ROUNDING * np.ptp(cost) else 0.0
+    return 0.0
+
+
 def _as_mean_or_sum(cost: Floats, candidate: Candidate) -> Iterator[Match]:
     for lag, recorded, checks in _paired(cost, candidate):
+        mean, last_place = candidate.mean[checks], _last_place(recorded)
         for power, multiple in product(candidate.powers, candidate.multiples):
-            if candidate.is_close(recorded**power / multiple, candidate.mean[checks]).all():
+            rounds_to_it = np.abs(recorded - (multiple * mean) ** (1 / power)) < last_place
+            if (candidate.is_close(recorded**power / multiple, mean) | rounds_to_it).all():
                 yield Match(candidate, multiple, is_verbatim=(lag, power) == (0, 1))
 
 

@@ -146,7 +146,7 @@ def _foreign_run(
     if sorted(names) == ["a", "b"] and not theta_columns.tell_the_order(first, names):
         raise InputError("Columns a and b could mean a + bx or ax + b. Name them intercept and slope.")
     fitting = [problem for problem in problems if _excess_cost(problem, plain) < GOOD_FIT]
-    if not fitting and not theta_columns.sound_like_theta(first, names):
+    if not (fitting or _descends(first, plain) or theta_columns.sound_like_theta(first, names)):
         raise theta_columns.not_theta(names)
     if not fitting and len(problems) > 1 and not _is_zero_one(first):
         raise InputError(
@@ -169,6 +169,11 @@ def _least_cost(problem: Problem) -> float:
 
 def _excess_cost(problem: Problem, plain: Floats) -> float:
     return (_last_cost(problem, plain) - _least_cost(problem)) / problem.cost_scale
+
+
+def _descends(problem: Problem, plain: Floats) -> bool:
+    """Whether these values shed most of their excess cost, as other numbers would only by a fluke."""
+    return _excess_cost(problem, plain) < _excess_cost(problem, plain[:1]) / 2
 
 
 def _fits_only_when_moved(problem: Problem, plain: Floats, moved: Floats) -> bool:

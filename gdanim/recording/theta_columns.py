@@ -18,8 +18,8 @@ _NOT_THETA = re.compile(
 )
 _SOMETIMES_THETA = ("k", "alpha")  # y = kx + b, y = α + βx
 _INTERCEPT = re.compile(r".*(intercept|bias|const|offset).*")
-_SLOPE = re.compile(r".*(slope|weight|coef).*|[mwk]([^a-z].*)?")
-_PARAMETER = re.compile(r".*(theta|beta|param|θ|β).*|([a-z]|var|col(umn)?)?([^a-z].*)?")
+_SLOPE = re.compile(r".*(slope|weight(?!ed)|coef).*|[mwk]([^a-z].*)?")
+_PARAMETER = re.compile(r".*(theta|beta|param|θ|β).*|([a-z]|th|var|col(umn)?)?([^a-z@].*)?")
 
 
 def _terms(problem: Problem) -> list[str]:

@@ -18,7 +18,7 @@ def cured(options):
     cure = gdanim.fit(**options).notes[0].partition(" Try ")[2]
     changes = {name.replace("-", "_"): value for name, value in re.findall(r"--(\S+) (\S*[^\s.,])", cure)}
     assert changes
-    dropped = {"schedule"} if "without" in cure else {"epochs"} if "steps" in changes else set()
+    dropped = {"schedule"} if "without" in cure else set()
     return gdanim.fit(**{name: options[name] for name in options.keys() - dropped} | changes)
 
 
@@ -36,13 +36,12 @@ def test_a_run_that_cannot_arrive_is_cut_short():
     "options",
     [
         CRIME,
-        {"x": [1, 2, 3, 4, 5, 6, 9999999], "y": [0, 0, 1, 0, 1, 1, 1]},
         {"x": "body_mass_g", "y": "sex", "data": "penguins", "scale": "none", "lr": 1e-7},
         {"x": "RM", "y": "MEDV", "data": "boston", "schedule": "exponential:0.5"},
         {"x": "LSTAT", "y": "MEDV", "data": "boston", "degree": 10, "basis": "powers"},
         two_alike(3e-3),
     ],
-    ids=["crime", "far point", "unscaled", "schedule", "powers", "alike"],
+    ids=["crime", "unscaled", "schedule", "powers", "alike"],
 )
 def test_the_cure_converges(options):
     assert cured(options).converged
@@ -103,3 +102,24 @@ def test_a_slow_run_that_can_arrive_is_left_to():
     x, y = class_data(rows=30)
     run = gdanim.fit(x, y, lr=0.0008)
     assert run.converged and run.steps > 110_000
+
+
+@pytest.mark.parametrize(
+    ("options", "cure"),
+    [
+        (PENGUINS | {"steps": 10}, "not standardised. Try --scale xy --steps 100."),
+        ({"data": "boston", "lr": 1e-4, "batch_size": 100, "epochs": 1}, "Try --epochs 10 --lr 0.1."),
+        ({"data": "boston", "scale": "x", "optimizer": "adam", "lr": 1e-4, "steps": 1000}, "Try --lr 1."),
+        ({"data": "boston", "optimizer": "adagrad", "lr": 1e-3, "steps": 1000}, "Try --lr 0.2."),
+    ],
+)
+def test_a_short_run_gets_a_cure_that_can_be_typed(options, cure):
+    assert gdanim.fit(**options).notes[0].endswith(cure)
+    run = cured(options)
+    assert run.problem.score(run.theta[-1]) > run.problem.score(run.optimum) - 0.02
+
+
+def test_the_cure_for_a_far_point_reaches_the_same_optimum():
+    options = {"data": {"x": [1, 2, 3, 4, 5, 6, 9999999], "y": [0, 0, 1, 0, 1, 1, 1]}, "x": "x", "y": "y"}
+    run = cured(options)
+    assert run.converged and [run.intercept, *run.coefficients] == pytest.approx([-4.2491, 1.21403], rel=1e-4)

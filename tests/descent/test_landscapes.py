@@ -194,6 +194,11 @@ def test_a_minimum_may_be_a_trough_or_have_a_flat_bottom(text, start):
     assert run.converged and run.notes == []
 
 
+def test_a_floor_may_be_level_for_ever_beside_a_wall():
+    assert gdanim.landscape(lambda x: max(x, 0) ** 2, 2).converged
+    assert gdanim.landscape(lambda x: max(x, 0) ** 2, 2, lr=0.5).converged
+
+
 def test_a_tiny_rate_is_no_plateau_and_the_cure_for_a_valley_works():
     assert "plateau" not in gdanim.landscape("x^2", 10, lr=1e-20).notes[0]
     assert gdanim.landscape("x^2 + 1e-7*y^2", (5, 5)).notes[0].endswith("Try --optimizer adam.")

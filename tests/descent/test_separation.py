@@ -145,3 +145,20 @@ def test_separation_and_quasi_separation_have_their_own_words(x, y, degree, reas
     run = gdanim.fit(x, y, degree=degree)
     assert (run.status, run.reason) == ("stopped", reason) and f"classes are {reason}" in run.notes[0]
     assert gdanim.fit(x, y, degree=degree, l2=0.1).converged
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_verdict_on_mixed_small_tables_is_false_and_few_are_withheld(seed):
+    random, withheld = np.random.default_rng(seed), 0
+    for _ in range(40):
+        rows = random.integers(12, 80)
+        x = np.column_stack(
+            [random.permutation(rows) % 2, random.permutation(rows) % 3 == 0, random.lognormal(0, 2, rows)]
+        )
+        y = (
+            (x - x.mean(axis=0)) / x.std(axis=0) @ random.normal(0, 2, 3) + random.logistic(size=rows) > 0
+        ) * 1
+        absence = gdanim.fit(x, y, steps=0).problem.absence
+        assert absence in ("not found", absence_by_linear_programming(terms_of(x, 1), y))
+        withheld += absence == "not found"
+    assert withheld <= 1

@@ -146,3 +146,32 @@ def test_mistakes_are_named():
     ]:
         with pytest.raises(gdanim.InputError, match=message):
             mistake()
+
+
+@pytest.mark.parametrize("decimals", [2, 4])
+def test_a_rounded_cost_is_still_that_cost(decimals):
+    ours, recorder = gdanim.fit(X, Y, scale="none", steps=200), gdanim.Recorder(X, Y)
+    for theta, cost in zip(ours.theta, ours.cost, strict=True):
+        recorder.record(round(float(cost), decimals), theta=theta)
+    assert recorder.history().intercept == ours.intercept
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_logits_under_a_weighted_loss_still_decide_at_zero(seed):
+    (x, y), weights = class_data(seed), np.zeros(3)
+    recorder, emphasis = gdanim.Recorder(x, y), np.where(y == 1, 3.0, 1.0)
+    for _ in range(300):
+        logits = with_ones(x) @ weights
+        cost = np.mean(emphasis * np.logaddexp(0, logits * (1 - 2 * y)))
+        recorder.record(cost, predict=lambda points: with_ones(points) @ weights)
+        weights[:] -= 0.1 * (emphasis * (1 / (1 + np.exp(-logits)) - y)) @ with_ones(x) / len(y)
+    assert recorder.history().scores.threshold == 0
+
+
+def test_hard_labels_are_not_probabilities():
+    (x, y), model = class_data(), SGDClassifier(random_state=0)
+    recorder = gdanim.Recorder(x, y)
+    for _ in range(20):
+        model.partial_fit(x, y, classes=[0, 1])
+        recorder.record(np.maximum(0, 1 - (2 * y - 1) * model.decision_function(x)).mean(), model.predict)
+    assert recorder.history().scores is not None

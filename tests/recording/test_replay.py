@@ -231,3 +231,12 @@ def test_a_line_through_labels_is_told_from_a_classifier(tmp_path, model):
     (by_fit,) = gdanim.replay(saved(tmp_path, "b,w", arrived.theta), x, y)
     np.testing.assert_allclose(by_cost.predict(x), early.predict(x))
     np.testing.assert_allclose(by_fit.predict(x), arrived.predict(x))
+
+
+def test_values_that_descend_are_theta_under_any_name_and_accuracies_are_not(tmp_path):
+    (run,) = gdanim.replay(saved(tmp_path, "Achsenabschnitt,Steigung", RUN.theta[:8]), X, Y)
+    np.testing.assert_allclose(run.theta, RUN.theta[:8], rtol=1e-6)
+    accuracies = np.linspace([0.5, 0.6], [0.9, 0.98], 8)
+    for names in ("p@1,p@5", "weighted_avg,macro_avg"):
+        with pytest.raises(gdanim.InputError, match="training log"):
+            gdanim.replay(saved(tmp_path, names, accuracies), X, 100 * Y)

@@ -23,6 +23,10 @@ from gdanim.scene.stage import Stage
 from gdanim.settings import PictureSettings
 
 MAX_PANELS = 36
+_KNOWN_COST = (
+    "a cost that gdanim can compute for any θ; in your own loop, record θ with its squared error or log loss "
+    "on all rows"
+)
 
 
 def _fit(run: Record) -> type[Panel] | None:
@@ -62,12 +66,14 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "fit": Kind(_fit, "a model's predictions or a function of x alone; try contour or cost", _same_picture),
+    "fit": Kind(
+        _fit, "a function of x alone, or a model's predictions (predict= in your own loop)", _same_picture
+    ),
     "cost": Kind(lambda run: CostPanel, "a cost"),
-    "contour": Kind(_contour, "a cost that gdanim can compute for any θ", _same_problem),
+    "contour": Kind(_contour, _KNOWN_COST, _same_problem),
     "surface": Kind(
         lambda run: SurfacePanel if run.problem and run.problem.size > 1 else None,
-        "two or more parameters, and a cost that gdanim can compute for any θ",
+        f"two or more parameters, and {_KNOWN_COST}",
         _same_problem,
     ),
     "params": Kind(lambda run: None if run.theta is None else ParamsPanel, "a recorded θ"),
