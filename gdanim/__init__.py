@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from gdanim.exploring import explore
     from gdanim.recording.recorder import Recorder
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Animation",
     "GdanimError",

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.errors import InputError
+from gdanim.files import printable_repr
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -24,6 +25,7 @@ class Writing(NamedTuple):
     has_fiscal_years: bool = False
 
 
+@printable_repr
 @dataclass(frozen=True)
 class Variable:
     """What a column's numbers stand for."""
@@ -51,6 +53,7 @@ class Variable:
         raise InputError(f"To predict, {self.name!r} takes {wanted}.")
 
 
+@printable_repr
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """At least two complete, finite rows."""

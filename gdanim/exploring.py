@@ -15,7 +15,7 @@ from gdanim import settings
 from gdanim.data.choosing import correlation
 from gdanim.data.survey import Profile, Survey, survey
 from gdanim.errors import InputError
-from gdanim.files import PathLike, check_writable, printable_repr, replacing
+from gdanim.files import Claims, PathLike, Staging, check_writable, printable_repr
 from gdanim.notation import counted
 from gdanim.settings import ModelSettings, PictureSettings, ReadSettings, flag_of
 
@@ -58,12 +58,14 @@ class Exploration:
         r = np.eye(len(columns))
         for row, column in combinations(range(len(columns)), 2):
             r[row, column] = r[column, row] = correlation(columns[row][1], columns[column][1])
-        with drawing(columns, r, _plot_named(plot), remark if left_out else "", self._picture) as write:
+        written = []
+        drawn = drawing(columns, r, _plot_named(plot), remark if left_out else "", self._picture)
+        with drawn as write, Staging() as staging:
             for path, kind in zip(paths, formats, strict=True):
-                with replacing(path) as draft:
+                with staging.writing(path) as draft:
                     write(draft, kind)
-                    size = draft.stat().st_size
-                self.outputs.append({"path": os.fspath(path), "frames": 1, "bytes": size})
+                    written.append({"path": os.fspath(path), "frames": 1, "bytes": draft.stat().st_size})
+        self.outputs += written
 
     def summary(self) -> dict[str, Any]:
         """What --json prints."""
@@ -156,8 +158,10 @@ def explore(
     read, picture = settings.build(ReadSettings, options), settings.build(PictureSettings, options)
     positive = settings.build(ModelSettings, options).positive
     paths, plot = _listed(output), _plot_named(plot)
+    claims = Claims()
     for path in paths:
         _format_of(path)
+        claims.claim(path)
         check_writable(path)
     found = survey(data, _listed(x), y, read, positive)
     exploration = Exploration(found, _command(data, found, read, positive), picture)

@@ -10,7 +10,7 @@ from typing import Any
 from gdanim import api, export, report
 from gdanim.animation import animate, check_window
 from gdanim.checking import check_suffix
-from gdanim.data import bundled
+from gdanim.data import bundled, typed_point
 from gdanim.descent.history import History, Progress
 from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning
@@ -92,8 +92,11 @@ def fit(
 
         outcome.extras["compare"] = scikit_learn_fits(runs[0])
     if predict:
-        points = [[value.strip() for value in point.split(",")] for point in predict]
-        outcome.extras["predictions"] = [{"x": x, "y": [run.predict([x])[0] for run in runs]} for x in points]
+        assert runs[0].dataset is not None
+        points = [typed_point(runs[0].dataset, text) for text in predict]
+        outcome.extras["predictions"] = [
+            {"x": typed, "y": [run.predict([point])[0] for run in runs]} for typed, point in points
+        ]
     with Staging() as staging:
         _stage_history(staging, job, outcome)
     return outcome

@@ -56,6 +56,12 @@ def test_the_report_names_what_was_chosen_and_what_a_rate_applies_to():
     ]
 
 
+def test_a_point_to_predict_at_is_read_as_the_table_was():
+    Path("german.csv").write_text("flaeche;preis\n800;300,5\n1.200;420,5\n2.000;560,5\n")
+    report = cli_json("fit", "german.csv", "--decimal", ",", "--predict", "1.200", "--predict", "1200,0")
+    assert [each["y"] for each in report["predictions"]] == [[pytest.approx(399.07, abs=0.01)]] * 2
+
+
 def test_a_diverged_run_is_a_finished_job_that_says_why():
     words = ("render", "-", "--scale", "none", "--lr", 0.8, "--steps", 5000, *SMALL)
     assert "α = 0.8 is above this data's limit of 0.584" in run_cli(*words, stdin="1,300\n2,500\n").stderr
@@ -187,7 +193,9 @@ def test_history_has_a_row_per_run_and_iteration_and_no_formulas():
         (["render", "--save-recipe", "houses.csv"], ".toml"),
         (["fit", "--run", "lr 0.1"], "NAME=VALUE"),
         (["fit", "--run", "learning=0.1"], "Unknown option"),
-        (["fit", "--predict", "1,2"], "one value for each"),
+        (["fit", "--predict", "1,2"], "takes one finite number"),
+        (["fit", "--x", 3, "--x", 4, "--predict", "1"], "one value for each"),
+        (["explore", "-o", "a.png", "-o", "A.png"], "named twice"),
         (["fit", "--lrr", 1], "No such option"),
         (["fit", "houses.csv", "--history", "./houses.csv"], "input"),
         (["render", "houses.csv", "--save-recipe", "houses.csv"], "input"),
