@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from gdanim.api import fit, landscape, race, replay
     from gdanim.building import build
     from gdanim.descent.history import History
+    from gdanim.descent.optimizers.optimizer import Optimizer, Step
     from gdanim.descent.record import Record
     from gdanim.exploring import explore
     from gdanim.recording.recorder import Recorder
@@ -21,9 +22,11 @@ __all__ = [
     "GdanimWarning",
     "History",
     "InputError",
+    "Optimizer",
     "OutputError",
     "Record",
     "Recorder",
+    "Step",
     "animate",
     "build",
     "explore",
@@ -39,6 +42,7 @@ _HOMES = {
     "api": ("fit", "landscape", "race", "replay"),
     "building": ("build",),
     "descent.history": ("History",),
+    "descent.optimizers.optimizer": ("Optimizer", "Step"),
     "descent.record": ("Record",),
     "recording.recorder": ("Recorder",),
     "exploring": ("explore",),

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from gdanim import settings
-from gdanim.runs import raced_in, split_race
-from gdanim.settings import OPTIMIZERS_USING
+from gdanim.descent.race_settings import raced_in, split_race, takes
+from gdanim.settings import OPTIMIZER_SETTINGS
 
 # What a lesson sets for its own numbers, and which of the user's options would make that false or useless.
 _TRAINING = {"run", "x", "y", *settings.names_in(settings.ModelSettings, settings.DescentSettings)} - {
@@ -50,7 +50,5 @@ def adapted(lesson: Mapping[str, Any], typed: Mapping[str, Any]) -> dict[str, An
 
 def _suiting_the_optimizer(run: Mapping[str, Any], shared: Mapping[str, Any]) -> dict[str, Any]:
     """Without the settings of an optimizer that the user has replaced."""
-    optimizer = settings.parse_option("optimizer", run.get("optimizer", shared.get("optimizer", "gd")))
-    return {
-        name: value for name, value in run.items() if optimizer in OPTIMIZERS_USING.get(name, [optimizer])
-    }
+    whole = {**shared, **run}
+    return {name: run[name] for name in run if name not in OPTIMIZER_SETTINGS or takes(whole, name)}

@@ -9,13 +9,14 @@ import numpy as np
 from gdanim import settings
 from gdanim.data import dataset_from_arrays, load_dataset
 from gdanim.dataset import Dataset
-from gdanim.descent.history import History, Progress, train
-from gdanim.descent.landscape import Landscape
-from gdanim.descent.problem import Problem
+from gdanim.descent.history import History, train
+from gdanim.descent.loop import Progress
+from gdanim.descent.race_settings import RunSpec, expand
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.files import PathLike
-from gdanim.runs import RunSpec, expand
+from gdanim.models.assembly import objective_for, wants_classes
+from gdanim.models.objective import Objective
 from gdanim.settings import DescentSettings, ModelSettings, ReadSettings, names_in
 
 Function = Callable[..., Any]
@@ -73,7 +74,7 @@ def race(
         (model, descent.seed if model.validation else 0)
         for model, descent in zip(models, descents, strict=True)
     ]
-    problems = {key: Problem(dataset, *key) for key in dict.fromkeys(keys)}
+    problems = {key: objective_for(dataset, *key) for key in dict.fromkeys(keys)}
     return [train(problems[key], descent, progress) for key, descent in zip(keys, descents, strict=True)]
 
 
@@ -83,7 +84,7 @@ def replay(path: PathLike, x: Any = None, y: Any = None, *, data: Any = None, **
     The data must be given, unless the file is gdanim's own history of a run on the default set.
     """
     from gdanim.data.bundled import DEFAULT
-    from gdanim.history_file import read_history
+    from gdanim.recording.history_file import read_history
     from gdanim.recording.replay import replay_run
 
     given = settings.canonical(options, [*names_in(ReadSettings, ModelSettings), "label"])
@@ -125,25 +126,25 @@ def _only(runs: list[History]) -> History:
     return run
 
 
-def _ground(function: str | Function, gradient: Function | None, start: object) -> Landscape:
-    from gdanim import surfaces  # autograd is slow to load, and tables do not need it
+def _ground(function: str | Function, gradient: Function | None, start: object) -> Objective:
+    from gdanim.landscapes import functions, named  # autograd is slow to load, and tables do not need it
 
     if isinstance(function, str):
         if gradient is not None:
             raise InputError("gradient= goes with a Python function; a formula's is worked out for you.")
-        return surfaces.from_text(function)
+        return named.from_text(function)
     if not callable(function):
         raise InputError(f"A landscape is a formula, a name or a function, not {type(function).__name__}.")
     if not isinstance(start, tuple):
         raise InputError("Give the function a start, such as start=(1, 2).")
-    return surfaces.from_function(function, gradient, np.array(start))
+    return functions.from_function(function, gradient, np.array(start))
 
 
 def _dataset(x: Any, y: Any, data: Any, read: ReadSettings, models: list[ModelSettings]) -> Dataset:
-    asked = {model.model for model in models}
+    asked = {wants_classes(model) for model in models}
     choices: dict[str, Any] = {
         "positive": models[0].positive,
-        "classes": True if "logistic" in asked else False if asked == {"linear"} else None,
+        "classes": True if True in asked else False if asked == {False} else None,
         "constant_x": all(not model.intercept and model.scale == "none" for model in models),
     }
     if data is None and not (x is None and y is None):

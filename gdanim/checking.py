@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from gdanim import api, export, settings
+from gdanim.descent.race_settings import expand
 from gdanim.descent.schedules import schedule_from
 from gdanim.errors import InputError
 from gdanim.recipes import JOB_KEYS, listed
-from gdanim.runs import expand
 from gdanim.settings import PICTURE_OPTIONS, DescentSettings, ModelSettings, ReadSettings, names_in
 
 _REPLAY_OPTIONS = [*names_in(ReadSettings, ModelSettings), "label"]
@@ -49,10 +49,10 @@ def _check_table(job: Mapping[str, Any], options: Mapping[str, Any]) -> None:
 
 
 def _check_landscape(job: Mapping[str, Any], options: Mapping[str, Any]) -> None:
-    from gdanim import surfaces  # autograd is slow to load, and tables do not need it
+    from gdanim.landscapes.named import from_text  # autograd is slow to load, and tables do not need it
 
     _refuse_beside("landscape", job, ("data", "x", "y", "replay"))
-    landscape = surfaces.from_text(job["landscape"])
+    landscape = from_text(job["landscape"])
     shared = settings.canonical(options, api.LANDSCAPE_OPTIONS)
     for run in expand(shared, job.get("run", ()), api.LANDSCAPE_OPTIONS):
         descent = _checked_descent(run)

@@ -7,16 +7,19 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from gdanim import api, export, report
+from gdanim import api, export
 from gdanim.animation import animate, check_window
 from gdanim.checking import check_suffix
 from gdanim.data import bundled, typed_point
-from gdanim.descent.history import History, Progress
+from gdanim.descent.history import History
+from gdanim.descent.loop import Progress
 from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning
 from gdanim.files import Claims, PathLike, Staging, check_writable
+from gdanim.jobs import summary
 from gdanim.recipes import inputs_of, listed, outputs_of, recipe_text
 from gdanim.settings import PICTURE_OPTIONS, picture_options_in
+from gdanim.words.catalogue import WORDS
 
 
 @dataclass
@@ -29,16 +32,15 @@ class Outcome:
 
     def summary(self) -> dict[str, Any]:
         return (
-            report.summary(self.runs)
+            summary.summary(self.runs)
             | {"outputs": self.outputs, "notes": self.notes}
-            | report.jsonable(self.extras)
+            | summary.jsonable(self.extras)
         )
 
     def table(self) -> str:
-        lines = [report.table(self.runs, self.extras.get("compare"))]
+        lines = [summary.text(self.runs, self.extras.get("compare"))]
         for prediction in self.extras.get("predictions", ()):
-            values = ", ".join(f"{value:.7g}" for value in prediction["y"])
-            lines.append(f"Prediction at {', '.join(prediction['x'])}: {values}")
+            lines.append(WORDS.say("report.prediction", point=prediction["x"], values=prediction["y"]))
         return "\n".join(lines)
 
 
@@ -69,7 +71,7 @@ def _check_files(job: Mapping[str, Any], recipe_path: PathLike | None = None) ->
 
 def _stage_history(staging: Staging, job: Mapping[str, Any], outcome: Outcome) -> None:
     if "history" in job:
-        from gdanim.history_file import write_history
+        from gdanim.recording.history_file import write_history
 
         with staging.writing(job["history"]) as draft:
             write_history(outcome.runs, draft)
@@ -86,11 +88,11 @@ def fit(
     """Train and report. `job` is a recipe's table, with canonical names."""
     _check_files(job)
     runs = _train(job, progress)
-    outcome = Outcome(runs, report.notes(runs))
-    if compare and isinstance(runs[0], History):
+    outcome = Outcome(runs, summary.notes(runs))
+    if compare and isinstance(runs[0], History) and runs[0].table:
         from gdanim.compare import scikit_learn_fits
 
-        outcome.extras["compare"] = scikit_learn_fits(runs[0])
+        outcome.extras["compare"] = scikit_learn_fits(runs[0].table, runs[0].plan.settings.seed)
     if predict:
         assert runs[0].dataset is not None
         points = [typed_point(runs[0].dataset, text) for text in predict]
@@ -121,7 +123,7 @@ def render(
     if show:
         check_window()
     runs = _train(job, progress)
-    outcome = Outcome(runs, report.notes(runs))
+    outcome = Outcome(runs, summary.notes(runs))
     animation = animate(runs, **picture)
     with _noting_warnings(outcome):
         with Staging() as staging:

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gdanim import settings
+from gdanim.descent.race_settings import options_of_run
 from gdanim.errors import InputError, did_you_mean
 from gdanim.files import PathLike, expanded, resolved, still_names
-from gdanim.runs import options_of_run
 
 if TYPE_CHECKING:
     from gdanim.dataset import Dataset

@@ -30,3 +30,38 @@ class Registry(Mapping[str, Any]):
     def resolve(self, name_or_object: object) -> Any:
         """What a name stands for. Anything else is the user's own piece, and stands for itself."""
         return self[name_or_object] if isinstance(name_or_object, str) else name_or_object
+
+
+def name_of(piece: object) -> str:
+    """What to call a name, or a function, class or object of the user's."""
+    return piece if isinstance(piece, str) else getattr(piece, "__name__", type(piece).__name__)
+
+
+OPTIMIZERS = Registry(
+    "gdanim.descent.optimizers",
+    {
+        "gd": "gd:GradientDescent",
+        "momentum": "momentum:Momentum",
+        "nesterov": "nesterov:Nesterov",
+        "adagrad": "adagrad:AdaGrad",
+        "rmsprop": "rmsprop:RMSprop",
+        "adam": "adam:Adam",
+        "adamw": "adamw:AdamW",
+    },
+)
+
+MODELS = Registry(
+    "gdanim.models",
+    {
+        "linear": "linear:Linear",
+        "logistic": "linear:Logistic",
+    },
+)
+
+LOSSES = Registry(
+    "gdanim.models.losses",
+    {
+        "half-mse": "squared_error:HALF_MSE",
+        "mse": "squared_error:MSE",
+    },
+)

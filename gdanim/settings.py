@@ -4,11 +4,12 @@ import math
 import numbers
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
 from gdanim.errors import InputError, did_you_mean
 from gdanim.files import printable_repr
+from gdanim.registries import LOSSES, MODELS, OPTIMIZERS
 
 MAX_STEPS = 10_000_000
 MAX_RECORD = 100_000_000  # steps × parameters
@@ -21,14 +22,6 @@ MAX_RUNS = 100
 MAX_STILLS = 1_000
 MAX_TEXT = 500
 
-OPTIMIZERS = ("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw")
-OPTIMIZERS_USING = {
-    "momentum": ("momentum", "nesterov", "rmsprop"),
-    "beta1": ("adam", "adamw"),
-    "beta2": ("rmsprop", "adam", "adamw"),
-    "eps": ("adagrad", "rmsprop", "adam", "adamw"),
-    "weight_decay": ("adamw",),
-}
 PANELS = ("fit", "cost", "contour", "surface", "params", "update")
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 PRESETS = ("slides", "blog", "github", "devto", "medium", "x", "beamer")
@@ -89,6 +82,15 @@ def one_of(*names: str) -> Parser:
     return parse
 
 
+def piece_of(registry: Iterable[str], method: str) -> Parser:
+    """A registered name, or the user's own piece, which is known by a method that it must have."""
+
+    def parse(value: Any) -> Any:
+        return value if hasattr(value, method) else one_of(*registry)(value)
+
+    return parse
+
+
 def switch(value: Any) -> bool:
     return one_of("true", "yes", "false", "no")(value) in ("true", "yes")
 
@@ -107,13 +109,15 @@ def _label(value: Any) -> str:
     return text(value)
 
 
-def _optimizer(value: Any) -> str:
+def _optimizer(value: Any) -> Any:
+    if callable(value):
+        return value
     if str(value).strip().lower().replace("-", "") in ("sgd", "stochastic", "minibatch"):
         raise ValueError(
             f"has no {value!r}: any optimizer is stochastic with --batch-size 1 (or 32, for mini-batches). "
             "PyTorch's SGD is --optimizer gd, or momentum"
         )
-    return str(one_of(*OPTIMIZERS)(value))
+    return piece_of(OPTIMIZERS, "step")(value)
 
 
 def _items(value: Any) -> list[Any]:
@@ -223,8 +227,8 @@ class ReadSettings:
 class ModelSettings:
     """What is minimised."""
 
-    model: str | None = option(
-        None, one_of("linear", "logistic"), "linear|logistic", "Default: logistic when y is two classes."
+    model: str | type | None = option(
+        None, piece_of(MODELS, "backward"), "|".join(MODELS), "Default: logistic when y is two classes."
     )
     positive: str | None = option(None, _label, "LABEL", "The class coded 1; all others are 0.")
     degree: int = option(1, whole(1, MAX_DEGREE), "N", "Fit a polynomial in each feature.")
@@ -235,25 +239,41 @@ class ModelSettings:
         "A scaled polynomial's terms. Default: powers with a penalty, else orthogonal.",
     )
     scale: str = option("xy", one_of("xy", "x", "none"), "xy|x|none", "What to standardise.")
-    cost: str = option("half-mse", one_of("half-mse", "mse"), "half-mse|mse", "(1/2m)Σe² or (1/m)Σe².")
+    cost: str | object = option(
+        "half-mse", piece_of(LOSSES, "slopes"), "|".join(LOSSES), "(1/2m)Σe² or (1/m)Σe²."
+    )
     l1: float = option(0.0, number(), "A", "Add A·Σ|θ| to the cost.")
     l2: float = option(0.0, number(), "A", "Add (A/2)·Σθ² to the cost.")
     intercept: bool = option(True, switch, "", "Fit an intercept.", off="no_intercept")
     validation: float = option(0.0, number(0, 1, below=True), "F", "Share of rows to hold out.")
 
-    @property
-    def default_basis(self) -> str:
+    def with_defaults(self) -> "ModelSettings":
         """A penalty shrinks orthogonal terms all alike, which flattens a curve but leaves its wiggles."""
-        return "powers" if self.degree > 1 and (self.l1 or self.l2) else "orthogonal"
+        is_penalised_curve = self.degree > 1 and (self.l1 or self.l2)
+        return replace(self, basis=self.basis or ("powers" if is_penalised_curve else "orthogonal"))
 
 
-@printable_repr
 @dataclass(frozen=True)
-class DescentSettings:
-    """How it is minimised."""
+class OptimizerSettings:
+    """Each goes to the optimizers that have a field of its name, where its default is too."""
 
+    momentum: float | None = option(
+        None, number(0, 1, below=True), "B", "For momentum and nesterov (0.9) and rmsprop (0)."
+    )
+    beta1: float | None = option(
+        None, number(0, 1, below=True), "B", "Adam's memory of gradients. Default: 0.9."
+    )
+    beta2: float | None = option(
+        None, number(0, 1, below=True), "B", "Memory of squared gradients: adam 0.999, rmsprop 0.99."
+    )
+    eps: float | None = option(None, number(above=True), "E", "Added to the root: 1e-8, adagrad 1e-10.")
+    weight_decay: float | None = option(None, number(), "W", "AdamW's decay. Default: 0.01.")
+
+
+@dataclass(frozen=True)
+class _RunSettings:
     lr: float | None = option(None, number(above=True), "A", "Learning rate. Default: from the curvature.")
-    optimizer: str = option("gd", _optimizer, "NAME", f"One of {', '.join(OPTIMIZERS)}.")
+    optimizer: str | object = option("gd", _optimizer, "NAME", f"One of {', '.join(OPTIMIZERS)}.")
     init: str | tuple[float, ...] | None = option(
         None, _start, "zeros|random|A,B", "The start, intercept first. Default for a table: random."
     )
@@ -264,17 +284,14 @@ class DescentSettings:
     schedule: str | Callable[[int], float] | None = option(
         None, _schedule, "NAME:ARGS", "step:EVERY,FACTOR, exponential:FACTOR, inverse:STEPS or cosine:STEPS."
     )
-    momentum: float | None = option(
-        None, number(0, 1, below=True), "B", "For momentum and nesterov (0.9) and rmsprop (0)."
-    )
-    beta1: float = option(0.9, number(0, 1, below=True), "B", "Adam's memory of gradients.")
-    beta2: float | None = option(
-        None, number(0, 1, below=True), "B", "Memory of squared gradients: adam 0.999, rmsprop 0.99."
-    )
-    eps: float | None = option(None, number(above=True), "E", "Added to the root: 1e-8, adagrad 1e-10.")
-    weight_decay: float = option(0.01, number(), "W", "AdamW's decay.")
     seed: int = option(10, whole(0, 2**32 - 1), "N", "Seeds the random start, shuffles and split.")
     label: str | None = option(None, text, "TEXT", "The run's name in the legend.")
+
+
+@printable_repr
+@dataclass(frozen=True)
+class DescentSettings(OptimizerSettings, _RunSettings):
+    """How it is minimised. The optimizers' own settings come last in --help."""
 
 
 @printable_repr
@@ -343,6 +360,7 @@ def names_in(*groups: type) -> list[str]:
     return [item.name for group in groups for item in fields(group)]
 
 
+OPTIMIZER_SETTINGS = names_in(OptimizerSettings)
 PICTURE_OPTIONS = names_in(PictureSettings)
 # What a run can have of its own, so that a list of values is a race. All runs share one coding of y.
 RACE_SHORTHANDS = [name for name in names_in(ModelSettings, DescentSettings) if name != "positive"]

@@ -1,1 +1,1 @@
-"""The engine: objectives, optimizers, the loop and its record. It needs only numpy."""
+"""The engine: the loop, its optimizers, when it stops, and its record. It needs only numpy."""

@@ -1,43 +1,35 @@
-"""Where a run on a table would be after many steps, worked out without taking them."""
+"""Where a run would be after many steps, worked out without taking them."""
 
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
 from gdanim.dataset import Floats
-from gdanim.descent.problem import Problem
+from gdanim.models.objective import Objective
 
 
-class Pace(NamedTuple):
-    """What decides how fast plain descent, momentum or Nesterov's method closes in."""
+def theta_after(
+    objective: Objective, start: Floats, steps: float, shrinkage: Callable[[Floats], Floats]
+) -> Floats | None:
+    """θ after that many full-batch steps on the cost's parabola at the optimum; None without an optimum.
 
-    lr: float
-    momentum: float = 0.0
-    looks_ahead: bool = False
-
-
-def theta_after(problem: Problem, start: Floats, pace: Pace, steps: float) -> Floats:
-    """θ after that many full-batch steps on the cost's parabola at the optimum.
-
-    Along each of its axes the error shrinks by a fixed factor a step. That is exact for plain descent on
-    squared error. Log loss is usually steeper on the way than at the end, so it is a little quicker.
+    Along each of its axes, a step multiplies the error by `shrinkage` of the curvature there. That is exact
+    for plain descent on squared error. Log loss is usually steeper on the way, so it is a little quicker.
     """
-    optimum = problem.optimum_near(start)
-    assert optimum is not None
+    optimum, parabola = objective.optimum_near(start), objective.parabola_at_optimum
+    if optimum is None or parabola is None:
+        return None
     # L1 takes a weight to zero in a few steps, and then holds it there.
-    free = np.ones(problem.size, dtype=bool) if problem.objective.l1 is None else optimum != 0
+    free = np.ones(objective.size, dtype=bool) if objective.l1 is None else optimum != 0
     theta = optimum.copy()
     if free.any():
-        _, strengths, axes = np.linalg.svd(problem.at_optimum[:, free], full_matrices=False)
+        _, strengths, axes = np.linalg.svd(parabola[:, free], full_matrices=False)
         error = axes @ (start - optimum)[free]
-        theta[free] += (error * _shrinkage(strengths**2, pace) ** steps) @ axes
+        theta[free] += (error * np.minimum(shrinkage(strengths**2), 1.0) ** steps) @ axes
     return theta
 
 
-def _shrinkage(curvature: Floats, pace: Pace) -> Floats:
-    """The larger root of z² − (1 + β − αλ)z + β, for each curvature λ; at most 1."""
-    plain = 1 - pace.lr * curvature
-    beta = pace.momentum
-    total, product = ((1 + beta) * plain, beta * plain) if pace.looks_ahead else (plain + beta, beta)
+def larger_root(total: Floats, product: Floats | float) -> Floats:
+    """The size of the larger root of z² − total·z + product."""
     gap = np.sqrt(total**2 - 4 * product + 0j)
-    return np.asarray(np.minimum(np.maximum(np.abs(total + gap), np.abs(total - gap)) / 2, 1.0))
+    return np.asarray(np.maximum(np.abs(total + gap), np.abs(total - gap)) / 2)

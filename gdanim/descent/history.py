@@ -1,22 +1,23 @@
-"""A run of gdanim's own: training it, carrying it on, and saying how it ended."""
+"""A run of gdanim's own: training it, and carrying it on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from gdanim import settings as options
-from gdanim.dataset import Floats
+from gdanim.dataset import Floats, Indices
 from gdanim.descent.advice import advice_on
-from gdanim.descent.landscape import Landscape
+from gdanim.descent.judging import verdict_on
+from gdanim.descent.loop import Course, Progress, at_the_start, descend, take_steps
+from gdanim.descent.optimizers.optimizer import Step
 from gdanim.descent.plan import Plan
-from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
-from gdanim.descent.training import Course, Progress, carry_on, start_of
-from gdanim.notation import exact, significant
+from gdanim.models.objective import Objective
 from gdanim.settings import DescentSettings
-
-__all__ = ["History", "Progress", "train"]
+from gdanim.words.catalogue import Message, message
+from gdanim.words.labels import Facet
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -24,99 +25,89 @@ class History(Record):
     """Row k holds θₖ and J(θₖ), in the descent's coordinates. Row 0 is the start."""
 
     theta: Floats
-    problem: Problem | Landscape
+    problem: Objective
     plan: Plan
     course: Course
 
     @property
-    def reason(self) -> str:
-        return self.course.reason
+    def optimizer(self) -> str:
+        return self.plan.optimizer_name
+
+    @property
+    def direction(self) -> Message:
+        return self.plan.optimizer.direction
 
     @property
     def lr(self) -> float:
         return self.plan.lr
 
     @property
-    def label(self) -> str:
-        optimizer = self.plan.settings.optimizer
-        return self.name or ("" if optimizer == "gd" else f"{optimizer}, ") + f"α = {exact(self.lr)}"
-
-    @property
-    def converged(self) -> bool:
-        return self.status == "converged"
-
-    @property
     def stable_lr_limit(self) -> float | None:
         """2/L, for plain full-batch descent on squared error."""
-        return self.plan.rate_limit if self.plan.settings.optimizer == "gd" else None
+        return self.plan.rate_limit if self.course.state is None else None
 
     def resume(
         self, steps: int | None = None, *, epochs: int | None = None, tol: float | None = None
     ) -> "History":
         """The whole record after more steps, as if the run had never stopped. Default: until converged."""
         more = options.canonical({"steps": steps, "epochs": epochs, "tol": tol}, options.OPTIONS)
-        return _recorded(self.plan, carry_on(self.plan, self.course, options.build(DescentSettings, more)))
+        return _recorded(self.plan, descend(self.plan, self.course, options.build(DescentSettings, more)))
 
-    @property
-    def trouble(self) -> str | None:
-        """Why the run went wrong, in a sentence; None if it did not."""
-        rate, limit = f"α = {exact(self.lr)}", self.plan.rate_limit
-        if self.reason == "domain":
-            return f"Step {self.steps + 1:,} would leave the function's domain, so the run ends before it."
-        if self.status != "diverged":
-            return None
-        if limit is not None and self.lr > limit:
-            # Enough digits for the two numbers to differ.
-            digits = next((n for n in range(3, 16) if float(f"{limit:.{n}g}") < self.lr), 16)
-            return f"{rate} is above this data's limit of {significant(limit, digits)}."
-        if self.has_sunk:
-            return "The function falls without bound: there is no minimum this way."
-        return f"{rate} is too large, so the cost grows without bound."
+    def each_step(self) -> Iterator[Step]:
+        """The steps with their parts and trial points. They are taken again, since a record keeps only θ."""
+        state = None
+        for number, theta in enumerate(self.theta[:-1]):
+            numbers = range(number, number + 1)
+            (step,), _ = take_steps(self.plan, theta, state, numbers, self.plan.rates_for(numbers))
+            state = step.state
+            yield step
+
+    def batch_at(self, step: int) -> Indices:
+        if not (self.plan.batches and self.table and step < self.steps):
+            return super().batch_at(step)
+        return self.table.training.indices[self.plan.batches.at(step)]
 
     @cached_property
-    def _advice(self) -> str | None:
-        return None if self.trouble or self.converged else advice_on(self.plan, self.course)
+    def facets(self) -> dict[str, Facet]:
+        return self.plan.facets()
+
+    @cached_property
+    def _advice(self) -> Message | None:
+        has_ended_short = self.status == "stopped" and self.verdict.cause is None
+        return advice_on(self.plan, self.course) if has_ended_short else None
 
     @property
-    def notes(self) -> list[str]:
-        """What the user should know about how the run ended, and about choices that change its numbers."""
-        notes = [self._advice] if self._advice else []
-        notes += super().notes
-        problem, settings = self.problem, self.plan.settings
-        if not isinstance(problem, Problem):
-            return notes
-        if problem.logistic and problem.settings.model is None:
-            target = problem.dataset.target.name
-            notes.append(f"{target} has two classes, so the model is logistic (see --model).")
+    def remarks(self) -> list[Message]:
+        remarks = [self._advice] if self._advice else []
+        remarks += super().remarks
+        if self.table and self.table.classifies and self.table.asked.model is None:
+            remarks.append(message("note.logistic", target=self.table.dataset.target.name))
+        settings = self.plan.settings
         has_own_numbers = settings.lr or callable(settings.schedule) or settings.init not in (None, "random")
-        if has_own_numbers and problem.settings.scale != "none":
-            notes.append(
-                "The rate and the start apply to standardised data. For the data's own units, add "
-                '--scale none (in Python, scale="none").'
-            )
-        return notes
+        if has_own_numbers and self.problem.is_standardised:
+            remarks.append(message("note.standardised"))
+        return remarks
 
 
-def train(
-    problem: Problem | Landscape, settings: DescentSettings, progress: Progress | None = None
-) -> History:
-    plan = Plan(problem, settings)
-    return _recorded(plan, carry_on(plan, start_of(plan), settings, progress))
+def train(objective: Objective, settings: DescentSettings, progress: Progress | None = None) -> History:
+    plan = Plan(objective, settings)
+    return _recorded(plan, descend(plan, at_the_start(plan), settings, progress))
 
 
 def _recorded(plan: Plan, course: Course) -> History:
-    table = plan.problem if isinstance(plan.problem, Problem) else None
+    table = plan.objective.table
     iterations = np.arange(len(course.cost))
     return History(
         theta=course.theta,
         cost=course.cost,
+        lengths=course.lengths,
         iterations=iterations,
         snapshots=iterations,
         validation_cost=table.validation_cost(course.theta) if table else None,
         dataset=table.dataset if table else None,
-        problem=plan.problem,
+        problem=plan.objective,
         plan=plan,
         course=course,
         name=plan.settings.label,
-        status=course.status,
+        verdict=verdict_on(plan, course),
     )

@@ -1,43 +1,95 @@
-"""The one loop that every model, optimizer and formula goes through."""
+"""The one loop that every model, optimizer and formula goes through: step, record, stop."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdanim.dataset import Floats, Indices
-from gdanim.descent.optimizers import State
+from gdanim.dataset import Floats
+from gdanim.descent.optimizers.optimizer import Step
 from gdanim.descent.plan import Plan
+from gdanim.descent.stopping import Stopper, Stretch
+from gdanim.settings import DescentSettings
 
-Step = tuple[Floats, Floats, State]  # the new θ, the gradient that led to it, the optimizer's new state
+# Costs and stopping tests take a stretch of steps at once, which is what keeps a step cheap.
+SHORTEST_STRETCH, LONGEST_STRETCH = 16, 2048
+WASTED_SHARE = 1 / 8  # stretches lengthen with the run, so at most this much work falls after its end
 
-
-def descend(
-    plan: Plan, theta: Floats, state: State, rates: Iterable[float], batches: Iterable[Indices | None]
-) -> Iterator[Step]:
-    objective, settings = plan.problem.objective, plan.settings
-    gradient_at, rule, l1 = objective.gradient, plan.optimizer.rule, objective.l1
-    for rate, rows in zip(rates, batches, strict=True):
-        gradient = gradient_at(theta, rows)
-        direction, gain, state = rule(gradient, theta, state, settings)
-        theta = theta - rate * direction
-        if l1 is not None:  # shrink towards zero, and stop there
-            theta = theta - np.clip(theta, -rate * gain * l1, rate * gain * l1)
-        yield theta, gradient, state
+Progress = Callable[[int, int], None]  # called with the work done and the most that there can be
 
 
-class Stretch(NamedTuple):
-    """Consecutive steps. Costs and stopping tests take a stretch at once, which keeps a step cheap."""
+class Course(NamedTuple):
+    """A run so far."""
 
-    theta: Floats
-    cost: Floats
-    gradients: tuple[Floats, ...]
-    states: tuple[State, ...]
+    theta: Floats  # row k is θ after k steps, so row 0 is the start
+    cost: Floats  # J for each of those rows
+    lengths: Floats  # of each step
+    state: Any = None  # what the optimizer remembers
+    reason: str = "steps"  # why it ended
+    is_open_ended: bool = False  # whether it went on until a stopping rule, and not for a set length
 
 
-def take(plan: Plan, steps: Iterator[Step], count: int) -> Stretch:
-    with np.errstate(all="ignore"):  # whoever asked cuts the stretch where it overflows
-        thetas, gradients, states = zip(*islice(steps, count), strict=True)
-        theta = np.concatenate(thetas).reshape(count, -1)
-        return Stretch(theta, plan.problem.objective.cost(theta), gradients, states)
+def at_the_start(plan: Plan) -> Course:
+    return Course(plan.start[None], np.array([plan.start_cost]), np.zeros(0))
+
+
+def descend(plan: Plan, course: Course, until: DescentSettings, progress: Progress | None = None) -> Course:
+    """Carry a run on, for the steps that `until` asks for or else until it has arrived."""
+    theta, state, done = course.theta[-1], course.state, len(course.lengths)
+    thetas, costs, lengths = [course.theta], [course.cost], [course.lengths]
+    stopper = Stopper(plan, course.cost, until)
+    reason = None
+    while reason is None and done < stopper.last_step:
+        # Step.
+        numbers = _next_stretch(done, stopper.last_step)
+        steps, stretch = take_steps(plan, theta, state, numbers, plan.rates_for(numbers))
+
+        # Stop, perhaps part of the way through.
+        kept, reason = stopper.check(stretch)
+
+        # Record.
+        thetas.append(stretch.theta[:kept])
+        costs.append(stretch.cost[:kept])
+        lengths.append(np.array([step.length for step in steps[:kept]]))
+        if kept:
+            theta, state = steps[kept - 1].theta, steps[kept - 1].state
+        done += kept
+        if progress:
+            progress(done, stopper.last_step)
+    return Course(
+        np.concatenate(thetas),
+        np.concatenate(costs),
+        np.concatenate(lengths),
+        state,
+        reason or stopper.reason_at_last_step,
+        stopper.is_open_ended,
+    )
+
+
+def take_steps(
+    plan: Plan, theta: Floats, state: Any, numbers: range, rates: Iterable[float]
+) -> tuple[list[Step], Stretch]:
+    """The steps with these numbers, from `theta`. This is gradient descent itself."""
+    objective, optimizer = plan.objective, plan.optimizer
+    steps, gradients = [], []
+    with np.errstate(all="ignore"):  # the stopper cuts the stretch where it overflows
+        for rate, rows in zip(rates, plan.rows_for(numbers), strict=True):
+            gradient = objective.gradient(theta, rows)
+            step = optimizer.step(theta, gradient, rate, state, objective)
+            if objective.l1 is not None:
+                step.theta = _pulled_to_zero(step.theta, step.length * step.gain * objective.l1)
+            theta, state = step.theta, step.state
+            steps.append(step)
+            gradients.append(gradient)
+        path = np.concatenate([step.theta for step in steps]).reshape(len(steps), -1)
+        return steps, Stretch(path, objective.cost(path), gradients)
+
+
+def _pulled_to_zero(theta: Floats, pull: Floats) -> Floats:
+    """L1's step. Unlike a gradient step, it stops at zero rather than jumping over it."""
+    return theta - np.clip(theta, -pull, pull)
+
+
+def _next_stretch(done: int, last_step: int) -> range:
+    length = min(max(int(done * WASTED_SHARE), SHORTEST_STRETCH), LONGEST_STRETCH)
+    return range(done, min(done + length, last_step))

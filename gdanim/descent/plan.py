@@ -1,58 +1,86 @@
-"""A run's settings with every default filled in."""
+"""A run's settings, with every default filled in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from dataclasses import fields
 from functools import cached_property
-from itertools import count, repeat
+from itertools import repeat
 
 import numpy as np
 
 from gdanim.dataset import Floats, Indices
-from gdanim.descent.forecast import Pace, theta_after
-from gdanim.descent.landscape import Landscape
-from gdanim.descent.optimizers import OPTIMIZERS, momentum_of
-from gdanim.descent.problem import Problem
-from gdanim.descent.randomness import Batches
+from gdanim.descent.batches import Batches
+from gdanim.descent.optimizers.choice import optimizer_for
 from gdanim.descent.schedules import Schedule, checked, schedule_from
 from gdanim.errors import InputError
+from gdanim.models.objective import Objective
+from gdanim.registries import name_of
 from gdanim.settings import MAX_RECORD, MAX_STEPS, DescentSettings
-
-# How long a run goes on when neither --steps nor --epochs says.
-STEP_CAP = 1_000_000
-LANDSCAPE_STEP_CAP = 3_000
-NO_OPTIMUM_STEP_CAP = 10_000
-LOG_LOSS_WORK = 500_000_000  # steps × rows: unlike squared error, it visits every row at every step
-FEWEST_LOG_LOSS_STEPS = 2_000
-HOPELESS_SHARE = 0.1  # of its cap, for a run on log loss that could not arrive in time
-FORECAST_MARGIN = 4  # a run is hopeless only if the forecast needs this many times its cap
-NOISY_EPOCHS, NOISY_STEPS = 50, (200, 100_000)
+from gdanim.words.catalogue import Message, in_symbols, message, verbatim
+from gdanim.words.labels import Facet
 
 NEAR = 1e-3  # the relative distance from the optimum at which a run is called converged
+LARGEST_COST = 1e150  # its square is still a float
+
+# How long a run goes on when neither --steps nor --epochs says. Each objective has a cap of its own too.
+NO_OPTIMUM_STEPS = 10_000
+NOISY_EPOCHS = 50  # with mini-batches, noise may never let a run settle
+FEWEST_NOISY_STEPS, MOST_NOISY_STEPS = 200, 100_000
+FEWEST_SLOW_STEPS = 2_000  # however many rows each of them visits
+HOPELESS_SHARE = 0.1  # of its cap, for a run of slow steps that could not arrive in time
+FORECAST_MARGIN = 4  # a run is hopeless only if the forecast needs this many times its cap
+
+SHOWN_OF_START = 4  # numbers, in a label
+_SYMBOLS = {
+    "momentum": "{beta}",
+    "beta1": "{beta}₁",
+    "beta2": "{beta}₂",
+    "eps": "{epsilon}",
+    "weight_decay": "{decay}",
+}
 
 
 class Plan:
-    def __init__(self, problem: Problem | Landscape, settings: DescentSettings) -> None:
-        self.problem, self.settings = problem, settings
-        self.optimizer = OPTIMIZERS[settings.optimizer]
+    def __init__(self, objective: Objective, settings: DescentSettings) -> None:
+        self.objective, self.settings = objective, settings
+        self.optimizer, self.optimizer_name = optimizer_for(settings), name_of(settings.optimizer)
         self.batches: Batches | None = None
-        if isinstance(problem, Problem) and settings.batch_size and settings.batch_size < problem.rows:
-            self.batches = Batches(problem.rows, settings.batch_size, settings.seed)
+        if settings.batch_size and settings.batch_size < objective.rows:
+            self.batches = Batches(objective.rows, settings.batch_size, settings.seed)
         self.per_epoch = self.batches.per_epoch if self.batches else 1
         self.steps = self.steps_in(settings)
-        self.start = problem.start(settings.init, settings.seed)
+        self.start = objective.start(settings.init, settings.seed)
         with np.errstate(all="ignore"):
-            self.start_cost = float(problem.objective.cost(self.start[None])[0])
-        if not abs(self.start_cost) < 1e150:
+            self.start_cost = float(objective.cost(self.start[None])[0])
+        if not abs(self.start_cost) < LARGEST_COST:
             raise InputError(f"The cost at the start is {self.start_cost:g}. Choose another --start.")
-        self.schedule: Schedule | None = None
-        if callable(settings.schedule):
-            if settings.lr is not None:
+        self.lr, self.schedule = self._rates()
+
+    def _rates(self) -> tuple[float, Schedule | None]:
+        """The first rate, and the schedule if it changes."""
+        lr, schedule = self.settings.lr, self.settings.schedule
+        if callable(schedule):
+            if lr is not None:
                 raise InputError("A schedule function gives the rate itself: leave lr out.")
-            self.schedule = checked(settings.schedule)
-            self.lr = self.schedule(0)
-        else:
-            self.lr = settings.lr or self._default_rate()
-            if settings.schedule not in (None, "constant"):
-                self.schedule = schedule_from(settings.schedule or "", self.lr, self.steps)
+            return checked(schedule)(0), checked(schedule)
+        batch_size = self.batches.size if self.batches else None
+        lr = lr or self.optimizer.default_rate(self.objective, self.start, batch_size)
+        return lr, None if schedule in (None, "constant") else schedule_from(str(schedule), lr, self.steps)
+
+    def rate_at(self, step: int) -> float:
+        return self.schedule(step) if self.schedule else self.lr
+
+    def rates_for(self, steps: range) -> Iterable[float]:
+        return map(self.schedule, steps) if self.schedule else repeat(self.lr, len(steps))
+
+    def rows_for(self, steps: range) -> Iterable[Indices | None]:
+        """Each step's mini-batch, or None for all rows."""
+        return map(self.batches.at, steps) if self.batches else repeat(None, len(steps))
+
+    # How long the run is.
+
+    @property
+    def _longest(self) -> int:
+        return min(MAX_STEPS, MAX_RECORD // self.objective.size)
 
     def steps_in(self, settings: DescentSettings, done: int = 0) -> int | None:
         """The steps that `settings` asks for, if it does."""
@@ -63,92 +91,89 @@ class Plan:
             )
         return steps
 
-    @property
-    def _longest(self) -> int:
-        return min(MAX_STEPS, MAX_RECORD // self.problem.size)
-
     def step_cap(self, done: int = 0) -> int:
-        if isinstance(self.problem, Landscape):
-            cap = LANDSCAPE_STEP_CAP
-        elif self.batches:  # noise may never let it settle
-            cap = int(np.clip(NOISY_EPOCHS * self.per_epoch, *NOISY_STEPS))
-        else:
-            cap = NO_OPTIMUM_STEP_CAP if self.problem.optimum is None else STEP_CAP
-        if isinstance(self.problem, Problem) and self.problem.logistic:
-            affordable = min(cap, LOG_LOSS_WORK // self.problem.rows)
-            if self._is_hopeless(self.problem, done + affordable):
-                affordable = int(affordable * HOPELESS_SHARE)
-            cap = min(cap, max(affordable, FEWEST_LOG_LOSS_STEPS))
+        """The most steps still to take, when the settings do not say."""
+        cap = self.objective.step_cap
+        if self.objective.visits_rows and self._is_hopeless(done + cap):
+            cap = int(cap * HOPELESS_SHARE)
+        cap = max(cap, FEWEST_SLOW_STEPS)
+        if self.batches:
+            noisy_steps = np.clip(NOISY_EPOCHS * self.per_epoch, FEWEST_NOISY_STEPS, MOST_NOISY_STEPS)
+            cap = min(cap, int(noisy_steps))
+        elif self.objective.optimum is None:
+            cap = min(cap, NO_OPTIMUM_STEPS)
         return min(cap, self._longest - done)
 
-    def _is_hopeless(self, problem: Problem, steps: int) -> bool:
-        if problem.optimum is None or self.batches or self.schedule:
-            return False
-        return bool(problem.miss(self.forecast(FORECAST_MARGIN * steps)[None])[0] > NEAR)
+    def _is_hopeless(self, steps: int) -> bool:
+        theta = None if self.batches or self.schedule else self.forecast(FORECAST_MARGIN * steps)
+        return theta is not None and bool(self.objective.miss(theta[None])[0] > NEAR)
 
-    def forecast(self, steps: float) -> Floats:
-        """Roughly where θ will be after that many steps, on a table that has an optimum, but for noise."""
-        assert isinstance(self.problem, Problem)
-        if not self.optimizer.stride:
-            pace = Pace(self.lr, momentum_of(self.settings), self.settings.optimizer == "nesterov")
-            return theta_after(self.problem, self.start, pace, steps)
-        # The others have no such theory. They are about as quick as strong momentum, but take steps of
-        # about α each, which AdaGrad shrinks as 1/√t.
-        hoped = theta_after(self.problem, self.start, Pace(1 / self.problem.curvature[0], 0.99), steps)
-        strides = 2 * steps**0.5 if self.settings.optimizer == "adagrad" else steps
-        farthest = self.lr * strides / (1 - momentum_of(self.settings))
-        return np.asarray(hoped.clip(self.start - farthest, self.start + farthest))
+    # What theory says of it.
 
-    @cached_property
-    def cost_scale(self) -> float:
-        """The size of the costs that a healthy run will meet."""
-        problem = self.problem
-        if isinstance(problem, Problem):
-            return max(abs(self.start_cost), problem.cost_scale)
-        depth = abs(problem.cost(problem.foot_of_slope(self.start)[None])[0])
-        return float(max(abs(self.start_cost), depth, 1.0))
-
-    def rate_at(self, step: int) -> float:
-        return self.schedule(step) if self.schedule else self.lr
-
-    def rates_from(self, step: int) -> Iterator[float]:
-        return map(self.schedule, count(step)) if self.schedule else repeat(self.lr)
-
-    def batches_from(self, step: int) -> Iterator[Indices | None]:
-        return map(self.batches.at, count(step)) if self.batches else repeat(None)
+    def forecast(self, steps: float) -> Floats | None:
+        return self.optimizer.forecast(self.objective, self.start, self.lr, steps)
 
     @property
     def rate_limit(self) -> float | None:
         """The rate above which the run must diverge, where theory gives one."""
-        problem, beta = self.problem, momentum_of(self.settings)
-        if not isinstance(problem, Problem) or problem.logistic or self.batches or self.optimizer.stride:
+        if self.batches or not self.objective.is_quadratic:
             return None
-        if problem.objective.l1 is not None:
-            return None
-        look_ahead = 1 + 2 * beta if self.settings.optimizer == "nesterov" else 1
-        return 2 * (1 + beta) / look_ahead / problem.curvature[0]
+        return self.optimizer.stable_limit(self.objective.curvature(self.start).largest)
 
-    def _distance_to_go(self) -> float:
-        if isinstance(self.problem, Landscape):
-            return self.problem.reach(self.start)
-        optimum: Floats | None = self.problem.optimum_near(self.start)
-        return 5.0 if optimum is None else float(np.abs(optimum - self.start).max()) or 1.0
+    @property
+    def has_bounded_steps(self) -> bool:
+        """If so, a high cost is bouncing rather than growth."""
+        is_gently_led = self.optimizer.is_proportional and self.objective.has_bounded_gradient
+        return is_gently_led or self.optimizer.has_bounded_steps(self.lr)
 
-    def _default_rate(self) -> float:
-        """For plain descent min(1/L, 0.1/μ): safe, and slow enough to watch. Rounded, so labels are exact."""
-        problem, beta = self.problem, momentum_of(self.settings)
-        if self.optimizer.stride:
-            return float(f"{self.optimizer.stride * self._distance_to_go() * (1 - beta):.1g}")
-        if isinstance(problem, Landscape):
-            largest, smallest = problem.curvature_below(self.start)
-            # On flat or straight ground, curvature says nothing: cover half the distance in a step.
-            slope = float(np.nan_to_num(np.linalg.norm(problem.gradient(self.start)), posinf=0))
-            if largest * self._distance_to_go() < 1e-5 * slope or not largest:
-                largest = 2 * slope / self._distance_to_go() or 1.0
-            if beta:  # momentum climbs above its start, onto ground that was not measured
-                largest *= 2
-        else:
-            largest, smallest = problem.curvature
-            if self.batches:  # a batch can curve more than the whole table, and noise grows with the rate
-                largest = max(largest, 5 * problem.row_curvature() / self.batches.size / (1 - beta))
-        return float(f"{1 / max(largest, 10 * smallest / min(1, 2 * (1 - beta))):.3g}")
+    @cached_property
+    def cost_scale(self) -> float:
+        """The size of the costs that a healthy run will meet."""
+        return max(abs(self.start_cost), self.objective.cost_scale(self.start))
+
+    # In words.
+
+    @property
+    def rate_in_symbols(self) -> Message:
+        return in_symbols("{alpha} = {lr:exact}", lr=self.lr)
+
+    def facets(self) -> dict[str, Facet]:
+        """Each setting that applies, for labels to choose from."""
+        settings, batches = self.settings, self.batches
+        batch = message("setting.batch", rows=batches.size) if batches else message("setting.full_batch")
+        tuning = self._optimizer_facets()
+        return {
+            "optimizer": Facet(
+                verbatim(self.optimizer_name), settings.optimizer != DescentSettings.optimizer
+            ),
+            "lr": Facet(self.rate_in_symbols, is_notable=True, is_default=settings.lr is None),
+            "batch": Facet(batch, bool(batches)),
+            **({"momentum": tuning.pop("momentum")} if "momentum" in tuning else {}),
+            "schedule": Facet(self._schedule_in_words(), self.schedule is not None),
+            **tuning,
+            "start": Facet(message("setting.start", start=self._start_in_words())),
+            "seed": Facet(message("setting.seed", seed=settings.seed)),
+            **self.objective.facets(),
+        }
+
+    def _optimizer_facets(self) -> dict[str, Facet]:
+        facets = {}
+        for item in fields(self.optimizer):
+            value = getattr(self.optimizer, item.name)
+            is_default = value == item.default
+            if isinstance(value, int | float) and not (is_default and value == 0):
+                said = in_symbols(_SYMBOLS.get(item.name, item.name) + " = {value:exact}", value=value)
+                facets[item.name] = Facet(said, item.name == "momentum" or not is_default, is_default)
+        return facets
+
+    def _schedule_in_words(self) -> Message:
+        name = name_of(self.settings.schedule or "constant")
+        return message("setting.scheduled") if name == "<lambda>" else message("setting.schedule", name=name)
+
+    def _start_in_words(self) -> str:
+        init = self.settings.init
+        if self.objective.table and not isinstance(init, tuple):
+            return init or "random"
+        numbers = [f"{value:.4g}" for value in self.start[:SHOWN_OF_START]]
+        numbers += ["…"] * (len(self.start) > SHOWN_OF_START)
+        return numbers[0] if len(numbers) == 1 else f"({', '.join(numbers)})"

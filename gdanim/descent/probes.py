@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from gdanim.dataset import Dataset, Floats, Indices
-from gdanim.descent.randomness import sample_rows
+from gdanim.models.sampling import sample_rows
 
 CURVE_POINTS = 240
 GRID_SIDE = 64

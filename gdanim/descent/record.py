@@ -1,18 +1,27 @@
 """What the panels may ask of any run: its costs, its θ if it has any, and its predictions."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from gdanim.dataset import Dataset, Floats, Indices
-from gdanim.descent.landscape import Landscape
+from gdanim.descent.divergence import ends_below_zero
 from gdanim.descent.probes import Probes, Scores, probes_for
-from gdanim.descent.problem import Problem
+from gdanim.descent.verdict import Verdict
 from gdanim.errors import InputError
 from gdanim.files import printable_repr
-from gdanim.notation import counted, significant
+from gdanim.models.objective import Objective
+from gdanim.models.table import TableObjective
+from gdanim.words.catalogue import WORDS, Message, message
+from gdanim.words.labels import Facet, labels
+from gdanim.words.numbers import significant
+
+RUNAWAY_SPEED = 10  # times its first step, for a run that is falling off a landscape
+STILL_SPEEDING = 0.99  # its last step is about its longest
+MOST_PRINTED = 8  # coefficients
 
 
 def _last_up_to(iterations: Indices | Floats, moment: float) -> int:
@@ -38,17 +47,18 @@ def between(iterations: Indices | Floats, rows: Floats, moment: float, geometric
 class Record:
     """Row k of `cost` belongs to `iterations[k]`; row k of `theta` and `sampled` to `snapshots[k]`."""
 
-    cost: Floats
+    cost: Floats  # NaN where a user's loop gave no usable number
     iterations: Indices
     snapshots: Indices
     theta: Floats | None = None
     validation_cost: Floats | None = None
+    lengths: Floats | None = None  # of each step, where gdanim took them: the rate, or what a search found
     dataset: Dataset | None = None
-    problem: Problem | Landscape | None = None  # what θ means, where that is known
+    problem: Objective | None = None  # what θ means, where that is known
     sampled: Floats | None = None  # predictions at the probes, for a model that only its owner can run
     scores: Scores | None = None  # for a classifier whose predictions are not probabilities
     name: str | None = None  # the label that the user gave
-    status: str = "stopped"
+    verdict: Verdict = field(default_factory=Verdict)
     own_cost: bool = False  # whether the user computed the cost, by a formula unknown to us
 
     @property
@@ -56,39 +66,72 @@ class Record:
         return int(self.iterations[-1])
 
     @property
-    def label(self) -> str:
-        return self.name or "your loop"
+    def table(self) -> TableObjective | None:
+        """The model and its cost on the data, where those are known."""
+        return self.problem.table if self.problem else None
+
+    # What only a run that gdanim trained can say.
 
     @property
-    def trouble(self) -> str | None:
-        """Why the run went wrong, in a sentence; None if it did not."""
-        return "The cost grows without bound." if self.status == "diverged" else None
+    def optimizer(self) -> str | None:
+        return None
 
     @property
-    def notes(self) -> list[str]:
-        """What the user should know about how the run ended, and about its cost."""
-        notes = list(self.problem.notes) if self.problem else []
-        if self.trouble:
-            notes.insert(0, ("Diverged: " if self.status == "diverged" else "") + self.trouble)
-        return notes
+    def lr(self) -> float | None:
+        return None
+
+    @property
+    def stable_lr_limit(self) -> float | None:
+        return None
+
+    @property
+    def direction(self) -> Message | None:
+        """What each step's length multiplies, in symbols."""
+        return None
+
+    @property
+    def facets(self) -> Mapping[str, Facet]:
+        """Its settings, for labels to choose from."""
+        return {}
+
+    def batch_at(self, step: int) -> Indices:
+        """The data's rows that a step learns from; none unless it takes a mini-batch."""
+        return np.arange(0)
+
+    # How it ended.
+
+    @property
+    def status(self) -> str:
+        return self.verdict.status
+
+    @property
+    def reason(self) -> str:
+        return self.verdict.reason
+
+    @property
+    def converged(self) -> bool:
+        return self.status == "converged"
+
+    @property
+    def ends_below_zero(self) -> bool:
+        return ends_below_zero(self.cost)
 
     @cached_property
     def runs_away(self) -> bool:
         """Whether θ ends up far beyond any useful view: it diverges, or falls ever faster off a landscape."""
-        if self.status == "diverged" or not isinstance(self.problem, Landscape) or self.theta is None:
-            return self.status == "diverged"
+        if self.status == "diverged":
+            return True
+        if self.problem is None or self.theta is None or not self.ends_below_zero:
+            return False
         strides = np.abs(np.diff(self.theta, axis=0)).max(axis=1)
-        return self.has_sunk and strides[-1] > max(10 * strides[0], 0.99 * strides.max())
-
-    @property
-    def has_sunk(self) -> bool:
-        """Whether the cost ends below both its start and zero, as only a landscape's can."""
-        return bool(self.cost[-1] < min(self.cost[0], 0))
+        return bool(strides[-1] > max(RUNAWAY_SPEED * strides[0], STILL_SPEEDING * strides.max()))
 
     @property
     def optimum(self) -> Floats | None:
         """The exact optimum; of many, the nearest to where the run ends, or starts if it diverges."""
-        return self._model().optimum_near(self.theta_at(0 if self.status == "diverged" else self.steps))
+        if self.problem is None:
+            return None
+        return self.problem.optimum_near(self.theta_at(0 if self.status == "diverged" else self.steps))
 
     @property
     def best_iteration(self) -> int:
@@ -97,10 +140,12 @@ class Record:
             raise InputError("This run has no validation cost. Pass validation=0.2 to hold rows out.")
         return int(self.iterations[np.nanargmin(self.validation_cost)])
 
+    # The run at any iteration, whole or not.
+
     @property
     def classifies(self) -> bool:
-        if isinstance(self.problem, Problem):
-            return self.problem.logistic or self.scores is not None
+        if self.table:
+            return self.table.classifies or self.scores is not None
         return self.dataset is not None and bool(self.dataset.target.labels)
 
     @cached_property
@@ -128,35 +173,37 @@ class Record:
         return theta
 
     @cached_property
-    def _probe_design(self) -> Floats:
-        return self._model().basis.design(self.probes.points)
+    def _at_probes(self) -> Callable[[Floats], Floats]:
+        return self._model().predictor(self.probes.points)
 
     def probe_at(self, moment: float) -> Floats:
         """Predictions at the probes: a value each, or a row of class scores each."""
         if self.sampled is not None:
             return np.asarray(between(self.snapshots, self.sampled, moment), dtype=float)
-        return self._model().output(self._probe_design @ self.theta_at(moment))
+        return self._at_probes(self.theta_at(moment))
 
     @property
     def has_predictions(self) -> bool:
-        return self.sampled is not None or isinstance(self.problem, Problem)
+        return self.sampled is not None or self.table is not None
 
-    def _model(self) -> Problem:
-        if not isinstance(self.problem, Problem):
+    # The final model.
+
+    def _model(self) -> TableObjective:
+        if self.table is None:
             raise InputError(
                 "This run is not a linear or logistic model of a table, so it has no coefficients."
             )
-        return self.problem
+        return self.table
 
     @property
     def intercept(self) -> float:
         """The final intercept, in the data's units."""
-        return float(self._model().plain(self.theta_at(self.steps))[0])
+        return float(self._model().coefficients(self.theta_at(self.steps))[0])
 
     @property
     def coefficients(self) -> Floats:
         """The final coefficients in the data's units: x, x², … for each feature in turn."""
-        return self._model().plain(self.theta_at(self.steps))[1:]
+        return self._model().coefficients(self.theta_at(self.steps))[1:]
 
     def predict(self, x: Any) -> Floats:
         """The final model at new points, in the data's units; probabilities for a classifier."""
@@ -173,17 +220,37 @@ class Record:
         """`residuals[k]` is y − `predictions[k]`."""
         return PerIteration(self, self._model(), residuals=True)
 
+    # In words.
+
     @property
-    def outcome(self) -> str:
-        costs = f"J {significant(self.cost[0])} → {significant(self.cost[-1])}"
-        return f"{self.status} after {counted(self.steps, 'step')}, {costs}"
+    def label(self) -> str:
+        return labels([self])[0]
+
+    @property
+    def outcome(self) -> Message:
+        known = self.cost[~np.isnan(self.cost)]
+        status = message(f"status.{self.status}")
+        outcome = message("outcome.plain", status=status, steps=self.steps, first=known[0], last=known[-1])
+        gaps = len(self.cost) - len(known)
+        return message("outcome.with_gaps", outcome=outcome, gaps=gaps) if gaps else outcome
+
+    @property
+    def remarks(self) -> list[Message]:
+        """What the user should know about how the run ended, and about its cost."""
+        trouble = self.verdict.trouble
+        if trouble and self.status == "diverged":
+            trouble = message("note.diverged", trouble=trouble, **self.verdict.numbers)
+        return [*([trouble] if trouble else []), *(self.problem.remarks if self.problem else [])]
+
+    @property
+    def notes(self) -> list[str]:
+        return [WORDS.say(remark) for remark in self.remarks]
 
     def __repr__(self) -> str:
-        text = f"{type(self).__name__} of {self.label}: {self.outcome}"
-        if isinstance(self.problem, Problem) and self.problem.size <= 8:
-            terms = zip(
-                ["intercept", *self.problem.term_names], [self.intercept, *self.coefficients], strict=True
-            )
+        text = f"{type(self).__name__} of {self.label}: {WORDS.say(self.outcome)}"
+        if self.table and self.table.has_coefficients and self.table.size <= MOST_PRINTED:
+            names = [WORDS.say("report.intercept"), *self.table.term_names]
+            terms = zip(names, [self.intercept, *self.coefficients], strict=True)
             text += "; " + ", ".join(f"{name} {significant(value, 6)}" for name, value in terms)
         notes = [*(self.dataset.notes if self.dataset else ()), *self.notes]
         return "<" + "\n  ".join([text, *notes]) + ">"
@@ -192,7 +259,7 @@ class Record:
 class PerIteration:
     """Indexes like an array of (iterations, rows), without holding one."""
 
-    def __init__(self, record: Record, model: Problem, residuals: bool) -> None:
+    def __init__(self, record: Record, model: TableObjective, residuals: bool) -> None:
         assert record.theta is not None
         self._theta, self._model, self._residuals = record.theta, model, residuals
         self.shape = (len(self._theta), len(model.dataset.y))

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gdanim.dataset import Floats, Indices
-from gdanim.descent.objectives import sigmoid
 from gdanim.descent.probes import Scores
+from gdanim.descent.record import Record
+from gdanim.models.losses.log_loss import sigmoid
 from gdanim.recording import losses
 from gdanim.recording.matching import Candidate, best_match
-from gdanim.recording.verdict import Recording
 
 SUM_TOLERANCE = 1e-2  # 16-bit probabilities add up to 1 no better than this
 
@@ -29,7 +29,7 @@ class RowOutputs(NamedTuple):
         return Candidate(loss, self.calls, self.outputs, y, is_sample=self.is_sample)
 
 
-def as_classifier(record: Recording, levels: Floats, seen: RowOutputs) -> Recording:
+def as_classifier(record: Record, levels: Floats, seen: RowOutputs) -> Record:
     """The record with probabilities for its outputs if they are shown to be; otherwise with `scores`."""
     assert record.sampled is not None
     if record.sampled.ndim == 3:
@@ -37,9 +37,7 @@ def as_classifier(record: Recording, levels: Floats, seen: RowOutputs) -> Record
     return _with_one_column(record, record.sampled, levels, seen)
 
 
-def _with_a_column_per_class(
-    record: Recording, outputs: Floats, levels: Floats, seen: RowOutputs
-) -> Recording:
+def _with_a_column_per_class(record: Record, outputs: Floats, levels: Floats, seen: RowOutputs) -> Record:
     if _are_chances(np.exp(outputs)):
         outputs = np.exp(outputs)
     elif not _are_chances(outputs):
@@ -56,7 +54,7 @@ def _are_chances(outputs: Floats) -> bool:
     return not is_not and bool(((outputs > 0) & (outputs < 1)).any())
 
 
-def _with_one_column(record: Recording, outputs: Floats, levels: Floats, seen: RowOutputs) -> Recording:
+def _with_one_column(record: Record, outputs: Floats, levels: Floats, seen: RowOutputs) -> Record:
     zero_one = np.array([0.0, 1.0])
     as_values = Scores(levels, float(levels.mean()))
     as_fractions, as_signs = Scores(zero_one, 0.5), Scores(levels, 0.0)

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from gdanim.dataset import Dataset, Floats, Indices
-from gdanim.descent.objectives import sigmoid
 from gdanim.descent.probes import Scores
-from gdanim.descent.problem import Problem
+from gdanim.descent.record import Record
 from gdanim.errors import InputError
+from gdanim.models.assembly import linear_objective_for
+from gdanim.models.losses.log_loss import sigmoid
 from gdanim.recording import losses
 from gdanim.recording.matching import Candidate, Match, best_match
-from gdanim.recording.verdict import Recording
 from gdanim.settings import ModelSettings
 
 MOST_CHECKS, FEWEST_CHECKS = 200, 8
@@ -50,7 +50,7 @@ def as_numbers(dataset: Dataset, levels: Floats) -> Dataset:
     return replace(dataset, y=levels[dataset.y.astype(int)], target=replace(dataset.target, labels=()))
 
 
-def as_linear_model(record: Recording, levels: Floats | None) -> Recording | None:
+def as_linear_model(record: Record, levels: Floats | None) -> Record | None:
     """The record with its problem, if θ gives its predictions and such a model's cost is its cost.
 
     `levels` are the numbers that stand for the classes, if y is classes.
@@ -119,7 +119,7 @@ def _are_same(ours: Floats, theirs: Floats) -> bool:
     return bool((np.abs(ours - theirs) <= PREDICTION_TOLERANCE * largest).all())
 
 
-def _with_problem(record: Recording, match: Match, levels: Floats | None) -> Recording:
+def _with_problem(record: Record, match: Match, levels: Floats | None) -> Record:
     dataset, theta = record.dataset, record.theta
     assert dataset is not None and theta is not None
     is_squared = match.candidate.loss is losses.half_squared_error
@@ -134,8 +134,8 @@ def _with_problem(record: Recording, match: Match, levels: Floats | None) -> Rec
     )
     record = replace(record, sampled=None, own_cost=not (match.is_verbatim and match.multiple == weight))
     if levels is None or not is_squared:
-        return replace(record, problem=Problem(dataset, settings))
-    line = Problem(as_numbers(dataset, levels), replace(settings, model="linear"))
+        return replace(record, problem=linear_objective_for(dataset, settings))
+    line = linear_objective_for(as_numbers(dataset, levels), replace(settings, model="linear"))
     if record.probes.kind == "curve":
         return replace(record, problem=line, dataset=line.dataset)
     return replace(record, problem=line, scores=Scores(levels, float(levels.mean())))

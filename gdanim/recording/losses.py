@@ -5,12 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from gdanim.dataset import Floats
+from gdanim.models.losses.log_loss import LOG_LOSS, margins_of
+from gdanim.models.losses.squared_error import HALF_MSE
 
 Loss = Callable[[Floats, Floats], Floats]
 
-
-def half_squared_error(values: Floats, y: Floats) -> Floats:
-    return (values - y) ** 2 / 2
+half_squared_error: Loss = HALF_MSE.values
+log_loss_of_logits: Loss = LOG_LOSS.values
 
 
 def absolute_error(values: Floats, y: Floats) -> Floats:
@@ -23,17 +24,8 @@ def huber(values: Floats, y: Floats) -> Floats:
     return np.where(error < 1, error**2 / 2, error - 0.5)
 
 
-def _margin(scores: Floats, y: Floats) -> Floats:
-    """Positive where a row is on its own side of zero. y is 0 or 1."""
-    return scores * (2 * y - 1)
-
-
-def log_loss_of_logits(scores: Floats, y: Floats) -> Floats:
-    return np.logaddexp(0, -_margin(scores, y))
-
-
 def hinge(scores: Floats, y: Floats) -> Floats:
-    return np.maximum(0, 1 - _margin(scores, y))
+    return np.maximum(0, 1 - margins_of(scores, y))
 
 
 def squared_hinge(scores: Floats, y: Floats) -> Floats:

@@ -8,16 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gdanim.arrays import as_array, flattened
 from gdanim.dataset import Dataset, Floats, Variable
 from gdanim.descent.probes import Probes, probes_for
-from gdanim.descent.randomness import sample_rows
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
+from gdanim.models.sampling import sample_rows
 from gdanim.recording.classifiers import RowOutputs, as_classifier
+from gdanim.recording.endings import judged, without_overflow
 from gdanim.recording.linear_models import as_linear_model
+from gdanim.recording.model_inputs import makers_like
 from gdanim.recording.model_state import Watch, undisturbed
-from gdanim.recording.tensors import as_array, flattened, makers_like
-from gdanim.recording.verdict import Recording, judged, without_overflow
 from gdanim.settings import MAX_STEPS
 
 MOST_CLASSES = 20
@@ -172,7 +173,7 @@ class Recorder:
         if not self._costs:
             raise InputError("Nothing is recorded yet: call recorder.record(cost=...) in the loop.")
         calls, thetas, samples = zip(*self._snapshots, strict=True)
-        record = Recording(
+        record = Record(
             cost=np.array(self._costs),
             iterations=np.arange(len(self._costs)),
             snapshots=np.array(calls),
@@ -186,7 +187,7 @@ class Recorder:
         with np.errstate(all="ignore"):
             return judged(self._interpreted(without_overflow(record)))
 
-    def _interpreted(self, record: Recording) -> Recording:
+    def _interpreted(self, record: Record) -> Record:
         if linear := as_linear_model(record, self._levels):
             return linear
         if self._levels is None or record.sampled is None:

@@ -6,15 +6,18 @@ import numpy as np
 
 from gdanim import settings
 from gdanim.dataset import Dataset, Floats
-from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
 from gdanim.descent.stopping import OVERFLOWING
+from gdanim.descent.verdict import Verdict
 from gdanim.errors import InputError
-from gdanim.history_file import SavedRun
+from gdanim.models.assembly import linear_objective_for
+from gdanim.models.linear_objective import LinearObjective
+from gdanim.models.losses.squared_error import MSE
 from gdanim.recording import losses, theta_columns
+from gdanim.recording.endings import judged, without_overflow
+from gdanim.recording.history_file import SavedRun
 from gdanim.recording.linear_models import as_numbers, candidates_for, checks_among, is_ours
 from gdanim.recording.matching import Candidate, best_match, is_plausible
-from gdanim.recording.verdict import Recording, judged, without_overflow
 from gdanim.settings import ModelSettings
 
 RESAVED = 1e-3  # how far a spreadsheet's rounding may move a number in gdanim's own history
@@ -47,13 +50,13 @@ def replay_run(
             problem, plain = _foreign_run(problems, values[:, columns], theta_names, costs)
             theta = problem.theta_for(plain)
         iterations = theta_columns.iterations_in(names, values)
-        cost = problem.objective.cost(theta)
+        cost = problem.cost(theta)
         known = np.isfinite(theta).all(axis=1)
         if not known.all() and not cost[known.argmin() - 1] > OVERFLOW_GROWTH * cost[0]:
             raise InputError(
                 f"The history has a missing or infinite value at iteration {iterations[known.argmin()]}."
             )
-        record = Recording(
+        record = Record(
             cost=cost,
             iterations=iterations,
             snapshots=iterations,
@@ -62,15 +65,15 @@ def replay_run(
             dataset=problem.dataset,
             problem=problem,
             name=label or saved.label or "replay",
-            status="diverged" if saved.status == "diverged" else "stopped",
+            verdict=Verdict("diverged" if saved.status == "diverged" else "stopped"),
         )
         return judged(without_overflow(record))
 
 
-def _problems(dataset: Dataset, model: ModelSettings, seed: int) -> list[Problem]:
+def _problems(dataset: Dataset, model: ModelSettings, seed: int) -> list[LinearObjective]:
     """The model asked for; and, if it is logistic only by default, a line through the same two values."""
-    problem = Problem(dataset, model, seed)
-    if not problem.logistic or model.model is not None:
+    problem = linear_objective_for(dataset, model, seed)
+    if not problem.classifies or model.model is not None:
         return [problem]
     try:
         levels = np.array(dataset.target.labels, dtype=float)
@@ -78,21 +81,21 @@ def _problems(dataset: Dataset, model: ModelSettings, seed: int) -> list[Problem
         return [problem]
     notes = tuple(note for note in dataset.notes if not (dataset.target.name in note and " coded " in note))
     numbers = replace(as_numbers(dataset, levels), notes=notes)
-    return [problem, Problem(numbers, replace(model, model="linear"), seed)]
+    return [problem, linear_objective_for(numbers, replace(model, model="linear"), seed)]
 
 
-def _noting(problem: Problem, note: str) -> Problem:
+def _noting(problem: LinearObjective, note: str) -> LinearObjective:
     dataset = replace(problem.dataset, notes=(*problem.dataset.notes, note))
-    return Problem(dataset, problem.asked, problem.seed)
+    return linear_objective_for(dataset, problem.asked, problem.training.seed)
 
 
-def _is_zero_one(problem: Problem) -> bool:
+def _is_zero_one(problem: LinearObjective) -> bool:
     return problem.dataset.target.labels == ("0", "1")
 
 
 def _own_run(
     saved: SavedRun, names: list[str], dataset: Dataset, model: ModelSettings, is_named: bool
-) -> tuple[Problem, Floats]:
+) -> tuple[LinearObjective, Floats]:
     """Options may change how the run's θ is scaled, or scored."""
     theta = saved.values[:, [name.startswith("theta_") for name in names]]
     plain = saved.values[:, [name == "intercept" or name.startswith("coef_") for name in names]]
@@ -111,23 +114,23 @@ def _own_run(
             raise InputError("This history was saved from other data.")
         problem = trained_on[0] if trained_on else _noting(problem, OTHER_ROWS)
     if model != as_saved:
-        problem = Problem(
+        problem = linear_objective_for(
             problem.dataset, replace(model, model=model.model or problem.settings.model), saved.seed
         )
     # The saved θ is exact, but only on the rows that it was scaled by.
     if theta.shape[1] == problem.size and np.allclose(
-        problem.plain(theta[[0, -1]]), plain[[0, -1]], rtol=1e-7, atol=0
+        problem.coefficients(theta[[0, -1]]), plain[[0, -1]], rtol=1e-7, atol=0
     ):
         return problem, theta
     return problem, problem.theta_for(plain[:, 1 - problem.settings.intercept :])
 
 
-def _reproduces(problem: Problem, theta: Floats, plain: Floats, cost: Floats) -> bool:
+def _reproduces(problem: LinearObjective, theta: Floats, plain: Floats, cost: Floats) -> bool:
     """Standardised data has the same costs in any units, so the coefficients are compared too."""
     if theta.shape[1] != problem.size:
         return False
     ends = theta[[0, -1]]
-    ours = np.column_stack([problem.objective.cost(ends), problem.plain(ends)])
+    ours = np.column_stack([problem.cost(ends), problem.coefficients(ends)])
     theirs = np.column_stack([cost, plain])[[0, -1]]
     floor = NEGLIGIBLE * np.abs(theirs).max(axis=0)
     floor[1] += NEGLIGIBLE * np.abs(problem.dataset.y).max()  # an intercept of zero is all rounding
@@ -135,8 +138,8 @@ def _reproduces(problem: Problem, theta: Floats, plain: Floats, cost: Floats) ->
 
 
 def _foreign_run(
-    problems: list[Problem], plain: Floats, names: list[str], costs: dict[str, Floats]
-) -> tuple[Problem, Floats]:
+    problems: list[LinearObjective], plain: Floats, names: list[str], costs: dict[str, Floats]
+) -> tuple[LinearObjective, Floats]:
     """The model that these values belong to, and the values with their intercept first."""
     first = problems[0]
     moved = np.roll(plain, int(first.settings.intercept), axis=1)
@@ -159,31 +162,31 @@ def _foreign_run(
     return problem, plain
 
 
-def _last_cost(problem: Problem, plain: Floats) -> float:
-    return float(problem.objective.cost(problem.theta_for(plain[-1:]))[0])
+def _last_cost(problem: LinearObjective, plain: Floats) -> float:
+    return float(problem.cost(problem.theta_for(plain[-1:]))[0])
 
 
-def _least_cost(problem: Problem) -> float:
-    return 0.0 if problem.optimum is None else float(problem.objective.cost(problem.optimum[None])[0])
+def _least_cost(problem: LinearObjective) -> float:
+    return 0.0 if problem.optimum is None else float(problem.cost(problem.optimum[None])[0])
 
 
-def _excess_cost(problem: Problem, plain: Floats) -> float:
-    return (_last_cost(problem, plain) - _least_cost(problem)) / problem.cost_scale
+def _excess_cost(problem: LinearObjective, plain: Floats) -> float:
+    return (_last_cost(problem, plain) - _least_cost(problem)) / problem.y_variance
 
 
-def _descends(problem: Problem, plain: Floats) -> bool:
+def _descends(problem: LinearObjective, plain: Floats) -> bool:
     """Whether these values shed most of their excess cost, as other numbers would only by a fluke."""
     return _excess_cost(problem, plain) < _excess_cost(problem, plain[:1]) / 2
 
 
-def _fits_only_when_moved(problem: Problem, plain: Floats, moved: Floats) -> bool:
-    good = 2 * _least_cost(problem) + GOOD_FIT * problem.cost_scale
+def _fits_only_when_moved(problem: LinearObjective, plain: Floats, moved: Floats) -> bool:
+    good = 2 * _least_cost(problem) + GOOD_FIT * problem.y_variance
     return _last_cost(problem, moved) < good < _last_cost(problem, plain) / 4
 
 
 def _by_cost(
-    problems: list[Problem], orders: list[Floats], costs: dict[str, Floats]
-) -> tuple[Problem, Floats]:
+    problems: list[LinearObjective], orders: list[Floats], costs: dict[str, Floats]
+) -> tuple[LinearObjective, Floats]:
     """The file's own cost tells which model it was, and whether it was trained on this data at all."""
     readings = {
         candidate: (problem, order)
@@ -201,7 +204,7 @@ def _by_cost(
             if is_plausible(cost, candidate, _penalty(readings[candidate][0], candidate)):
                 return readings[candidate]
     problem, order = problems[0], orders[0]
-    loss = "log loss" if problem.logistic else "squared error"
+    loss = "log loss" if problem.classifies else "squared error"
     mismatch = f"The history's {next(iter(costs))!r} column is not the {loss} of its θ on this data"
     # θ that beats ignoring x is this data's all the same, trained or scored by some other loss.
     if _last_cost(problem, order) < problem.cost_without_features:
@@ -212,32 +215,31 @@ def _by_cost(
     )
 
 
-def _candidates(problem: Problem, plain: Floats) -> list[Candidate]:
-    x, y = problem.dataset.x[problem.training], problem.dataset.y[problem.training]
+def _candidates(problem: LinearObjective, plain: Floats) -> list[Candidate]:
+    x, y = problem.dataset.x[problem.training.indices], problem.dataset.y[problem.training.indices]
     checks = checks_among(plain, len(y))
     checks = checks[(np.abs(plain[checks]) < OVERFLOWING**0.5).all(axis=1) | (checks == 0)]
-    scores = (
-        problem.theta_for(plain[checks]) @ problem.basis.design(x).T * problem.y_spread + problem.y_centre
-    )
-    codes = y if problem.logistic else None
+    scores = problem.scores_at(problem.theta_for(plain[checks]), x)
+    codes = y if problem.classifies else None
     found = candidates_for(checks, scores, plain[checks], problem.settings.intercept, y, codes)
-    return [each for each in found if (each.loss in losses.OF_SCORES) == problem.logistic]
+    return [each for each in found if (each.loss in losses.OF_SCORES) == problem.classifies]
 
 
-def _penalty(problem: Problem, candidate: Candidate) -> Floats:
+def _penalty(problem: LinearObjective, candidate: Candidate) -> Floats:
     """What the options' --l1 and --l2 add to the mean loss, at each check."""
     l1, l2 = candidate.penalties
     return (problem.settings.l1 * l1 + problem.settings.l2 * l2) / _weight(problem)
 
 
-def _weight(problem: Problem) -> int:
-    return 2 if problem.settings.cost == "mse" and not problem.logistic else 1
+def _weight(problem: LinearObjective) -> int:
+    """The cost, as a multiple of the loss that candidates use: squared error is halved there."""
+    return 2 if problem.loss == MSE else 1
 
 
-def _with_penalty(problem: Problem, l1: float, l2: float) -> Problem:
+def _with_penalty(problem: LinearObjective, l1: float, l2: float) -> LinearObjective:
     """A penalty that the cost reveals is part of the model, unless the options set one, or rescale θ."""
     model = problem.settings
     if not (l1 or l2) or model.l1 or model.l2 or model.scale != "none":
         return problem
     weight = _weight(problem)
-    return Problem(problem.dataset, replace(model, l1=weight * l1, l2=weight * l2))
+    return linear_objective_for(problem.dataset, replace(model, l1=weight * l1, l2=weight * l2))

@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from gdanim.dataset import Floats, Indices
-from gdanim.descent.problem import Problem
 from gdanim.errors import InputError
-from gdanim.notation import counted
+from gdanim.models.table import TableObjective
+from gdanim.words.numbers import counted
 
 _ITERATION = re.compile(r"(iter(ation)?|step|epoch)s?|[ikt]")
 _COST = re.compile(r"(train(ing)?[ _/.-])?(cost|loss|r?mse|sse|j)(_hist(ory)?)?")
@@ -22,11 +22,11 @@ _SLOPE = re.compile(r".*(slope|weight(?!ed)|coef).*|[mwk]([^a-z].*)?")
 _PARAMETER = re.compile(r".*(theta|beta|param|θ|β).*|([a-z]|th|var|col(umn)?)?([^a-z@].*)?")
 
 
-def _terms(problem: Problem) -> list[str]:
+def _terms(problem: TableObjective) -> list[str]:
     return [name.lower() for name in problem.term_names]
 
 
-def theta_columns(problem: Problem, names: list[str], width: int) -> list[int]:
+def theta_columns(problem: TableObjective, names: list[str], width: int) -> list[int]:
     """The columns that hold θ, the intercept first as far as their names tell."""
     terms = _terms(problem)
     others = {
@@ -69,13 +69,13 @@ def not_theta(names: list[str]) -> InputError:
     )
 
 
-def tell_the_order(problem: Problem, names: list[str]) -> bool:
+def tell_the_order(problem: TableObjective, names: list[str]) -> bool:
     """Whether any of these names says which part of the model it is."""
     terms = _terms(problem)
     return any(name in terms or _INTERCEPT.fullmatch(name) or _SLOPE.fullmatch(name) for name in names)
 
 
-def sound_like_theta(problem: Problem, names: list[str]) -> bool:
+def sound_like_theta(problem: TableObjective, names: list[str]) -> bool:
     return not names or tell_the_order(problem, names) or any(map(_PARAMETER.fullmatch, names))
 
 

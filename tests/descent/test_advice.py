@@ -7,7 +7,6 @@ import pytest
 from support import class_data, cli_json, regression_data
 
 import gdanim
-from gdanim.descent.forecast import Pace, theta_after
 
 CRIME = {"x": "CRIM", "y": "CHAS", "data": "boston", "degree": 4}
 PENGUINS = {"x": ["flipper_length_mm", "year"], "y": "body_mass_g", "data": "penguins", "scale": "none"}
@@ -92,7 +91,7 @@ def test_python_is_told_what_a_rate_applies_to(options):
 def test_the_forecast_is_plain_descent_exactly_and_momentum_roughly():
     data = regression_data(features=3)
     run = gdanim.fit(*data, scale="none", lr=0.002, steps=300)
-    np.testing.assert_allclose(theta_after(run.problem, run.theta[0], Pace(0.002), 300), run.theta[-1])
+    np.testing.assert_allclose(run.plan.forecast(300), run.theta[-1])
     for optimizer in ("momentum", "nesterov"):
         run = gdanim.fit(*data, scale="none", lr=0.0002, steps=2000, optimizer=optimizer)
         np.testing.assert_allclose(run.plan.forecast(2000), run.theta[-1], rtol=0.01)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import gdanim
-from gdanim.settings import OPTIMIZERS
+from gdanim.registries import OPTIMIZERS
 
 FOLDER = Path(__file__).parents[1] / "reference"
 REFERENCE = json.loads((FOLDER / "pytorch_paths.json").read_text(encoding="utf-8"))

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from support import class_data, regression_data, with_ones
 
 import gdanim
-from gdanim.descent.race import labels
-from gdanim.settings import OPTIMIZERS
+from gdanim.registries import OPTIMIZERS
+from gdanim.words.labels import labels
 
 X, Y = regression_data()
 TWO_POINTS = {"x": [1, 2], "y": [300, 500], "scale": "none", "init": "zeros"}
@@ -37,7 +37,7 @@ def test_each_optimizers_default_rate_gets_there(optimizer, data):
 def test_a_rate_above_the_limit_diverges_without_overflowing(lr, steps):
     run = gdanim.fit(**TWO_POINTS, lr=lr, steps=steps)
     assert run.status == "diverged" and np.isfinite(run.cost).all() and np.isfinite(run.theta).all()
-    assert run.trouble.endswith("is above this data's limit of 0.584.")
+    assert run.notes[0].endswith("is above this data's limit of 0.584.")
 
 
 @pytest.mark.parametrize(("optimizer", "limit"), [("gd", 2), ("momentum", 3.8), ("nesterov", 3.8 / 2.8)])
@@ -101,7 +101,7 @@ def test_schedules(options, rates):
 
 
 @given(
-    st.sampled_from(OPTIMIZERS),
+    st.sampled_from(list(OPTIMIZERS)),
     st.sampled_from([None, 7]),
     st.sampled_from([None, "cosine:50", "step:9,0.5"]),
     st.integers(0, 40),

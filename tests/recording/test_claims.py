@@ -201,7 +201,7 @@ def test_log_loss_that_saturates_on_unscaled_data_is_still_logistic(epsilon):
             )
             theta -= 0.01 * (p - y) @ with_ones(x) / len(y)
     record = recorder.history()
-    assert record.problem.logistic and (record.steps, record.status) == (99, "stopped")
+    assert record.problem.classifies and (record.steps, record.status) == (99, "stopped")
 
 
 def test_scikit_learns_logistic_regression_is_recognised():

@@ -1,0 +1,27 @@
+"""Array types, and numbers from other frameworks, which are handled without importing them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+def as_array(value: Any) -> NDArray[Any]:
+    """May share memory with `value`."""
+    if hasattr(value, "detach"):
+        value = value.detach().cpu()
+        value = value.double() if value.is_floating_point() else value  # numpy has no bfloat16
+    return np.asarray(value)
+
+
+def flattened(value: Any) -> Floats:
+    """A copy of every number in an array, or in a nest of them such as a network's parameters."""
+    if isinstance(value, Mapping):
+        value = value.values()
+    if isinstance(value, Iterable) and not isinstance(value, str) and not hasattr(value, "shape"):
+        return np.concatenate([np.zeros(0), *(flattened(part) for part in value)])
+    return np.array(as_array(value), dtype=float).ravel()

@@ -1,0 +1,77 @@
+"""From a finished run of gdanim's own to its verdict."""
+
+import numpy as np
+
+from gdanim.descent.divergence import ends_below_zero, run_diverges
+from gdanim.descent.ground import Ground, ground_at
+from gdanim.descent.loop import Course
+from gdanim.descent.plan import NEAR, Plan
+from gdanim.descent.stopping import radius_for
+from gdanim.descent.verdict import Verdict
+from gdanim.words.numbers import significant
+
+FAINT = 1e-5  # a slope that would add this share to the fall so far, all across a landscape
+# Noise and momentum pass through the optimum by chance, so they have to stay there for this many steps.
+STAY_WITH_NOISE, STAY_WITH_MEMORY = 10, 2
+FEWEST_DIGITS, MOST_DIGITS = 3, 16
+
+
+def verdict_on(plan: Plan, course: Course) -> Verdict:
+    reason = course.reason
+    if reason == "domain":
+        return Verdict("stopped", reason, "domain", {"next_step": len(course.cost)})
+    if run_diverges(plan, course):
+        return _divergence(plan, course)
+    if _has_converged(plan, course):
+        return Verdict("converged", reason)
+    if reason == "optimum" and plan.objective.optimum is None:  # it came to rest, but not at a minimum
+        reason = "valley" if ground_at_rest(plan, course) == "valley" else "stationary"
+    return Verdict("stopped", reason)
+
+
+def _divergence(plan: Plan, course: Course) -> Verdict:
+    limit, numbers = plan.rate_limit, {"rate": plan.rate_in_symbols}
+    if limit is not None and plan.lr > limit:
+        return Verdict("diverged", course.reason, "above_limit", numbers | {"limit": _below(plan.lr, limit)})
+    if ends_below_zero(course.cost):
+        return Verdict("diverged", course.reason, "falls")
+    return Verdict("diverged", course.reason, "too_large", numbers)
+
+
+def _below(lr: float, limit: float) -> str:
+    """The limit, with enough digits to be seen to be below the rate."""
+    texts = (significant(limit, digits) for digits in range(FEWEST_DIGITS, MOST_DIGITS))
+    return next((text for text in texts if float(text) < lr), significant(limit, MOST_DIGITS))
+
+
+def _has_converged(plan: Plan, course: Course) -> bool:
+    objective, theta = plan.objective, course.theta
+    if objective.absence:
+        return False
+    if objective.optimum is None:
+        radius = radius_for(theta[0], theta[-1])
+        return _stride(plan, course) <= radius and ground_at(objective, theta[-1], 2 * radius) == "minimum"
+    stay = STAY_WITH_NOISE if plan.batches else 1 if course.state is None else STAY_WITH_MEMORY
+    return bool((objective.miss(theta[-stay:]) <= NEAR).all())
+
+
+def _stride(plan: Plan, course: Course) -> float:
+    """How far a step still goes. With no memory, that is the next one, since a run can arrive in one."""
+    theta, objective = course.theta[-1], plan.objective
+    if course.state is not None:
+        return float(np.abs(course.theta[-2:] - theta).max())
+    rate = plan.rate_at(max(len(course.lengths) - 1, 0))
+    with np.errstate(all="ignore"):
+        step = plan.optimizer.step(theta, objective.gradient(theta), rate, None, objective)
+    return float(np.abs(step.theta - theta).max())
+
+
+def ground_at_rest(plan: Plan, course: Course) -> Ground | None:
+    """Where a run with no known optimum has come to rest; None if it is still on its way."""
+    objective, theta = plan.objective, course.theta[-1]
+    reach, fall = objective.reach(plan.start), course.cost[0] - course.cost[-1]
+    is_flat = np.abs(objective.gradient(theta)).max() * reach <= FAINT * max(fall, 1)
+    is_slow = _stride(plan, course) * objective.step_cap <= NEAR * reach
+    if course.reason == "optimum" or (is_flat and is_slow):
+        return ground_at(objective, theta, 2 * radius_for(plan.start, theta))
+    return None

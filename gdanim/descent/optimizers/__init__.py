@@ -1,0 +1,1 @@
+"""A file for each optimizer, with PyTorch's equations and defaults. `registries.OPTIMIZERS` names them."""

@@ -1,0 +1,73 @@
+"""What the loop asks of an optimizer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from gdanim.dataset import Floats
+from gdanim.models.objective import Objective
+from gdanim.words.catalogue import Message, in_symbols
+
+SHARE_PER_STEP = 0.1  # of the way along the flattest direction, which is slow enough to watch
+NOISE_MARGIN = 5  # a mini-batch's rate is at most this many times lower than its steepest row allows
+RATE_DIGITS = 3  # default rates are rounded, so that a label shows them exactly
+
+
+@dataclass(slots=True)
+class Step:
+    """One step, as its optimizer reports it: θ ← θ − length·d, for some direction d."""
+
+    theta: Floats  # where it leads
+    length: float  # the rate, unless a search has found a better one
+    state: Any = None  # what the optimizer remembers; None if nothing
+    gain: Floats | float = 1.0  # the size of d per unit of a steady gradient, which scales L1's pull
+    parts: Mapping[str, Floats] = field(default_factory=dict)  # named vectors that add up to d
+    trials: Sequence[Floats] = ()  # other θ that were tried on the way
+
+
+@dataclass(frozen=True)
+class Optimizer(ABC):
+    """Its fields are its settings. It keeps nothing between steps but the `state` that it hands back.
+
+    Only `step` must be written. The rest lets gdanim choose a rate, and say more about a run.
+    """
+
+    direction: ClassVar[Message] = in_symbols("d")  # as the update panel writes it
+    is_proportional: ClassVar[bool] = False  # whether twice the gradients would give twice the steps
+
+    @abstractmethod
+    def step(self, theta: Floats, gradient: Floats, lr: float, state: Any, objective: Objective) -> Step:
+        """`state` is None at first. The arguments must not be changed in place."""
+
+    def default_rate(self, objective: Objective, start: Floats, batch_size: int | None) -> float:
+        return safe_rate(objective, start, batch_size)
+
+    def stable_limit(self, curvature: float) -> float | None:
+        """The rate above which it diverges on a parabola of this curvature, where theory gives one."""
+        return None
+
+    def has_bounded_steps(self, lr: float) -> bool:
+        """Whether its steps keep their size however steep or faint the slope is."""
+        return False
+
+    def forecast(self, objective: Objective, start: Floats, lr: float, steps: float) -> Floats | None:
+        """Roughly where that many steps without noise would lead, if theory can tell."""
+        return None
+
+    def why_held_back(self, theta: Floats) -> Message | None:
+        """A reason of its own for settling here, away from the optimum."""
+        return None
+
+
+def safe_rate(objective: Objective, start: Floats, batch_size: int | None, momentum: float = 0.0) -> float:
+    """min(1/L, 0.1/μ) for plain descent, and lower with momentum or noise."""
+    largest, smallest, is_local = objective.curvature(start)
+    if momentum and is_local:  # it climbs above its start, onto ground that was not measured
+        largest *= 2
+    if batch_size:  # a batch can curve more than the whole table, and noise grows with the rate
+        noise = NOISE_MARGIN * objective.row_curvature() / batch_size / (1 - momentum)
+        largest = max(largest, noise)
+    # Momentum multiplies a steady step by 1/(1 − β), and may go twice as fast as plain descent.
+    share = SHARE_PER_STEP * min(1, 2 * (1 - momentum))
+    return float(f"{1 / max(largest, smallest / share):.{RATE_DIGITS}g}")

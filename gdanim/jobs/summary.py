@@ -1,0 +1,166 @@
+"""What runs found: as JSON, as notes, and as the parts of the text report."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from gdanim.dataset import Floats
+from gdanim.descent.record import Record
+from gdanim.models.table import TableObjective
+from gdanim.words.catalogue import WORDS, Message, in_symbols, message, verbatim
+from gdanim.words.labels import labels, settings_in_labels
+from gdanim.words.report import Comparison, Ending, report
+
+Fit = Mapping[str, Any]  # an intercept, coefficients, and R² or the accuracy
+
+
+def jsonable(value: Any) -> Any:
+    """Plain Python values, with null for what is not finite."""
+    if isinstance(value, dict):
+        return {key: jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | np.ndarray):
+        return [jsonable(item) for item in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    return value
+
+
+def _fit_of(table: TableObjective, theta: Floats) -> dict[str, Any]:
+    intercept, *coefficients = table.coefficients(theta) if table.has_coefficients else [None]
+    return {"intercept": intercept, "coefficients": coefficients, table.score_name: table.score(theta)}
+
+
+def _run_summary(run: Record, label: str) -> dict[str, Any]:
+    theta = run.theta_at(run.steps)
+    summary = {
+        "label": label,
+        "optimizer": run.optimizer,
+        "lr": run.lr,
+        "stable_lr_limit": run.stable_lr_limit,
+        "steps": run.steps,
+        "status": run.status,
+        "reason": run.reason,
+        "final_theta": theta,
+        "initial_cost": run.cost[0],
+        "final_cost": run.cost[-1],
+        "intercept": None,
+        "coefficients": None,
+        "optimum": None,
+    }
+    if table := run.table:
+        summary |= {"model": table.model_name} | _fit_of(table, theta)
+        if (optimum := run.optimum) is not None:
+            facts = {"cost": table.cost(optimum[None])[0], "unique": table.has_one_optimum}
+            summary["optimum"] = _fit_of(table, optimum) | facts
+    if (held := run.validation_cost) is not None:
+        summary["validation"] = {
+            "final_cost": held[-1],
+            "lowest_cost": np.nanmin(held),
+            "lowest_at": run.best_iteration,
+        }
+    return summary
+
+
+def summary(runs: Sequence[Record]) -> dict[str, Any]:
+    dataset = runs[0].dataset
+    result: dict[str, Any] = jsonable(
+        {
+            "x": dataset and [feature.name for feature in dataset.features],
+            "y": dataset and dataset.target.name,
+            "rows_used": dataset and len(dataset.y),
+            "rows_dropped": dataset and dataset.rows_dropped,
+            "runs": [_run_summary(run, label) for run, label in zip(runs, labels(runs), strict=True)],
+        }
+    )
+    if dataset and dataset.target.labels:
+        result["positive_class"] = dataset.target.labels[1]
+    return result
+
+
+def notes(runs: Sequence[Record]) -> list[str]:
+    """Choices made for the user, and warnings, each once. One that is not true of every run names its own."""
+    found = list(runs[0].dataset.notes) if runs[0].dataset else []
+    shared = set(runs[0].notes).intersection(*(run.notes for run in runs))
+    for run, label, settings in zip(runs, labels(runs), settings_in_labels(runs), strict=True):
+        for remark, note in zip(run.remarks, run.notes, strict=True):
+            names_its_run = settings == ["lr"] and "rate" in remark.fields
+            found.append(
+                note if note in shared or names_its_run else WORDS.say("note.of_run", label=label, note=note)
+            )
+    polynomials = [run.table for run in runs if run.table and run.table.settings.degree > 1]
+    default_bases = {
+        table.settings.basis for table in polynomials if table.is_standardised and not table.asked.basis
+    }
+    if len(default_bases) > 1:
+        found.append(WORDS.say("note.two_bases"))
+    return list(dict.fromkeys(found))
+
+
+def _outcome(run: Record) -> Message:
+    outcome = run.outcome
+    if run.problem and not run.table:
+        pairs = zip(run.problem.parameter_names(WORDS.notation), run.theta_at(run.steps), strict=True)
+        position = [in_symbols("{name} = {value:7digits}", name=name, value=value) for name, value in pairs]
+        outcome = message("outcome.at", outcome=outcome, position=position)
+    if run.validation_cost is not None:
+        lowest = np.nanmin(run.validation_cost)
+        outcome = message("outcome.validated", outcome=outcome, lowest=lowest, step=run.best_iteration)
+    return outcome
+
+
+def _details(run: Record, in_label: Sequence[str]) -> list[Message]:
+    details = []
+    if "lr" in run.facets and "lr" not in in_label:
+        details.append(run.facets["lr"].said)
+    if run.problem and run.problem.is_standardised and "scale" not in in_label:
+        details.append(message("cost.standardised"))
+    if run.stable_lr_limit:
+        details.append(message("report.stable", limit=run.stable_lr_limit))
+    return details
+
+
+def _comparison(table: TableObjective, fits: Mapping[str, Fit]) -> Comparison:
+    score = message(f"report.{table.score_name}")
+    if not table.has_coefficients:
+        return Comparison([score], {heading: [fit[table.score_name]] for heading, fit in fits.items()})
+    terms = [verbatim(name) for name in table.term_names]
+    if len(terms) == len(table.dataset.features):  # then each is a slope
+        dated = zip(terms, table.dataset.features, strict=True)
+        terms = [message("report.per_day", term=term) if feature.is_date else term for term, feature in dated]
+    columns = {
+        heading: [fit["intercept"], *fit["coefficients"], fit[table.score_name]]
+        for heading, fit in fits.items()
+    }
+    return Comparison([message("report.intercept"), *terms, score], columns)
+
+
+def _comparisons(runs: Sequence[Record], compared: Mapping[str, Fit]) -> list[Comparison]:
+    """One for each cost, since each has an optimum of its own. `compared` goes with the first."""
+    headings = labels(runs) if len(runs) > 1 else [WORDS.say("report.descent")]
+    comparisons: list[Comparison] = []
+    for table in dict.fromkeys(run.table for run in runs if run.table):
+        mine = {heading: run for heading, run in zip(headings, runs, strict=True) if run.table is table}
+        fits: dict[str, Fit] = {
+            heading: _fit_of(table, run.theta_at(run.steps)) for heading, run in mine.items()
+        }
+        if (optimum := next(iter(mine.values())).optimum) is not None:
+            fits[WORDS.say("report.exact")] = _fit_of(table, optimum)
+        comparisons.append(_comparison(table, fits if comparisons else fits | dict(compared)))
+    return comparisons
+
+
+def text(runs: Sequence[Record], compared: Mapping[str, Fit] | None = None) -> str:
+    """How each run ended, then its coefficients in the data's units beside the exact ones."""
+    heading = None
+    if dataset := runs[0].dataset:
+        features = [feature.name for feature in dataset.features]
+        heading = message(
+            "report.heading", target=dataset.target.name, features=features, rows=len(dataset.y)
+        )
+    endings = [
+        Ending(label, _details(run, in_label), _outcome(run))
+        for run, label, in_label in zip(runs, labels(runs), settings_in_labels(runs), strict=True)
+    ]
+    return report(heading, endings, _comparisons(runs, compared or {}))

@@ -1,0 +1,43 @@
+"""The gradient of a function that the user wrote: by autograd where it can follow, else by differences."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import autograd
+import numpy as np
+
+from gdanim.dataset import Floats
+from gdanim.models.differences import central_differences, nudges_for
+from gdanim.words.catalogue import Message, message
+
+
+class Slope:
+    """Decides at each point, since a function may reach what autograd cannot trace only in some branch."""
+
+    def __init__(
+        self,
+        function: Callable[[Any], Any],
+        value_at: Callable[[Floats], Floats],
+        precision: float = float(np.finfo(float).eps),
+    ) -> None:
+        # Adding nothing keeps autograd from warning about a branch that returns a constant.
+        self._trace = autograd.make_vjp(lambda theta: function(theta) + 0 * theta[0])
+        self._value_at, self._precision = value_at, precision
+        self.remarks: list[Message] = []
+
+    def __call__(self, theta: Floats) -> Floats:
+        traced = self._traced(theta)
+        if traced is not None and not np.isnan(traced).any():
+            return traced
+        # autograd also gives NaN at a kink, such as that of √(x² + y²) at 0.
+        slope = central_differences(self._value_at, theta, nudges_for(theta, self._precision))
+        if traced is None and np.isfinite(slope).all():
+            self.remarks[:] = [message("note.by_differences")]
+        return slope
+
+    def _traced(self, theta: Floats) -> Floats | None:
+        with suppress(Exception):  # each library refuses autograd's numbers in its own way
+            backward, value = self._trace(theta.copy())
+            return np.asarray(backward(np.ones_like(value, dtype=float)), dtype=float)
+        return None

@@ -1,0 +1,81 @@
+"""A landscape from text: a named surface or a formula."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from gdanim.errors import InputError, did_you_mean
+from gdanim.landscapes import formula
+from gdanim.landscapes.functions import on_point_of
+from gdanim.landscapes.gradients import Slope
+from gdanim.landscapes.landscape import Landscape
+from gdanim.words.numbers import superscript
+
+LONGEST_FORMULA_WORD = 3  # such as "pi" or "xy"; any longer word was meant as a surface's name
+
+
+class Surface(NamedTuple):
+    title: str
+    formula: str
+    start: tuple[float, float]
+    window: tuple[tuple[float, float], tuple[float, float]]
+    minima: tuple[tuple[float, float], ...]
+
+
+SURFACES = {
+    "bowl": Surface("a bowl", "x^2 + y^2", (-2.4, 1.8), ((-3, 3), (-3, 3)), ((0, 0),)),
+    "ravine": Surface("a ravine", "0.1*x^2 + 2*y^2", (-5, -2), ((-6, 2), (-3, 3)), ((0, 0),)),
+    "saddle": Surface("a saddle", "x^2 - y^2", (-1.8, 0.001), ((-2, 2), (-2, 2)), ()),
+    "rosenbrock": Surface(
+        "Rosenbrock's valley", "(1 - x)^2 + 100*(y - x^2)^2", (-1.5, 1.5), ((-2, 2), (-1, 3)), ((1, 1),)
+    ),
+    "beale": Surface(
+        "Beale's function",
+        "(1.5 - x + x*y)^2 + (2.25 - x + x*y^2)^2 + (2.625 - x + x*y^3)^2",
+        (1, 1.5),
+        ((-1, 4), (-1.5, 2)),
+        ((3, 0.5),),
+    ),
+    "himmelblau": Surface(
+        "Himmelblau's function",
+        "(x^2 + y - 11)^2 + (x + y^2 - 7)^2",
+        (0, 0),
+        ((-5, 5), (-5, 5)),
+        ((3, 2), (-2.805118, 3.131312), (-3.779310, -3.283186), (3.584428, -1.848126)),
+    ),
+    "rastrigin": Surface(
+        "Rastrigin's function",
+        "20 + x^2 + y^2 - 10*cos(2*pi*x) - 10*cos(2*pi*y)",
+        (2.4, -1.6),
+        ((-3.2, 3.2), (-3.2, 3.2)),
+        ((0, 0),),
+    ),
+}
+
+
+def _typeset(text: str) -> str:
+    text = re.sub(r"\s*(?:\^|\*\*)\s*([0-9]+)(?![0-9.eE^*]|\s+\^)", lambda m: superscript(int(m[1])), text)
+    return " ".join(text.replace("**", "^").replace("*", "·").replace("-", "−").split())
+
+
+def from_text(text: str) -> Landscape:
+    name = text.strip().lower()
+    if surface := SURFACES.get(name):
+        return replace(
+            from_text(surface.formula),
+            name=surface.title,
+            default_start=surface.start,
+            window=surface.window,
+            minima=surface.minima,
+            stem=name,
+        )
+    if name.isalpha() and len(name) > LONGEST_FORMULA_WORD:
+        raise InputError(
+            f"No surface is named {text[:40]!r}; there are "
+            f"{', '.join(SURFACES)}.{did_you_mean(name, SURFACES)}"
+        )
+    function, size = formula.parse(text)
+    at_point = on_point_of(function, size)
+    slope = Slope(at_point, at_point)
+    title = f"f({', '.join(formula.VARIABLES[:size])}) = {_typeset(text)}"
+    return Landscape(title, function, slope, size, identity="".join(text.split()))

@@ -1,0 +1,1 @@
+"""What is minimised: objectives, and for a table its model and its loss. It needs only numpy."""

@@ -1,0 +1,45 @@
+"""From a table and its settings to the objective that suits them."""
+
+import numpy as np
+
+from gdanim.dataset import Dataset
+from gdanim.errors import InputError
+from gdanim.models.least_squares import LeastSquares
+from gdanim.models.linear import Linear
+from gdanim.models.linear_objective import LinearObjective
+from gdanim.models.losses.loss import Loss
+from gdanim.models.model import Model
+from gdanim.models.rows import TrainingRows
+from gdanim.models.table import TableObjective
+from gdanim.registries import LOSSES, MODELS, name_of
+from gdanim.settings import ModelSettings
+
+
+def wants_classes(settings: ModelSettings) -> bool | None:
+    """Whether y must be classes, or must stay numbers; None if y itself is to decide."""
+    if LOSSES.resolve(settings.cost).classifies:
+        return True
+    return None if settings.model is None else MODELS.resolve(settings.model).class_loss is not None
+
+
+def objective_for(dataset: Dataset, settings: ModelSettings, seed: int = 0) -> TableObjective:
+    chosen = settings.model or ("logistic" if dataset.target.labels else "linear")
+    kind: type[Model] = MODELS.resolve(chosen)
+    loss: Loss = LOSSES.resolve(settings.cost)
+    if kind.class_loss and not loss.classifies:
+        loss = kind.class_loss
+    with np.errstate(all="ignore"):
+        training = TrainingRows(dataset, settings, seed, settings.scale == "xy" and not loss.classifies)
+        model = kind(training.x, dataset.features, settings.with_defaults())
+    if not (isinstance(model, Linear) and loss.largest_bend):
+        return TableObjective(training, model, loss, settings, name_of(chosen))
+    objective = LeastSquares if loss.is_quadratic else LinearObjective
+    return objective(training, model, loss, settings, name_of(chosen))
+
+
+def linear_objective_for(dataset: Dataset, settings: ModelSettings, seed: int = 0) -> LinearObjective:
+    """For θ from elsewhere, which can be understood only as coefficients."""
+    objective = objective_for(dataset, settings, seed)
+    if not isinstance(objective, LinearObjective):
+        raise InputError("Saved θ can be drawn only for a linear or logistic model with a smooth loss.")
+    return objective

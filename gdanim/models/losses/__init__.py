@@ -1,0 +1,1 @@
+"""A file for each loss. `registries.LOSSES` names those that --cost takes."""

@@ -1,0 +1,63 @@
+"""What a loss must say about itself."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdanim.dataset import Floats
+from gdanim.words.catalogue import Message, message
+
+FLATTEST = 1e-8  # of the largest bend; a row that bends less would send Newton's step off to infinity
+
+
+@dataclass(frozen=True)
+class Loss(ABC):
+    """How wrong a model's score is for a row's y. The cost is its mean over the rows.
+
+    `scores` are (rows,) or (several, rows). Classes are coded 0 and 1.
+    """
+
+    classifies = False
+    is_quadratic = False  # if so, a linear model's cost needs no pass over the rows
+    has_bounded_slope = False
+
+    @property
+    @abstractmethod
+    def formula(self) -> Message:
+        """The cost, as the cost panel writes it."""
+
+    @property
+    def units(self) -> Message:
+        """Of the cost, when y is not standardised."""
+        return message("cost.units")
+
+    @abstractmethod
+    def values(self, scores: Floats, y: Floats) -> Floats: ...
+
+    @abstractmethod
+    def slopes(self, scores: Floats, y: Floats) -> Floats:
+        """The derivative of each value by its score."""
+
+    @property
+    def largest_bend(self) -> float | None:
+        """The most that `bends` can be. With both, a linear model gets an exact optimum."""
+        return None
+
+    def bends(self, scores: Floats, y: Floats) -> Floats:
+        """The second derivative of each value by its score."""
+        raise NotImplementedError
+
+    def parabolas(self, scores: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """(a, b) for each row, such that ½(a·Δ − b)² follows its loss when its score changes by Δ."""
+        assert self.largest_bend is not None
+        root = np.sqrt(np.maximum(self.bends(scores, y), FLATTEST * self.largest_bend))
+        return root, -self.slopes(scores, y) / root
+
+    def outputs(self, scores: Floats) -> Floats:
+        """What the scores stand for, such as probabilities."""
+        return scores
+
+    def best_constant(self, y: Floats) -> float:
+        """The one score that suits all rows best, or nearly."""
+        return float(y.mean())

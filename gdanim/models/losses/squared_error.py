@@ -1,0 +1,42 @@
+"""Squared error, halved or whole."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdanim.dataset import Floats
+from gdanim.models.losses.loss import Loss
+from gdanim.words.catalogue import Message, in_symbols, message
+
+
+@dataclass(frozen=True)
+class SquaredError(Loss):
+    """J = (weight/2m) Σ(ŷ − y)²"""
+
+    weight: int
+    is_quadratic = True
+
+    @property
+    def formula(self) -> Message:
+        return in_symbols("(1/{divisor}) Σ({y_hat} − y)²", divisor="2m" if self.weight == 1 else "m")
+
+    @property
+    def units(self) -> Message:
+        return message("cost.squared_units")
+
+    def values(self, scores: Floats, y: Floats) -> Floats:
+        return self.weight * (scores - y) ** 2 / 2
+
+    def slopes(self, scores: Floats, y: Floats) -> Floats:
+        return self.weight * (scores - y)
+
+    @property
+    def largest_bend(self) -> float:
+        return self.weight
+
+    def bends(self, scores: Floats, y: Floats) -> Floats:
+        return np.full_like(scores, self.weight)
+
+
+HALF_MSE = SquaredError(weight=1)
+MSE = SquaredError(weight=2)

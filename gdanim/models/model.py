@@ -1,0 +1,30 @@
+"""What a model must be able to do."""
+
+from typing import ClassVar, Protocol
+
+from gdanim.dataset import Floats, Variable
+from gdanim.models.losses.loss import Loss
+from gdanim.settings import ModelSettings
+
+
+class Model(Protocol):
+    """A score for each row, as a function of θ. It is made from the training rows, and holds no θ itself."""
+
+    class_loss: ClassVar[Loss | None]  # for a model of classes, the loss that it is trained by
+    size: int
+    first_number: int  # in the name of its first θ
+    penalised: Floats  # 1 for each θ that a penalty applies to, and 0 for the others
+
+    def __init__(self, x: Floats, features: tuple[Variable, ...], settings: ModelSettings) -> None: ...
+
+    def start(self, seed: int) -> Floats:
+        """A random θ."""
+
+    def inputs(self, x: Floats) -> Floats:
+        """Whatever can be worked out from the rows before θ is known, a row each."""
+
+    def predict(self, thetas: Floats, inputs: Floats) -> Floats:
+        """Scores: (rows,) for one θ, or (several, rows) for several."""
+
+    def backward(self, theta: Floats, inputs: Floats, slopes: Floats) -> Floats:
+        """The gradient by θ of Σ slopeᵢ·scoreᵢ: the chain rule, from the scores back to θ."""

@@ -1,0 +1,150 @@
+"""The exact optimum of a linear model by Newton's method, or else the reason why there is none."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdanim.dataset import Floats
+from gdanim.models import separation
+from gdanim.models.algebra import BLOCK_ROWS, chunks, null_space, reduce_rows
+from gdanim.models.losses.log_loss import LOG_LOSS, margins_of
+from gdanim.models.losses.loss import Loss
+from gdanim.models.objective import Absence
+from gdanim.models.penalty import Parabola, Penalty
+from gdanim.settings import ModelSettings
+
+NEWTON_STEPS = 120  # a far point takes about five for each of its digits
+SETTLED = 1e-6  # Newton's method has arrived when a step changes no score by more than this share
+LEVEL = 1e-9  # a fall in cost so small that the rows still in doubt have settled
+DECIDED = 12.0  # the margin of a row that is no longer in doubt: a chance of error of six in a million
+HALVINGS = 60
+EPSILON = float(np.finfo(float).eps)
+ROUNDINGS = 100  # that a mean over the rows may have gathered
+
+Mask = NDArray[np.bool_]
+
+
+class Optimum(NamedTuple):
+    theta: Floats | None
+    absence: Absence | None = None  # why `theta` is None. Separation is proved before it is claimed
+
+
+class ConvexProblem(NamedTuple):
+    """The mean loss of the scores design·θ, plus a penalty."""
+
+    design: Floats
+    y: Floats
+    loss: Loss
+    penalty: Penalty
+
+    def cost(self, theta: Floats) -> float:
+        mean = self.loss.values(self.design @ theta, self.y).mean(keepdims=True)
+        return float(self.penalty.added_to(mean, theta[None])[0])
+
+    def parabola(self, theta: Floats) -> Parabola:
+        def weighted(part: slice) -> Parabola:
+            root, pull = self.loss.parabolas(self.design[part] @ theta, self.y[part])
+            return self.design[part] * root[:, None], pull
+
+        matrix, pull = reduce_rows(map(weighted, chunks(len(self.y), BLOCK_ROWS)))
+        matrix, pull = matrix / len(self.y) ** 0.5, pull / len(self.y) ** 0.5
+        return self.penalty.bending((matrix, matrix @ theta + pull))
+
+
+class _Stage(NamedTuple):
+    """Where a step of Newton's method has led."""
+
+    theta: Floats
+    fall: float  # in cost
+    has_settled: bool
+
+
+def minimise(problem: ConvexProblem, x: Floats, settings: ModelSettings) -> Optimum:
+    """`x` and `settings` say how the design was made."""
+    may_separate = problem.loss.classifies and problem.penalty.is_absent
+    fewest_tied = len(problem.y)
+    for theta, fall, has_settled in _newton_steps(problem):
+        if has_settled and _is_pinned(problem, theta):
+            return Optimum(theta)
+        if may_separate and separation.separates(problem.design, problem.y, theta):
+            return Optimum(None, "separable")
+        if may_separate and fall < LEVEL:
+            tied = _in_doubt(problem, theta)
+            if 0 < tied.sum() < fewest_tied and _separates_but_for(tied, x, problem.y, settings):
+                return Optimum(None, "quasi-separable")
+            fewest_tied = min(fewest_tied, tied.sum())  # so that no set of rows is tried twice
+    return Optimum(None, "not found")
+
+
+def _newton_steps(problem: ConvexProblem) -> Iterator[_Stage]:
+    design = problem.design
+    theta = np.zeros(design.shape[1])
+    cost = problem.cost(theta)
+    for _ in range(NEWTON_STEPS):
+        step = problem.penalty.step_to_lowest(problem.parabola(theta), theta)
+        if (np.abs(design @ step) < SETTLED * (1 + np.abs(design @ theta))).all():
+            yield _Stage(theta + step, 0.0, has_settled=True)
+            return
+        step = _downhill_part(problem, theta, step, cost)
+        theta = theta + step
+        earlier, cost = cost, problem.cost(theta)
+        yield _Stage(theta, earlier - cost, has_settled=False)
+        if not step.any():
+            return
+
+
+def _downhill_part(problem: ConvexProblem, theta: Floats, step: Floats, cost: float) -> Floats:
+    """The step, halved until it raises the cost by no more than rounding could."""
+    rounding = EPSILON * (ROUNDINGS * cost + np.abs(problem.design).mean(axis=0) @ np.abs(theta))
+    for _ in range(HALVINGS):
+        if problem.cost(theta + step) <= cost + rounding:
+            return step
+        step = step / 2
+    return np.zeros_like(step)
+
+
+def _is_pinned(problem: ConvexProblem, theta: Floats) -> bool:
+    """Whether the steps ended because θ is right, and not because rounding hides a direction from them."""
+    if problem.penalty.l1 is not None:
+        return True
+    at_start, at_end = (null_space(problem.parabola(point)[0]) for point in (np.zeros_like(theta), theta))
+    return at_end.size <= at_start.size
+
+
+def _in_doubt(problem: ConvexProblem, theta: Floats) -> Mask:
+    return margins_of(problem.design @ theta, problem.y) < DECIDED
+
+
+def _separates_but_for(tied: Mask, x: Floats, y: Floats, settings: ModelSettings) -> bool:
+    """Whether a boundary through all the tied rows has no row on the wrong side, and some off it."""
+    with np.errstate(over="ignore"):
+        design = separation.design_around(x, tied, settings.degree, settings.intercept)
+    if not np.isfinite(design).all():
+        return False
+    boundaries = separation.boundaries_through(design[tied])
+    off = np.zeros(len(design), dtype=bool)
+    for boundary in boundaries.T:
+        off |= separation.sides(design, y, boundary) != 0
+    if not off.any() or off[tied].any():
+        return False
+    mix, in_doubt = _best_mix(design[off] @ boundaries, y[off])
+    if in_doubt.any():  # these rows overlap too, so the boundary must pass through them as well
+        more_tied = tied.copy()
+        more_tied[off] = in_doubt
+        return _separates_but_for(more_tied, x, y, settings)
+    sides = separation.sides(design, y, separation.without_noise(boundaries @ mix))
+    return bool(sides.min() == 0 and sides.max() == 1)
+
+
+def _best_mix(design: Floats, y: Floats) -> tuple[Floats, Mask]:
+    """The mix of the columns that best separates these rows, and the rows that it leaves in doubt."""
+    design = design / np.abs(design).max(axis=1, keepdims=True)  # a row's length does not change its side
+    problem = ConvexProblem(design, y, LOG_LOSS, Penalty())
+    for mix, fall, _ in _newton_steps(problem):
+        if separation.separates(design, y, mix):
+            return mix, np.zeros(len(y), dtype=bool)
+        if fall < LEVEL:
+            break
+    return mix, _in_doubt(problem, mix)

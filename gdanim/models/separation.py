@@ -1,0 +1,53 @@
+"""Proofs that log loss has no optimum.
+
+A row's margin is its score, with the sign turned so that positive means the right side. If some direction
+of θ makes no margin negative and some positive, the cost falls for ever along it. Each proof finds such
+a direction and checks it on every row.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdanim.dataset import Floats
+from gdanim.models.algebra import column_lengths, null_space
+from gdanim.models.losses.log_loss import margins_of
+
+ROUNDING = 1e-12  # a margin below this share of its terms' sizes counts as zero
+NOISE = 1e-9  # a computed direction's entries below this share of the largest are taken for zeros
+
+
+def sides(design: Floats, y: Floats, direction: Floats) -> Floats:
+    """For each row, 1 if it is on its own side, −1 if on the other, and 0 if on the boundary."""
+    margins = margins_of(design @ direction, y)
+    rounding = ROUNDING * (np.abs(design) @ np.abs(direction))
+    return np.where(np.abs(margins) > rounding, np.sign(margins), 0.0)
+
+
+def separates(design: Floats, y: Floats, direction: Floats) -> bool:
+    """Whether every row is on its own side."""
+    seems_to = (margins_of(design @ direction, y) > 0).all()  # far quicker, and usually enough to say no
+    return bool(seems_to and (sides(design, y, direction) > 0).all())
+
+
+def design_around(x: Floats, tied: NDArray[np.bool_], degree: int, intercept: bool) -> Floats:
+    """The same model's terms, in units that suit the tied rows.
+
+    Standardising by all rows will not do: beside one far point, rows that overlap would pass for ties.
+    """
+    if intercept:
+        x = x - np.quantile(x[tied], 0.5, axis=0, method="lower")
+    extent = np.abs(x[tied]).max(axis=0)
+    x = x / np.where(extent > 0, extent, 1.0)
+    powers = [x**power for power in range(1, degree + 1)]
+    design = np.column_stack([np.ones(len(x))] * intercept + powers)
+    return design / column_lengths(design[tied])
+
+
+def boundaries_through(rows: Floats) -> Floats:
+    """Columns that span the directions of θ whose boundary passes through all of these rows."""
+    return without_noise(null_space(np.asarray(np.linalg.qr(rows, "r"))))
+
+
+def without_noise(directions: Floats) -> Floats:
+    largest = np.abs(directions).max(axis=0)
+    return np.where(np.abs(directions) > NOISE * largest, directions, 0.0)

@@ -1,0 +1,270 @@
+"""The cost of a model on a table: its mean loss over the training rows, plus any penalty."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdanim.dataset import Floats, Indices
+from gdanim.errors import InputError
+from gdanim.models.algebra import BLOCK_ROWS, chunks
+from gdanim.models.differences import central_differences, nudges_for
+from gdanim.models.equation import Equation
+from gdanim.models.losses.log_loss import margins_of
+from gdanim.models.losses.loss import Loss
+from gdanim.models.model import Model
+from gdanim.models.objective import Curvature, Objective, Start
+from gdanim.models.penalty import Penalty
+from gdanim.models.rows import TrainingRows
+from gdanim.models.sampling import sample_rows
+from gdanim.settings import ModelSettings
+from gdanim.words.catalogue import Message, in_symbols, message, verbatim
+from gdanim.words.labels import Facet
+from gdanim.words.notation import Notation
+
+SKETCH_ROWS = 1000  # that the terrain is drawn from
+SCORES_AT_ONCE = 12_000  # few enough for their memory to be reused
+USUAL_REACH = 5.0  # a large weight for a standardised feature, for when the optimum is not known
+LARGEST_INPUT = 1e70  # its fourth power, which the curvature of a square holds, is still a float
+# Each step visits every row, so a run of no set length is capped by steps × rows.
+MOST_ROW_VISITS = 500_000_000
+STEP_CAP = 1_000_000
+
+CostOf = Callable[[Floats], Floats]  # a number for each row of thetas
+
+
+def in_parts(summarise: CostOf, thetas: Floats, rows: int) -> Floats:
+    """`summarise(thetas)`, for a few θ at a time, so that memory does not grow with steps × rows."""
+    parts = chunks(len(thetas), max(1, SCORES_AT_ONCE // rows))
+    return np.concatenate([np.zeros(0), *(summarise(thetas[part]) for part in parts)])
+
+
+class TableObjective(Objective):
+    """Works for any model and loss. θ is in the descent's coordinates; `predict` gives the data's units."""
+
+    has_coefficients = False
+    is_straight = False  # whether the prediction is a straight line in each feature
+    visits_rows = True
+
+    def __init__(
+        self, training: TrainingRows, model: Model, loss: Loss, asked: ModelSettings, model_name: str
+    ) -> None:
+        self.training, self.model, self.loss, self.model_name = training, model, loss, model_name
+        self.dataset, self.held_out = training.dataset, training.held_out
+        self.asked, self.settings = asked, asked.with_defaults()
+        self.size, self.rows, self.stem = model.size, len(training.y), training.dataset.name
+        strengths = (strength * model.penalised if strength else None for strength in (asked.l1, asked.l2))
+        self.penalty = Penalty(*strengths)
+        self.l1 = self.penalty.l1
+        self.classifies = loss.classifies
+        self.is_standardised = asked.scale != "none"
+        self.is_sketched = self.visits_rows and self.rows > SKETCH_ROWS
+        self.step_cap = min(STEP_CAP, MOST_ROW_VISITS // self.rows)
+        self._check_sizes()
+
+    def _check_sizes(self) -> None:
+        x = self.dataset.x
+        with np.errstate(all="ignore"):
+            extremes = self.model.inputs(np.array([x.min(axis=0), x.max(axis=0)]))
+        if not (np.abs(self.training.y).max() < LARGEST_INPUT and np.abs(extremes).max() < LARGEST_INPUT):
+            raise InputError("These numbers or their powers are too large. Scale them, or lower --degree.")
+
+    @cached_property
+    def inputs(self) -> Floats:
+        return self.model.inputs(self.training.x)
+
+    def start(self, init: Start, seed: int) -> Floats:
+        if init is None or isinstance(init, str):
+            return np.zeros(self.size) if init == "zeros" else self.model.start(seed)
+        if len(init) != self.size:
+            order = ", the intercept first" if self.has_coefficients and self.settings.intercept else ""
+            raise InputError(f"--init needs {self.size} numbers with commas between{order}; got {len(init)}.")
+        return np.array(init, dtype=float)
+
+    def _mean_loss(self, thetas: Floats, inputs: Floats, y: Floats) -> Floats:
+        def mean(some: Floats) -> Floats:
+            return np.asarray(self.loss.values(self.model.predict(some, inputs), y).mean(axis=1))
+
+        return in_parts(mean, thetas, len(y))
+
+    def cost(self, thetas: Floats) -> Floats:
+        return self.penalty.added_to(self._mean_loss(thetas, self.inputs, self.training.y), thetas)
+
+    def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
+        inputs, y = self.inputs, self.training.y
+        if rows is not None:
+            inputs, y = inputs[rows], y[rows]
+        slopes = self.loss.slopes(self.model.predict(theta, inputs), y)
+        gradient = self.model.backward(theta, inputs, slopes) / len(y)
+        return gradient if self.penalty.l2 is None else gradient + self.penalty.l2 * theta
+
+    def validation_cost(self, thetas: Floats) -> Floats | None:
+        """The loss on the held-out rows, without any penalty."""
+        if not len(self.held_out):
+            return None
+        x, y = self.dataset.x[self.held_out], self.dataset.y[self.held_out]
+        with np.errstate(all="ignore"):
+            return self._loss_on_other_rows(thetas, x, self.training.scaled(y))
+
+    def _loss_on_other_rows(self, thetas: Floats, x: Floats, y: Floats) -> Floats:
+        return self._mean_loss(thetas, self.model.inputs(x), y)
+
+    # Predictions, in the data's units.
+
+    def predictor(self, x: Floats) -> CostOf:
+        """From θ to predictions, or probabilities, at these points. Quick to call again and again."""
+        return partial(self._outputs, self.model.inputs(x))
+
+    def _outputs(self, inputs: Floats, thetas: Floats) -> Floats:
+        return self.loss.outputs(self.training.unscaled(self.model.predict(thetas, inputs)))
+
+    def predict(self, thetas: Floats, x: Floats) -> Floats:
+        parts = [self.predictor(x[part])(thetas) for part in chunks(max(len(x), 1), BLOCK_ROWS)]
+        return np.concatenate(parts, axis=-1)
+
+    @property
+    def score_name(self) -> str:
+        return "accuracy" if self.classifies else "r2"
+
+    def score(self, theta: Floats) -> float:
+        """R², or the accuracy of a classifier, on the training rows."""
+        scores, y = self.model.predict(theta, self.inputs), self.training.y
+        if self.classifies:
+            return float(np.mean((scores > 0) == y))
+        return float(1 - np.mean((scores - y) ** 2) / y.var())
+
+    def separates(self, thetas: Floats) -> NDArray[np.bool_]:
+        def least_margin(some: Floats) -> Floats:
+            return np.asarray(margins_of(self.model.predict(some, self.inputs), self.training.y).min(axis=1))
+
+        return in_parts(least_margin, thetas, self.rows) > 0
+
+    # What only a model with coefficients has.
+
+    @property
+    def term_names(self) -> list[str]:
+        """What each coefficient multiplies."""
+        return []
+
+    def coefficients(self, thetas: Floats) -> Floats:
+        """The intercept, then the coefficients, in the data's units, along the last axis."""
+        raise InputError("This model has no coefficients. Use its predict, or its theta.")
+
+    def equation(self, thetas: Floats, typical: Floats) -> Equation | None:
+        """The model written out for each θ, in a form that reads well at `typical`; None if none is short."""
+        return None
+
+    @property
+    def has_one_optimum(self) -> bool:
+        return False
+
+    # Scales.
+
+    def curvature(self, start: Floats) -> Curvature:
+        """As if the model were linear about the start, and the loss bent as much as it can everywhere."""
+        scores_at = partial(self.model.predict, inputs=self.inputs)
+        jacobian = central_differences(scores_at, start, nudges_for(start))
+        largest = (self.loss.largest_bend or 1.0) * np.linalg.norm(jacobian, ord=2) ** 2 / self.rows
+        return Curvature(float(largest + self.settings.l2) or 1.0, 0.0, is_local=True)
+
+    def reach(self, start: Floats) -> float:
+        optimum = self.optimum_near(start)
+        return USUAL_REACH if optimum is None else float(np.abs(optimum - start).max()) or 1.0
+
+    @cached_property
+    def y_variance(self) -> float:
+        """The square of a change in score that matters."""
+        return 1.0 if self.classifies else float(self.training.y.var())
+
+    def cost_scale(self, start: Floats) -> float:
+        return self.y_variance
+
+    @cached_property
+    def cost_without_features(self) -> float:
+        """The cost of giving every row the same prediction."""
+        y = self.training.y
+        return float(self.loss.values(np.full(len(y), self.loss.best_constant(y)), y).mean())
+
+    # For pictures.
+
+    @cached_property
+    def _sketch(self) -> tuple[Indices, Floats, Floats, float]:
+        """A sample of the rows, and the tilt and lift that make its cost right at an anchor."""
+        rows = sample_rows(self.rows, SKETCH_ROWS)
+        anchor = np.zeros(self.size) if self.optimum is None else self.optimum
+        tilt = self.gradient(anchor) - self.gradient(anchor, rows)
+        lift = self.cost(anchor[None])[0] - self._cost_on(rows, anchor[None])[0]
+        return rows, anchor, tilt, lift
+
+    def _cost_on(self, rows: Indices, thetas: Floats) -> Floats:
+        return self.penalty.added_to(
+            self._mean_loss(thetas, self.inputs[rows], self.training.y[rows]), thetas
+        )
+
+    def terrain(self, thetas: Floats) -> Floats:
+        if not self.is_sketched:
+            return self.cost(thetas)
+        rows, anchor, tilt, lift = self._sketch
+        return self._cost_on(rows, thetas) + (thetas - anchor) @ tilt + lift
+
+    # In words.
+
+    @property
+    def table(self) -> "TableObjective":
+        return self
+
+    @property
+    def subject(self) -> str:
+        return ", ".join(feature.name for feature in self.dataset.features)
+
+    def parameter_names(self, notation: Notation) -> list[str]:
+        return [notation.parameter(self.model.first_number + place) for place in range(self.size)]
+
+    @property
+    def formula(self) -> Message:
+        """The right side of "J = …"."""
+        penalties = " + L1" * (self.settings.l1 > 0) + " + L2" * (self.settings.l2 > 0)
+        return in_symbols("{loss}" + penalties, loss=self.loss.formula)
+
+    @property
+    def units(self) -> Message:
+        """Of the cost."""
+        is_y_scaled = self.settings.scale == "xy" and not self.classifies
+        return message("cost.standardised") if is_y_scaled else self.loss.units
+
+    def facets(self) -> dict[str, Facet]:
+        settings = self.settings
+        strengths = {"L1": settings.l1, "L2": settings.l2}
+        penalties = [
+            in_symbols("{name} = {size:exact}", name=name, size=size)
+            for name, size in strengths.items()
+            if size
+        ]
+        penalty = in_symbols("{each}", each=penalties) if penalties else message("setting.no_penalty")
+        intercept = "setting.intercept" if settings.intercept else "setting.no_intercept"
+        scale = "xy" if self.classifies and self.is_standardised else settings.scale
+        return {
+            "subject": Facet(verbatim(self.subject)),
+            "model": Facet(verbatim(self.model_name)),
+            "degree": Facet(message("setting.degree", degree=settings.degree), settings.degree > 1),
+            "basis": Facet(message("setting.basis", basis=settings.basis), is_default=not self.asked.basis),
+            "penalty": Facet(penalty, bool(penalties)),
+            "intercept": Facet(message(intercept), not settings.intercept),
+            "cost": Facet(verbatim(settings.cost if isinstance(settings.cost, str) else repr(settings.cost))),
+            "scale": Facet(message(f"setting.scale.{scale}"), is_notable=True),
+            "validation": Facet(
+                message("setting.held_out", share=settings.validation), settings.validation > 0
+            ),
+        }
+
+    def is_same(self, other: Objective | None) -> bool:
+        table = other.table if other else None
+        if table is None or table is self:
+            return table is self
+        return (
+            replace(self.settings, model=self.model_name) == replace(table.settings, model=table.model_name)
+            and self.dataset.has_rows_of(table.dataset)
+            and np.array_equal(self.held_out, table.held_out)
+        )
