@@ -11,7 +11,7 @@ import imageio_ffmpeg
 import numpy as np
 from measure import GDANIM, timed
 
-from gdanim.recipes import listed
+from gdanim.jobs.recipes import listed
 from gdanim.settings import flag_of
 
 

@@ -6,7 +6,7 @@ import tomli_w
 from jobs import by_cli, by_worker, encoder_alone, write_table
 from measure import GDANIM, side_by_side, watched
 
-from gdanim.recipes import load_lesson
+from gdanim.jobs.lessons import load_lesson
 from gdanim.settings import OPTIMIZERS, PANELS
 
 SIZES = {
@@ -59,7 +59,7 @@ def sweep(folder: Path, seed: int) -> None:
             _report(name, size, [by_cli(job), by_worker("api", in_python)], folder, job)
 
         options = [f"--{name}={value}" for name, value in picture.items()]
-        lesson = {key: value for key, value in load_lesson("momentum").items() if key != "about"}
+        lesson = {key: value for key, value in load_lesson("momentum").as_table().items() if key != "about"}
         lesson |= picture | {"output": "out.gif"}
         (folder / "two.toml").write_text(
             tomli_w.dumps({"animation": [lesson, lesson | {"output": "out.mp4"}]}), "utf-8"

@@ -9,7 +9,7 @@ from jobs import by_cli, by_worker, encoder_alone, write_table
 from measure import GDANIM, side_by_side, timed, watched
 
 from gdanim.data import bundled
-from gdanim.recipes import lesson_names, load_lesson
+from gdanim.jobs.lessons import lesson_names, load_lesson
 from gdanim.settings import PANELS
 
 DEFAULT = {"data": "penguins"}
@@ -156,7 +156,11 @@ def engine(folder: Path, seed: int) -> None:
 
 
 def lessons(folder: Path, seed: int) -> None:
-    course = {"animation": [load_lesson(name) | {"output": f"lessons/{name}.gif"} for name in lesson_names()]}
+    course = {
+        "animation": [
+            load_lesson(name).as_table() | {"output": f"lessons/{name}.gif"} for name in lesson_names()
+        ]
+    }
     (folder / "course.toml").write_text(tomli_w.dumps(course), encoding="utf-8")
     first, *again = (timed([*GDANIM, "build", "course.toml"], folder) for _ in range(4))
     slow = timed(

@@ -5,7 +5,7 @@ import runpy
 from pathlib import Path
 
 from gdanim.cli import cli
-from gdanim.recipes import lesson_names, load_lesson
+from gdanim.jobs.lessons import lesson_names, load_lesson
 
 ROOT = Path(__file__).resolve().parents[1]
 OPENING = """# Gallery
@@ -24,7 +24,7 @@ with contextlib.chdir(ROOT / "outputs"):
         cli(["lesson", name, "-o", f"{name}.gif", *small], standalone_mode=False)
         lesson = load_lesson(name)
         page.append(
-            f"## {name}\n\n{lesson['about']}\n\n    gdanim lesson {name}\n\n"
-            f"![{lesson['title']}](../outputs/{name}.gif)\n"
+            f"## {name}\n\n{lesson.about}\n\n    gdanim lesson {name}\n\n"
+            f"![{lesson.options['title']}](../outputs/{name}.gif)\n"
         )
 (ROOT / "docs" / "gallery.md").write_text("\n".join(page), encoding="utf-8")

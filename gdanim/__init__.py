@@ -8,11 +8,11 @@ from gdanim.errors import GdanimError, GdanimWarning, InputError, OutputError
 if TYPE_CHECKING:
     from gdanim.animation import Animation, animate
     from gdanim.api import fit, landscape, race, replay
-    from gdanim.building import build
     from gdanim.descent.history import History
     from gdanim.descent.optimizers.optimizer import Optimizer, Step
     from gdanim.descent.record import Record
-    from gdanim.exploring import explore
+    from gdanim.exploring.exploration import explore
+    from gdanim.jobs.building import build
     from gdanim.recording.recorder import Recorder
 
 __version__ = "0.2.0"
@@ -40,12 +40,12 @@ __all__ = [
 _HOMES = {
     "animation": ("Animation", "animate"),
     "api": ("fit", "landscape", "race", "replay"),
-    "building": ("build",),
+    "jobs.building": ("build",),
     "descent.history": ("History",),
     "descent.optimizers.optimizer": ("Optimizer", "Step"),
     "descent.record": ("Record",),
     "recording.recorder": ("Recorder",),
-    "exploring": ("explore",),
+    "exploring.exploration": ("explore",),
 }
 
 

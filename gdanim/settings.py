@@ -79,6 +79,7 @@ def one_of(*names: str) -> Parser:
             raise ValueError(f"must be one of {', '.join(names)}, not {value!r}.{did_you_mean(name, names)}")
         return name
 
+    parse.choices = names  # type: ignore[attr-defined]
     return parse
 
 
@@ -199,10 +200,21 @@ def _iterations(value: Any) -> tuple[int, ...]:
 
 
 def option(
-    default: Any, parse: Parser, metavar: str, help: str, *, off: str = "", repeats: bool = False
+    default: Any,
+    parse: Parser,
+    metavar: str,
+    help: str,
+    *,
+    off: str = "",
+    repeats: bool = False,
+    accepts: str = "",
 ) -> Any:
-    """A settings field. `off` is the flag that turns a switch off; one that `repeats` takes a list."""
+    """A settings field. `off` is the flag that turns a switch off; one that `repeats` takes a list.
+
+    `accepts` is the type that Python may pass, where that is wider than the field's own.
+    """
     metadata = {"parse": parse, "metavar": metavar, "help": help, "off": off, "repeats": repeats}
+    metadata["accepts"] = accepts
     return field(default=default, metadata=metadata)
 
 
@@ -212,13 +224,20 @@ class ReadSettings:
     """What a file may leave open."""
 
     skip_rows: int = option(0, whole(0, 10**7), "N", "Lines to pass over at the top of the file.")
-    sheet: str | None = option(None, text, "NAME", "A workbook's sheet, by name or number.")
+    sheet: str | None = option(
+        None, text, "NAME", "A workbook's sheet, by name or number.", accepts="str | int"
+    )
     delimiter: str | None = option(None, text, "CHAR", "What separates cells: a character, tab or space.")
     decimal: str | None = option(None, one_of(".", ","), ".|,", "The decimal mark.")
     encoding: str | None = option(None, text, "NAME", "The encoding, if not UTF-8, UTF-16 or cp1252.")
     day_first: bool | None = option(None, switch, "", "How to read 03/04/2024.", off="month_first")
     missing: tuple[float, ...] | None = option(
-        None, _missing_codes, "CODE", "A number that stands for a missing cell, or none.", repeats=True
+        None,
+        _missing_codes,
+        "CODE",
+        "A number that stands for a missing cell, or none.",
+        repeats=True,
+        accepts="float | Sequence[float] | Literal['none']",
     )
 
 
@@ -228,9 +247,15 @@ class ModelSettings:
     """What is minimised."""
 
     model: str | type | None = option(
-        None, piece_of(MODELS, "backward"), "|".join(MODELS), "Default: logistic when y is two classes."
+        None,
+        piece_of(MODELS, "backward"),
+        "|".join(MODELS),
+        "Default: logistic when y is two classes.",
+        accepts="str | type[Model]",
     )
-    positive: str | None = option(None, _label, "LABEL", "The class coded 1; all others are 0.")
+    positive: str | None = option(
+        None, _label, "LABEL", "The class coded 1; all others are 0.", accepts="str | float"
+    )
     degree: int = option(1, whole(1, MAX_DEGREE), "N", "Fit a polynomial in each feature.")
     basis: str | None = option(
         None,
@@ -240,7 +265,11 @@ class ModelSettings:
     )
     scale: str = option("xy", one_of("xy", "x", "none"), "xy|x|none", "What to standardise.")
     cost: str | object = option(
-        "half-mse", piece_of(LOSSES, "slopes"), "|".join(LOSSES), "(1/2m)Σe² or (1/m)Σe²."
+        "half-mse",
+        piece_of(LOSSES, "slopes"),
+        "|".join(LOSSES),
+        "(1/2m)Σe² or (1/m)Σe².",
+        accepts="str | Loss",
     )
     l1: float = option(0.0, number(), "A", "Add A·Σ|θ| to the cost.")
     l2: float = option(0.0, number(), "A", "Add (A/2)·Σθ² to the cost.")
@@ -273,16 +302,30 @@ class OptimizerSettings:
 @dataclass(frozen=True)
 class _RunSettings:
     lr: float | None = option(None, number(above=True), "A", "Learning rate. Default: from the curvature.")
-    optimizer: str | object = option("gd", _optimizer, "NAME", f"One of {', '.join(OPTIMIZERS)}.")
+    optimizer: str | object = option(
+        "gd",
+        _optimizer,
+        "NAME",
+        f"One of {', '.join(OPTIMIZERS)}.",
+        accepts="str | Rule | Optimizer | type[Optimizer]",
+    )
     init: str | tuple[float, ...] | None = option(
-        None, _start, "zeros|random|A,B", "The start, intercept first. Default for a table: random."
+        None,
+        _start,
+        "zeros|random|A,B",
+        "The start, intercept first. Default for a table: random.",
+        accepts="str | ArrayLike",
     )
     steps: int | None = option(None, whole(0, MAX_STEPS), "N", "Take N steps. Default: until converged.")
     epochs: int | None = option(None, whole(0, MAX_STEPS), "N", "Take N passes over the rows.")
     tol: float | None = option(None, number(above=True), "T", "Stop once the cost falls by less than T.")
     batch_size: int | None = option(None, whole(1, 10**9), "N", "Rows per step. Default: all.")
     schedule: str | Callable[[int], float] | None = option(
-        None, _schedule, "NAME:ARGS", "step:EVERY,FACTOR, exponential:FACTOR, inverse:STEPS or cosine:STEPS."
+        None,
+        _schedule,
+        "NAME:ARGS",
+        "step:EVERY,FACTOR, exponential:FACTOR, inverse:STEPS or cosine:STEPS.",
+        accepts="str | Callable[[int], float]",
     )
     seed: int = option(10, whole(0, 2**32 - 1), "N", "Seeds the random start, shuffles and split.")
     label: str | None = option(None, text, "TEXT", "The run's name in the legend.")
@@ -361,6 +404,10 @@ def names_in(*groups: type) -> list[str]:
 
 
 OPTIMIZER_SETTINGS = names_in(OptimizerSettings)
+TABLE_OPTIONS = names_in(ReadSettings, ModelSettings, DescentSettings)
+LANDSCAPE_OPTIONS = [name for name in names_in(DescentSettings) if name != "batch_size"]
+REPLAY_OPTIONS = [*names_in(ReadSettings, ModelSettings), "label"]
+EXPLORE_OPTIONS = [*names_in(ReadSettings), "positive", "theme", "font", "title"]
 PICTURE_OPTIONS = names_in(PictureSettings)
 # What a run can have of its own, so that a list of values is a race. All runs share one coding of y.
 RACE_SHORTHANDS = [name for name in names_in(ModelSettings, DescentSettings) if name != "positive"]
@@ -370,13 +417,18 @@ def picture_options_in(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: options[name] for name in PICTURE_OPTIONS if name in options}
 
 
+def main_name(name: str) -> str:
+    """The option that a synonym or an opposite, such as `start` or `no_intercept`, belongs to."""
+    return SYNONYMS.get(name) or OPPOSITES.get(name) or name
+
+
 def canonical(options: Mapping[str, Any], allowed: Iterable[str]) -> dict[str, Any]:
     """The options that were given, under their main names. Any other name is an error."""
     allowed = list(allowed)
     result = {}
     for typed, value in options.items():
         name = typed.lstrip("-").replace("-", "_").lower()
-        main = SYNONYMS.get(name) or OPPOSITES.get(name) or name
+        main = main_name(name)
         if main not in allowed:
             if main in OPTIONS:
                 raise InputError(f"The option {typed!r} does not apply here.")

@@ -7,14 +7,13 @@ import pytest
 from support import cli_json, redraw, run_cli
 
 import gdanim
-from gdanim import job
-from gdanim.recipes import lesson_names, load_lesson
-from gdanim.settings import picture_options_in
+from gdanim.jobs import running
+from gdanim.jobs.lessons import lesson_names, load_lesson
 
 
 @cache
 def runs(name):
-    return job.fit(load_lesson(name)).runs
+    return running.fit(load_lesson(name)).runs
 
 
 def digits(*values, places=6):
@@ -107,10 +106,8 @@ def test_local_minima():
 @pytest.mark.parametrize("name", lesson_names())
 def test_every_lesson_is_listed_and_moves(name):
     lesson = load_lesson(name)
-    assert any(
-        line.split(None, 1) == [name, lesson["about"]] for line in run_cli("lesson").stdout.splitlines()
-    )
-    scene = gdanim.animate(runs(name), **picture_options_in(lesson)).scene()
+    assert any(line.split(None, 1) == [name, lesson.about] for line in run_cli("lesson").stdout.splitlines())
+    scene = gdanim.animate(runs(name), **lesson.picture).scene()
     assert (redraw(scene, 0) != redraw(scene, scene.moments[-1])).any(axis=2).sum() > 2000
 
 

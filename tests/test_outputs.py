@@ -15,8 +15,9 @@ from hypothesis import strategies as st
 from support import refusal, run_cli
 
 import gdanim
-from gdanim import job
 from gdanim.files import Staging, staging
+from gdanim.jobs import running
+from gdanim.jobs.job import Job
 
 SMALL = ["--size", "320x180", "--frames", 3]
 EVERYTHING = [
@@ -74,7 +75,7 @@ def test_ctrl_c_keeps_the_history_and_frees_the_default_name():
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        job.render({"history": "h.csv", "frames": 3, "size": "320x180"}, progress=interrupt)
+        running.render(Job(history="h.csv", options={"frames": 3, "size": "320x180"}), progress=interrupt)
     assert contents() == {"h.csv": b"mine"}
 
 
@@ -219,6 +220,6 @@ def test_a_replay_is_given_no_data_that_the_user_did_not_name(monkeypatch):
     monkeypatch.setattr(
         gdanim.api, "replay", lambda path, **options: asked.append(options) or [gdanim.fit(data="line")]
     )
-    job.fit({"replay": "log.csv"})
-    job.fit({"replay": "log.csv", "data": "line"})
+    running.fit(Job.from_table({"replay": "log.csv"}))
+    running.fit(Job.from_table({"replay": "log.csv", "data": "line"}))
     assert asked == [{}, {"data": "line"}]

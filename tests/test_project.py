@@ -11,7 +11,7 @@ import pytest
 
 import gdanim
 from gdanim import settings
-from gdanim.recipes import lesson_names
+from gdanim.jobs.lessons import lesson_names
 
 ROOT = Path(__file__).parents[1]
 LEAVES = ["errors", "settings", "notation", "dataset", "files"]

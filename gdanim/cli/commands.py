@@ -8,9 +8,10 @@ from typing import Any
 
 import click
 
-from gdanim.adapting import adapted
-from gdanim.cli.options import Decorated, SectionedCommand, given, options_of
+from gdanim.cli.options import Decorated, SectionedCommand, given, options_of, options_of_job
 from gdanim.cli.terminal import describe_output, print_json, print_outcome, progress_bar
+from gdanim.jobs.job import Job
+from gdanim.jobs.lessons import adapted, lesson_names, load_lesson
 from gdanim.settings import DescentSettings, ModelSettings, PictureSettings, ReadSettings
 
 
@@ -24,32 +25,11 @@ def _all(*decorators: Callable[[Any], Any]) -> Callable[[Decorated], Decorated]:
 
 
 _json = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
-_training = _all(
-    click.option(
-        "--run",
-        multiple=True,
-        metavar='"A=1 B=2"',
-        help="One run of a race, over the shared options. Repeats.",
-    ),
-    click.option("--history", metavar="FILE.csv", help="Write θ and the cost at every iteration."),
-)
-_fitting = _all(
-    click.option("--x", multiple=True, metavar="COL", help="A feature, by name or 1-based number. Repeats."),
-    click.option("--y", metavar="COL", help="The target."),
-    options_of(DescentSettings, ModelSettings, ReadSettings),
-)
+_training = options_of_job("run", "history")
+_fitting = _all(options_of_job("x", "y"), options_of(DescentSettings, ModelSettings, ReadSettings))
 _table = _all(click.argument("data", required=False), _fitting)
 _picture = _all(
-    click.option(
-        "-o",
-        "--output",
-        multiple=True,
-        metavar="FILE",
-        help=".gif, .mp4, .webm, .html, .png, .svg, .pdf or folder/. Repeats. Default: a new GIF.",
-    ),
-    click.option(
-        "--embed", metavar="KIND", help="Print a snippet: html, markdown, quarto, revealjs or latex."
-    ),
+    options_of_job("output", "embed"),
     click.option("--show", is_flag=True, help="Play it in a window."),
     click.option("--save-recipe", metavar="FILE.toml", help="Write the recipe that reproduces it."),
     _json,
@@ -57,21 +37,21 @@ _picture = _all(
 )
 
 
-def _render(options: dict[str, Any], lesson: dict[str, Any] | None = None, stem: str | None = None) -> None:
-    from gdanim import job
+def _render(options: dict[str, Any], lesson: Job | None = None, stem: str | None = None) -> None:
+    from gdanim.jobs import running
 
     as_json, show, recipe_path = (options.pop(name) for name in ("as_json", "show", "save_recipe"))
-    whole = given(options) if lesson is None else adapted(lesson, given(options))
+    job = Job.from_table(given(options)) if lesson is None else adapted(lesson, given(options))
     with progress_bar("Working") as progress:
-        outcome = job.render(whole, progress=progress, show=show, recipe_path=recipe_path, stem=stem)
-    print_outcome(outcome, as_json, snippets_only="embed" in whole)
+        outcome = running.render(job, progress=progress, show=show, recipe_path=recipe_path, stem=stem)
+    print_outcome(outcome, as_json, snippets_only=job.embed is not None)
 
 
 @click.command(cls=SectionedCommand)
 @_table
 @_picture
 @_training
-@click.option("--replay", metavar="FILE.csv", help="Animate saved θ values instead of training.")
+@options_of_job("replay")
 def render(**options: Any) -> None:
     """Train on a table, animate and report.
 
@@ -92,10 +72,12 @@ def fit(predict: tuple[str, ...], compare: bool, as_json: bool, **options: Any) 
 
     DATA is as for render.
     """
-    from gdanim import job
+    from gdanim.jobs import running
 
     with progress_bar("Training") as progress:
-        outcome = job.fit(given(options), compare=compare, predict=predict, progress=progress)
+        outcome = running.fit(
+            Job.from_table(given(options)), compare=compare, predict=predict, progress=progress
+        )
     print_outcome(outcome, as_json)
 
 
@@ -134,13 +116,11 @@ def lesson(name: str | None, **options: Any) -> None:
 
     Any option replaces the lesson's own, as in: gdanim lesson three-rates --lr 0.4
     """
-    from gdanim.recipes import lesson_names, load_lesson
-
     if name is not None:
         name = name.strip().lower().replace("_", "-")
         _render(options, load_lesson(name), stem=name)
         return
-    lessons = {each: load_lesson(each)["about"] for each in lesson_names()}
+    lessons = {each: load_lesson(each).about for each in lesson_names()}
     if options["as_json"]:
         print_json({"lessons": lessons})
     else:
@@ -156,7 +136,7 @@ def lesson(name: str | None, **options: Any) -> None:
 @_json
 def build(recipe: str, force: bool, jobs: int | None, as_json: bool) -> None:
     """Render every animation in a recipe that has changed."""
-    from gdanim import building
+    from gdanim.jobs import building
 
     with progress_bar("Building") as progress:
         results = building.build(recipe, force=force, jobs=jobs, progress=progress)

@@ -7,10 +7,10 @@ import click
 
 from gdanim.cli.options import SectionedCommand, given, options_of
 from gdanim.cli.terminal import print_json
-from gdanim.settings import ModelSettings, PictureSettings, ReadSettings
+from gdanim.settings import EXPLORE_OPTIONS, ModelSettings, PictureSettings, ReadSettings
 
 _GROUPS = (ModelSettings, PictureSettings)
-_UNUSED = {item.name for group in _GROUPS for item in fields(group)} - {"positive", "theme", "font", "title"}
+_UNUSED = {item.name for group in _GROUPS for item in fields(group)} - set(EXPLORE_OPTIONS)
 
 
 @click.command(cls=SectionedCommand)
@@ -26,9 +26,9 @@ def explore(as_json: bool, **options: Any) -> None:
 
     DATA is as for render.
     """
-    from gdanim import exploring
+    from gdanim.exploring.exploration import explore as explore_table
 
-    exploration = exploring.explore(**given(options))
+    exploration = explore_table(**given(options))
     for note in exploration.notes:
         click.echo(note, err=True)
     if as_json:

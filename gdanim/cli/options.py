@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from gdanim import settings
+from gdanim.jobs.job import JOB_KEYS
 from gdanim.settings import DescentSettings, ModelSettings, PictureSettings, ReadSettings, flag_of
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
@@ -57,6 +58,18 @@ def options_of(*groups: type, without: tuple[str, ...] = ()) -> Callable[[Decora
             [item for group in groups for item in fields(group) if item.name not in without]
         ):
             command = _option(item)(command)
+        return command
+
+    return decorate
+
+
+def options_of_job(*names: str) -> Callable[[Decorated], Decorated]:
+    def decorate(command: Decorated) -> Decorated:
+        for name in reversed(names):
+            key = JOB_KEYS[name].metadata
+            flags = filter(None, [key["short"], flag_of(name)])
+            option = click.option(*flags, multiple=key["repeats"], metavar=key["metavar"], help=key["help"])
+            command = option(command)
         return command
 
     return decorate

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from gdanim.job import Outcome
+    from gdanim.jobs.running import Outcome
 
 PATIENCE = 0.5  # seconds of work before a bar is worth showing
 

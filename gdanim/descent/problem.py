@@ -11,7 +11,7 @@ from gdanim.words.catalogue import WORDS, Message
 
 Problem.logistic = property(lambda self: self.classifies)
 Problem.basis = property(lambda self: self.model.basis)
-Problem.plain = lambda self, thetas: self.coefficients(thetas)
+Problem.plain = lambda self, thetas: self.coefficients.of(thetas)
 Problem.output = lambda self, scores: self.loss.outputs(self.training.unscaled(scores))
 Problem.y_spread = property(lambda self: self.training.y_spread)
 Problem.y_centre = property(lambda self: self.training.y_centre)

@@ -7,7 +7,15 @@ from typing import Any
 from gdanim import settings
 from gdanim.errors import InputError
 from gdanim.registries import OPTIMIZERS
-from gdanim.settings import MAX_RUNS, OPTIMIZER_SETTINGS, RACE_SHORTHANDS, DescentSettings, flag_of
+from gdanim.settings import (
+    MAX_RUNS,
+    OPTIMIZER_SETTINGS,
+    RACE_SHORTHANDS,
+    DescentSettings,
+    ModelSettings,
+    ReadSettings,
+    flag_of,
+)
 from gdanim.words.numbers import counted
 
 RunSpec = str | Mapping[str, Any]  # "optimizer=momentum lr=0.6", or the same as a dict
@@ -69,7 +77,24 @@ def split_race(
     return shared, own
 
 
-def expand(
+def table_race(
+    options: Mapping[str, Any], specs: RunSpec | Iterable[RunSpec]
+) -> tuple[ReadSettings, list[tuple[ModelSettings, DescentSettings]]]:
+    """How to read the table, and each run's settings."""
+    shared = settings.canonical(options, settings.TABLE_OPTIONS)
+    runs = _expand(shared, specs, RACE_SHORTHANDS)
+    entrants = [(settings.build(ModelSettings, run), settings.build(DescentSettings, run)) for run in runs]
+    return settings.build(ReadSettings, shared), entrants
+
+
+def landscape_race(options: Mapping[str, Any], specs: RunSpec | Iterable[RunSpec]) -> list[DescentSettings]:
+    shared = settings.canonical(options, settings.LANDSCAPE_OPTIONS)
+    return [
+        settings.build(DescentSettings, run) for run in _expand(shared, specs, settings.LANDSCAPE_OPTIONS)
+    ]
+
+
+def _expand(
     options: Mapping[str, Any], specs: RunSpec | Iterable[RunSpec], allowed: Iterable[str]
 ) -> list[dict[str, Any]]:
     """Canonical options for each run."""

@@ -198,12 +198,12 @@ class Record:
     @property
     def intercept(self) -> float:
         """The final intercept, in the data's units."""
-        return float(self._model().coefficients(self.theta_at(self.steps))[0])
+        return float(self._model().coefficients.of(self.theta_at(self.steps))[0])
 
     @property
     def coefficients(self) -> Floats:
         """The final coefficients in the data's units: x, x², … for each feature in turn."""
-        return self._model().coefficients(self.theta_at(self.steps))[1:]
+        return self._model().coefficients.of(self.theta_at(self.steps))[1:]
 
     def predict(self, x: Any) -> Floats:
         """The final model at new points, in the data's units; probabilities for a classifier."""
@@ -249,7 +249,7 @@ class Record:
     def __repr__(self) -> str:
         text = f"{type(self).__name__} of {self.label}: {WORDS.say(self.outcome)}"
         if self.table and self.table.has_coefficients and self.table.size <= MOST_PRINTED:
-            names = [WORDS.say("report.intercept"), *self.table.term_names]
+            names = [WORDS.say("report.intercept"), *self.table.coefficients.names]
             terms = zip(names, [self.intercept, *self.coefficients], strict=True)
             text += "; " + ", ".join(f"{name} {significant(value, 6)}" for name, value in terms)
         notes = [*(self.dataset.notes if self.dataset else ()), *self.notes]

@@ -28,7 +28,7 @@ def jsonable(value: Any) -> Any:
 
 
 def _fit_of(table: TableObjective, theta: Floats) -> dict[str, Any]:
-    intercept, *coefficients = table.coefficients(theta) if table.has_coefficients else [None]
+    intercept, *coefficients = table.coefficients.of(theta) if table.has_coefficients else [None]
     return {"intercept": intercept, "coefficients": coefficients, table.score_name: table.score(theta)}
 
 
@@ -125,7 +125,7 @@ def _comparison(table: TableObjective, fits: Mapping[str, Fit]) -> Comparison:
     score = message(f"report.{table.score_name}")
     if not table.has_coefficients:
         return Comparison([score], {heading: [fit[table.score_name]] for heading, fit in fits.items()})
-    terms = [verbatim(name) for name in table.term_names]
+    terms = [verbatim(name) for name in table.coefficients.names]
     if len(terms) == len(table.dataset.features):  # then each is a slope
         dated = zip(terms, table.dataset.features, strict=True)
         terms = [message("report.per_day", term=term) if feature.is_date else term for term, feature in dated]

@@ -3,7 +3,6 @@
 import numpy as np
 
 from gdanim.dataset import Dataset
-from gdanim.errors import InputError
 from gdanim.models.least_squares import LeastSquares
 from gdanim.models.linear import Linear
 from gdanim.models.linear_objective import LinearObjective
@@ -35,11 +34,3 @@ def objective_for(dataset: Dataset, settings: ModelSettings, seed: int = 0) -> T
         return TableObjective(training, model, loss, settings, name_of(chosen))
     objective = LeastSquares if loss.is_quadratic else LinearObjective
     return objective(training, model, loss, settings, name_of(chosen))
-
-
-def linear_objective_for(dataset: Dataset, settings: ModelSettings, seed: int = 0) -> LinearObjective:
-    """For θ from elsewhere, which can be understood only as coefficients."""
-    objective = objective_for(dataset, settings, seed)
-    if not isinstance(objective, LinearObjective):
-        raise InputError("Saved θ can be drawn only for a linear or logistic model with a smooth loss.")
-    return objective

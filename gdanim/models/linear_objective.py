@@ -1,4 +1,4 @@
-"""A linear model's cost. It is convex, so it has coefficients, an exact optimum and a known curvature."""
+"""A linear model's cost under a smooth loss. It is convex, so its optimum and curvature are known."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,7 +8,7 @@ import numpy as np
 
 from gdanim.dataset import Floats
 from gdanim.errors import InputError
-from gdanim.models import equation, newton
+from gdanim.models import newton
 from gdanim.models.algebra import BLOCK_ROWS, chunks, null_space, reduce_rows
 from gdanim.models.linear import Linear
 from gdanim.models.losses.loss import Loss
@@ -18,9 +18,7 @@ from gdanim.models.rows import TrainingRows
 from gdanim.models.table import TableObjective
 from gdanim.settings import ModelSettings
 from gdanim.words.catalogue import Message, message
-from gdanim.words.numbers import superscript
 
-MOST_TERMS_WRITTEN = 4
 # A coefficient of zero has no relative error, so it is measured against this share of a size that matters.
 SMALLEST_COEFFICIENT = 1e-3
 ROUNDING = 1e-7  # of a θ that is huge beside its natural size
@@ -35,56 +33,12 @@ def blocks_of(model: Linear, x: Floats, y: Floats) -> Iterator[tuple[Floats, Flo
 
 class LinearObjective(TableObjective):
     model: Linear
-    has_coefficients = True
 
     def __init__(
         self, training: TrainingRows, model: Linear, loss: Loss, asked: ModelSettings, model_name: str
     ) -> None:
         super().__init__(training, model, loss, asked, model_name)
         self.has_bounded_gradient = loss.has_bounded_slope and self.penalty.l2 is None
-        self.is_straight = asked.degree == 1 and not loss.classifies
-        with np.errstate(all="ignore"):
-            self._to_coefficients = model.basis.to_coefficients() * training.y_spread
-
-    # Coefficients, in the data's units.
-
-    @property
-    def _terms(self) -> list[tuple[int, int]]:
-        powers = range(1, self.settings.degree + 1)
-        return [(feature, power) for feature in range(len(self.dataset.features)) for power in powers]
-
-    @property
-    def term_names(self) -> list[str]:
-        names = [feature.name for feature in self.dataset.features]
-        return [names[feature] + (superscript(power) if power > 1 else "") for feature, power in self._terms]
-
-    def coefficients(self, thetas: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            coefficients = thetas @ self._to_coefficients.T
-        coefficients[..., 0] += self.training.y_centre
-        return coefficients
-
-    def theta_for(self, coefficients: Floats) -> Floats:
-        """The reverse of `coefficients`, for rows that have an intercept only if the model does."""
-        first = 0 if self.settings.intercept else 1
-        with np.errstate(all="ignore"):
-            beyond_zero = coefficients - self.coefficients(np.zeros(self.size))[first:]
-            return beyond_zero @ np.linalg.inv(self._to_coefficients[first:]).T
-
-    def scores_at(self, thetas: Floats, x: Floats) -> Floats:
-        """In the data's units; for a classifier, log-odds."""
-        return self.training.unscaled(self.model.predict(thetas, self.model.inputs(x)))
-
-    def equation(self, thetas: Floats, typical: Floats) -> equation.Equation | None:
-        dataset, terms = self.dataset, self._terms
-        if self.size > MOST_TERMS_WRITTEN:
-            return None
-        has_date = any(feature.is_date for feature in dataset.features)
-        if not (has_date or equation.cancels(dataset, terms, self.coefficients(typical))):
-            return equation.Equation(self.coefficients(thetas), terms, self.settings.intercept)
-        if len(dataset.features) > 1:
-            return None
-        return equation.from_origin(dataset, terms, lambda x: self.scores_at(thetas, x))
 
     # Curvature.
 
@@ -190,8 +144,8 @@ class LinearObjective(TableObjective):
         varies = spread > CONSTANT_SPREAD * np.abs(terms).max(axis=0)
         natural = self.y_variance**0.5 / np.where(varies, spread, 1.0)
         with np.errstate(all="ignore"):
-            floor = SMALLEST_COEFFICIENT * np.abs(self._to_coefficients) @ natural
-            sizes = np.maximum(np.abs(self.coefficients(self.optimum)), floor)
+            floor = SMALLEST_COEFFICIENT * np.abs(self.coefficients.per_theta) @ natural
+            sizes = np.maximum(np.abs(self.coefficients.of(self.optimum)), floor)
         return natural + ROUNDING * np.abs(self.optimum), np.where(sizes > 0, sizes, np.inf)
 
     def miss(self, thetas: Floats) -> Floats:
@@ -203,7 +157,7 @@ class LinearObjective(TableObjective):
         with np.errstate(all="ignore"):
             # Coefficients of a very high degree overflow; fmax passes over them.
             in_coefficients = np.fmax.reduce(
-                np.abs(error @ self._to_coefficients.T) / for_coefficients, axis=1
+                np.abs(error @ self.coefficients.per_theta.T) / for_coefficients, axis=1
             )
         miss: Floats = np.fmax((np.abs(error) / for_theta).max(axis=1), in_coefficients)
         if self.l1 is not None and self.flat_directions.size:

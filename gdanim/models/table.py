@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from gdanim.dataset import Floats, Indices
 from gdanim.errors import InputError
 from gdanim.models.algebra import BLOCK_ROWS, chunks
+from gdanim.models.coefficients import Coefficients, Equation
 from gdanim.models.differences import central_differences, nudges_for
-from gdanim.models.equation import Equation
+from gdanim.models.linear import Linear
 from gdanim.models.losses.log_loss import margins_of
 from gdanim.models.losses.loss import Loss
 from gdanim.models.model import Model
@@ -44,8 +45,6 @@ def in_parts(summarise: CostOf, thetas: Floats, rows: int) -> Floats:
 class TableObjective(Objective):
     """Works for any model and loss. θ is in the descent's coordinates; `predict` gives the data's units."""
 
-    has_coefficients = False
-    is_straight = False  # whether the prediction is a straight line in each feature
     visits_rows = True
 
     def __init__(
@@ -63,6 +62,10 @@ class TableObjective(Objective):
         self.is_sketched = self.visits_rows and self.rows > SKETCH_ROWS
         self.step_cap = min(STEP_CAP, MOST_ROW_VISITS // self.rows)
         self._check_sizes()
+        self._coefficients = Coefficients(model, training, asked) if isinstance(model, Linear) else None
+        self.has_coefficients = self._coefficients is not None
+        # Whether the prediction is a straight line in each feature.
+        self.is_straight = self.has_coefficients and asked.degree == 1 and not loss.classifies
 
     def _check_sizes(self) -> None:
         x = self.dataset.x
@@ -144,17 +147,14 @@ class TableObjective(Objective):
     # What only a model with coefficients has.
 
     @property
-    def term_names(self) -> list[str]:
-        """What each coefficient multiplies."""
-        return []
-
-    def coefficients(self, thetas: Floats) -> Floats:
-        """The intercept, then the coefficients, in the data's units, along the last axis."""
-        raise InputError("This model has no coefficients. Use its predict, or its theta.")
+    def coefficients(self) -> Coefficients:
+        if self._coefficients is None:
+            raise InputError("This model has no coefficients. Use its predict, or its theta.")
+        return self._coefficients
 
     def equation(self, thetas: Floats, typical: Floats) -> Equation | None:
         """The model written out for each θ, in a form that reads well at `typical`; None if none is short."""
-        return None
+        return self.coefficients.equation(thetas, typical) if self.has_coefficients else None
 
     @property
     def has_one_optimum(self) -> bool:

@@ -49,8 +49,8 @@ def _columns(run: Record) -> dict[str, Floats]:
     columns |= {f"theta_{i}": values for i, values in enumerate(run.theta.T, table.model.first_number)}
     if not table.has_coefficients:
         return columns
-    names = ["intercept", *(f"coef_{i}_{name}" for i, name in enumerate(table.term_names, start=1))]
-    return columns | dict(zip(names, table.coefficients(run.theta).T, strict=True))
+    names = ["intercept", *(f"coef_{i}_{name}" for i, name in enumerate(table.coefficients.names, start=1))]
+    return columns | dict(zip(names, table.coefficients.of(run.theta).T, strict=True))
 
 
 def _about(run: Record, label: str) -> str:

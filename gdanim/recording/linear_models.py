@@ -8,7 +8,7 @@ from gdanim.dataset import Dataset, Floats, Indices
 from gdanim.descent.probes import Scores
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
-from gdanim.models.assembly import linear_objective_for
+from gdanim.models.assembly import objective_for
 from gdanim.models.losses.log_loss import sigmoid
 from gdanim.recording import losses
 from gdanim.recording.matching import Candidate, Match, best_match
@@ -134,8 +134,8 @@ def _with_problem(record: Record, match: Match, levels: Floats | None) -> Record
     )
     record = replace(record, sampled=None, own_cost=not (match.is_verbatim and match.multiple == weight))
     if levels is None or not is_squared:
-        return replace(record, problem=linear_objective_for(dataset, settings))
-    line = linear_objective_for(as_numbers(dataset, levels), replace(settings, model="linear"))
+        return replace(record, problem=objective_for(dataset, settings))
+    line = objective_for(as_numbers(dataset, levels), replace(settings, model="linear"))
     if record.probes.kind == "curve":
         return replace(record, problem=line, dataset=line.dataset)
     return replace(record, problem=line, scores=Scores(levels, float(levels.mean())))

@@ -10,9 +10,9 @@ from gdanim.descent.record import Record
 from gdanim.descent.stopping import OVERFLOWING
 from gdanim.descent.verdict import Verdict
 from gdanim.errors import InputError
-from gdanim.models.assembly import linear_objective_for
-from gdanim.models.linear_objective import LinearObjective
+from gdanim.models.assembly import objective_for
 from gdanim.models.losses.squared_error import MSE
+from gdanim.models.table import TableObjective
 from gdanim.recording import losses, theta_columns
 from gdanim.recording.endings import judged, without_overflow
 from gdanim.recording.history_file import SavedRun
@@ -48,7 +48,7 @@ def replay_run(
             names = ["" if column in columns else name for column, name in enumerate(names)]
             costs = theta_columns.costs_in(names, values)
             problem, plain = _foreign_run(problems, values[:, columns], theta_names, costs)
-            theta = problem.theta_for(plain)
+            theta = problem.coefficients.theta_for(plain)
         iterations = theta_columns.iterations_in(names, values)
         cost = problem.cost(theta)
         known = np.isfinite(theta).all(axis=1)
@@ -70,9 +70,9 @@ def replay_run(
         return judged(without_overflow(record))
 
 
-def _problems(dataset: Dataset, model: ModelSettings, seed: int) -> list[LinearObjective]:
+def _problems(dataset: Dataset, model: ModelSettings, seed: int) -> list[TableObjective]:
     """The model asked for; and, if it is logistic only by default, a line through the same two values."""
-    problem = linear_objective_for(dataset, model, seed)
+    problem = objective_for(dataset, model, seed)
     if not problem.classifies or model.model is not None:
         return [problem]
     try:
@@ -81,21 +81,21 @@ def _problems(dataset: Dataset, model: ModelSettings, seed: int) -> list[LinearO
         return [problem]
     notes = tuple(note for note in dataset.notes if not (dataset.target.name in note and " coded " in note))
     numbers = replace(as_numbers(dataset, levels), notes=notes)
-    return [problem, linear_objective_for(numbers, replace(model, model="linear"), seed)]
+    return [problem, objective_for(numbers, replace(model, model="linear"), seed)]
 
 
-def _noting(problem: LinearObjective, note: str) -> LinearObjective:
+def _noting(problem: TableObjective, note: str) -> TableObjective:
     dataset = replace(problem.dataset, notes=(*problem.dataset.notes, note))
-    return linear_objective_for(dataset, problem.asked, problem.training.seed)
+    return objective_for(dataset, problem.asked, problem.training.seed)
 
 
-def _is_zero_one(problem: LinearObjective) -> bool:
+def _is_zero_one(problem: TableObjective) -> bool:
     return problem.dataset.target.labels == ("0", "1")
 
 
 def _own_run(
     saved: SavedRun, names: list[str], dataset: Dataset, model: ModelSettings, is_named: bool
-) -> tuple[LinearObjective, Floats]:
+) -> tuple[TableObjective, Floats]:
     """Options may change how the run's θ is scaled, or scored."""
     theta = saved.values[:, [name.startswith("theta_") for name in names]]
     plain = saved.values[:, [name == "intercept" or name.startswith("coef_") for name in names]]
@@ -114,23 +114,23 @@ def _own_run(
             raise InputError("This history was saved from other data.")
         problem = trained_on[0] if trained_on else _noting(problem, OTHER_ROWS)
     if model != as_saved:
-        problem = linear_objective_for(
+        problem = objective_for(
             problem.dataset, replace(model, model=model.model or problem.settings.model), saved.seed
         )
     # The saved θ is exact, but only on the rows that it was scaled by.
     if theta.shape[1] == problem.size and np.allclose(
-        problem.coefficients(theta[[0, -1]]), plain[[0, -1]], rtol=1e-7, atol=0
+        problem.coefficients.of(theta[[0, -1]]), plain[[0, -1]], rtol=1e-7, atol=0
     ):
         return problem, theta
-    return problem, problem.theta_for(plain[:, 1 - problem.settings.intercept :])
+    return problem, problem.coefficients.theta_for(plain[:, 1 - problem.settings.intercept :])
 
 
-def _reproduces(problem: LinearObjective, theta: Floats, plain: Floats, cost: Floats) -> bool:
+def _reproduces(problem: TableObjective, theta: Floats, plain: Floats, cost: Floats) -> bool:
     """Standardised data has the same costs in any units, so the coefficients are compared too."""
     if theta.shape[1] != problem.size:
         return False
     ends = theta[[0, -1]]
-    ours = np.column_stack([problem.cost(ends), problem.coefficients(ends)])
+    ours = np.column_stack([problem.cost(ends), problem.coefficients.of(ends)])
     theirs = np.column_stack([cost, plain])[[0, -1]]
     floor = NEGLIGIBLE * np.abs(theirs).max(axis=0)
     floor[1] += NEGLIGIBLE * np.abs(problem.dataset.y).max()  # an intercept of zero is all rounding
@@ -138,8 +138,8 @@ def _reproduces(problem: LinearObjective, theta: Floats, plain: Floats, cost: Fl
 
 
 def _foreign_run(
-    problems: list[LinearObjective], plain: Floats, names: list[str], costs: dict[str, Floats]
-) -> tuple[LinearObjective, Floats]:
+    problems: list[TableObjective], plain: Floats, names: list[str], costs: dict[str, Floats]
+) -> tuple[TableObjective, Floats]:
     """The model that these values belong to, and the values with their intercept first."""
     first = problems[0]
     moved = np.roll(plain, int(first.settings.intercept), axis=1)
@@ -162,31 +162,31 @@ def _foreign_run(
     return problem, plain
 
 
-def _last_cost(problem: LinearObjective, plain: Floats) -> float:
-    return float(problem.cost(problem.theta_for(plain[-1:]))[0])
+def _last_cost(problem: TableObjective, plain: Floats) -> float:
+    return float(problem.cost(problem.coefficients.theta_for(plain[-1:]))[0])
 
 
-def _least_cost(problem: LinearObjective) -> float:
+def _least_cost(problem: TableObjective) -> float:
     return 0.0 if problem.optimum is None else float(problem.cost(problem.optimum[None])[0])
 
 
-def _excess_cost(problem: LinearObjective, plain: Floats) -> float:
+def _excess_cost(problem: TableObjective, plain: Floats) -> float:
     return (_last_cost(problem, plain) - _least_cost(problem)) / problem.y_variance
 
 
-def _descends(problem: LinearObjective, plain: Floats) -> bool:
+def _descends(problem: TableObjective, plain: Floats) -> bool:
     """Whether these values shed most of their excess cost, as other numbers would only by a fluke."""
     return _excess_cost(problem, plain) < _excess_cost(problem, plain[:1]) / 2
 
 
-def _fits_only_when_moved(problem: LinearObjective, plain: Floats, moved: Floats) -> bool:
+def _fits_only_when_moved(problem: TableObjective, plain: Floats, moved: Floats) -> bool:
     good = 2 * _least_cost(problem) + GOOD_FIT * problem.y_variance
     return _last_cost(problem, moved) < good < _last_cost(problem, plain) / 4
 
 
 def _by_cost(
-    problems: list[LinearObjective], orders: list[Floats], costs: dict[str, Floats]
-) -> tuple[LinearObjective, Floats]:
+    problems: list[TableObjective], orders: list[Floats], costs: dict[str, Floats]
+) -> tuple[TableObjective, Floats]:
     """The file's own cost tells which model it was, and whether it was trained on this data at all."""
     readings = {
         candidate: (problem, order)
@@ -215,31 +215,31 @@ def _by_cost(
     )
 
 
-def _candidates(problem: LinearObjective, plain: Floats) -> list[Candidate]:
+def _candidates(problem: TableObjective, plain: Floats) -> list[Candidate]:
     x, y = problem.dataset.x[problem.training.indices], problem.dataset.y[problem.training.indices]
     checks = checks_among(plain, len(y))
     checks = checks[(np.abs(plain[checks]) < OVERFLOWING**0.5).all(axis=1) | (checks == 0)]
-    scores = problem.scores_at(problem.theta_for(plain[checks]), x)
+    scores = problem.coefficients.scores_at(problem.coefficients.theta_for(plain[checks]), x)
     codes = y if problem.classifies else None
     found = candidates_for(checks, scores, plain[checks], problem.settings.intercept, y, codes)
     return [each for each in found if (each.loss in losses.OF_SCORES) == problem.classifies]
 
 
-def _penalty(problem: LinearObjective, candidate: Candidate) -> Floats:
+def _penalty(problem: TableObjective, candidate: Candidate) -> Floats:
     """What the options' --l1 and --l2 add to the mean loss, at each check."""
     l1, l2 = candidate.penalties
     return (problem.settings.l1 * l1 + problem.settings.l2 * l2) / _weight(problem)
 
 
-def _weight(problem: LinearObjective) -> int:
+def _weight(problem: TableObjective) -> int:
     """The cost, as a multiple of the loss that candidates use: squared error is halved there."""
     return 2 if problem.loss == MSE else 1
 
 
-def _with_penalty(problem: LinearObjective, l1: float, l2: float) -> LinearObjective:
+def _with_penalty(problem: TableObjective, l1: float, l2: float) -> TableObjective:
     """A penalty that the cost reveals is part of the model, unless the options set one, or rescale θ."""
     model = problem.settings
     if not (l1 or l2) or model.l1 or model.l2 or model.scale != "none":
         return problem
     weight = _weight(problem)
-    return linear_objective_for(problem.dataset, replace(model, l1=weight * l1, l2=weight * l2))
+    return objective_for(problem.dataset, replace(model, l1=weight * l1, l2=weight * l2))

@@ -23,7 +23,7 @@ _PARAMETER = re.compile(r".*(theta|beta|param|θ|β).*|([a-z]|th|var|col(umn)?)?
 
 
 def _terms(problem: TableObjective) -> list[str]:
-    return [name.lower() for name in problem.term_names]
+    return [name.lower() for name in problem.coefficients.names]
 
 
 def theta_columns(problem: TableObjective, names: list[str], width: int) -> list[int]:
@@ -40,7 +40,7 @@ def theta_columns(problem: TableObjective, names: list[str], width: int) -> list
     if names and not columns:
         raise not_theta(names)
     if len(columns) != problem.size:
-        wanted = ", ".join(["the intercept"] * problem.settings.intercept + problem.term_names[:8])
+        wanted = ", ".join(["the intercept"] * problem.settings.intercept + problem.coefficients.names[:8])
         raise InputError(
             f"The history has {counted(len(columns), 'column')} of θ, and this model needs {problem.size}: "
             f"{wanted}. Give any other column a header: iteration or cost."

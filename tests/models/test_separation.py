@@ -113,7 +113,7 @@ def test_converged_means_scikit_learns_coefficients_and_stopped_means_not(kind, 
 @pytest.mark.parametrize("far", [9999999, 1e4, 1e11])
 def test_a_far_point_on_its_own_side_changes_no_coefficient(far):
     run = gdanim.fit([1, 2, 3, 4, 5, 6, far], [*OVERLAPPING, 1], steps=1)
-    np.testing.assert_allclose(run.problem.coefficients(run.optimum), [-4.2491, 1.21403], rtol=1e-4)
+    np.testing.assert_allclose(run.problem.coefficients.of(run.optimum), [-4.2491, 1.21403], rtol=1e-4)
     assert "separable" not in repr(run)
 
 

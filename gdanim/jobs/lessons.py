@@ -1,11 +1,17 @@
-"""A lesson under the user's own options."""
+"""The ready-made lessons, and a lesson under the user's own options."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from gdanim import settings
 from gdanim.descent.race_settings import raced_in, split_race, takes
+from gdanim.errors import InputError, did_you_mean
+from gdanim.jobs.job import Job, Table
+from gdanim.jobs.recipes import load_recipe
 from gdanim.settings import OPTIMIZER_SETTINGS
+
+LESSONS = Path(__file__).parents[1] / "lessons"
 
 # What a lesson sets for its own numbers, and which of the user's options would make that false or useless.
 _TRAINING = {"run", "x", "y", *settings.names_in(settings.ModelSettings, settings.DescentSettings)} - {
@@ -23,7 +29,26 @@ _OUTDATED_BY = {
 _SETS_THE_TERMS = {"x", "degree", "intercept"}
 
 
-def adapted(lesson: Mapping[str, Any], typed: Mapping[str, Any]) -> dict[str, Any]:
+def lesson_names() -> list[str]:
+    """In the order in which a course meets them, which their files' numbers give."""
+    return [path.stem.partition("-")[2] for path in sorted(LESSONS.glob("*.toml"))]
+
+
+def load_lesson(name: str) -> Job:
+    names = lesson_names()
+    if name not in names:
+        raise InputError(
+            f"There is no lesson named {name!r}; `gdanim lesson` lists them.{did_you_mean(name, names)}"
+        )
+    (job,) = load_recipe(next(LESSONS.glob(f"??-{name}.toml")))
+    return job
+
+
+def adapted(lesson: Job, typed: Mapping[str, Any]) -> Job:
+    return Job.from_table(_with_options(lesson.as_table(), typed))
+
+
+def _with_options(lesson: Table, typed: Mapping[str, Any]) -> Table:
     """An option replaces the lesson's wherever it sets one, or else goes to every run; a race, its race."""
     kept = {
         name: value for name, value in lesson.items() if typed.keys().isdisjoint(_OUTDATED_BY.get(name, ()))

@@ -5,15 +5,15 @@ import signal
 import sys
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Any, Literal
 
-from gdanim import settings
 from gdanim.errors import GdanimError, InputError
 from gdanim.files import Claims, PathLike, expanded, printable_repr, reporting, resolved
-from gdanim.ledger import Ledger
-from gdanim.recipes import Job, inputs_of, listed, load_recipe, outputs_of
+from gdanim.jobs.job import Job, listed
+from gdanim.jobs.ledger import Ledger
+from gdanim.jobs.recipes import load_recipe
 
 if TYPE_CHECKING:
     from ctypes import c_bool
@@ -74,26 +74,31 @@ def build(
 
 
 def _name_of(job: Job) -> str:
-    return ", ".join(listed(job.get("output")) + listed(job.get("history")))
+    return ", ".join([*job.output, *listed(job.history)])
 
 
 def _checked(jobs: list[Job], recipe: Path, ledger: Ledger, force: bool) -> dict[int, str]:
-    """Check the whole recipe, and return the fingerprint of each job that needs rendering, by index."""
+    """Check the whole recipe, and return the fingerprint of each job that needs rendering, by index.
+
+    A job that names no output is given one, in place.
+    """
     folder = resolved(recipe.parent)
     claims = Claims(folder)
-    for source in {recipe.name, *(source for job in jobs for source in inputs_of(job))}:
+    for source in {recipe.name, *(source for job in jobs for source in job.inputs.values())}:
         claims.protect(source, "an input of this recipe")
     waiting: dict[int, str] = {}
     mistakes: dict[str, list[int]] = {}
     for index, job in enumerate(jobs):
         number = index + 1
         try:
-            _name_output(job, recipe.stem if len(jobs) == 1 else f"{recipe.stem}-{number}")
+            jobs[index] = job = _with_an_output(
+                job, recipe.stem if len(jobs) == 1 else f"{recipe.stem}-{number}"
+            )
             _confine(job, folder, claims, role=f"already written by animation {number}")
             fingerprint = ledger.fingerprint(job)
             # A job that is current passed this check when it was built, and the check loads numpy.
             if force or not ledger.is_current(_name_of(job), fingerprint):
-                from gdanim.checking import check_job
+                from gdanim.jobs.checking import check_job
 
                 check_job(job, folder)
                 waiting[index] = fingerprint
@@ -115,18 +120,19 @@ def _listing(mistakes: dict[str, list[int]], recipe: Path) -> str:
     return "\n".join([*lines, "Nothing was rendered."])
 
 
-def _name_output(job: Job, stem: str) -> None:
-    if not listed(job.get("output")):
-        from gdanim.export import default_suffix
+def _with_an_output(job: Job, stem: str) -> Job:
+    if job.output:
+        return job
+    from gdanim.export import default_suffix
 
-        job["output"] = stem + default_suffix(settings.picture_options_in(job), job.get("embed"))
+    return replace(job, output=(stem + default_suffix(job.picture, job.embed),))
 
 
 def _confine(job: Job, folder: Path, claims: Claims, role: str) -> None:
     """A recipe may come from anyone: it writes only inside its folder, and never over what it reads."""
-    if job.get("data") == "-" or job.get("replay") == "-":
+    if "-" in job.inputs.values():
         raise InputError("A recipe cannot read standard input. Name a file, or type the data in.")
-    for output in outputs_of(job):
+    for output in job.outputs:
         # Away from Windows, C:/talks would pass for a folder named "C:".
         is_foreign = PureWindowsPath(output).is_absolute() and not Path(output).is_absolute()
         if is_foreign or not resolved(folder / expanded(output)).is_relative_to(folder):
@@ -153,11 +159,11 @@ def _stop_if_asked(done: int = 0, total: int = 0) -> None:
 
 def _render_one(job: Job) -> tuple[Built, list[str]]:
     """The result, and everything that was written."""
-    from gdanim.job import render
+    from gdanim.jobs.running import render
 
     try:
         _stop_if_asked()
-        for output in outputs_of(job):
+        for output in job.outputs:
             with reporting(output):
                 expanded(output).parent.mkdir(parents=True, exist_ok=True)
         outcome = render(job, progress=_stop_if_asked)

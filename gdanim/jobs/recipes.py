@@ -1,40 +1,19 @@
-"""Recipe files: TOML tables whose keys are the command line's options. One table, with defaults, is a job."""
+"""Reading recipes: TOML tables whose keys are the command line's options. Each describes a job."""
 
-import os
 import re
 import tomllib
 from collections.abc import Mapping
-from datetime import datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gdanim import settings
 from gdanim.descent.race_settings import options_of_run
-from gdanim.errors import InputError, did_you_mean
-from gdanim.files import PathLike, expanded, resolved, still_names
-
-if TYPE_CHECKING:
-    from gdanim.dataset import Dataset
+from gdanim.errors import InputError
+from gdanim.jobs.job import JOB_KEYS, Job, Table, listed
 
 VERSION = 1
 MAX_BYTES = 50_000_000
 MAX_ANIMATIONS = 1000
-LESSONS = Path(__file__).with_name("lessons")
-
-_COLUMN = (str, int)
-# What a job holds besides settings: the types of its values, and whether it may list several.
-JOB_KEYS: dict[str, tuple[tuple[type, ...], bool]] = {
-    "about": ((str,), False),
-    "data": ((str, dict), False),
-    "landscape": ((str,), False),
-    "replay": ((str,), False),
-    "x": (_COLUMN, True),
-    "y": (_COLUMN, False),
-    "output": ((str,), True),
-    "history": ((str,), False),
-    "embed": ((str,), False),
-    "run": ((str, dict), True),
-}
 
 _LONGEST_QUOTED = 100  # characters of a faulty line
 # What a line that is not TOML looks like, and the cure. The first match is offered.
@@ -50,28 +29,6 @@ _SLIPS = {
     r"=\s*(?!true|false)(?i:true|false)$": "Write true and false in lower case.",
     r"""=(?!\s*(-?[\d.]+|true|false)$)[^"'\[{]+$""": 'Put text in quotes, as in size = "960x540".',
 }
-
-Job = dict[str, Any]
-
-
-def listed(value: Any) -> list[Any]:
-    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
-
-
-def _input_keys(job: Mapping[str, Any]) -> list[str]:
-    keys = [key for key in ("data", "replay") if isinstance(job.get(key), str)]
-    return keys + ["font"] * str(job.get("font")).lower().endswith(settings.FONT_SUFFIXES)
-
-
-def inputs_of(job: Mapping[str, Any]) -> list[str]:
-    return [job[key] for key in _input_keys(job)]
-
-
-def outputs_of(job: Mapping[str, Any]) -> list[str]:
-    """Every file and folder that the job's options name, with several stills counted one by one."""
-    at = settings.parse_option("at", job["at"]) if "at" in job else ()
-    pictures = [name for output in listed(job.get("output")) for name in still_names(output, at)]
-    return pictures + listed(job.get("history"))
 
 
 def _check_distinct(table: Mapping[str, Any], allowed: list[str]) -> None:
@@ -93,7 +50,7 @@ def _portable(key: str, path: str) -> str:
     return path.replace("\\", "/")
 
 
-def canonical_job(table: Mapping[str, Any], also_allowed: tuple[str, ...] = ()) -> Job:
+def _canonical(table: Mapping[str, Any], also_allowed: tuple[str, ...] = ()) -> Table:
     allowed = [*JOB_KEYS, *settings.OPTIONS, *also_allowed]
     _check_distinct(table, allowed)
     job = settings.canonical(table, allowed)
@@ -101,7 +58,7 @@ def canonical_job(table: Mapping[str, Any], also_allowed: tuple[str, ...] = ()) 
         if value == [] and key in settings.RACE_SHORTHANDS:
             raise InputError(f"{key} is an empty list. Give it a value, or remove the line.")
     for key in job.keys() & JOB_KEYS.keys():
-        types, repeats = JOB_KEYS[key]
+        types, repeats = (JOB_KEYS[key].metadata[fact] for fact in ("types", "repeats"))
         for value in listed(job[key]) if repeats else [job[key]]:
             if type(value) not in types or (isinstance(value, str) and "\0" in value):
                 raise InputError(f"{key} cannot be {value!r:.60}.")
@@ -109,13 +66,13 @@ def canonical_job(table: Mapping[str, Any], also_allowed: tuple[str, ...] = ()) 
         if strays := [key for key in run if key in JOB_KEYS or key in settings.PICTURE_OPTIONS]:
             raise InputError(f"{strays[0]} is not an option of one run. Move it above the first run.")
         _check_distinct(run, list(settings.OPTIONS))
-    for key in job.keys() & {*_input_keys(job), "output", "history"}:
+    for key in job.keys() & {*Job.from_table(job).inputs, "output", "history"}:
         paths = [_portable(key, path) for path in listed(job[key])]
         job[key] = paths if isinstance(job[key], list) else paths[0]
     return job
 
 
-def _with_defaults(defaults: Job, own: Job) -> Job:
+def _with_defaults(defaults: Table, own: Table) -> Table:
     if "landscape" in own:  # what describes the shared table does not apply
         about_tables = {
             "data",
@@ -181,7 +138,7 @@ def _jobs_in(document: dict[str, Any]) -> list[Job]:
         raise InputError(
             "Unknown option 'defaults'. Shared options go at the top, above the first [[animation]]."
         )
-    defaults = canonical_job(document, also_allowed=("version", "animation"))
+    defaults = _canonical(document, also_allowed=("version", "animation"))
     tables = listed(defaults.pop("animation", {}))
     if not all(isinstance(table, dict) for table in tables):
         raise InputError("write each animation under a line that reads [[animation]].")
@@ -190,84 +147,10 @@ def _jobs_in(document: dict[str, Any]) -> list[Job]:
     jobs = []
     for number, table in enumerate(tables, start=1):
         try:
-            own = canonical_job(table)
+            own = _canonical(table)
         except InputError as error:
             raise InputError(f"animation {number}: {error}") from None
-        jobs.append(_with_defaults(defaults, own))
-    if not any(jobs):
+        jobs.append(Job.from_table(_with_defaults(defaults, own)))
+    if not any(job.as_table() for job in jobs):
         raise InputError('it describes no animation. Start with a line such as data = "penguins".')
     return jobs
-
-
-def lesson_names() -> list[str]:
-    """In the order in which a course meets them, which their files' numbers give."""
-    return [path.stem.partition("-")[2] for path in sorted(LESSONS.glob("*.toml"))]
-
-
-def load_lesson(name: str) -> Job:
-    names = lesson_names()
-    if name not in names:
-        raise InputError(
-            f"There is no lesson named {name!r}; `gdanim lesson` lists them.{did_you_mean(name, names)}"
-        )
-    (job,) = load_recipe(next(LESSONS.glob(f"??-{name}.toml")))
-    return job
-
-
-def _stored(options: Mapping[str, Any]) -> dict[str, Any]:
-    table = {}
-    for name, value in options.items():
-        if isinstance(value, list | tuple) and len(value) == 1 and name != "run":
-            value = value[0]
-        if name == "run":
-            value = [
-                _stored(settings.canonical(options_of_run(spec), settings.OPTIONS)) for spec in listed(value)
-            ]
-        elif name in settings.RACE_SHORTHANDS and settings.is_repeated(name, value):
-            value = [settings.parse_option(name, item) for item in value]
-        elif name in settings.OPTIONS and name not in ("size", "max_size"):
-            value = settings.parse_option(name, value)  # numbers as numbers, however they were typed
-        table[name.replace("_", "-")] = value
-    return table
-
-
-def _typed_in(dataset: "Dataset") -> Job:
-    columns: dict[str, list[Any]] = {}
-    for variable, values in zip((*dataset.features, dataset.target), (*dataset.x.T, dataset.y), strict=True):
-        columns[variable.name] = values.tolist()
-        if variable.labels:
-            columns[variable.name] = [variable.labels[int(code)] for code in values]
-        elif variable.is_date:
-            columns[variable.name] = [datetime(1970, 1, 1) + timedelta(days=days) for days in values]
-    names = list(columns)
-    return {"data": columns, "x": names[:-1], "y": names[-1]}
-
-
-def recipe_text(job: Job, path: PathLike, dataset: "Dataset | None") -> str:
-    """The recipe that reproduces a job, with its paths relative to where the recipe will lie."""
-    import tomli_w
-
-    folder = resolved(expanded(path).parent)
-
-    def relative(source: str) -> str:
-        target = resolved(source)
-        return (Path(os.path.relpath(target, folder)) if target.drive == folder.drive else target).as_posix()
-
-    def inside(output: str) -> str:
-        name = relative(output) if resolved(output).is_relative_to(folder) else Path(output).name
-        is_folder = output.endswith(("/", os.sep)) or expanded(output).is_dir()
-        return name + "/" * is_folder
-
-    job = dict(job)
-    if dataset and "data" in job and isinstance(source := job["data"], str) and _is_stream(source):
-        reading = settings.names_in(settings.ReadSettings)
-        job = {key: value for key, value in job.items() if key not in reading} | _typed_in(dataset)
-    job |= {key: relative(job[key]) for key in _input_keys(job) if expanded(job[key]).is_file()}
-    job |= {key: [inside(each) for each in listed(job[key])] for key in ("output", "history") if key in job}
-    ordered = {key: job[key] for key in (*JOB_KEYS, *settings.OPTIONS) if key in job and job[key] != []}
-    return tomli_w.dumps({"version": VERSION} | _stored(ordered))
-
-
-def _is_stream(source: str) -> bool:
-    """Standard input or a pipe cannot be read again, so its rows go into the recipe."""
-    return source == "-" or (os.path.exists(source) and not os.path.isfile(source))

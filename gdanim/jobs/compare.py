@@ -33,7 +33,7 @@ def scikit_learn_fits(table: TableObjective, seed: int) -> dict[str, dict[str, A
                 raise InputError(
                     "--compare: scikit-learn overflows on these features. Use --scale xy."
                 ) from None
-        plain = table.coefficients(
+        plain = table.coefficients.of(
             np.append(np.ravel(estimator.intercept_)[: model.intercept], estimator.coef_)
         )
         fits[type(estimator).__name__] = {

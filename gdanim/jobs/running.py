@@ -1,24 +1,24 @@
 """One job, top to bottom: train, save, report. The command line, recipes and lessons all come here."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from gdanim import api, export
 from gdanim.animation import animate, check_window
-from gdanim.checking import check_suffix
 from gdanim.data import bundled, typed_point
-from gdanim.descent.history import History
 from gdanim.descent.loop import Progress
+from gdanim.descent.race_settings import table_race
 from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning
 from gdanim.files import Claims, PathLike, Staging, check_writable
 from gdanim.jobs import summary
-from gdanim.recipes import inputs_of, listed, outputs_of, recipe_text
-from gdanim.settings import PICTURE_OPTIONS, picture_options_in
+from gdanim.jobs.checking import check_sources, check_suffix
+from gdanim.jobs.job import Job, listed
+from gdanim.jobs.saving import recipe_text
 from gdanim.words.catalogue import WORDS
 
 
@@ -44,24 +44,25 @@ class Outcome:
         return "\n".join(lines)
 
 
-def _train(job: Mapping[str, Any], progress: Progress | None) -> list[Record]:
-    others = (*PICTURE_OPTIONS, "output", "embed", "history", "about", "replay")
-    options = {name: value for name, value in job.items() if name not in others}
-    if "replay" in job:
-        return api.replay(job["replay"], **options)
-    if "landscape" not in job:
-        options.setdefault("data", bundled.DEFAULT)
-    return list(api.race(progress=progress, **options))
+def _train(job: Job, progress: Progress | None) -> list[Record]:
+    check_sources(job)
+    x = job.x or None
+    if job.replay is not None:
+        return api.replay(job.replay, x, job.y, data=job.data, **job.training)
+    if job.landscape is not None:
+        return list(api.race(landscape=job.landscape, run=job.run, progress=progress, **job.training))
+    data = bundled.DEFAULT if job.data is None else job.data
+    return list(api.race(x, job.y, data=data, run=job.run, progress=progress, **job.training))
 
 
-def _check_files(job: Mapping[str, Any], recipe_path: PathLike | None = None) -> None:
+def _check_files(job: Job, recipe_path: PathLike | None = None) -> None:
     claims = Claims()
-    for source in inputs_of(job):
+    for source in job.inputs.values():
         claims.protect(source, "this job's input")
-    for path in [*outputs_of(job), *listed(recipe_path)]:
+    for path in [*job.outputs, *listed(recipe_path)]:
         claims.claim(path)
     for flag, path, suffix in (
-        ("--history", job.get("history"), ".csv"),
+        ("--history", job.history, ".csv"),
         ("--save-recipe", recipe_path, ".toml"),
     ):
         if path is not None:
@@ -69,30 +70,31 @@ def _check_files(job: Mapping[str, Any], recipe_path: PathLike | None = None) ->
             check_writable(path)
 
 
-def _stage_history(staging: Staging, job: Mapping[str, Any], outcome: Outcome) -> None:
-    if "history" in job:
+def _stage_history(staging: Staging, job: Job, outcome: Outcome) -> None:
+    if job.history is not None:
         from gdanim.recording.history_file import write_history
 
-        with staging.writing(job["history"]) as draft:
+        with staging.writing(job.history) as draft:
             write_history(outcome.runs, draft)
-        outcome.notes.append(f"Wrote {job['history']}.")
+        outcome.notes.append(f"Wrote {job.history}.")
 
 
 def fit(
-    job: Mapping[str, Any],
+    job: Job,
     *,
     compare: bool = False,
     predict: tuple[str, ...] = (),
     progress: Progress | None = None,
 ) -> Outcome:
-    """Train and report. `job` is a recipe's table, with canonical names."""
+    """Train and report."""
     _check_files(job)
     runs = _train(job, progress)
     outcome = Outcome(runs, summary.notes(runs))
-    if compare and isinstance(runs[0], History) and runs[0].table:
-        from gdanim.compare import scikit_learn_fits
+    if compare and runs[0].table:
+        from gdanim.jobs.compare import scikit_learn_fits
 
-        outcome.extras["compare"] = scikit_learn_fits(runs[0].table, runs[0].plan.settings.seed)
+        _, [(_, first), *_] = table_race(job.training, job.run)
+        outcome.extras["compare"] = scikit_learn_fits(runs[0].table, first.seed)
     if predict:
         assert runs[0].dataset is not None
         points = [typed_point(runs[0].dataset, text) for text in predict]
@@ -105,7 +107,7 @@ def fit(
 
 
 def render(
-    job: Mapping[str, Any],
+    job: Job,
     *,
     progress: Progress | None = None,
     show: bool = False,
@@ -113,8 +115,8 @@ def render(
     stem: str | None = None,
 ) -> Outcome:
     """Train, animate and report. With no output and no window, `stem` or the data names a file."""
-    picture = picture_options_in(job)
-    paths, embed = listed(job.get("output")), job.get("embed")
+    picture = job.picture
+    paths, embed = list(job.output), job.embed
     saves = bool(paths) or not show
     export.picture_settings(picture)
     if saves:
@@ -134,7 +136,7 @@ def render(
                 outcome.outputs = [_described(output) for output in outputs]
             if recipe_path is not None:
                 named = paths or [output["path"] for output in outcome.outputs]
-                text = recipe_text({**job, "output": named}, recipe_path, runs[0].dataset)
+                text = recipe_text(replace(job, output=tuple(named)), recipe_path, runs[0].dataset)
                 with staging.writing(recipe_path) as draft:
                     draft.write_bytes(text.encode(errors="replace"))
                 outcome.notes.append(f"Wrote {recipe_path}.")

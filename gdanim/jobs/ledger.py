@@ -12,7 +12,7 @@ from typing import Any
 import gdanim
 from gdanim.errors import OutputError
 from gdanim.files import FRAME_NAME, expanded, replacing
-from gdanim.recipes import Job, inputs_of
+from gdanim.jobs.job import Job
 
 SAVE_EVERY = 1.0  # seconds; saving the whole ledger after each animation would take quadratic time
 
@@ -44,8 +44,8 @@ class Ledger:
 
     def fingerprint(self, job: Job) -> str:
         """Take it before rendering, so that a file edited meanwhile counts as changed."""
-        digests = [self._digest(source) for source in inputs_of(job)]
-        return _hash_of([gdanim.__version__, sorted(job.items()), digests])
+        digests = [self._digest(source) for source in job.inputs.values()]
+        return _hash_of([gdanim.__version__, job.as_table(), digests])
 
     def _state(self, written: Sequence[str]) -> str:
         """A folder's state is that of its frames, whatever else the user keeps there."""

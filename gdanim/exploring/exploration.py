@@ -1,4 +1,4 @@
-"""What an analyst does before fitting: look at every column against the target."""
+"""A table's columns, ranked by their correlation with the target."""
 
 import os
 import shlex
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -16,13 +16,14 @@ from gdanim.data.choosing import correlation
 from gdanim.data.survey import Profile, Survey, survey
 from gdanim.errors import InputError
 from gdanim.files import Claims, PathLike, Staging, check_writable, printable_repr
-from gdanim.notation import counted
+from gdanim.keywords import ExploreOptions
 from gdanim.settings import ModelSettings, PictureSettings, ReadSettings, flag_of
+from gdanim.signatures import spelled_out
+from gdanim.words.numbers import counted
 
 FORMATS = ("png", "svg", "pdf")
 PLOTS = ("both", "heatmap", "scatter")
 MOST_DRAWN = 14
-_LOOKS = ("theme", "font", "title")
 
 
 @printable_repr
@@ -139,6 +140,7 @@ def _listed(value: Any) -> list[Any]:
     return list(value) if is_several else [] if value is None else [value]
 
 
+@spelled_out
 def explore(
     data: Any = None,
     y: str | int | None = None,
@@ -146,7 +148,7 @@ def explore(
     x: str | int | Sequence[str | int] | None = None,
     output: PathLike | Sequence[PathLike] | None = None,
     plot: str = "both",
-    **options: Any,
+    **options: Unpack[ExploreOptions],
 ) -> Exploration:
     """Rank the columns of `data`, or just those in `x`, by their correlation with `y`.
 
@@ -154,9 +156,9 @@ def explore(
     PNG, SVG or PDF files for the picture. The options are those for reading, and `positive`, `theme`,
     `font` and `title`.
     """
-    options = settings.canonical(options, [*settings.names_in(ReadSettings), "positive", *_LOOKS])
-    read, picture = settings.build(ReadSettings, options), settings.build(PictureSettings, options)
-    positive = settings.build(ModelSettings, options).positive
+    given = settings.canonical(options, settings.EXPLORE_OPTIONS)
+    read, picture = settings.build(ReadSettings, given), settings.build(PictureSettings, given)
+    positive = settings.build(ModelSettings, given).positive
     paths, plot = _listed(output), _plot_named(plot)
     claims = Claims()
     for path in paths:

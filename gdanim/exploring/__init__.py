@@ -1,0 +1,1 @@
+"""What an analyst does before fitting: look at every column against the target."""

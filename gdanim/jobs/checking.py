@@ -1,0 +1,60 @@
+"""Finding a job's mistakes from its options alone: no table is read, and nothing is trained or written."""
+
+import os
+from pathlib import Path
+
+from gdanim import export, settings
+from gdanim.descent.race_settings import landscape_race, table_race
+from gdanim.descent.schedules import schedule_from
+from gdanim.errors import InputError
+from gdanim.jobs.job import Job
+from gdanim.settings import DescentSettings
+
+
+def check_suffix(flag: str, path: object, suffix: str) -> None:
+    if path is not None and not str(path).lower().endswith(suffix):
+        raise InputError(f"{flag} writes a {suffix} file, so its name must end in {suffix}, unlike {path}.")
+
+
+def check_job(job: Job, folder: Path) -> None:
+    """Raise what the job would raise whatever its files hold. Its outputs start from `folder`."""
+    check_sources(job)
+    if job.landscape is not None:
+        _check_landscape(job.landscape, job)
+    elif job.replay is not None:
+        for name, value in settings.canonical(job.training, settings.REPLAY_OPTIONS).items():
+            settings.parse_option(name, value)
+    else:
+        for _, descent in table_race(job.training, job.run)[1]:
+            _check_schedule(descent)
+    check_suffix("--history", job.history, ".csv")
+    # Joined as text, which keeps the slash that ends a folder's name.
+    paths = [os.path.join(folder, os.path.expanduser(path)) for path in job.output]
+    export.plan(paths, job.picture, job.embed)
+    if accent := export.picture_settings(job.picture).accent:
+        from gdanim.scene.theme import colour_named  # loads matplotlib
+
+        colour_named(accent)
+
+
+def check_sources(job: Job) -> None:
+    given = job.as_table()
+    for key, others in (("landscape", ("data", "x", "y", "replay")), ("replay", ("run",))):
+        for other in others:
+            if key in given and other in given:
+                raise InputError(f"Give either {other} or {key}, not both.")
+
+
+def _check_landscape(text: str, job: Job) -> None:
+    from gdanim.landscapes.named import from_text  # autograd is slow to load, and tables do not need it
+
+    landscape = from_text(text)
+    for descent in landscape_race(job.training, job.run):
+        _check_schedule(descent)
+        landscape.start(descent.init, descent.seed)
+
+
+def _check_schedule(descent: DescentSettings) -> None:
+    if isinstance(descent.schedule, str) and descent.schedule != "constant":
+        length = descent.epochs if descent.steps is None else descent.steps
+        schedule_from(descent.schedule, lr=1.0, planned_steps=length)  # only its form is in question

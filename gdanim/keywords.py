@@ -1,0 +1,179 @@
+"""The API's typed keywords. tools/make_keywords.py writes this file from settings.py."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, TypedDict
+
+from numpy.typing import ArrayLike
+
+from gdanim.descent.optimizers.from_function import Rule
+from gdanim.descent.optimizers.optimizer import Optimizer
+from gdanim.models.losses.loss import Loss
+from gdanim.models.model import Model
+
+
+class FitOptions(TypedDict, total=False):
+    skip_rows: int | None
+    sheet: str | int | None
+    delimiter: str | None
+    decimal: Literal[".", ","] | None
+    encoding: str | None
+    day_first: bool | None
+    month_first: bool | None
+    missing: float | Sequence[float] | Literal["none"] | None
+    model: str | type[Model] | None
+    positive: str | float | None
+    degree: int | None
+    basis: Literal["orthogonal", "powers"] | None
+    scale: Literal["xy", "x", "none"] | None
+    cost: str | Loss | None
+    l1: float | None
+    l2: float | None
+    intercept: bool | None
+    no_intercept: bool | None
+    validation: float | None
+    lr: float | None
+    optimizer: str | Rule | Optimizer | type[Optimizer] | None
+    init: str | ArrayLike | None
+    start: str | ArrayLike | None
+    steps: int | None
+    epochs: int | None
+    tol: float | None
+    batch_size: int | None
+    schedule: str | Callable[[int], float] | None
+    seed: int | None
+    label: str | None
+    momentum: float | None
+    beta1: float | None
+    beta2: float | None
+    eps: float | None
+    weight_decay: float | None
+
+
+class LandscapeOptions(TypedDict, total=False):
+    lr: float | None
+    optimizer: str | Rule | Optimizer | type[Optimizer] | None
+    init: str | ArrayLike | None
+    steps: int | None
+    epochs: int | None
+    tol: float | None
+    schedule: str | Callable[[int], float] | None
+    seed: int | None
+    label: str | None
+    momentum: float | None
+    beta1: float | None
+    beta2: float | None
+    eps: float | None
+    weight_decay: float | None
+
+
+class RaceOptions(TypedDict, total=False):
+    skip_rows: int | None
+    sheet: str | int | None
+    delimiter: str | None
+    decimal: Literal[".", ","] | None
+    encoding: str | None
+    day_first: bool | None
+    month_first: bool | None
+    missing: float | Sequence[float] | Literal["none"] | None
+    model: str | type[Model] | Sequence[str | type[Model]] | None
+    positive: str | float | None
+    degree: int | Sequence[int] | None
+    basis: Literal["orthogonal", "powers"] | Sequence[Literal["orthogonal", "powers"]] | None
+    scale: Literal["xy", "x", "none"] | Sequence[Literal["xy", "x", "none"]] | None
+    cost: str | Loss | Sequence[str | Loss] | None
+    l1: float | Sequence[float] | None
+    l2: float | Sequence[float] | None
+    intercept: bool | Sequence[bool] | None
+    no_intercept: bool | Sequence[bool] | None
+    validation: float | Sequence[float] | None
+    lr: float | Sequence[float] | None
+    optimizer: (
+        str | Rule | Optimizer | type[Optimizer] | Sequence[str | Rule | Optimizer | type[Optimizer]] | None
+    )
+    init: str | ArrayLike | Sequence[str | ArrayLike] | None
+    start: str | ArrayLike | Sequence[str | ArrayLike] | None
+    steps: int | Sequence[int] | None
+    epochs: int | Sequence[int] | None
+    tol: float | Sequence[float] | None
+    batch_size: int | Sequence[int] | None
+    schedule: str | Callable[[int], float] | Sequence[str | Callable[[int], float]] | None
+    seed: int | Sequence[int] | None
+    label: str | Sequence[str] | None
+    momentum: float | Sequence[float] | None
+    beta1: float | Sequence[float] | None
+    beta2: float | Sequence[float] | None
+    eps: float | Sequence[float] | None
+    weight_decay: float | Sequence[float] | None
+
+
+class ReplayOptions(TypedDict, total=False):
+    skip_rows: int | None
+    sheet: str | int | None
+    delimiter: str | None
+    decimal: Literal[".", ","] | None
+    encoding: str | None
+    day_first: bool | None
+    month_first: bool | None
+    missing: float | Sequence[float] | Literal["none"] | None
+    model: str | type[Model] | None
+    positive: str | float | None
+    degree: int | None
+    basis: Literal["orthogonal", "powers"] | None
+    scale: Literal["xy", "x", "none"] | None
+    cost: str | Loss | None
+    l1: float | None
+    l2: float | None
+    intercept: bool | None
+    no_intercept: bool | None
+    validation: float | None
+    label: str | None
+
+
+class ExploreOptions(TypedDict, total=False):
+    skip_rows: int | None
+    sheet: str | int | None
+    delimiter: str | None
+    decimal: Literal[".", ","] | None
+    encoding: str | None
+    day_first: bool | None
+    month_first: bool | None
+    missing: float | Sequence[float] | Literal["none"] | None
+    positive: str | float | None
+    theme: Literal["light", "dark", "print"] | None
+    font: str | None
+    title: str | None
+
+
+class PictureOptions(TypedDict, total=False):
+    panels: tuple[str, ...] | None
+    split: tuple[str, ...] | None
+    size: tuple[int, int] | None
+    fps: float | None
+    duration: float | None
+    frames: int | None
+    hold: float | None
+    thin: Literal["motion", "even", "log"] | None
+    every: int | None
+    residuals: bool | None
+    no_residuals: bool | None
+    trail: bool | None
+    no_trail: bool | None
+    optimum: bool | None
+    no_optimum: bool | None
+    log_cost: bool | None
+    no_log_cost: bool | None
+    title: str | None
+    subtitle: str | None
+    xlabel: str | None
+    ylabel: str | None
+    xlim: tuple[float, float] | None
+    ylim: tuple[float, float] | None
+    theme: Literal["light", "dark", "print"] | None
+    accent: str | None
+    font: str | None
+    text_scale: float | None
+    preset: Literal["slides", "blog", "github", "devto", "medium", "x", "beamer"] | None
+    max_size: int | None
+    once: bool | None
+    loop: bool | None
+    at: tuple[int, ...] | None
