@@ -215,11 +215,8 @@ def test_a_still_cannot_take_the_name_of_a_frame():
     assert "one of the frames" in refusal("render", "-o", "frames/", "-o", "frames/frame-000.png")
 
 
-def test_a_replay_is_given_no_data_that_the_user_did_not_name(monkeypatch):
-    asked = []
-    monkeypatch.setattr(
-        gdanim.api, "replay", lambda path, **options: asked.append(options) or [gdanim.fit(data="line")]
-    )
-    running.fit(Job.from_table({"replay": "log.csv"}))
-    running.fit(Job.from_table({"replay": "log.csv", "data": "line"}))
-    assert asked == [{}, {"data": "line"}]
+def test_a_replay_is_given_no_data_that_the_user_did_not_name():
+    Path("theta.csv").write_text("intercept,slope\n0,0\n4,3\n")
+    assert "Name the data" in refusal("render", "--replay", "theta.csv")
+    (run,) = running.fit(Job(data="line", replay="theta.csv")).runs
+    assert run.dataset.name == "line"
