@@ -90,7 +90,8 @@ def from_function(
         raise InputError(f"A landscape has one or two variables, but the start has {size}.")
     at_point, precision = _as_it_is_written(function, start)
     value_at = _nan_outside_domain(at_point, ())
-    derived = Slope(at_point, value_at, precision)
+    # Adding nothing keeps autograd from warning about a branch that returns a constant.
+    derived = Slope(lambda theta: at_point(theta) + 0 * theta[0], value_at, precision)
     name = getattr(function, "__name__", "")
     return Landscape(
         f"{name if name.isidentifier() else 'f'}({', '.join(formula.VARIABLES[:size])})",

@@ -21,9 +21,7 @@ class Slope:
         value_at: Callable[[Floats], Floats],
         precision: float = float(np.finfo(float).eps),
     ) -> None:
-        # Adding nothing keeps autograd from warning about a branch that returns a constant.
-        self._trace = autograd.make_vjp(lambda theta: function(theta) + 0 * theta[0])
-        self._value_at, self._precision = value_at, precision
+        self._trace, self._value_at, self._precision = autograd.make_vjp(function), value_at, precision
         self.remarks: list[Message] = []
 
     def __call__(self, theta: Floats) -> Floats:

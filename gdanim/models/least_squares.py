@@ -37,22 +37,25 @@ class LeastSquares(LinearObjective):
         super().__init__(training, model, loss, asked, model_name)
         self.is_quadratic = self.l1 is None
         self.step_cap = STEP_CAP
+        assert loss.largest_bend is not None
+        self._weight = loss.largest_bend
         self._factors = matrix, target = self._factors_of(training.x, training.y)
         self._bend, self._pull = matrix.T @ matrix, matrix.T @ target
 
     def _factors_of(self, x: Floats, y: Floats) -> Parabola:
-        assert self.loss.largest_bend is not None
         matrix, target = reduce_rows(blocks_of(self.model, x, y))
-        scale = (self.loss.largest_bend / len(y)) ** 0.5
+        scale = (self._weight / len(y)) ** 0.5
         return matrix * scale, target * scale
 
     def cost(self, thetas: Floats) -> Floats:
         return self.penalty.added_to(_heights(self._factors, thetas), thetas)
 
     def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
-        if rows is not None:
-            return super().gradient(theta, rows)
-        gradient: Floats = self._bend.dot(theta) - self._pull
+        if rows is None:
+            gradient: Floats = self._bend.dot(theta) - self._pull
+        else:  # the general way gives the same, but takes a third longer over a small batch
+            batch = self.inputs[rows]
+            gradient = (batch @ theta - self.training.y[rows]) @ batch * (self._weight / len(rows))
         return gradient if self.penalty.l2 is None else gradient + self.penalty.l2 * theta
 
     def _loss_on_other_rows(self, thetas: Floats, x: Floats, y: Floats) -> Floats:

@@ -6,8 +6,6 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from gdanim.arrays import flattened
 from gdanim.dataset import Floats
 from gdanim.descent.optimizers.optimizer import Optimizer, Step
@@ -26,8 +24,7 @@ class FromFunction(Optimizer):
     def step(self, theta: Floats, gradient: Floats, lr: float, state: Any, objective: Objective) -> Step:
         # Copies, so that a rule that works in place changes no earlier step, and a run can be resumed.
         result = self.rule(theta.copy(), gradient.copy(), lr, deepcopy(state))
-        new_theta = _theta_in(result, len(theta))
-        return Step(new_theta, lr, result[1], parts={"step": (theta - new_theta) / (lr or np.inf)})
+        return Step(_theta_in(result, len(theta)), lr, result[1])
 
 
 def _theta_in(result: object, size: int) -> Floats:

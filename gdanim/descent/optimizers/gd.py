@@ -17,7 +17,7 @@ class GradientDescent(Optimizer):
     is_proportional = True
 
     def step(self, theta: Floats, gradient: Floats, lr: float, state: None, objective: Objective) -> Step:
-        return Step(theta - lr * gradient, lr, parts={"push": gradient})
+        return Step(theta - lr * gradient, lr)
 
     def stable_limit(self, curvature: float) -> float:
         return 2 / curvature

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from gdanim.dataset import Floats
@@ -22,7 +22,7 @@ class Step:
     length: float  # the rate, unless a search has found a better one
     state: Any = None  # what the optimizer remembers; None if nothing
     gain: Floats | float = 1.0  # the size of d per unit of a steady gradient, which scales L1's pull
-    parts: Mapping[str, Floats] = field(default_factory=dict)  # named vectors that add up to d
+    parts: Mapping[str, Floats] | None = None  # named vectors that add up to d, if there is more to it than g
     trials: Sequence[Floats] = ()  # other θ that were tried on the way
 
 

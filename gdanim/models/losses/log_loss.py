@@ -39,8 +39,8 @@ class LogLoss(Loss):
         return message("cost.nats")
 
     def values(self, scores: Floats, y: Floats) -> Floats:
-        margins = margins_of(scores, y)
-        return np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)  # a form that stays finite
+        # A form that stays finite. The second term is the margin of a row on the wrong side.
+        return np.log1p(np.exp(-np.abs(scores))) + (np.maximum(scores, 0) - scores * y)
 
     def slopes(self, scores: Floats, y: Floats) -> Floats:
         return sigmoid(scores) - y
