@@ -65,3 +65,43 @@ LOSSES = Registry(
         "mse": "squared_error:MSE",
     },
 )
+
+PANELS = Registry(
+    "gdanim.scene.panels",
+    {
+        "fit": "fit:FitPanel",
+        "cost": "cost:CostPanel",
+        "contour": "contour:ContourPanel",
+        "surface": "surface:SurfacePanel",
+        "params": "params:ParamsPanel",
+        "update": "update:UpdatePanel",
+    },
+)
+
+FOLDER = "/"  # stands for a folder of frames, which has no suffix
+FORMATS = Registry(
+    "gdanim.export",
+    {
+        ".gif": "gif:GIF",
+        ".mp4": "video:MP4",
+        ".webm": "video:WEBM",
+        ".html": "player:PLAYER",
+        ".png": "png:STILL",
+        ".svg": "vector:SVG",
+        ".pdf": "vector:PDF",
+        FOLDER: "png:FRAMES",
+    },
+)
+
+PRESETS = Registry(
+    "gdanim.export",
+    {
+        "slides": "presets:SLIDES",
+        "blog": "presets:BLOG",
+        "github": "presets:GITHUB",
+        "devto": "presets:DEVTO",
+        "medium": "presets:MEDIUM",
+        "x": "presets:X",
+        "beamer": "presets:BEAMER",
+    },
+)
