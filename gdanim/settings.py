@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from gdanim.errors import InputError, did_you_mean
 from gdanim.files import printable_repr
-from gdanim.registries import LOSSES, MODELS, OPTIMIZERS
+from gdanim.registries import LOSSES, MODELS, OPTIMIZERS, PANELS, PRESETS
 
 MAX_STEPS = 10_000_000
 MAX_RECORD = 100_000_000  # steps × parameters
@@ -22,9 +22,7 @@ MAX_RUNS = 100
 MAX_STILLS = 1_000
 MAX_TEXT = 500
 
-PANELS = ("fit", "cost", "contour", "surface", "params", "update")
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
-PRESETS = ("slides", "blog", "github", "devto", "medium", "x", "beamer")
 
 # A parser takes what was typed or passed, and raises ValueError with the words that follow the option's name.
 Parser = Callable[[Any], Any]
@@ -146,14 +144,23 @@ def _interval(value: Any) -> tuple[float, ...]:
     return ends
 
 
-def _panels(value: Any) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(one_of(*PANELS)(item) for item in _items(value)))
-    if not names:
+def _panel(value: Any) -> Any:
+    """A name, or a user's own panel, which the scene checks."""
+    if isinstance(value, type) or hasattr(value, "build"):
+        return value
+    if callable(value):
+        raise ValueError("takes names and subclasses of gdanim.Panel; pass a function as draw=")
+    return one_of(*PANELS)(value)
+
+
+def _panels(value: Any) -> tuple[Any, ...]:
+    panels = tuple(_panel(item) for item in _items(value))
+    if not panels:
         raise ValueError(f"needs at least one of {', '.join(PANELS)}")
-    return names
+    return panels
 
 
-def _split(value: Any) -> tuple[str, ...]:
+def _split(value: Any) -> tuple[Any, ...]:
     return () if _items(value) in ([], ["none"]) else _panels(value)
 
 
@@ -342,10 +349,10 @@ class DescentSettings(OptimizerSettings, _RunSettings):
 class PictureSettings:
     """What is drawn, and how it is saved."""
 
-    panels: tuple[str, ...] | None = option(
+    panels: tuple[Any, ...] | None = option(
         None, _panels, "A,B", f"Any of {', '.join(PANELS)}. Default: fit,cost (contour,cost for x and y)."
     )
-    split: tuple[str, ...] | None = option(
+    split: tuple[Any, ...] | None = option(
         None, _split, "A,B", "Panels drawn once per run. Default: those that the runs cannot share."
     )
     size: tuple[int, int] = option((1280, 720), _size, "WxH", "In pixels.")
