@@ -1,8 +1,9 @@
 """Records and picture options, ready to be saved or shown."""
 
+import inspect
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -10,17 +11,25 @@ from typing import TYPE_CHECKING, Any
 from gdanim import export, settings
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
+from gdanim.export.painter import Painter, without_alpha
 from gdanim.files import PathLike, Staging, printable_repr
 from gdanim.settings import MAX_RUNS, PICTURE_OPTIONS, PictureSettings
+from gdanim.story.frame import Frame
 
 if TYPE_CHECKING:
+    import numpy as np
     from matplotlib.animation import FuncAnimation
+    from numpy.typing import NDArray
 
     from gdanim.scene.scene import Scene
+    from gdanim.scene.user_drawing import Hook
 
 
-def animate(runs: Record | Iterable[Record], **options: Any) -> "Animation":
-    """An animation of one run, or of several on one clock. Options are the command line's, as keywords."""
+def animate(runs: Record | Iterable[Record], *, draw: "Hook | None" = None, **options: Any) -> "Animation":
+    """An animation of one run, or of several on one clock. Options are the command line's, as keywords.
+
+    `draw(axes_by_panel_name, frame)` is called for every frame, to add lines or labels to the panels.
+    """
     listed = list(runs) if isinstance(runs, Iterable) else [runs]
     if not listed or not all(isinstance(run, Record) for run in listed):
         raise InputError(
@@ -28,7 +37,16 @@ def animate(runs: Record | Iterable[Record], **options: Any) -> "Animation":
         )
     if len(listed) > MAX_RUNS:
         raise InputError(f"That is {len(listed):,} runs; the limit is {MAX_RUNS}.")
-    return Animation(listed, settings.canonical(options, PICTURE_OPTIONS))
+    if draw is not None:
+        _check_hook(draw)
+    return Animation(listed, settings.canonical(options, PICTURE_OPTIONS), draw)
+
+
+def _check_hook(draw: Any) -> None:
+    try:
+        inspect.signature(draw).bind("axes", "frame")
+    except (TypeError, ValueError):
+        raise InputError("draw= takes a function of two arguments, such as def mark(axes, frame).") from None
 
 
 def _is_notebook() -> bool:
@@ -58,8 +76,8 @@ def check_window() -> None:
 class Animation:
     """Nothing is drawn until it is saved or shown. As a notebook cell's last value, it plays."""
 
-    def __init__(self, runs: list[Record], options: dict[str, Any]) -> None:
-        self.runs, self._options = runs, options
+    def __init__(self, runs: list[Record], options: dict[str, Any], draw: "Hook | None" = None) -> None:
+        self.runs, self._options, self._draw = runs, options, draw
         self.settings = export.picture_settings(options)
         self._bundle: dict[str, Any] | None = None
 
@@ -69,7 +87,19 @@ class Animation:
         """A new scene: its `figure`, the `moments` that the frames show, and `update(moment)`."""
         from gdanim.scene.scene import Scene  # loads matplotlib, while FFmpeg starts
 
-        return Scene(self.runs, picture or self.settings, new_figure)
+        return Scene(self.runs, picture or self.settings, self._draw, new_figure)
+
+    def frames(self) -> "Iterator[NDArray[np.uint8]]":
+        """Each picture as height × width × RGB, drawn when it is asked for.
+
+        They come at `settings.fps`, so the hold is repeats of the last one.
+        """
+        scene = self.scene()
+        painter = Painter(scene)
+        for frame, count in zip(scene.timeline, scene.timeline.ticks.tolist(), strict=True):
+            rgba = painter.paint(frame)
+            for _ in range(count):
+                yield without_alpha(rgba)
 
     def save(
         self,
@@ -85,7 +115,7 @@ class Animation:
         if not all(isinstance(path, str | os.PathLike) for path in named):
             raise InputError('save takes file names, such as "fit.gif".')
         with Staging() as staging:
-            return Animation(self.runs, options).stage(
+            return Animation(self.runs, options, self._draw).stage(
                 staging, named, embed=embed, progress=progress, stem=stem
             )
 
@@ -113,16 +143,12 @@ class Animation:
     def _funcanimation(self, scene: "Scene") -> "FuncAnimation":
         from matplotlib.animation import FuncAnimation
 
-        def update(moment: float) -> list[Any]:
-            with scene.styled():
-                scene.update(moment)
+        def update(frame: Frame) -> list[Any]:
+            scene.update(frame)
             return scene.moving
 
-        picture = self.settings
-        frames = [*scene.moments, *[scene.moments[-1]] * round(picture.hold * picture.fps)]
-        return FuncAnimation(
-            scene.figure, update, frames, interval=1000 / picture.fps, repeat=not picture.once
-        )
+        frames, interval = list(scene.timeline.steady()), 1000 / scene.timeline.fps
+        return FuncAnimation(scene.figure, update, frames, interval=interval, repeat=not self.settings.once)
 
     def show(self) -> None:
         """Play in a window, until it is closed. A notebook that draws inline plays it below the cell."""

@@ -14,7 +14,7 @@ from gdanim import settings
 from gdanim.jobs.lessons import lesson_names
 
 ROOT = Path(__file__).parents[1]
-LEAVES = ["errors", "settings", "notation", "dataset", "files"]
+LEAVES = ["errors", "settings", "notation", "dataset", "files", "registries"]
 # What each part may import besides the leaves. Modules that are not listed sit above them all.
 MAY_IMPORT = {
     **{leaf: set() for leaf in LEAVES},
@@ -25,9 +25,9 @@ MAY_IMPORT = {
     "formula": set(),
     "gradients": set(),
     "surfaces": {"formula", "gradients", "descent", "recording"},
-    "timeline": {"descent"},
-    "scene": {"timeline", "descent"},
-    "export": {"scene"},
+    "story": {"descent"},
+    "scene": {"story", "descent"},
+    "export": {"scene", "story"},
 }
 
 

@@ -11,6 +11,11 @@ from gdanim.settings import MIN_SIDE
 SMOOTH_ENOUGH_FPS, SLOWEST_FPS = 5, 0.1
 FEWEST_FRAMES = 10
 READABLE_WIDTH = 400
+# Each rung keeps this share of the frames, or of the width and height, of the one above it.
+FRAMES_KEPT, SIDES_KEPT = 0.8, 0.875
+# Rough shares of the bytes that are left after each kind of rung.
+AFTER_QUALITY, AFTER_FRAMES, AFTER_SIDES = 0.83, 0.85, 0.84
+WORTH_A_TRY = 1.03  # a guess this far over the limit may still fit
 
 
 @dataclass(frozen=True)
@@ -23,26 +28,28 @@ class Rung:
 
 def ladder(clip: Clip, format: Format, *, keep_frames: bool = False, keep_size: bool = False) -> list[Rung]:
     """Ever smaller versions of the clip, starting with the clip itself."""
-    rungs = [Rung(clip.quality, len(clip.moments), clip.settings.size)]
+    rungs = [Rung(clip.quality, len(clip.timeline), clip.settings.size)]
 
     def step(saving: float, **changes: Any) -> None:
         rungs.append(replace(rungs[-1], weight=rungs[-1].weight * saving, **changes))
 
     def drop_frames(fewest: float) -> None:
-        while not keep_frames and (frames := int(rungs[-1].frames * 0.8)) >= max(fewest, FEWEST_FRAMES):
-            step(0.85, frames=frames)
+        while not keep_frames and (frames := int(rungs[-1].frames * FRAMES_KEPT)) >= max(
+            fewest, FEWEST_FRAMES
+        ):
+            step(AFTER_FRAMES, frames=frames)
 
     for quality in format.qualities[1:]:
-        step(0.83, quality=quality)
-    drop_frames(clip.seconds * SMOOTH_ENOUGH_FPS)
+        step(AFTER_QUALITY, quality=quality)
+    drop_frames(clip.timeline.motion_seconds * SMOOTH_ENOUGH_FPS)
     scale = 1.0
     while format.stream and not keep_size:
-        scale *= 0.875
+        scale *= SIDES_KEPT
         width, height = (2 * round(side * scale / 2) for side in clip.settings.size)
         if width < READABLE_WIDTH or height < MIN_SIDE:
             break
-        step(0.84, size=(width, height))
-    drop_frames(clip.seconds * SLOWEST_FPS)
+        step(AFTER_SIDES, size=(width, height))
+    drop_frames(clip.timeline.motion_seconds * SLOWEST_FPS)
     return rungs
 
 
@@ -51,7 +58,9 @@ def search(rungs: Sequence[Rung], first_bytes: int, limit: int, trial: Callable[
     too_large, fitting = 0, len(rungs)
     bytes_per_weight = float(first_bytes)
     while untried := range(too_large + 1, fitting):
-        hopeful = [index for index in untried if rungs[index].weight * bytes_per_weight <= limit * 1.03]
+        hopeful = [
+            index for index in untried if rungs[index].weight * bytes_per_weight <= limit * WORTH_A_TRY
+        ]
         if not hopeful and fitting < len(rungs):
             break
         index = hopeful[0] if hopeful else untried[-1]

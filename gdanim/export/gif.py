@@ -7,23 +7,35 @@ from pathlib import Path
 import numpy as np
 
 from gdanim.export import ffmpeg
-from gdanim.export.clip import Clip, spread
+from gdanim.export.clip import Clip
+from gdanim.export.formats import Format
 from gdanim.export.painter import PACKED, Change, Painter, Sink
-from gdanim.export.palette import Palette
+from gdanim.export.palette import FEWER_COLOURS, Palette
+from gdanim.story.timeline import Timeline
 
-MAX_FPS = 50  # browsers stretch a delay under 2 cs to 10 cs
-PALETTE_SAMPLES = 6
+# Delays are whole centiseconds. Browsers stretch one under the shortest to ten.
+SHORTEST_DELAY, LONGEST_DELAY = 2, 0xFFFF
+PALETTE_SAMPLES = 6  # frames whose colours the palette is chosen for
+
+
+def _timing(timeline: Timeline) -> list[str]:
+    """FFmpeg's options. It rounds each frame's start, so errors do not add up."""
+    filters = ["settb=AVTB"]
+    for index in np.flatnonzero(timeline.pauses[:-1]):  # a pause delays all later frames
+        filters.append(f"setpts='PTS+gt(N,{index})*{timeline.pauses[index]:f}/TB'")
+    last_delay = round(100 * timeline.seconds) - round(100 * timeline[-1].time)
+    last_delay = min(max(last_delay, SHORTEST_DELAY), LONGEST_DELAY)
+    return ["-vf", ",".join(filters), "-enc_time_base", "1/100", "-final_delay", str(last_delay)]
 
 
 @contextmanager
 def gif_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
-    # Delays are whole centiseconds. FFmpeg rounds each frame's start, so errors do not add up.
-    last_start = round(100 * (len(clip.moments) - 1) / clip.fps)
-    last_delay = max(2, round(100 * (clip.seconds + clip.settings.hold)) - last_start)
-    options = ["-loop", "-1" if clip.settings.once else "0", "-final_delay", str(min(last_delay, 0xFFFF))]
-    with ffmpeg.encoding(draft, "pal8", painter.size, clip.fps, [*options, "-f", "gif"]) as send:
+    timeline = clip.timeline
+    options = [*_timing(timeline), "-loop", "-1" if clip.settings.once else "0", "-f", "gif"]
+    with ffmpeg.encoding(draft, "pal8", painter.size, timeline.fps, options) as send:
         paper = np.array([painter.paper], PACKED)
-        samples = [change.colours for change in painter.changes(spread(clip.moments, PALETTE_SAMPLES))]
+        sampled = [timeline[index] for index in timeline.evenly_picked(PALETTE_SAMPLES)]
+        samples = [change.colours for change in painter.changes(sampled)]
         palette = Palette(np.concatenate([paper, *samples]), clip.scene.colours, clip.quality)
         # A raw frame is an entry for each pixel, then the palette as blue, green, red, alpha.
         entries = np.full(painter.size[0] * painter.size[1], palette.entries(paper)[0])
@@ -34,3 +46,8 @@ def gif_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
             send(frame)
 
         yield add
+
+
+GIF = Format(
+    "image", gif_writer, max_fps=100 // SHORTEST_DELAY, qualities=(255, 64, 32), lower_quality=FEWER_COLOURS
+)

@@ -1,15 +1,15 @@
 """Scene to pixels: what is still is drawn once, and each frame reports only what changed."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from matplotlib.artist import Artist
+from gdanim.story.frame import Frame
 
+if TYPE_CHECKING:
+    from gdanim.scene.regions import Region
     from gdanim.scene.scene import Scene
 
 # A colour is one number whose bytes in memory are red, green, blue and alpha.
@@ -31,53 +31,74 @@ def pack(rgba: NDArray[np.uint8]) -> Colours:
     return rgba.view(PACKED).reshape(-1)
 
 
+def pack_codes(codes: Iterable[str]) -> Colours:
+    """From colours written as #rrggbb."""
+    opaque = b"".join(bytes.fromhex(code[1:7]) + b"\xff" for code in codes)
+    return pack(np.frombuffer(opaque, np.uint8))
+
+
 def unpack(colours: Colours) -> NDArray[np.uint8]:
     """The same memory, with red, green, blue and alpha along a new last axis."""
     return colours.view(np.uint8).reshape(*colours.shape, 4)
 
 
-@contextmanager
-def hidden(artists: Iterable["Artist"]) -> Iterator[None]:
-    shown = [artist for artist in artists if artist.get_visible()]
-    try:
-        for artist in shown:
-            artist.set_visible(False)
-        yield
-    finally:
-        for artist in shown:
-            artist.set_visible(True)
+def without_alpha(rgba: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """A new array. Channel by channel is several times as fast as copying a slice."""
+    return np.stack([rgba[..., channel] for channel in range(3)], axis=-1)
 
 
 class Painter:
-    """Paints one scene."""
+    """Paints one scene. It keeps the background, and redraws only the regions whose look changes."""
 
     def __init__(self, scene: "Scene") -> None:
         self._scene = scene
         canvas: Any = scene.figure.canvas
-        with scene.styled(), hidden(scene.moving):
-            canvas.draw()
         self._renderer = canvas.get_renderer()
         self._rgba = np.asarray(self._renderer.buffer_rgba())
-        self._background = self._rgba.copy()
+        self._background = np.empty_like(self._rgba)
+        self._looks: dict[object, object] = {}  # of the regions in the background, by their boxes
         self.size = (self._rgba.shape[1], self._rgba.shape[0])
-        self.paper = int(pack(self._background)[0])
+        self.paper = int(pack_codes([scene.theme.paper])[0])
 
-    def paint(self, moment: float) -> NDArray[np.uint8]:
+    def paint(self, frame: Frame | float) -> NDArray[np.uint8]:
         """The frame as height × width × RGBA, in a buffer that the next call overwrites."""
-        np.copyto(self._rgba, self._background)
         with self._scene.styled():
-            self._scene.update(moment)
-            self._scene.draw_moving(self._renderer)
+            self._scene.update(frame)
+            self._refresh_background()
+            np.copyto(self._rgba, self._background)
+            for artist in self._scene.moving:
+                artist.draw(self._renderer)
         return self._rgba
+
+    def _refresh_background(self) -> None:
+        regions = self._scene.regions
+        looks: dict[object, object] = {region.box: region.look for region in regions}
+        if looks == self._looks:
+            return
+        with self._scene.only_still():
+            if looks.keys() == self._looks.keys():
+                for region in regions:
+                    if looks[region.box] != self._looks[region.box]:
+                        self._redraw(region)
+            else:
+                self._scene.figure.canvas.draw()
+                np.copyto(self._background, self._rgba)
+        self._looks = looks
+
+    def _redraw(self, region: "Region") -> None:
+        area = region.pixels(self._scene.figure.dpi, self.size[1])
+        self._rgba.view(PACKED)[area] = self.paper
+        region.draw(self._renderer)
+        self._background[area] = self._rgba[area]
 
     def blank(self) -> Colours:
         return np.full(self.size[0] * self.size[1], self.paper, PACKED)
 
-    def changes(self, moments: Iterable[float]) -> Iterator[Change]:
+    def changes(self, frames: Iterable[Frame]) -> Iterator[Change]:
         previous = self.blank()
         differs = np.empty(len(previous), bool)
-        for moment in moments:
-            pixels = pack(self.paint(float(moment)))
+        for frame in frames:
+            pixels = pack(self.paint(frame))
             where = np.flatnonzero(np.not_equal(pixels, previous, out=differs))
             previous[where] = colours = pixels[where]
             yield Change(where, colours)

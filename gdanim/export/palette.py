@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.export.painter import PACKED, Colours, pack, unpack
+from gdanim.export.painter import PACKED, Colours, pack, pack_codes, unpack
 
+FEWER_COLOURS = "colours (down to {})"
 RGB_BITS = 0xFFFFFF
 BATCH = 4096  # colours matched at a time, which bounds the table of distances
 
@@ -18,7 +19,7 @@ class Palette:
         from PIL import Image
 
         distinct, counts = np.unique(seen, return_counts=True)
-        named = pack(np.frombuffer(b"".join(bytes.fromhex(code[1:7]) + b"\xff" for code in exact), np.uint8))
+        named = pack_codes(exact)
         # Flat areas show an error far more than the edges of lines and letters do.
         commonest = distinct[np.argsort(-counts, kind="stable")[: limit // 4]]
         kept = list(dict.fromkeys([*named.tolist(), *commonest.tolist()]))[: limit - 1]

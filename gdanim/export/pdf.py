@@ -1,4 +1,4 @@
-"""PDF, a vector page for each frame. As with pixels, what is still is drawn only once."""
+"""PDF, a vector page for each frame. As with pixels, what is still is drawn only when it changes."""
 
 # mypy: allow-untyped-calls
 
@@ -10,7 +10,6 @@ from typing import Any
 from matplotlib.backends import backend_mixed, backend_pdf
 
 from gdanim.export.clip import Clip
-from gdanim.export.painter import hidden
 
 POINTS_PER_INCH = 72
 
@@ -42,19 +41,24 @@ def draw_pages(clip: Clip, draft: Path, tick: Callable[[], None], metadata: dict
                 figure.dpi = dpi
             vector.finalize()
 
+        def record_background() -> bytes:
+            file.recording = []
+            with rendering() as renderer, scene.only_still():
+                figure.draw(renderer)
+            commands, file.recording = file.recording, None
+            # q and Q save and restore the graphics state, so that what moves starts from the defaults.
+            return b"".join([b"q\n", *commands, b"Q\n"])
+
         with scene.styled():
             file = _RecordingFile(stream, metadata)
-            file.newPage(width, height)
-            file.recording = []
-            with rendering() as renderer, hidden(scene.moving):
-                figure.draw(renderer)
-        # q and Q save and restore the graphics state, so that what moves starts from the defaults.
-        background, file.recording = b"".join([b"q\n", *file.recording, b"Q\n"]), None
-        for page, moment in enumerate(clip.moments):
+        background, recorded_looks = b"", None
+        for frame in clip.timeline:
             with scene.styled():
-                if page:
-                    file.newPage(width, height)
-                scene.update(float(moment))
+                file.newPage(width, height)
+                scene.update(frame)
+                looks = [region.look for region in scene.regions]
+                if looks != recorded_looks:
+                    background, recorded_looks = record_background(), looks
                 file.write(background)
                 with rendering() as renderer:
                     for artist in scene.moving:

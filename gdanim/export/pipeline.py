@@ -4,28 +4,25 @@ import shutil
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from gdanim.errors import InputError, OutputError
 from gdanim.export import budget, ffmpeg, png, video
-from gdanim.export.clip import Clip, spread
-from gdanim.export.formats import FOLDER, Format
+from gdanim.export.clip import Clip
 from gdanim.export.presets import excesses
 from gdanim.export.snippets import Subject
 from gdanim.export.targets import Target, check_room, plan
 from gdanim.export.writing import Job, Tally, write
 from gdanim.files import PathLike, Staging, printable_repr, reporting
+from gdanim.registries import FOLDER
 from gdanim.settings import PictureSettings
+from gdanim.story.timeline import Timeline
 
 if TYPE_CHECKING:
     from gdanim.scene.scene import Scene
 
 SceneMaker = Callable[[PictureSettings], "Scene"]
-POSTER = Format("image", partial(png.still_writer, mark=png.POSTER))
 
 
 @printable_repr
@@ -60,7 +57,42 @@ def export(
     check_room(targets)
     if any(target.format.stream and not target.is_still for target in targets):
         ffmpeg.look_for_it_early()
-    make_scene, tally = cache(make_scene), Tally(progress)
+    scenes = _Scenes(make_scene)
+    try:
+        return _write_targets(targets, scenes.scene_for, options, staging, Tally(progress))
+    except OutputError:
+        # Any OSError while writing is taken for the disk's. One from a user's panel or hook is theirs to see.
+        if not scenes.failures:
+            raise
+    raise scenes.failures[0]
+
+
+class _Scenes:
+    """A scene is made once for each of the settings. Those may hold a user's panels, which need not hash."""
+
+    def __init__(self, make_scene: SceneMaker) -> None:
+        self._make_scene = make_scene
+        self._settings: list[PictureSettings] = []
+        self._scenes: list[Scene] = []
+
+    def scene_for(self, settings: PictureSettings) -> "Scene":
+        if settings not in self._settings:
+            self._scenes.append(self._make_scene(settings))
+            self._settings.append(settings)
+        return self._scenes[self._settings.index(settings)]
+
+    @property
+    def failures(self) -> list[Exception]:
+        return [scene.failure for scene in self._scenes if scene.failure]
+
+
+def _write_targets(
+    targets: Sequence[Target],
+    make_scene: SceneMaker,
+    options: Mapping[str, Any],
+    staging: Staging,
+    tally: Tally,
+) -> list[Output]:
     jobs = [
         Job(_clip(make_scene, target), target.format, _draft(staging, target), target.path)
         for target in targets
@@ -70,21 +102,22 @@ def export(
     outputs = []
     for target, job in zip(targets, jobs, strict=True):
         clip, notes = job.clip, []
-        if clip.fps < target.settings.fps:
+        if clip.timeline.fps < target.settings.fps:
+            fps = clip.timeline.fps
             notes.append(
-                f"{target.path} runs at {clip.fps:g} fps, the most that browsers play, and lasts as long."
+                f"{target.path} runs at {fps:g} fps, the most that browsers play, and lasts as long."
             )
         if (limit := target.settings.max_size) and job.bytes > limit:
             clip, note = _shrink(job, limit, make_scene, options, tally)
             notes.append(note)
         notes += _cautions(target, clip, job.bytes, options)
         if poster := target.poster:
-            ending = replace(clip, moments=clip.moments[-1:], quality=0)
-            write([Job(ending, POSTER, staging.file(poster), poster)], tally)
+            ending = replace(clip, timeline=Timeline([clip.timeline[-1]], clip.timeline.fps), quality=0)
+            write([Job(ending, png.POSTER, staging.file(poster), poster)], tally)
             notes.append(f"The snippet uses the poster {poster}; keep it beside {target.path.name}.")
         subject = Subject(target.path, target.suffix, clip, poster, target.at)
         snippet = target.embed.write(subject) if target.embed else None
-        outputs.append(Output(target.path, len(clip.moments), job.bytes, tuple(notes), snippet))
+        outputs.append(Output(target.path, len(clip.timeline), job.bytes, tuple(notes), snippet))
     return outputs
 
 
@@ -97,19 +130,21 @@ def _draft(staging: Staging, target: Target) -> Path:
 def _clip(make_scene: SceneMaker, target: Target) -> Clip:
     settings = replace(target.settings, max_size=None)  # so that outputs with different limits share a scene
     scene = make_scene(settings)
-    clip = Clip(scene, settings, np.asarray(scene.moments, float), settings.fps, target.format.qualities[0])
+    return Clip(scene, settings, _timeline_of(target, scene.timeline), target.format.qualities[0])
+
+
+def _timeline_of(target: Target, timeline: Timeline) -> Timeline:
+    """The scene's timeline, as the target's format can show it."""
     if target.is_still:
-        first, last = int(clip.moments[0]), int(clip.moments[-1])
+        first, last = timeline[0].step, timeline[-1].step
         at = last if target.at is None else target.at
         if not first <= at <= last:
             raise InputError(f"--at must be an iteration from {first:,} to {last:,}, not {at:,}.")
-        return replace(clip, moments=np.array([at], float))
-    if target.format.pausable:
-        steps = np.floor(clip.moments)
-        return replace(clip, moments=np.where(np.diff(steps, prepend=-1) > 0, steps, clip.moments))
-    if (max_fps := target.format.max_fps) < clip.fps:
-        return replace(clip, moments=spread(clip.moments, max(2, round(clip.seconds * max_fps))), fps=max_fps)
-    return clip
+        return Timeline([timeline.frame_at(at)], timeline.fps)
+    max_fps = target.format.max_fps
+    if max_fps < timeline.fps:
+        timeline = timeline.thinned(max(2, round(timeline.motion_seconds * max_fps)), max_fps)
+    return target.format.retime(timeline)
 
 
 def _cautions(target: Target, clip: Clip, size_in_bytes: int, options: Mapping[str, Any]) -> list[str]:
@@ -143,8 +178,9 @@ def _shrink(
 
         def trial(rung: budget.Rung) -> int:
             settings = replace(job.clip.settings, size=rung.size)
-            moments = spread(job.clip.moments, rung.frames)
-            clip = Clip(make_scene(settings), settings, moments, rung.frames / job.clip.seconds, rung.quality)
+            timeline = job.clip.timeline
+            timeline = timeline.thinned(rung.frames, rung.frames / timeline.motion_seconds)
+            clip = Clip(make_scene(settings), settings, timeline, rung.quality)
             trials[rung] = replace(job, clip=clip, draft=Path(folder, str(len(trials))))
             write([trials[rung]], tally)
             return trials[rung].bytes

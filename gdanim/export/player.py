@@ -6,6 +6,7 @@ import json
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from string import Template
 
@@ -13,7 +14,8 @@ import numpy as np
 
 from gdanim.export.clip import Clip
 from gdanim.export.painter import Painter, Sink
-from gdanim.export.video import mp4_writer
+from gdanim.export.video import MP4, mp4_writer
+from gdanim.story.timeline import Timeline
 
 KEYFRAME_GAP = 50  # a seek decodes from the keyframe before it
 
@@ -28,13 +30,14 @@ def player_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
 
 
 def _page(clip: Clip, video: bytes) -> str:
-    scene = clip.scene
-    iterations, first_frames = np.unique(clip.moments.astype(np.int64), return_index=True)
+    scene, timeline = clip.scene, clip.timeline
+    first_ticks = timeline.ticks.cumsum() - timeline.ticks
+    steps, first_frames = np.unique([frame.step for frame in timeline], return_index=True)
     stops = [
-        {"iteration": iteration, "frame": frame, "lines": scene.caption(float(clip.moments[frame]))}
-        for iteration, frame in zip(iterations.tolist(), first_frames.tolist(), strict=True)
+        {"iteration": step, "frame": tick, "lines": scene.caption(step)}
+        for step, tick in zip(steps.tolist(), first_ticks[first_frames].tolist(), strict=True)
     ]
-    run = {"fps": clip.fps, "stops": stops}
+    run = {"fps": timeline.fps, "stops": stops}
     return Template(Path(__file__).with_name("player.html").read_text("utf-8")).substitute(
         title=html.escape(scene.title or "Gradient descent"),
         alt=html.escape(scene.alt_text),
@@ -48,3 +51,6 @@ def _page(clip: Clip, video: bytes) -> str:
         # With no "<" in it, nothing in the data can end its element.
         run=json.dumps(run, separators=(",", ":")).replace("<", "\\u003c"),
     )
+
+
+PLAYER = replace(MP4, medium="page", stream=player_writer, retime=Timeline.landing_on_steps)

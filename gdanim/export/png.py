@@ -5,12 +5,15 @@ from collections import deque
 from collections.abc import Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from gdanim.errors import OutputError
 from gdanim.export.clip import Clip
-from gdanim.export.painter import Change, Colours, Painter, Sink, unpack
-from gdanim.export.palette import Palette
+from gdanim.export.formats import Format
+from gdanim.export.painter import Change, Colours, Painter, Sink, unpack, without_alpha
+from gdanim.export.palette import FEWER_COLOURS, Palette
 from gdanim.files import (
     FRAME_NAME,
     FRAME_PREFIX,
@@ -19,10 +22,12 @@ from gdanim.files import (
     reporting,
     taking_turns,
 )
+from gdanim.story.timeline import Timeline
 
 # Files that we name ourselves say so inside, which tells them from a user's files of the same name.
-STILL, POSTER, FRAME = "gdanim", "gdanim poster", "gdanim frame"
+STILL_MARK, POSTER_MARK, FRAME_MARK = "gdanim", "gdanim poster", "gdanim frame"
 WORKERS = 2
+QUICK, THOROUGH = 3, 6  # levels of compression: for hundreds of frames, and for one picture
 
 
 def mark_of(path: Path) -> str | None:
@@ -41,20 +46,24 @@ def mark_of(path: Path) -> str | None:
 
 
 def _save(pixels: Colours, size: tuple[int, int], path: Path, mark: str, palette: Palette | None) -> None:
+    import imageio.v3 as imageio
     from PIL import Image, PngImagePlugin
 
-    if palette:
-        image = Image.frombytes("P", size, palette.entries(pixels).tobytes())
-        image.putpalette(palette.rgba[:, :3].tobytes())
-    else:
-        image = Image.frombytes("RGB", size, unpack(pixels).tobytes(), "raw", "RGBX")
     text = PngImagePlugin.PngInfo()
     text.add_text("Software", mark)
-    image.save(path, "PNG", pnginfo=text, compress_level=3 if mark == FRAME else 6)
+    options: dict[str, Any] = {"pnginfo": text, "compress_level": QUICK if mark == FRAME_MARK else THOROUGH}
+    with path.open("wb") as file:
+        if palette:  # imageio has no way to pass one on
+            image = Image.frombytes("P", size, palette.entries(pixels).tobytes())
+            image.putpalette(palette.rgba[:, :3].tobytes())
+            image.save(file, "PNG", **options)
+        else:
+            rgba = unpack(pixels).reshape(size[1], size[0], 4)
+            imageio.imwrite(file, without_alpha(rgba), plugin="pillow", extension=".png", **options)
 
 
 @contextmanager
-def still_writer(clip: Clip, painter: Painter, draft: Path, mark: str = STILL) -> Iterator[Sink]:
+def still_writer(clip: Clip, painter: Painter, draft: Path, mark: str = STILL_MARK) -> Iterator[Sink]:
     """The clip's last frame. A quality of 0 keeps every colour."""
     pixels = painter.blank()
     yield lambda change: pixels.put(*change)
@@ -76,13 +85,15 @@ def frame_names(count: int) -> list[str]:
 def frames_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
     draft.mkdir()
     pixels = painter.blank()
-    names = iter(frame_names(len(clip.moments)))
+    names = iter(frame_names(len(clip.timeline)))
     saving: deque[Future[None]] = deque()
     with ThreadPoolExecutor(WORKERS) as pool:
 
         def add(change: Change) -> None:
             pixels.put(*change)
-            saving.append(pool.submit(_save, pixels.copy(), painter.size, draft / next(names), FRAME, None))
+            saving.append(
+                pool.submit(_save, pixels.copy(), painter.size, draft / next(names), FRAME_MARK, None)
+            )
             if len(saving) > WORKERS:
                 saving.popleft().result()
 
@@ -94,11 +105,11 @@ def frames_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
 def earlier_frames(folder: Path, names: Collection[str]) -> list[str]:
     """The frames of ours that `names` supersede. It is an error if one of the names is a user's file."""
     marks = {name: mark_of(folder / name) for name in os.listdir(folder) if FRAME_NAME.fullmatch(name)}
-    ours = [name for name, mark in marks.items() if mark == FRAME]
+    ours = [name for name, mark in marks.items() if mark == FRAME_MARK]
     ours += [name for name in marks if marks[name] is None and not (folder / name).stat().st_size]  # emptied
     for name, mark in sorted(marks.items()):
         is_damaged_frame = (
-            mark is None and FRAME in marks.values()
+            mark is None and FRAME_MARK in marks.values()
         )  # it has lost its mark, but lies among ours
         if name.lower() in names and name not in ours and not is_damaged_frame:
             raise OutputError(
@@ -114,3 +125,8 @@ def check_folder(folder: Path, count: int) -> None:
         with reporting(folder), taking_turns(folder):
             for name in earlier_frames(folder, set(frame_names(count))):
                 check_writable(folder / name)
+
+
+STILL = Format("image", still_writer, qualities=(0, 255, 64, 32), lower_quality=FEWER_COLOURS)
+POSTER = Format("image", partial(still_writer, mark=POSTER_MARK))
+FRAMES = Format("slides", frames_writer, retime=Timeline.as_pages)

@@ -1,4 +1,4 @@
-"""Destinations: what suits each place, and the limits that it sets."""
+"""Destinations: what suits each place, and the limits that it sets. `gdanim/registries.py` names them."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -9,6 +9,7 @@ from gdanim.export.budget import in_units
 from gdanim.export.clip import Clip
 from gdanim.export.formats import suffix_of
 from gdanim.files import PathLike
+from gdanim.registries import PRESETS
 from gdanim.settings import PictureSettings, build, override, parse_option
 
 MB = 1_000_000
@@ -36,66 +37,62 @@ class Preset:
     limits: Mapping[str, Limits] = field(default_factory=dict)  # by format
 
 
-DESTINATIONS = {
-    "slides": Preset(
-        ".mp4",
-        {"size": (1920, 1080), "text_scale": 1.1},
-        "Google Slides API, CreateImageRequest; the frame limit is unverified",
-        {
-            ".gif": Limits(50 * MB, frames=1000, frame_pixels=25_000_000),
-            ".png": Limits(50 * MB, frame_pixels=25_000_000),
-        },
-    ),
-    "blog": Preset(
-        ".gif",
-        {"size": (1280, 720), "text_scale": 1.2},
-        "our own choice, for a column 700 px wide",
-        dict.fromkeys((".gif", ".mp4", ".webm"), Limits(2 * MB)),
-    ),
-    "github": Preset(
-        ".gif",
-        {"size": (1280, 720), "text_scale": 1.1},
-        "github/docs, attaching-files.md",
-        dict.fromkeys((".gif", ".png", ".svg", ".mp4", ".webm"), Limits(10 * MB)),
-    ),
-    "devto": Preset(
-        ".gif",
-        {"size": (1280, 720), "text_scale": 1.2},
-        "forem/forem, base_uploader.rb",
-        {
-            ".gif": Limits(25 * MB, frames=500, sizes=((4096, 4096),)),
-            ".png": Limits(25 * MB, sizes=((4096, 4096),)),
-        },
-    ),
-    "medium": Preset(
-        ".gif",
-        {"size": (1400, 788), "text_scale": 1.2},
-        "unverified",
-        dict.fromkeys((".gif", ".png"), Limits(25 * MB)),
-    ),
-    "x": Preset(
-        ".mp4",
-        {"size": (1280, 720), "text_scale": 1.3},
-        "xdevplatform/docs, best-practices.mdx",
-        {
-            # X takes 350 frames, but at the preset's size 325 use up its pixels.
-            ".gif": Limits(15 * MB, frames=325, sizes=((1280, 1080),), total_pixels=300_000_000),
-            ".png": Limits(5 * MB),
-            ".mp4": Limits(
-                512 * MB, sizes=((1280, 1024), (720, 1280)), aspect=3, fps=60, seconds=(0.5, 20 * 60)
-            ),
-        },
-    ),
-    "beamer": Preset(
-        ".pdf",
-        {"size": (1280, 720), "text_scale": 1.1, "fps": 10, "duration": 5},
-        "our own choice, since LaTeX embeds every page",
-    ),
-}
+SLIDES = Preset(
+    ".mp4",
+    {"size": (1920, 1080), "text_scale": 1.1},
+    "Google Slides API, CreateImageRequest; the frame limit is unverified",
+    {
+        ".gif": Limits(50 * MB, frames=1000, frame_pixels=25_000_000),
+        ".png": Limits(50 * MB, frame_pixels=25_000_000),
+    },
+)
+BLOG = Preset(
+    ".gif",
+    {"size": (1280, 720), "text_scale": 1.2},
+    "our own choice, for a column 700 px wide",
+    dict.fromkeys((".gif", ".mp4", ".webm"), Limits(2 * MB)),
+)
+GITHUB = Preset(
+    ".gif",
+    {"size": (1280, 720), "text_scale": 1.1},
+    "github/docs, attaching-files.md",
+    dict.fromkeys((".gif", ".png", ".svg", ".mp4", ".webm"), Limits(10 * MB)),
+)
+DEVTO = Preset(
+    ".gif",
+    {"size": (1280, 720), "text_scale": 1.2},
+    "forem/forem, base_uploader.rb",
+    {
+        ".gif": Limits(25 * MB, frames=500, sizes=((4096, 4096),)),
+        ".png": Limits(25 * MB, sizes=((4096, 4096),)),
+    },
+)
+MEDIUM = Preset(
+    ".gif",
+    {"size": (1400, 788), "text_scale": 1.2},
+    "unverified",
+    dict.fromkeys((".gif", ".png"), Limits(25 * MB)),
+)
+X = Preset(
+    ".mp4",
+    {"size": (1280, 720), "text_scale": 1.3},
+    "xdevplatform/docs, best-practices.mdx",
+    {
+        # X takes 350 frames, but at the preset's size 325 use up its pixels.
+        ".gif": Limits(15 * MB, frames=325, sizes=((1280, 1080),), total_pixels=300_000_000),
+        ".png": Limits(5 * MB),
+        ".mp4": Limits(512 * MB, sizes=((1280, 1024), (720, 1280)), aspect=3, fps=60, seconds=(0.5, 20 * 60)),
+    },
+)
+BEAMER = Preset(
+    ".pdf",
+    {"size": (1280, 720), "text_scale": 1.1, "fps": 10, "duration": 5},
+    "our own choice, since LaTeX embeds every page",
+)
 
 
 def preset_in(options: Mapping[str, Any]) -> Preset | None:
-    return DESTINATIONS[parse_option("preset", options["preset"])] if "preset" in options else None
+    return PRESETS[parse_option("preset", options["preset"])] if "preset" in options else None
 
 
 def _limits(options: Mapping[str, Any], suffix: str) -> Limits:
@@ -110,9 +107,9 @@ class Excess(NamedTuple):
 
 def excesses(options: Mapping[str, Any], suffix: str, clip: Clip, size_in_bytes: int) -> Iterator[Excess]:
     """Each of the preset's limits that a finished file is past."""
-    limits, frames = _limits(options, suffix), len(clip.moments)
+    limits, frames = _limits(options, suffix), len(clip.timeline)
     width, height = clip.settings.size
-    seconds, (shortest, longest) = clip.seconds + clip.settings.hold, limits.seconds
+    seconds, (shortest, longest) = round(clip.timeline.seconds, 6), limits.seconds
     if limits.bytes and size_in_bytes > limits.bytes:
         yield Excess(f"is {in_units(size_in_bytes)}", in_units(limits.bytes))
     if frames > limits.frames:
@@ -125,8 +122,8 @@ def excesses(options: Mapping[str, Any], suffix: str, clip: Clip, size_in_bytes:
         yield Excess(f"has {width * height * frames:,} pixels in all", f"{limits.total_pixels:,}")
     if max(width, height) > limits.aspect * min(width, height):
         yield Excess(f"is {width}x{height}", f"a shape of {limits.aspect:g}:1")
-    if clip.fps > limits.fps:
-        yield Excess(f"runs at {clip.fps:g} fps", f"{limits.fps:g}")
+    if clip.timeline.fps > limits.fps:
+        yield Excess(f"runs at {clip.timeline.fps:g} fps", f"{limits.fps:g}")
     if not shortest <= seconds <= longest:
         yield Excess(f"lasts {seconds:g} s", f"{shortest:g} to {longest:,g} s")
 

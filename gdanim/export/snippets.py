@@ -8,9 +8,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from gdanim.export.clip import Clip
-from gdanim.export.formats import FOLDER, FORMATS
 from gdanim.export.png import frame_numbers
 from gdanim.files import FRAME_PREFIX
+from gdanim.registries import FOLDER, FORMATS
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def _latex(subject: Subject) -> str:
     alt = subject.alt.translate(str.maketrans(_TEX_TEXT))
     if subject.medium == "image":
         return rf"\includegraphics[{fit},alt={{{alt}}}]{{{_tex_file(subject.path)}}}"
-    count = len(subject.clip.moments)
+    count = len(subject.clip.timeline)
     if subject.suffix == FOLDER:
         base, numbers = _tex_file(subject.path / FRAME_PREFIX), frame_numbers(count)
         frames = f"{{{base}}}{{{numbers[0]}}}{{{numbers[-1]}}}"
@@ -130,13 +130,14 @@ def _latex(subject: Subject) -> str:
         page = rf"\includegraphics[page=\n,{fit}]{{{_tex_file(subject.path)}}}"
         listed = f"1,...,{count}"
     loop = "" if subject.clip.settings.once else "loop,"
+    fps = subject.clip.timeline.fps
     return "\n".join(
         [
             f"% {alt}",
             r"% In the preamble: \usepackage{animate,pgffor}",
             "% This frame plays in Acrobat Reader, and shows the result in other viewers.",
             r"\begin{frame}\centering",
-            rf"  \animategraphics[autoplay,{loop}controls,poster=last,{fit}]{{{subject.clip.fps:g}}}{frames}",
+            rf"  \animategraphics[autoplay,{loop}controls,poster=last,{fit}]{{{fps:g}}}{frames}",
             r"\end{frame}",
             "% This one steps through the pictures in any viewer.",
             r"\begin{frame}\centering",

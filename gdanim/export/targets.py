@@ -9,7 +9,7 @@ from typing import Any
 
 from gdanim.errors import InputError, OutputError
 from gdanim.export import png
-from gdanim.export.formats import FOLDER, FORMATS, Format, suffix_of
+from gdanim.export.formats import Format, suffix_of
 from gdanim.export.presets import picture_settings, preset_in
 from gdanim.export.snippets import BEYOND_TEX, EMBEDS, PLACES, Embed
 from gdanim.files import (
@@ -22,6 +22,7 @@ from gdanim.files import (
     resolved,
     still_names,
 )
+from gdanim.registries import FOLDER, FORMATS
 from gdanim.settings import PictureSettings, one_of
 
 
@@ -137,6 +138,6 @@ def _with_poster(target: Target, claims: Claims) -> Target:
     poster = next(
         poster
         for poster in map(path.with_name, names)
-        if poster not in claims and (not os.path.lexists(poster) or png.mark_of(poster) == png.POSTER)
+        if poster not in claims and (not os.path.lexists(poster) or png.mark_of(poster) == png.POSTER_MARK)
     )
     return replace(target, poster=poster)

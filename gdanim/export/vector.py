@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gdanim.export.clip import Clip
+from gdanim.export.formats import Format
+from gdanim.story.timeline import Timeline
 
 
 def _one_line(text: str) -> str:
@@ -16,7 +18,7 @@ def draw_svg(clip: Clip, draft: Path, tick: Callable[[], None]) -> None:
     scene = clip.scene
     metadata = {"Title": _one_line(scene.title), "Description": _one_line(scene.alt_text), "Date": None}
     with scene.styled():
-        scene.update(float(clip.moments[-1]))
+        scene.update(clip.timeline[-1])
         scene.figure.savefig(draft, format="svg", metadata=metadata)
     tick()
 
@@ -27,3 +29,7 @@ def draw_pdf(clip: Clip, draft: Path, tick: Callable[[], None]) -> None:
     scene = clip.scene
     metadata = {"Title": _one_line(scene.title), "Subject": _one_line(scene.alt_text), "CreationDate": None}
     draw_pages(clip, draft, tick, metadata)
+
+
+SVG = Format("image", draw=draw_svg)
+PDF = Format("slides", draw=draw_pdf, retime=Timeline.as_pages)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gdanim.export import ffmpeg
 from gdanim.export.clip import Clip
+from gdanim.export.formats import Format
 from gdanim.export.painter import Change, Painter, Sink
 from gdanim.export.yuv import Yuv420
 
@@ -25,7 +26,7 @@ MACROBLOCK_SIDE, MOST_PER_FRAME, MOST_PER_SECOND = 16, 36_864, 983_040
 
 def is_beyond_level_5_1(clip: Clip) -> bool:
     macroblocks = math.prod(math.ceil(side / MACROBLOCK_SIDE) for side in clip.settings.size)
-    return macroblocks > MOST_PER_FRAME or macroblocks * clip.fps > MOST_PER_SECOND
+    return macroblocks > MOST_PER_FRAME or macroblocks * clip.timeline.fps > MOST_PER_SECOND
 
 
 def mp4_writer(
@@ -43,13 +44,19 @@ def webm_writer(clip: Clip, painter: Painter, draft: Path) -> AbstractContextMan
 @contextmanager
 def _video_writer(clip: Clip, painter: Painter, draft: Path, options: Sequence[str]) -> Iterator[Sink]:
     picture = Yuv420(painter.size, painter.paper)
-    # FFmpeg repeats the last frame: slide programs and upload sites expect a steady frame rate.
-    hold = f"tpad=stop_mode=clone:stop={round(clip.settings.hold * clip.fps)}"
-    filters = ["-vf", f"setsar=1,{BT709},{hold}"]
-    with ffmpeg.encoding(draft, "yuv420p", picture.size, clip.fps, [*filters, *options]) as send:
+    # A pause is repeated frames: slide programs and upload sites expect a steady frame rate.
+    ticks = iter(clip.timeline.ticks.tolist())
+    filters = ["-vf", f"setsar=1,{BT709}"]
+    with ffmpeg.encoding(draft, "yuv420p", picture.size, clip.timeline.fps, [*filters, *options]) as send:
 
         def add(change: Change) -> None:
             picture.apply(change)
-            send(picture.frame)
+            for _ in range(next(ticks)):
+                send(picture.frame)
 
         yield add
+
+
+_COARSER = "quality (quantiser up to {})"
+MP4 = Format("video", mp4_writer, qualities=(28, 31, 34, 37, 40), lower_quality=_COARSER)
+WEBM = Format("video", webm_writer, qualities=(36, 42, 48, 54), lower_quality=_COARSER)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -43,8 +43,9 @@ class Tally:
 def write(jobs: Sequence[Job], tally: Tally) -> None:
     passes: dict[object, list[Job]] = defaultdict(list)
     for job in jobs:
-        passes[job.draft if job.format.draw else (id(job.clip.scene), job.clip.moments.tobytes())].append(job)
-    tally.total += sum(len(group[0].clip.moments) for group in passes.values())
+        pictures = (job.clip.scene, *(replace(frame, duration=0.0) for frame in job.clip.timeline))
+        passes[job.draft if job.format.draw else pictures].append(job)
+    tally.total += sum(len(group[0].clip.timeline) for group in passes.values())
     painter_of = cache(Painter)  # a scene's background is drawn once, however many stills show it
     for group in passes.values():
         first = group[0]
@@ -63,7 +64,7 @@ def _stream(jobs: Sequence[Job], painter: Painter, tally: Tally) -> None:
             assert job.format.stream
             writers.enter_context(reporting(job.path))
             sinks.append(writers.enter_context(job.format.stream(job.clip, painter, job.draft)))
-        for change in painter.changes(clip.moments):
+        for change in painter.changes(clip.timeline):
             for job, add in zip(jobs, sinks, strict=True):
                 with reporting(job.path):
                     add(change)

@@ -16,9 +16,9 @@ from matplotlib.figure import Figure
 
 from gdanim.dataset import Floats, Variable
 from gdanim.scene.fonts import families_for
-from gdanim.scene.text import Typesetter
+from gdanim.scene.layout.text import Typesetter
+from gdanim.scene.layout.ticks import Axis, padded, ticks_for
 from gdanim.scene.theme import Theme, blend, styled, theme_named
-from gdanim.scene.ticks import Axis, padded, ticks_for
 from gdanim.settings import PictureSettings
 
 DPI = 144
@@ -236,7 +236,7 @@ class Sheet:
 def _axis_of(variable: Variable, values: Floats) -> Axis:
     low, high = padded(float(np.nanmin(values)), float(np.nanmax(values)), 0.35 if variable.labels else 0.1)
     named = tuple((float(code), _shortened(label, 12)) for code, label in enumerate(variable.labels))
-    return Axis(low, high, kind="date" if variable.is_date else "number", named=named)
+    return Axis(low, high, kind="date" if variable.is_date else "number", named=named or None)
 
 
 def _share(values: Floats, scale: Axis) -> Floats:

@@ -5,7 +5,7 @@ import os
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -114,6 +114,7 @@ def _rc_params(theme: Theme, families: tuple[str, ...]) -> dict[str, Any]:
         "axes.titley": 1.0,  # placing titles automatically measures every tick label
         "axes.spines.top": False,
         "axes.spines.right": False,
+        "grid.linewidth": 1.0,
         "grid.color": theme.grid,
         "xtick.color": theme.rule,
         "ytick.color": theme.rule,
@@ -148,6 +149,19 @@ def _applied(ours: dict[Any, Any]) -> Iterator[None]:
     finally:
         for key, value in theirs.items():
             current._set(key, value)
+
+
+def for_users_code(theme: Theme) -> AbstractContextManager[None]:
+    """Within `styled`: defaults that suit the frame, and $maths$ as matplotlib users know it."""
+    return _applied(
+        {
+            "text.parse_math": True,
+            "font.size": 13.5,
+            "lines.linewidth": 2.4,
+            "legend.facecolor": theme.paper,
+            "legend.edgecolor": theme.rule,
+        }
+    )
 
 
 @contextmanager

@@ -10,8 +10,6 @@ from pypdf import PdfReader
 
 import gdanim
 from gdanim.export import budget, default_suffix, picture_settings
-from gdanim.export.presets import DESTINATIONS
-from gdanim.settings import PRESETS
 
 MB = 10**6
 # As the places publish them: bytes, frames, width, height, and pixels over all frames.
@@ -23,10 +21,6 @@ GIF_LIMITS = {
     "slides": (50 * MB, 1000, 5000, 5000, 10**12),
     "x": (15 * MB, 350, 1280, 1080, 300 * 10**6),
 }
-
-
-def test_every_preset_name_has_an_entry():
-    assert set(DESTINATIONS) == set(PRESETS)
 
 
 @pytest.mark.parametrize("place", GIF_LIMITS)

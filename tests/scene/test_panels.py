@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from support import class_data, redraw, regression_data
 
 import gdanim
-from gdanim.scene.digits import signed
-from gdanim.scene.stroke import Stroke
+from gdanim.scene.artists.digits import signed
 
 X, Y = regression_data()
 TWO_POINTS = {"x": [1, 2], "y": [300, 500], "scale": "none", "init": "zeros"}
@@ -24,9 +23,7 @@ def at(moment, runs, **options):
 
 def strokes(scene, panel=0):
     lines = scene.figure.axes[panel].lines
-    return [
-        np.array(line.get_data(), float) for line in lines if isinstance(line, Stroke) and line.get_visible()
-    ]
+    return [np.array(line.get_data(), float) for line in lines if line in scene.moving and line.get_visible()]
 
 
 def numbers(readout):

@@ -6,19 +6,19 @@ import subprocess
 import sys
 import warnings
 from functools import cache
-from itertools import combinations
 
 import matplotlib.animation
 import numpy as np
 import pytest
 from matplotlib.text import Text
 from PIL import Image
+from scene.looking import assert_legible, words_in
 from support import class_data, redraw, regression_data
 
 import gdanim
 from gdanim.export.painter import Painter
 from gdanim.scene import fonts
-from gdanim.scene.readout import Readout
+from gdanim.scene.artists.readout import Readout
 
 X, Y = regression_data()
 ALL = "fit,cost,contour,surface,params,update"
@@ -68,33 +68,17 @@ def scene_of(name, **more):
     return gdanim.animate(runs, **options | more).scene()
 
 
-def words_in(scene):
-    """Each piece of text that is drawn, with its box."""
-    renderer, figure = scene.figure.canvas.get_renderer(), scene.figure
-    texts = [*figure.texts, *figure.findobj(Readout)]
-    for axes in figure.axes:
-        texts += axes.texts
-        if axes.axison:
-            texts += [*axes.get_xticklabels(), *axes.get_yticklabels(), axes.xaxis.label, axes.yaxis.label]
-    with scene.styled():
-        return [(text, text.get_window_extent(renderer)) for text in texts if text.get_text().strip()]
-
-
 @pytest.mark.filterwarnings("ignore::gdanim.GdanimWarning")
 @pytest.mark.parametrize("size", SHAPES)
 @pytest.mark.parametrize("name", SCENES)
 def test_nothing_is_clipped_overlaps_or_moves(name, size):
     scene = scene_of(name, size=size)
-    height, width, _ = redraw(scene, scene.moments[-1]).shape
-    assert f"{width}x{height}" == size
-    words = words_in(scene)
-    for text, box in words:
-        assert min(box.x0, box.y0) >= 0 and box.x1 <= width and box.y1 <= height, text.get_text()
+    assert_legible(scene, scene.moments[-1])
+    assert "{}x{}".format(*scene.figure.canvas.get_width_height()) == size
+    for text, box in words_in(scene):
         for axes in scene.figure.axes:
             is_step_number = isinstance(text, Readout) and text.get_text().isdigit()
             assert is_step_number or not (axes.axison and box.padded(-2).overlaps(axes.bbox)), text.get_text()
-    for (one, box), (other, other_box) in combinations(words, 2):
-        assert not box.padded(-2).overlaps(other_box.padded(-1)), (one.get_text(), other.get_text())
     views = [(axes.get_xlim(), axes.get_ylim()) for axes in scene.figure.axes]
     widths = [readout.get_window_extent().width for readout in scene.readouts]
     for moment in scene.moments[::10]:

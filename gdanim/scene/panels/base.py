@@ -1,39 +1,46 @@
-"""What the scene asks of a panel."""
+"""What every panel is, gdanim's own and a user's."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from gdanim.scene.key import Entry
-from gdanim.scene.readout import Wording
-from gdanim.scene.runners import Runner
-from gdanim.scene.stage import Stage
-from gdanim.scene.text import Box
+from gdanim.descent.record import Record
+from gdanim.story.frame import Frame
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from gdanim.scene.theme import Theme
 
 
 class Panel:
-    """Says what its header holds, builds its artists once, then moves them given only a moment."""
+    """One plot of an animation. Subclass it, and pass the class or an instance in `panels=[...]`.
 
-    title = ""
-    title_colour: str | None = None
-    detail = ""
-    readout_in_colour = True
-    is_one_of_several = False  # split panels are alike, so none spends a line on its key
+    `build` is called once, and `update` for every frame. Each picture works on its own copy of an instance.
+    """
 
-    def __init__(self, stage: Stage, runners: Sequence[Runner], peers: Sequence[Runner]) -> None:
-        self.stage, self.theme, self.settings = stage, stage.theme, stage.settings
-        # Those that run away are drawn first, so that they hide nothing.
-        self.runners = sorted(runners, key=lambda runner: not runner.run.runs_away)
-        self.peers = [runner.run for runner in peers]  # the runs that set the axes
-        self.run = runners[0].run
-        self.is_race = len(runners) > 1
-        self.key: list[Entry] = []
-        self.wordings: list[Wording] = []  # the readout, fullest first; the first that fits is used
-        self.describe()
+    title = ""  # by default, the name in words
+    name = ""  # how `draw=` hooks and frames refer to it; by default, the class's name
+    needs = "something that these runs lack"  # ends the sentence "The … panel needs"
 
-    def describe(self) -> None:
-        """Set the title, detail, key and wordings."""
+    # These are set before `build` is called.
+    axes: "Axes"
+    runs: Sequence[Record]
+    run_colours: Sequence[str]
+    run_labels: Sequence[str]
+    theme: "Theme"
 
-    def build(self, box: Box) -> None:
-        raise NotImplementedError
+    def build(self, axes: "Axes", runs: Sequence[Record]) -> None:
+        """Set the labels and limits, draw what stays, and make the artists that `update` moves."""
 
-    def update(self, moment: float) -> None:
-        """Must not depend on earlier calls."""
+    def update(self, frame: Frame) -> None:
+        """Show `frame.iteration`. Frames come in any order, so this must not depend on earlier calls."""
+
+    @classmethod
+    def class_for(cls, run: Record) -> "type[Panel] | None":
+        """The class that draws a run here, or None if the run has nothing to show."""
+        return cls
+
+    @classmethod
+    def can_share(cls, one: Record, other: Record) -> bool:
+        """Whether two runs belong on the same axes. If not, each gets a copy of the panel."""
+        return True

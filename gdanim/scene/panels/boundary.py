@@ -1,10 +1,12 @@
 """Classes over two features, and the regions that the model gives to each."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import contourpy
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
@@ -13,12 +15,11 @@ from gdanim.descent.probes import Scores
 from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
 from gdanim.notation import subscript
-from gdanim.scene.chart import chart
-from gdanim.scene.key import Entry
-from gdanim.scene.panels.fit import FitPanel
-from gdanim.scene.panels.points import axis_for, draw_points
-from gdanim.scene.text import Box
+from gdanim.scene.artists.points import axis_for, draw_points
+from gdanim.scene.layout.legend import LegendEntry
+from gdanim.scene.panels.model import ModelPanel
 from gdanim.scene.theme import MARKERS
+from gdanim.story.frame import Frame
 
 _NOTHING = Path(np.zeros((0, 2)))
 
@@ -29,24 +30,25 @@ def _log_odds(chance: Floats) -> Floats:
     return np.log(chance / (1 - chance))
 
 
-class BoundaryPanel(FitPanel):
+class BoundaryPanel(ModelPanel):
     title = "Boundary"
 
-    def describe(self) -> None:
-        super().describe()
+    def prepare(self) -> None:
+        super().prepare()
         labels, colours = self.dataset.target.labels, self.theme.classes
         self._looks = [(colours[i % len(colours)], MARKERS[i % len(MARKERS)]) for i in range(len(labels))]
-        self.key[:0] = [
-            Entry(label, {"linestyle": "", "marker": marker, "color": colour, "markersize": 7})
+        self.legend[:0] = [
+            LegendEntry(label, {"linestyle": "", "marker": marker, "color": colour, "markersize": 7})
             for label, (colour, marker) in zip(labels, self._looks, strict=True)
         ]
 
-    def build(self, box: Box) -> None:
+    def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         dataset, settings = self.dataset, self.settings
         self._x, self._y = (dataset.x[:, column] for column in self.run.probes.columns)
         features = [dataset.features[column] for column in self.run.probes.columns]
         names = [
-            each.name + (f" (x{subscript(i)})" if self.wordings else "") for i, each in enumerate(features, 1)
+            each.name + (f" (x{subscript(i)})" if self.readout_texts else "")
+            for i, each in enumerate(features, 1)
         ]
         x_axis = axis_for(
             features[0], self._x, names[0] if settings.xlabel is None else settings.xlabel, settings.xlim
@@ -54,24 +56,26 @@ class BoundaryPanel(FitPanel):
         y_axis = axis_for(
             features[1], self._y, names[1] if settings.ylabel is None else settings.ylabel, settings.ylim
         )
-        drawn = chart(self.stage, box, x_axis, y_axis, grid=False)
+        drawn = self.set_axes(x_axis, y_axis, grid=False)
         self._mesh = np.meshgrid(*self.run.probes.axes)
         for code, (colour, marker) in enumerate(self._looks):
             rows = dataset.y == code
             draw_points(drawn, self._x[rows], self._y[rows], len(rows), colour, marker)
         for problem, optimum in self.optima:
             leads = self._leads(problem.predict(optimum, self.run.probes.points), self._scores_of(problem))
-            drawn.axes.plot(*self._outline(leads), **self.optimum_style)
+            axes.plot(*self._outline(leads), **self.optimum_style)
         self._regions = []
         for colour, _ in () if self.is_race else self._looks:
             region = PathPatch(_NOTHING, facecolor=colour, alpha=0.14, linewidth=0, antialiased=False)
-            drawn.axes.add_artist(region)
+            axes.add_artist(region)
             self._regions.append(self.stage.moves(region))
         self.build_extras(drawn, lambda run: partial(self._shape, run))
-        self._lines = [self.stage.stroke(drawn.axes, runner, 2.8) for runner in self.runners]
+        self._lines = [self.stage.run_line(axes, styled_run, 2.8) for styled_run in self.styled_runs]
 
     def _scores_of(self, problem: Problem) -> Scores | None:
-        return next(runner.run.scores for runner in self.runners if runner.run.problem is problem)
+        return next(
+            styled_run.run.scores for styled_run in self.styled_runs if styled_run.run.problem is problem
+        )
 
     def _leads(self, outputs: Floats, scores: Scores | None) -> list[Any]:
         """For each class (of two, the second alone), a contour generator of its lead over the best other."""
@@ -99,10 +103,11 @@ class BoundaryPanel(FitPanel):
     def _shape(self, run: Record, moment: float) -> Floats:
         return self._outline(self._leads(run.probe_at(moment), run.scores))
 
-    def update(self, moment: float) -> None:
-        super().update(moment)
-        for runner, line in zip(self.runners, self._lines, strict=True):
-            leads = self._leads(runner.run.probe_at(moment), runner.run.scores)
+    def update(self, frame: Frame) -> None:
+        moment = frame.iteration
+        super().update(frame)
+        for styled_run, line in zip(self.styled_runs, self._lines, strict=True):
+            leads = self._leads(styled_run.run.probe_at(moment), styled_run.run.scores)
             line.set_data(self._outline(leads))
         if self._regions:
             bands = [(leads[0], -np.inf, 0)] * (len(leads) == 1) + [(lead, 0, np.inf) for lead in leads]

@@ -1,8 +1,10 @@
 """The cost against the iteration."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from gdanim.dataset import Floats, Indices
@@ -11,17 +13,16 @@ from gdanim.descent.problem import Problem
 from gdanim.descent.race import cost_is_logarithmic, steady
 from gdanim.descent.record import Record, between
 from gdanim.errors import InputError
-from gdanim.scene.chart import chart
-from gdanim.scene.digits import blanked, finite, signed
-from gdanim.scene.key import Entry
-from gdanim.scene.panels.base import Panel
-from gdanim.scene.panels.clock import cost_wording, iteration_axis, iteration_wording
+from gdanim.scene.artists.clock import cost_text, iteration_axis, iteration_text
+from gdanim.scene.artists.digits import blanked, finite, signed
+from gdanim.scene.artists.readout import LiveText
+from gdanim.scene.artists.trace import Trace, trace_over_time
+from gdanim.scene.layout.legend import LegendEntry
+from gdanim.scene.layout.ticks import Axis, padded
+from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.plane import rows_in_view
-from gdanim.scene.panels.trace import Trace, trace_over_time
-from gdanim.scene.readout import Wording
-from gdanim.scene.text import Box
 from gdanim.scene.theme import DASHES
-from gdanim.scene.ticks import Axis, padded
+from gdanim.story.frame import Frame
 
 MOST_DECADES_DOWN = 14  # below that there is only rounding
 
@@ -45,7 +46,7 @@ def _units(run: Record) -> str:
     return "standardised" if run.problem.settings.scale == "xy" else "units of y²"
 
 
-def _validation_wording(run: Record, held: Floats) -> Wording:
+def _validation_text(run: Record, held: Floats) -> LiveText:
     """The latest that is known: a user's loop may validate only now and then."""
     rows = np.flatnonzero(np.isfinite(held))
     show = signed(held[rows], typical=np.abs(held[rows[[0, -1]]]).min(), vanishing=True)
@@ -58,30 +59,34 @@ def _validation_wording(run: Record, held: Floats) -> Wording:
     return text
 
 
-class CostPanel(Panel):
+class CostPanel(BuiltinPanel):
     title = "Cost"
     readout_in_colour = False
 
-    def describe(self) -> None:
-        formulas = {_formula(runner.run) for runner in self.runners if not runner.run.own_cost}
+    def prepare(self) -> None:
+        formulas = {
+            _formula(styled_run.run) for styled_run in self.styled_runs if not styled_run.run.own_cost
+        }
         self.detail = (
             formulas.pop() if len(formulas) == 1 else "each run's own J" if formulas else "as recorded"
         )
-        clock, short_clock = (iteration_wording(self.stage.last, word) for word in ("iteration ", "k = "))
+        clock, short_clock = (iteration_text(self.stage.last, word) for word in ("iteration ", "k = "))
         if self.is_race:
-            self.wordings = [clock, short_clock]
+            self.readout_texts = [clock, short_clock]
         else:
-            clock, short_clock = (iteration_wording(self.run.steps, word) for word in ("iteration ", "k = "))
-            cost = cost_wording(self.run)
-            self.wordings = [
+            clock, short_clock = (iteration_text(self.run.steps, word) for word in ("iteration ", "k = "))
+            cost = cost_text(self.run)
+            self.readout_texts = [
                 lambda moment: f"{clock(moment)}     {cost(moment)}",
                 lambda moment: f"{short_clock(moment)}  {cost(moment)}",
                 lambda moment: f"{short_clock(moment)}\n{cost(moment)}",
             ]
             if (held := self.run.validation_cost) is not None:
-                validation, full = _validation_wording(self.run, held), self.wordings[0]
-                self.wordings.insert(0, lambda moment: f"{full(moment)}   {validation(moment)}")
-        validated = [runner.run for runner in self.runners if runner.run.validation_cost is not None]
+                validation, full = _validation_text(self.run, held), self.readout_texts[0]
+                self.readout_texts.insert(0, lambda moment: f"{full(moment)}   {validation(moment)}")
+        validated = [
+            styled_run.run for styled_run in self.styled_runs if styled_run.run.validation_cost is not None
+        ]
         self._validation: dict[str, Any] = {
             "color": self.theme.runs[1],
             "linewidth": 2.0,
@@ -93,13 +98,13 @@ class CostPanel(Panel):
         if validated:
             where = "" if self.is_race else f" at {self.run.best_iteration:,}"
             training = {
-                "color": self.theme.muted if self.is_race else self.runners[0].colour,
+                "color": self.theme.muted if self.is_race else self.styled_runs[0].colour,
                 "linestyle": "-",
             }
-            self.key = [
-                Entry("training", training | {"linewidth": 2.4}),
-                Entry("validation", self._validation),
-                Entry(f"lowest{where}", self._lowest | {"markersize": 11}),
+            self.legend = [
+                LegendEntry("training", training | {"linewidth": 2.4}),
+                LegendEntry("validation", self._validation),
+                LegendEntry(f"lowest{where}", self._lowest | {"markersize": 11}),
             ]
 
     def _cost_axis(self) -> Axis:
@@ -132,15 +137,15 @@ class CostPanel(Panel):
         low = 0 if 0 < low < 0.7 * high else low
         return Axis(*padded(low, high + 0.4 * headroom * (high - low), 0.04), label)
 
-    def build(self, box: Box) -> None:
-        drawn = chart(self.stage, box, iteration_axis(self.peers), self._cost_axis())
-        axes, self._floor, self._logarithmic = drawn.axes, drawn.y.low / 1e3, drawn.y.kind == "log"
+    def build(self, axes: Axes, runs: Sequence[Record]) -> None:
+        drawn = self.set_axes(iteration_axis(self.peers), self._cost_axis())
+        self._floor, self._logarithmic = drawn.y.low / 1e3, drawn.y.kind == "log"
         self._traces: list[tuple[Indices, Floats, Trace]] = []
         self._stars = []
-        for runner in self.runners:
-            run = runner.run
+        for styled_run in self.styled_runs:
+            run = styled_run.run
             if run.validation_cost is not None:
-                style = self._validation | ({"color": runner.colour} if self.is_race else {})
+                style = self._validation | ({"color": styled_run.colour} if self.is_race else {})
                 known = ~np.isnan(run.validation_cost)  # a user's loop may validate only now and then
                 line = self.stage.line(axes, **style)
                 self._follow(run.iterations[known], run.validation_cost[known], line, None)
@@ -148,16 +153,21 @@ class CostPanel(Panel):
                 star = self.stage.line(axes, **self._lowest, markeredgecolor=self.theme.paper)
                 star.set_data([best], [run.validation_cost[run.row_at(best)]])
                 self._stars.append((best, star))
-        width = 2.8 if len(self.runners) < 3 else 2.0
-        lines = [self.stage.stroke(axes, r, 1.3 if _is_noisy(r.run.cost) else width) for r in self.runners]
-        for runner, line in zip(self.runners, lines, strict=True):
-            self._follow(runner.run.iterations, runner.run.cost, line, self.stage.dot(axes, runner))
+        width = 2.8 if len(self.styled_runs) < 3 else 2.0
+        lines = [
+            self.stage.run_line(axes, r, 1.3 if _is_noisy(r.run.cost) else width) for r in self.styled_runs
+        ]
+        for styled_run, line in zip(self.styled_runs, lines, strict=True):
+            self._follow(
+                styled_run.run.iterations, styled_run.run.cost, line, self.stage.dot(axes, styled_run)
+            )
 
     def _follow(self, iterations: Indices, cost: Floats, line: Line2D, dot: Line2D | None) -> None:
         cost = np.maximum(cost, self._floor) if self._logarithmic else cost
         self._traces.append((iterations, cost, trace_over_time(iterations, cost, line, dot)))
 
-    def update(self, moment: float) -> None:
+    def update(self, frame: Frame) -> None:
+        moment = frame.iteration
         for iterations, cost, trace in self._traces:
             now = min(max(moment, iterations[0]), iterations[-1])
             height = between(iterations, cost, now, geometric=self._logarithmic)

@@ -8,8 +8,8 @@ from gdanim.dataset import Floats
 from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
 from gdanim.notation import subscript, superscript
-from gdanim.scene.digits import magnitude, opening_size, signed
-from gdanim.scene.readout import Wording
+from gdanim.scene.artists.digits import magnitude, opening_size, signed
+from gdanim.scene.artists.readout import LiveText
 
 MOST_TERMS = 4
 MOST_CANCELLATION = 100  # terms this much larger than their sum's range mean nothing once rounded
@@ -36,7 +36,7 @@ def _from_origin(problem: Problem, theta: Floats) -> tuple[Floats, str, str]:
     return coefficients, "u", f"u = x {'−+'[origin < 0]} {abs(origin):.15g}"
 
 
-def equation(run: Record) -> tuple[list[Wording], str]:
+def equation(run: Record) -> tuple[list[LiveText], str]:
     """Wordings in the data's units, and what their symbol means. Nothing if no short equation is true."""
     problem = run.problem
     if not isinstance(problem, Problem) or run.theta is None or problem.size > MOST_TERMS:
@@ -53,7 +53,7 @@ def equation(run: Record) -> tuple[list[Wording], str]:
     typical = [opening_size(column) for column in plain.T] if run.runs_away else plain[-1]
     opening, closing = ("p = σ(", ")") if problem.logistic else ("ŷ = ", "")
 
-    def wording(digits: int, gap: str, joint: str) -> Wording:
+    def live_text(digits: int, gap: str, joint: str) -> LiveText:
         formats = [
             (signed if i == first else magnitude)(plain[:, i], digits, typical[i], run.runs_away)
             for i in range(len(terms))
@@ -69,4 +69,4 @@ def equation(run: Record) -> tuple[list[Wording], str]:
 
         return text
 
-    return [wording(4, " ", " "), wording(3, "", " "), wording(3, " ", "\n    ")], meaning
+    return [live_text(4, " ", " "), live_text(3, "", " "), live_text(3, " ", "\n    ")], meaning

@@ -1,92 +1,35 @@
-"""What the three pictures of a model on its data have in common."""
+"""The `fit` panel: whichever picture of a model on its data suits the run."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
-
-import numpy as np
-
-from gdanim.dataset import Floats
-from gdanim.descent.problem import Problem
-from gdanim.descent.race import steady
+from gdanim.descent.landscape import Landscape
 from gdanim.descent.record import Record
-from gdanim.scene.chart import Chart
-from gdanim.scene.key import Entry
 from gdanim.scene.panels.base import Panel
-from gdanim.scene.panels.equation import equation
-from gdanim.scene.panels.points import BatchRings, batch_style, has_batches
-from gdanim.scene.panels.trail import Trail
-from gdanim.scene.ticks import padded
+from gdanim.scene.panels.boundary import BoundaryPanel
+from gdanim.scene.panels.curve import CurvePanel
+from gdanim.scene.panels.parity import ParityPanel
+from gdanim.scene.panels.tangent import TangentPanel
+from gdanim.scene.panels.terrain import TerrainPanel
 
-MOST_OPTIMA = 3
+BY_PROBES: dict[str, type[Panel]] = {"curve": CurvePanel, "grid": BoundaryPanel, "rows": ParityPanel}
 
 
 class FitPanel(Panel):
-    title = "Fit"
+    needs = "a function of x alone, or a model's predictions (predict= in your own loop)"
 
-    def describe(self) -> None:
-        assert self.run.dataset is not None
-        self.dataset = self.run.dataset
-        self.wordings, self.detail = ([], "") if self.is_race else equation(self.run)
-        self.optimum_style: dict[str, Any] = {
-            "color": self.theme.muted,
-            "linewidth": 1.5,
-            "linestyle": (0, (4, 3)),
-        }
-        self.optima = self.exact_optima() if self.settings.optimum else []
-        if self.optima:
-            self.key.append(Entry("exact optimum", self.optimum_style))
-        self.has_threshold = self.run.scores is not None and self.run.probe_at(0).ndim == 1
-        if any(has_batches(runner.run) for runner in self.runners):
-            colour = self.theme.muted if self.is_race else self.runners[0].colour
-            self.key.append(Entry("batch", batch_style(colour) | {"markersize": 8}))
-        self.trails: list[Trail] = []
-        self.rings: list[tuple[Record, BatchRings]] = []
+    @classmethod
+    def class_for(cls, run: Record) -> type[Panel] | None:
+        if isinstance(run.problem, Landscape):
+            return TangentPanel if run.problem.size == 1 else None
+        return BY_PROBES[run.probes.kind] if run.has_predictions else None
 
-    def exact_optima(self) -> list[tuple[Problem, Floats]]:
-        found: list[tuple[Problem, Floats]] = []
-        for runner in self.runners:
-            problem = runner.run.problem
-            if not isinstance(problem, Problem) or problem.optimum is None:
-                continue
-            probes = runner.run.probes.points
-            mine = problem.predict(problem.optimum, probes)
-            if not any(np.allclose(mine, other.predict(theta, probes), rtol=1e-6) for other, theta in found):
-                found.append((problem, problem.optimum))
-        return found if len(found) <= MOST_OPTIMA else []
+    @classmethod
+    def can_share(cls, one: Record, other: Record) -> bool:
+        if one.dataset is None or other.dataset is None:
+            return TerrainPanel.can_share(one, other)
+        if not one.dataset.has_rows_of(other.dataset) or one.classifies != other.classifies:
+            return False
+        # Boundaries can always be compared, but a probability and a score cannot share an axis.
+        return one.probes.kind == "grid" or _output_scale(one) == _output_scale(other)
 
-    def reach(self, low: float, high: float, starts: Sequence[Floats]) -> tuple[float, float]:
-        """The data's range, widened so that where the fit starts, or swings to, is in sight too."""
-        span = high - low
-        if steady(self.peers)[0].status == "diverged":
-            return low - span, high + span
-        # The middle of each starting fit, if that leaves the data a third of the height.
-        middles = [
-            middle
-            for start in starts
-            if low - 2 * span < (middle := float(np.median(start))) < high + 2 * span
-        ]
-        return min([low, *middles]), max([high, *middles])
 
-    def score_range(self) -> tuple[float, float]:
-        """For outputs that are not probabilities: the classes' levels, the threshold and the last outputs."""
-        scores, runs = self.run.scores, steady(self.peers)
-        assert scores is not None
-        outputs = [run.probe_at(0 if run.runs_away else run.steps).ravel() for run in runs]
-        marks = [*scores.levels, scores.threshold] if self.has_threshold else [0, 1]
-        shown = np.concatenate([marks, *outputs])
-        return padded(np.nanmin(shown), np.nanmax(shown), 0.06)
-
-    def build_extras(
-        self, chart: Chart, shape_of: Callable[[Record], Callable[[float], Floats]] | None
-    ) -> None:
-        for runner in self.runners:
-            if self.settings.trail and shape_of:
-                self.trails.append(
-                    Trail(self.stage, chart.axes, runner, shape_of(runner.run), len(self.runners))
-                )
-            if has_batches(runner.run):
-                self.rings.append((runner.run, BatchRings(self.stage, chart, runner.run, runner.colour)))
-
-    def update(self, moment: float) -> None:
-        for trail in self.trails:
-            trail.update(moment)
+def _output_scale(run: Record) -> tuple[object, ...]:
+    return (run.probe_at(0).ndim, *run.scores.levels, run.scores.threshold) if run.scores else ()

@@ -1,50 +1,58 @@
 """Each θ against the iteration."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from gdanim.descent.problem import Problem
-from gdanim.scene.chart import chart
-from gdanim.scene.describe import theta_names
-from gdanim.scene.key import Entry
+from gdanim.descent.record import Record
+from gdanim.scene.artists.clock import iteration_axis
+from gdanim.scene.artists.trace import trace_over_time
+from gdanim.scene.descriptions import theta_names
+from gdanim.scene.layout.legend import LegendEntry
+from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.base import Panel
-from gdanim.scene.panels.clock import iteration_axis
+from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.plane import paths_in_view
-from gdanim.scene.panels.trace import trace_over_time
-from gdanim.scene.runners import Runner
-from gdanim.scene.text import Box
+from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import DASHES
-from gdanim.scene.ticks import Axis, padded
+from gdanim.story.frame import Frame
 
 MOST_LINES = 14
 
 
-class ParamsPanel(Panel):
+class ParamsPanel(BuiltinPanel):
     title = "Parameters"
+    needs = "a recorded θ"
 
-    def describe(self) -> None:
+    @classmethod
+    def class_for(cls, run: Record) -> type[Panel] | None:
+        return None if run.theta is None else cls
+
+    def prepare(self) -> None:
         theta, names = self.run.theta, theta_names(self.run)
         assert theta is not None
-        most = max(2, min(len(DASHES), MOST_LINES // len(self.runners))) if self.is_race else MOST_LINES
+        most = max(2, min(len(DASHES), MOST_LINES // len(self.styled_runs))) if self.is_race else MOST_LINES
         self._shown = np.sort(np.argsort(-np.abs(theta[-1] - theta[0]), kind="stable")[:most]).tolist()
         if len(self._shown) < len(names):
             self.detail = f"the {len(self._shown)} of {len(names)} that move most"
-        neutral = replace(self.runners[0], colour=self.theme.muted)
-        self.key = [
-            Entry(names[index], self._style(neutral, place)) for place, index in enumerate(self._shown)
+        neutral = replace(self.styled_runs[0], colour=self.theme.muted)
+        self.legend = [
+            LegendEntry(names[index], self._style(neutral, place)) for place, index in enumerate(self._shown)
         ]
 
-    def _style(self, runner: Runner, place: int) -> dict[str, object]:
+    def _style(self, styled_run: StyledRun, place: int) -> dict[str, object]:
         """In a race the colour is the run's, and the dashes tell the parameters apart."""
-        colour = runner.colour if self.is_race else self.theme.runs[place % len(self.theme.runs)]
+        colour = styled_run.colour if self.is_race else self.theme.runs[place % len(self.theme.runs)]
         return {
             "color": colour,
             "linestyle": DASHES[place % len(DASHES)],
             "linewidth": 1.8 if self.is_race else 2.2,
         }
 
-    def build(self, box: Box) -> None:
+    def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         seen = np.concatenate(
             [
                 path[:, [i for i in self._shown if i < path.shape[1]]].ravel()
@@ -56,26 +64,30 @@ class ParamsPanel(Panel):
             isinstance(run.problem, Problem) and run.problem.settings.scale != "none" for run in self.peers
         )
         y_axis = Axis(*padded(seen.min(), seen.max(), 0.07), "θ (standardised)" if scaled else "θ")
-        drawn = chart(self.stage, box, iteration_axis(self.peers), y_axis)
-        axes = drawn.axes
+        drawn = self.set_axes(iteration_axis(self.peers), y_axis)
         self._traces = []
-        for runner in self.runners:
-            run = runner.run
+        for styled_run in self.styled_runs:
+            run = styled_run.run
             assert run.theta is not None
             shown = [index for index in self._shown if index < run.theta.shape[1]]
             traces = [
                 trace_over_time(
-                    run.snapshots, run.theta[:, index], self.stage.line(axes, **self._style(runner, place))
+                    run.snapshots,
+                    run.theta[:, index],
+                    self.stage.line(axes, **self._style(styled_run, place)),
                 )
                 for place, index in enumerate(shown)
             ]
             for trace in traces:
                 trace.end_if_lost(run, drawn.view)
-            dots = self.stage.dot(axes, runner if self.is_race else replace(runner, colour=self.theme.ink))
+            dots = self.stage.dot(
+                axes, styled_run if self.is_race else replace(styled_run, colour=self.theme.ink)
+            )
             dots.set_markersize(7.5)
             self._traces.append((run, shown, traces, dots))
 
-    def update(self, moment: float) -> None:
+    def update(self, frame: Frame) -> None:
+        moment = frame.iteration
         for run, shown, traces, dots in self._traces:
             heads = np.full((len(shown), 2), min(moment, run.steps), dtype=float)
             heads[:, 1] = run.theta_at(moment)[shown]

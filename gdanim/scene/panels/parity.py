@@ -1,30 +1,32 @@
 """The fit with several features: each row's prediction against its actual value."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from matplotlib.axes import Axes
 
 from gdanim.dataset import Floats, Indices
 from gdanim.descent.problem import Problem
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
-from gdanim.scene.chart import chart
-from gdanim.scene.key import Entry
-from gdanim.scene.panels.fit import FitPanel
-from gdanim.scene.panels.points import axis_for, point_style
-from gdanim.scene.text import Box
-from gdanim.scene.ticks import Axis, padded
+from gdanim.scene.artists.points import axis_for, point_style
+from gdanim.scene.layout.legend import LegendEntry
+from gdanim.scene.layout.ticks import Axis, padded
+from gdanim.scene.panels.model import ModelPanel
+from gdanim.story.frame import Frame
 
 
-class ParityPanel(FitPanel):
-    def describe(self) -> None:
-        super().describe()
+class ParityPanel(ModelPanel):
+    def prepare(self) -> None:
+        super().prepare()
         rows = self.run.probes.rows
         assert rows is not None
-        self._stride = -(-len(rows) * len(self.runners) // 800)  # a race shares the points that can move
+        self._stride = -(-len(rows) * len(self.styled_runs) // 800)  # a race shares the points that can move
         self._rows = rows[:: self._stride]
         if len(self._rows) < len(self.dataset.y):
             self.detail = f"{len(self._rows):,} of {len(self.dataset.y):,} rows"
         if not self.run.classifies:
-            self.key.insert(0, Entry("ŷ = y", self.optimum_style))
+            self.legend.insert(0, LegendEntry("ŷ = y", self.optimum_style))
 
     def exact_optima(self) -> list[tuple[Problem, Floats]]:
         return []  # the diagonal is the goal here
@@ -56,25 +58,25 @@ class ParityPanel(FitPanel):
             x_axis = axis_for(target, y, x_label, settings.xlim)
         return x_axis, Axis(*settings.ylim or limits, y_label if settings.ylabel is None else settings.ylabel)
 
-    def build(self, box: Box) -> None:
-        drawn = chart(self.stage, box, *self._axes())
+    def build(self, axes: Axes, runs: Sequence[Record]) -> None:
+        drawn = self.set_axes(*self._axes())
         self._bounds = padded(drawn.y.low, drawn.y.high, 1)
         ends = [drawn.x.low, drawn.x.high]
         scores = self.run.scores
         if self.run.probe_at(0).ndim == 1:
             threshold = scores.threshold if scores else 0.5
-            drawn.axes.plot(ends, [threshold] * 2 if self.run.classifies else ends, **self.optimum_style)
+            axes.plot(ends, [threshold] * 2 if self.run.classifies else ends, **self.optimum_style)
         self._across = self._x_of(self._rows)
         self._bars = np.full((2, len(self._rows), 3), np.nan)
         self._bars[0, :, :2], self._bars[1, :, 0] = self._across[:, None], self._goals()
         self._residuals = [
-            self.stage.line(drawn.axes, color=runner.colour, linewidth=0.7, alpha=0.35)
-            for runner in (self.runners if self.settings.residuals else ())
+            self.stage.line(axes, color=styled_run.colour, linewidth=0.7, alpha=0.35)
+            for styled_run in (self.styled_runs if self.settings.residuals else ())
         ]
-        count = len(self._rows) * len(self.runners)
+        count = len(self._rows) * len(self.styled_runs)
         self._clouds = [
-            self.stage.line(drawn.axes, **point_style(2 * count, drawn.box, runner.colour, runner.marker))
-            for runner in self.runners
+            self.stage.line(axes, **point_style(2 * count, drawn.box, styled_run.colour, styled_run.marker))
+            for styled_run in self.styled_runs
         ]
         self.build_extras(drawn, None)
 
@@ -90,9 +92,10 @@ class ParityPanel(FitPanel):
         # Classes are spread sideways, each row by a fixed amount, so that they do not pile up.
         return actual + 0.7 * (rows * 0.618034 % 1 - 0.5) if self.run.classifies else actual
 
-    def update(self, moment: float) -> None:
-        for index, (runner, cloud) in enumerate(zip(self.runners, self._clouds, strict=True)):
-            predicted = self._predicted(runner.run, moment).clip(*self._bounds)
+    def update(self, frame: Frame) -> None:
+        moment = frame.iteration
+        for index, (styled_run, cloud) in enumerate(zip(self.styled_runs, self._clouds, strict=True)):
+            predicted = self._predicted(styled_run.run, moment).clip(*self._bounds)
             cloud.set_data(self._across, predicted)
             if self._residuals:
                 self._bars[1, :, 1] = predicted

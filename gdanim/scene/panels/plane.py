@@ -9,8 +9,8 @@ from gdanim.descent.landscape import Landscape
 from gdanim.descent.problem import Problem
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
-from gdanim.scene.panels.trace import spread_rows
-from gdanim.scene.ticks import padded
+from gdanim.scene.artists.trace import spread_rows
+from gdanim.scene.layout.ticks import padded
 from gdanim.settings import PictureSettings
 
 STRAY = 12  # a runaway is followed until it is this many first steps from its start

@@ -3,6 +3,8 @@
 The view never turns, so the surface is projected once, onto plain axes, and only the paths move.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
@@ -10,11 +12,13 @@ from matplotlib.colors import to_rgb
 
 from gdanim.dataset import Floats
 from gdanim.descent.record import Record
+from gdanim.scene.artists.trace import FAR, Trace, spread_rows
+from gdanim.scene.layout.text import LEADING, Box
+from gdanim.scene.layout.ticks import Axis, ticks_for
+from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.terrain import TerrainPanel
-from gdanim.scene.panels.trace import FAR, Trace, spread_rows
-from gdanim.scene.text import LEADING, Box
 from gdanim.scene.theme import blend
-from gdanim.scene.ticks import Axis, ticks_for
+from gdanim.story.frame import Frame
 
 SIDE = 33
 _CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
@@ -22,9 +26,14 @@ _CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 
 class SurfacePanel(TerrainPanel):
     title = "Surface"
+    needs = f"two or more parameters, and {TerrainPanel.needs}"
 
-    def describe(self) -> None:
-        super().describe()
+    @classmethod
+    def class_for(cls, run: Record) -> type[Panel] | None:
+        return cls if run.problem and run.problem.size > 1 else None
+
+    def prepare(self) -> None:
+        super().prepare()
         self._u, self._v, self._cost = self.plane.grid(self.plane.ranges, SIDE)
         known = self._cost[~np.isnan(self._cost)] if not np.isnan(self._cost).all() else np.zeros(1)
         self._lowest, self._rise = known.min(), np.ptp(known) or 1.0
@@ -57,9 +66,8 @@ class SurfacePanel(TerrainPanel):
             self._floor(points), np.where(inside, self._height(self.plane.cost(points)), np.nan)
         )
 
-    def build(self, box: Box) -> None:
-        stage = self.stage
-        axes = stage.axes(box)
+    def build(self, axes: Axes, runs: Sequence[Record]) -> None:
+        stage, box = self.stage, self.box
         axes.set_axis_off()
         axes.set(xlim=(box.left, box.right), ylim=(box.bottom, box.top))
         heights = self._height(self._cost)
@@ -88,20 +96,24 @@ class SurfacePanel(TerrainPanel):
         self._turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         self._turn /= np.cos(turn) + np.sin(turn)
         self._with_ticks = box.width > 230 and box.height > 170
-        line = stage.type.smallest * LEADING
+        line = stage.typesetter.smallest * LEADING
         side, below = (1.7 * line, 0.9 * line) if self._with_ticks else (line, 0.5 * line)
         width, height = box.width - 2 * side, box.height - below - 4
         self._size = np.array([min(width, 1.9 * height), min(height, 1.3 * width)])
         self._corner = np.array([box.left + side, box.bottom + below]) + ((width, height) - self._size) / 2
         self._draw_floor(axes, box)
         self._draw_surface(axes, heights)
+        for text in axes.texts:  # or a closer view would spill them over other panels
+            text.set_clip_on(True)
         axes.plot(*self._on_surface(self.optima).T, **self.star, zorder=3)
         paths = [
-            (*self._path(runner.run), stage.path(axes, runner, self.path_width, self.is_race))
-            for runner in self.runners
+            (*self._path(styled_run.run), stage.path(axes, styled_run, self.path_width, self.is_race))
+            for styled_run in self.styled_runs
         ]
         self._ends = [times[-1] for times, _, _ in paths]
-        self._traces = [Trace(*path, stage.dot(axes, r)) for path, r in zip(paths, self.runners, strict=True)]
+        self._traces = [
+            Trace(*path, stage.dot(axes, r)) for path, r in zip(paths, self.styled_runs, strict=True)
+        ]
 
     def _draw_surface(self, axes: Axes, heights: Floats) -> None:
         def quads(grid: Floats) -> Floats:
@@ -131,7 +143,7 @@ class SurfacePanel(TerrainPanel):
         axes.add_collection(mesh, autolim=False)
 
     def _draw_floor(self, axes: Axes, box: Box) -> None:
-        theme, size = self.theme, self.stage.type.smallest
+        theme, size = self.theme, self.stage.typesetter.smallest
         corners = np.roll(_CORNERS, -self._front, axis=0)  # front, right, back, left
         front, right, back, left = self._project(corners @ self._turn, 0.0)
         post = self._project(corners[3] @ self._turn, 1.0)
@@ -156,7 +168,7 @@ class SurfacePanel(TerrainPanel):
             widest = 0.0
             for share, (_, text) in zip(shares, marks, strict=True):
                 x, y = front + share * (far - front) + (3 * sign, -2)
-                width = self.stage.type.width(text, size)
+                width = self.stage.typesetter.width(text, size)
                 if 0.08 < share < 0.95 and box.left < x + sign * width < box.right:
                     axes.text(x, y, text, size=size, color=theme.muted, ha=align, va="top")
                     widest = max(widest, width)
@@ -165,7 +177,7 @@ class SurfacePanel(TerrainPanel):
                 + 0.55 * (far - front)
                 + (sign * (4 + 0.7 * widest), -(2 + size * LEADING * bool(widest)))
             )
-            width = self.stage.type.width(name, size)
+            width = self.stage.typesetter.width(name, size)
             x = min(x, box.right - width) if sign > 0 else max(x, box.left + width)
             axes.text(x, max(y, box.bottom + size * LEADING), name, size=size, ha=align, va="top")
 
@@ -185,7 +197,12 @@ class SurfacePanel(TerrainPanel):
         )
         return fine[:, 0], self._on_surface(fine[:, 1:])
 
-    def update(self, moment: float) -> None:
-        heads = self._on_surface(self.plane.project(np.array([r.run.theta_at(moment) for r in self.runners])))
-        for runner, trace, head, end in zip(self.runners, self._traces, heads, self._ends, strict=True):
-            trace.update(moment, head * np.nan if runner.run.runs_away and moment > end else head)
+    def update(self, frame: Frame) -> None:
+        moment = frame.iteration
+        heads = self._on_surface(
+            self.plane.project(np.array([r.run.theta_at(moment) for r in self.styled_runs]))
+        )
+        for styled_run, trace, head, end in zip(
+            self.styled_runs, self._traces, heads, self._ends, strict=True
+        ):
+            trace.update(moment, head * np.nan if styled_run.run.runs_away and moment > end else head)

@@ -1,34 +1,39 @@
 """A cost of one variable: its curve, the steps taken on it, and the tangent."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from matplotlib.axes import Axes
 
 from gdanim.dataset import Floats
 from gdanim.descent.landscape import Landscape
-from gdanim.scene.chart import chart
-from gdanim.scene.digits import finite
-from gdanim.scene.key import Entry
-from gdanim.scene.panels.base import Panel
-from gdanim.scene.panels.clock import theta_format
+from gdanim.descent.record import Record
+from gdanim.scene.artists.clock import theta_format
+from gdanim.scene.artists.digits import finite
+from gdanim.scene.artists.trace import Trace, spread_rows
+from gdanim.scene.layout.chart import Chart
+from gdanim.scene.layout.legend import LegendEntry
+from gdanim.scene.layout.ticks import Axis, padded
+from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.plane import optima_of, paths_in_view
-from gdanim.scene.panels.trace import Trace, spread_rows
-from gdanim.scene.text import Box
-from gdanim.scene.ticks import Axis, padded
+from gdanim.story.frame import Frame
 
+CURVE_POINTS = 400
 TANGENT_REACH = 52.0  # points, each way
 
 
-class TangentPanel(Panel):
+class TangentPanel(BuiltinPanel):
     title = "Curve"
 
-    def describe(self) -> None:
+    def prepare(self) -> None:
         assert self.run.problem is not None and self.run.theta is not None
         self._problem, run = self.run.problem, self.run
         self._tangent_style = {"color": self.theme.ink, "linewidth": 1.5, "linestyle": "-"}
-        self.key = [Entry("tangent", self._tangent_style)]
+        self.legend = [LegendEntry("tangent", self._tangent_style)]
         if not self.is_race:
             column, name = self.run.theta[:, 0], self._problem.names[0]
             show = theta_format(run, column, 5)
-            self.wordings = [lambda moment: f"{name} = {show(run.real_theta_at(moment)[0])}"]
+            self.readout_texts = [lambda moment: f"{name} = {show(run.real_theta_at(moment)[0])}"]
 
     def _cost(self, x: Floats) -> Floats:
         return self._problem.terrain(x[:, None])
@@ -42,11 +47,11 @@ class TangentPanel(Panel):
         room = 0.6 * (high - low) or 1.0
         return padded(min(low, goal - room), max(high, goal + room), 0.1)
 
-    def build(self, box: Box) -> None:
+    def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         stage, settings = self.stage, self.settings
         is_landscape = isinstance(self._problem, Landscape)
         ends = (settings.xlim if is_landscape else None) or self._x_range()
-        x = np.linspace(*ends, 400)
+        x = np.linspace(*ends, CURVE_POINTS)
         y = self._cost(x)
         known = np.append(finite(y), finite(self.run.cost)[0])
         visited = np.concatenate([self._cost(path[:, 0]) for path in paths_in_view(self.peers)])
@@ -58,39 +63,42 @@ class TangentPanel(Panel):
             x_axis = Axis(*ends, "x" if settings.xlabel is None else settings.xlabel)
             y_label = "f(x)" if settings.ylabel is None else settings.ylabel
             y_axis = Axis(*settings.ylim or (y_axis.low, y_axis.high), y_label)
-        drawn = chart(stage, box, x_axis, y_axis)
-        far_below, far_above = padded(y_axis.low, y_axis.high, 2)  # so that no line is drawn across a pole
-        drawn.axes.plot(
-            x, np.where((y > far_below) & (y < far_above), y, np.nan), color=self.theme.points, linewidth=2.6
-        )
-        self._per_point = np.array(
-            [(ends[1] - ends[0]) / drawn.box.width, (y_axis.high - y_axis.low) / drawn.box.height]
-        )
+        drawn = self.set_axes(x_axis, y_axis)
+        (self._curve,) = axes.plot([], [], color=self.theme.points, linewidth=2.6)
+        self.view_changed(drawn)
         paths = []
-        for runner in self.runners:
-            assert runner.run.theta is not None
-            rows = spread_rows(len(runner.run.theta))
-            across = runner.run.theta[rows, 0]
-            line = stage.stroke(drawn.axes, runner, 1.6, marker=runner.marker, markersize=5)
+        for styled_run in self.styled_runs:
+            assert styled_run.run.theta is not None
+            rows = spread_rows(len(styled_run.run.theta))
+            across = styled_run.run.theta[rows, 0]
+            line = stage.run_line(axes, styled_run, 1.6, marker=styled_run.marker, markersize=5)
             paths.append(
                 (
-                    runner.run.snapshots[rows].astype(float),
+                    styled_run.run.snapshots[rows].astype(float),
                     np.column_stack([across, self._cost(across)]),
                     line,
                 )
             )
-        self._tangents = [stage.line(drawn.axes, **self._tangent_style) for _ in self.runners]
+        self._tangents = [stage.line(axes, **self._tangent_style) for _ in self.styled_runs]
         self._traces = [
-            Trace(*path, stage.dot(drawn.axes, r)) for path, r in zip(paths, self.runners, strict=True)
+            Trace(*path, stage.dot(axes, r)) for path, r in zip(paths, self.styled_runs, strict=True)
         ]
-        for runner, trace in zip(self.runners, self._traces, strict=True):
-            trace.end_if_lost(runner.run, drawn.view)
+        for styled_run, trace in zip(self.styled_runs, self._traces, strict=True):
+            trace.end_if_lost(styled_run.run, drawn.view)
 
-    def update(self, moment: float) -> None:
-        for runner, trace, tangent in zip(self.runners, self._traces, self._tangents, strict=True):
+    def view_changed(self, chart: Chart) -> None:
+        self._per_point = chart.per_point
+        x = np.linspace(chart.x.low, chart.x.high, CURVE_POINTS)
+        y = self._cost(x)
+        far_below, far_above = padded(chart.y.low, chart.y.high, 2)  # so that no line is drawn across a pole
+        self._curve.set_data(x, np.where((y > far_below) & (y < far_above), y, np.nan))
+
+    def update(self, frame: Frame) -> None:
+        moment = frame.iteration
+        for styled_run, trace, tangent in zip(self.styled_runs, self._traces, self._tangents, strict=True):
             trace.update(moment)
             # The tangent stays where the step was worked out, while the dot makes the jump.
-            x, step = runner.run.real_theta_at(moment)[0], self._per_point[0] * 1e-3
+            x, step = styled_run.run.real_theta_at(moment)[0], self._per_point[0] * 1e-3
             before, here, after = self._cost(x + step * np.array([-1, 0, 1]))
             along = np.array([2 * step, after - before])
             along *= TANGENT_REACH / np.hypot(*along / self._per_point)

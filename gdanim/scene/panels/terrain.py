@@ -4,16 +4,26 @@ from functools import partial
 from typing import Any
 
 from gdanim.descent.landscape import Landscape
-from gdanim.scene.key import Entry
-from gdanim.scene.panels.base import Panel
-from gdanim.scene.panels.clock import theta_format
+from gdanim.descent.record import Record
+from gdanim.scene.artists.clock import theta_format
+from gdanim.scene.layout.legend import LegendEntry
+from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.plane import Plane
 
 FEW_STEPS = 60  # up to this many, each step is marked on the path
 
 
-class TerrainPanel(Panel):
-    def describe(self) -> None:
+class TerrainPanel(BuiltinPanel):
+    needs = (
+        "a cost that gdanim can compute for any θ; in your own loop, record θ with its squared error or log "
+        "loss on all rows"
+    )
+
+    @classmethod
+    def can_share(cls, one: Record, other: Record) -> bool:
+        return one.problem is not None and one.problem.is_same(other.problem)
+
+    def prepare(self) -> None:
         self.plane = Plane(self.peers, self.settings)
         self.detail = self.plane.description
         self.star: dict[str, Any] = {
@@ -26,7 +36,7 @@ class TerrainPanel(Panel):
         self.optima = self.plane.optima[: None if self.settings.optimum else 0]
         if len(self.optima):
             name = "minimum" if isinstance(self.plane.problem, Landscape) else "optimum"
-            self.key.append(Entry(name, self.star | {"markersize": 12}))
+            self.legend.append(LegendEntry(name, self.star | {"markersize": 12}))
         run = self.run
         if not self.is_race and not self.plane.is_slice and run.theta is not None:
             shows = [theta_format(run, column) for column in run.theta.T]
@@ -36,8 +46,8 @@ class TerrainPanel(Panel):
                 values = run.real_theta_at(moment)
                 return joint.join(f"{n} = {show(v)}" for n, show, v in zip(names, shows, values, strict=True))
 
-            self.wordings = [partial(position, joint="    "), partial(position, joint="\n")]
+            self.readout_texts = [partial(position, joint="    "), partial(position, joint="\n")]
 
     @property
     def path_width(self) -> float:
-        return 2.4 if len(self.runners) < 5 and self.stage.roomy else 1.8
+        return 2.4 if len(self.styled_runs) < 5 and self.stage.roomy else 1.8

@@ -1,16 +1,21 @@
 """This step's arithmetic, with the real numbers."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from matplotlib.axes import Axes
 
 from gdanim.descent.history import History
 from gdanim.descent.problem import Problem
+from gdanim.descent.record import Record
 from gdanim.notation import significant
-from gdanim.scene.digits import counter, magnitude, opening_size, signed
+from gdanim.scene.artists.clock import theta_format
+from gdanim.scene.artists.digits import counter, magnitude, opening_size, signed
+from gdanim.scene.artists.readout import LiveText
+from gdanim.scene.artists.trace import spread_rows
+from gdanim.scene.layout.text import LEADING
 from gdanim.scene.panels.base import Panel
-from gdanim.scene.panels.clock import theta_format
-from gdanim.scene.panels.trace import spread_rows
-from gdanim.scene.readout import Wording
-from gdanim.scene.text import LEADING, Box
+from gdanim.scene.panels.builtin import BuiltinPanel
 
 LARGEST_TEXT = 25.0
 # Digits and layouts, from the most spacious to the narrowest.
@@ -23,12 +28,19 @@ FORMS = (
 )
 
 
-class UpdatePanel(Panel):
+class UpdatePanel(BuiltinPanel):
     title = "Update"
     readout_in_colour = False
+    needs = "a run that gdanim trained"
 
-    def describe(self) -> None:
-        self._runs = [runner.run for runner in self.runners if isinstance(runner.run, History)]
+    @classmethod
+    def class_for(cls, run: Record) -> type[Panel] | None:
+        return cls if isinstance(run, History) else None
+
+    def prepare(self) -> None:
+        self._runs = [
+            styled_run.run for styled_run in self.styled_runs if isinstance(styled_run.run, History)
+        ]
         directions = {_direction(run) for run in self._runs}
         self.detail = f"θ ← θ − α·{directions.pop() if len(directions) == 1 else 'direction'}"
         if any(
@@ -42,10 +54,13 @@ class UpdatePanel(Panel):
             done = _step_at(last, moment)
             return f"step {show(done)} → {show(min(done + 1, last))}"
 
-        self.wordings = [step if last else lambda moment: "no step taken"]
+        self.readout_texts = [step if last else lambda moment: "no step taken"]
 
-    def build(self, box: Box) -> None:
-        stage, smallest = self.stage, self.stage.type.smallest
+    def build(self, axes: Axes, runs: Sequence[Record]) -> None:
+        axes.set_axis_off()
+        axes.set(xlim=(0, 1), ylim=(0, 1))  # for a hook to draw on
+        box = self.box
+        stage, smallest = self.stage, self.stage.typesetter.smallest
         # The first parameter of every run, then the second, for as long as there is room.
         total = sum(run.problem.size for run in self._runs)
         wanted = sorted(
@@ -53,31 +68,31 @@ class UpdatePanel(Panel):
         )
         wanted = wanted[: max(1, int(box.height / (smallest * LEADING)))]
         for form in FORMS[total > 3 or box.height < 150 :]:
-            wordings = [_arithmetic(self._runs[place], index, *form) for index, place in wanted]
+            live_texts = [_arithmetic(self._runs[place], index, *form) for index, place in wanted]
             size = max(
                 smallest, min(LARGEST_TEXT, box.height / (total * (form[1].count("\n") + 1.3) * LEADING))
             )
-            size = min(stage.reading([wording], size, box.width).size for wording in wordings)
+            size = min(stage.fit_text([live_text], size, box.width).size for live_text in live_texts)
             if size >= smallest:
                 break
-        readings = [stage.reading([wording], size, box.width) for wording in wordings]
-        height = readings[0].height
+        sized_texts = [stage.fit_text([live_text], size, box.width) for live_text in live_texts]
+        height = sized_texts[0].height
         count = (
             total if total * height <= box.height else max(1, int((box.height - smallest * LEADING) / height))
         )
         spare = box.height - count * height - smallest * LEADING * (count < total)
         gap = float(np.clip(spare / (count + 1), 0, 2.5 * size))
         top = box.top - gap
-        for (_, place), reading in sorted(
-            zip(wanted[:count], readings, strict=False), key=lambda row: row[0][::-1]
+        for (_, place), sized in sorted(
+            zip(wanted[:count], sized_texts, strict=False), key=lambda row: row[0][::-1]
         ):
             stage.readout(
-                reading, box.left, top, self.runners[place].colour if self.is_race else self.theme.ink
+                sized, box.left, top, self.styled_runs[place].colour if self.is_race else self.theme.ink
             )
             top -= height + gap
         if count < total and spare >= 0:
-            stage.type.place(
-                stage.type.fit(f"and {total - count} more", smallest, box.width),
+            stage.typesetter.place(
+                stage.typesetter.fit(f"and {total - count} more", smallest, box.width),
                 box.left,
                 top,
                 self.theme.muted,
@@ -93,7 +108,7 @@ def _step_at(steps: int, moment: float) -> int:
     return max(0, min(int(moment), steps - 1))
 
 
-def _arithmetic(run: History, index: int, digits: int, form: str) -> Wording:
+def _arithmetic(run: History, index: int, digits: int, form: str) -> LiveText:
     name = run.problem.names[index]
     theta = run.theta[:, index]
     if not run.steps:

@@ -21,8 +21,10 @@ class Axis:
     high: float
     label: str = ""
     kind: Literal["number", "count", "date", "log", "log count"] = "number"
-    named: tuple[tuple[float, str], ...] = ()  # ticks to use instead of numbers
+    named: tuple[tuple[float, str], ...] | None = None  # ticks to use instead of numbers
     origin: float = 0.0  # what the ticks count from
+    slant: float = 0.0  # of the tick labels, in degrees
+    is_reversed: bool = False
 
     def with_origin(self) -> "Axis":
         """Numbers that share many leading digits are counted from a round one, which the label names."""
@@ -36,7 +38,8 @@ class Axis:
     def share(self, value: float) -> float:
         """Roughly how far along the axis a value lies."""
         warp = {"log": np.log, "log count": np.arcsinh}.get(self.kind, np.positive)
-        return float((warp(value) - warp(self.low)) / (warp(self.high) - warp(self.low)))
+        share = float((warp(value) - warp(self.low)) / (warp(self.high) - warp(self.low)))
+        return 1 - share if self.is_reversed else share
 
 
 def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:
@@ -46,8 +49,8 @@ def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:
 
 def ticks_for(axis: Axis, most: int) -> Ticks:
     """About `most` ticks or fewer."""
-    if axis.named:
-        return list(axis.named)
+    if axis.named is not None:
+        return [(value, text) for value, text in axis.named if axis.low <= value <= axis.high]
     if axis.origin:
         shifted = Axis(axis.low - axis.origin, axis.high - axis.origin)
         return [(value + axis.origin, text) for value, text in ticks_for(shifted, most)]

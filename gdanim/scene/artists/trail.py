@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from gdanim.dataset import Floats
-from gdanim.scene.runners import Runner
+from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.stage import Stage
 
 LENGTH = 14
@@ -14,16 +14,16 @@ LENGTH = 14
 
 class Trail:
     def __init__(
-        self, stage: Stage, axes: Axes, runner: Runner, shape_at: Callable[[float], Floats], runs: int
+        self, stage: Stage, axes: Axes, styled_run: StyledRun, shape_at: Callable[[float], Floats], runs: int
     ) -> None:
         """`shape_at` gives the fit at a moment as two rows, x and y."""
         count = max(3, LENGTH // runs)
-        moments = stage.moments[stage.moments < runner.run.steps]
-        if runner.run.steps <= count:
-            moments = np.arange(runner.run.steps, dtype=float)
+        moments = stage.timeline.moments[stage.timeline.moments < styled_run.run.steps]
+        if styled_run.run.steps <= count:
+            moments = np.arange(styled_run.run.steps, dtype=float)
         # Spaced like the frames, so that they are spread over the motion.
         self._left_at = np.unique(moments[:: max(1, -(-len(moments) // count))].astype(int))
-        self._lines = [stage.line(axes, color=runner.colour, linewidth=1.4) for _ in self._left_at]
+        self._lines = [stage.line(axes, color=styled_run.colour, linewidth=1.4) for _ in self._left_at]
         for line, moment in zip(self._lines, self._left_at, strict=True):
             line.set_data(shape_at(moment))
 

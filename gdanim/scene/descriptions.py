@@ -9,8 +9,8 @@ from gdanim.descent.problem import Problem
 from gdanim.descent.race import shared_settings
 from gdanim.descent.record import Record
 from gdanim.notation import counted, significant, subscript
-from gdanim.scene.digits import finite
-from gdanim.scene.runners import Runner
+from gdanim.scene.artists.digits import finite
+from gdanim.scene.run_styles import StyledRun
 
 _OPENINGS = ("The ", "Step ")
 
@@ -30,18 +30,18 @@ def _subject_of(run: Record) -> str:
     return f"Gradient descent: {run.dataset.target.name} from {features}"
 
 
-def subtitle_for(runners: Sequence[Runner]) -> str:
-    runs = [runner.run for runner in runners]
+def subtitle_for(styled_runs: Sequence[StyledRun]) -> str:
+    runs = [styled_run.run for styled_run in styled_runs]
     parts = shared_settings(runs)
     if runs[0].dataset is not None:
         parts.append(counted(len(runs[0].dataset.y), "row"))
-    for runner in runners:
-        if trouble := runner.run.trouble:
+    for styled_run in styled_runs:
+        if trouble := styled_run.run.trouble:
             parts = [part for part in parts if not trouble.startswith(part + " ")]
             rate = trouble.partition(" is ")[0]
-            trouble = trouble.replace(rate, runner.label, 1) if rate in runner.label else trouble
-            verb = "Diverges" if runner.run.status == "diverged" else "Stops"
-            who = "" if len(runs) == 1 or runner.label in trouble else f" ({runner.label})"
+            trouble = trouble.replace(rate, styled_run.label, 1) if rate in styled_run.label else trouble
+            verb = "Diverges" if styled_run.run.status == "diverged" else "Stops"
+            who = "" if len(runs) == 1 or styled_run.label in trouble else f" ({styled_run.label})"
             parts.append(
                 f"{verb}{who}: "
                 f"{trouble[0].lower() if trouble.startswith(_OPENINGS) else trouble[0]}{trouble[1:-1]}"
@@ -63,12 +63,12 @@ def _story(run: Record) -> str:
     return story + {"converged": " and converges", "diverged": " and diverges"}.get(run.status, "")
 
 
-def alt_text_for(title: str, runners: Sequence[Runner]) -> str:
+def alt_text_for(title: str, styled_runs: Sequence[StyledRun]) -> str:
     opening = " ".join(title.split()).rstrip(".") or "Gradient descent"
-    if len(runners) > 1:
-        stories = [f"{runner.label}: {_story(runner.run)}." for runner in runners[:6]]
-        return f"{opening}. {len(runners)} runs are compared. {' '.join(stories)}"
-    run = runners[0].run
+    if len(styled_runs) > 1:
+        stories = [f"{styled_run.label}: {_story(styled_run.run)}." for styled_run in styled_runs[:6]]
+        return f"{opening}. {len(styled_runs)} runs are compared. {' '.join(stories)}"
+    run = styled_runs[0].run
     text = f"{opening}. The {_story(run)}."
     if isinstance(run.problem, Problem) and len(run.coefficients) == 1 and run.status != "diverged":
         text += f" The final slope is {significant(run.coefficients[0], 3)}"
@@ -76,8 +76,8 @@ def alt_text_for(title: str, runners: Sequence[Runner]) -> str:
     return text
 
 
-def caption_for(runner: Runner, moment: float) -> str:
-    run = runner.run
+def caption_for(styled_run: StyledRun, moment: float) -> str:
+    run = styled_run.run
     parts = [f"J = {significant(run.cost[run.row_at(moment)])}"]
     if run.theta is not None:
         theta = run.real_theta_at(moment)
@@ -85,4 +85,4 @@ def caption_for(runner: Runner, moment: float) -> str:
             ", …" if len(theta) > 6 else ""
         )
         parts.insert(0, f"θ = ({values})")
-    return f"{runner.label}: {', '.join(parts)}"
+    return f"{styled_run.label}: {', '.join(parts)}"

@@ -12,7 +12,7 @@ from gdanim.scene.theme import DASHES, MARKERS, Theme
 
 
 @dataclass(frozen=True, eq=False)
-class Runner:
+class StyledRun:
     run: Record
     label: str
     colour: str
@@ -30,11 +30,11 @@ def _by_destination(runs: Sequence[Record]) -> list[int]:
     return groups
 
 
-def runners_for(runs: Sequence[Record], theme: Theme) -> list[Runner]:
+def style_runs(runs: Sequence[Record], theme: Theme) -> list[StyledRun]:
     swarm = is_swarm(runs)
     looks = _by_destination(runs) if swarm else range(len(runs))
     return [
-        Runner(
+        StyledRun(
             run,
             label,
             theme.runs[i % len(theme.runs)],

@@ -7,17 +7,17 @@ import numpy as np
 from gdanim.dataset import Floats
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
-from gdanim.scene.digits import Format, blanked, counter, finite, opening_size, signed
-from gdanim.scene.readout import Wording
-from gdanim.scene.ticks import Axis, padded
+from gdanim.scene.artists.digits import NumberFormat, blanked, counter, finite, opening_size, signed
+from gdanim.scene.artists.readout import LiveText
+from gdanim.scene.layout.ticks import Axis, padded
 
 
-def iteration_wording(last: int, prefix: str = "iteration ") -> Wording:
+def iteration_text(last: int, prefix: str = "iteration ") -> LiveText:
     show = counter(last)
     return lambda moment: prefix + show(min(moment, last))
 
 
-def cost_wording(run: Record) -> Wording:
+def cost_text(run: Record) -> LiveText:
     known = finite(run.cost)
     show = signed(known, typical=np.abs(known[[0, -1]]).min(), vanishing=True)
     gap = blanked(show(known[0]))
@@ -29,7 +29,7 @@ def cost_wording(run: Record) -> Wording:
     return text
 
 
-def theta_format(run: Record, values: Floats, digits: int = 4) -> Format:
+def theta_format(run: Record, values: Floats, digits: int = 4) -> NumberFormat:
     typical = opening_size(values) if run.runs_away else np.abs(values[[0, -1]]).max()
     return signed(values, digits, typical, vanishing=run.runs_away)
 

@@ -15,10 +15,10 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
-from gdanim.scene.digits import BLANK, SIGN_BLANK
-from gdanim.scene.text import DESCENT, LEADING
+from gdanim.scene.artists.digits import BLANK, SIGN_BLANK
+from gdanim.scene.layout.text import DESCENT, LEADING
 
-Wording = Callable[[float], str]  # the text at a moment; always of one width
+LiveText = Callable[[float], str]  # the text at a moment; always of one width
 
 _DIGITS, _SIGNS = "0123456789" + BLANK, "+−" + SIGN_BLANK
 _PIECES = re.compile(f"[{_DIGITS}{_SIGNS}]|[^{_DIGITS}{_SIGNS}]+")
@@ -63,10 +63,10 @@ class Glyphs:
 GlyphSource = Callable[[float, float], Glyphs]  # by font size and dpi
 
 
-class Reading(NamedTuple):
-    """A wording that has been given a size."""
+class SizedText(NamedTuple):
+    """A live_text that has been given a size."""
 
-    wording: Wording
+    live_text: LiveText
     size: float
     width: float
     lines: int
@@ -79,7 +79,7 @@ class Reading(NamedTuple):
 class Readout(Artist):
     def __init__(
         self,
-        reading: Reading,
+        sized: SizedText,
         left: float,
         top: float,
         colour: str,
@@ -87,7 +87,7 @@ class Readout(Artist):
         glyphs: GlyphSource,
     ) -> None:
         super().__init__()
-        self._reading, self._left, self._top = reading, left, top
+        self._sized, self._left, self._top = sized, left, top
         self._colour, self._font, self._glyphs = colour, font, glyphs
         self._ink = np.uint32(
             np.array([*np.round(np.multiply(to_rgb(colour), 255)), 0], np.uint8).view("<u4")[0]
@@ -95,28 +95,26 @@ class Readout(Artist):
         self._text = ""
 
     def show(self, moment: float) -> None:
-        self._text = self._reading.wording(moment)
+        self._text = self._sized.live_text(moment)
         self.stale = True
 
     def get_text(self) -> str:
         return self._text
 
     def get_fontsize(self) -> float:
-        return self._reading.size
+        return self._sized.size
 
     def get_window_extent(self, renderer: Any = None) -> Bbox:
         assert self.figure is not None
-        scale, glyphs = self.figure.dpi / 72, self._glyphs(self._reading.size, self.figure.dpi)
+        scale, glyphs = self.figure.dpi / 72, self._glyphs(self._sized.size, self.figure.dpi)
         width = max(glyphs.width(line) for line in self._text.split("\n"))
-        bottom = self._top - self._reading.height
-        return Bbox.from_bounds(
-            self._left * scale, bottom * scale, width * scale, self._reading.height * scale
-        )
+        bottom = self._top - self._sized.height
+        return Bbox.from_bounds(self._left * scale, bottom * scale, width * scale, self._sized.height * scale)
 
     def draw(self, renderer: RendererBase) -> None:
         if not self.get_visible():
             return
-        size, context = self._reading.size, renderer.new_gc()
+        size, context = self._sized.size, renderer.new_gc()
         for index, line in enumerate(self._text.split("\n"), start=1):
             x, y = self.get_transform().transform_affine(
                 np.array([[self._left, self._top - (index * LEADING - DESCENT) * size]]) / 72

@@ -12,7 +12,7 @@ BLANK = "\u2007"  # as wide as a digit
 SIGN_BLANK = "\u2003"  # the readout makes it as wide as a sign
 WIDEST = 9
 
-Format = Callable[[float], str]
+NumberFormat = Callable[[float], str]
 
 
 def finite(values: Floats) -> Floats:
@@ -25,14 +25,14 @@ def blanked(number: str) -> str:
     return re.sub("[0-9e]", BLANK, re.sub("[+−]", SIGN_BLANK, number))
 
 
-def counter(last: int) -> Format:
+def counter(last: int) -> NumberFormat:
     width = len(str(last))
     return lambda value: str(int(value)).rjust(width, BLANK)
 
 
 def magnitude(
     values: Floats, digits: int = 4, typical: float | None = None, vanishing: bool = False
-) -> Format:
+) -> NumberFormat:
     """Shows |value| for any of `values`, with `digits` digits for a typical one: by default the last.
 
     A typical value that is tiny beside the largest is shown as zero, unless it is `vanishing`: a cost's
@@ -58,7 +58,9 @@ def magnitude(
     return wide_ranging
 
 
-def signed(values: Floats, digits: int = 4, typical: float | None = None, vanishing: bool = False) -> Format:
+def signed(
+    values: Floats, digits: int = 4, typical: float | None = None, vanishing: bool = False
+) -> NumberFormat:
     """The same with a minus sign, and room kept for one if any value needs it."""
     size = magnitude(values, digits, typical, vanishing)
     if not (values < 0).any():

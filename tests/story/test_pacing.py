@@ -5,7 +5,7 @@ from support import regression_data
 
 import gdanim
 from gdanim.settings import PictureSettings
-from gdanim.timeline import moments_for
+from gdanim.story.pacing import moments_for
 
 X, Y = regression_data()
 

@@ -9,10 +9,10 @@ from gdanim.dataset import Floats, Indices, Variable
 from gdanim.descent.history import History
 from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
-from gdanim.scene.chart import Chart
+from gdanim.scene.layout.chart import Chart
+from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.stage import Stage
-from gdanim.scene.text import Box
-from gdanim.scene.ticks import Axis, padded
 
 DENSE = 4000  # above this many, points are binned and shaded by count
 BIN_POINTS = 2.5
@@ -24,9 +24,8 @@ def axis_for(
 ) -> Axis:
     low, high = limits or padded(values.min(), values.max())
     named = tuple((float(code), _short(text)) for code, text in enumerate(variable.labels))
-    return Axis(
-        low, high, variable.name if label is None else label, "date" if variable.is_date else "number", named
-    )
+    label = variable.name if label is None else label
+    return Axis(low, high, label, "date" if variable.is_date else "number", named or None)
 
 
 def _short(text: str) -> str:

@@ -30,8 +30,16 @@ class Box(NamedTuple):
         """What remains under a strip across the top."""
         return self._replace(top=self.top - height)
 
+    def grown(self, margin: float) -> "Box":
+        return Box(self.left - margin, self.bottom - margin, self.right + margin, self.top + margin)
 
-class Words(NamedTuple):
+    def within(self, other: "Box") -> "Box":
+        """The part that both cover."""
+        left, bottom = max(self.left, other.left), max(self.bottom, other.bottom)
+        return Box(left, bottom, min(self.right, other.right), min(self.top, other.top))
+
+
+class TextBlock(NamedTuple):
     """Text that has been broken into lines and given a size."""
 
     lines: tuple[str, ...]
@@ -57,11 +65,11 @@ class Typesetter:
         pixels = self._ruler.get_text_width_height_descent(text, self.font(size, bold), ismath=False)[0]
         return pixels * 72 / self._ruler.dpi + 1 if text else 0.0
 
-    def fit(self, text: str, size: float, width: float, *, lines: int = 2, bold: bool = False) -> Words:
+    def fit(self, text: str, size: float, width: float, *, lines: int = 2, bold: bool = False) -> TextBlock:
         """Shrink a little, then wrap, then shrink as far as it takes. Nothing is ever cut off."""
         paragraphs = [" ".join(re.sub(r"[\x00-\x1f\x7f]", " ", part).split()) for part in text.splitlines()]
         if not any(paragraphs):
-            return Words((), size)
+            return TextBlock((), size)
         if len(paragraphs) > lines:
             paragraphs = [" ".join(paragraphs)]
         comfortable = max(self.smallest, 0.8 * size)
@@ -71,7 +79,7 @@ class Typesetter:
         while True:
             broken = tuple(line for part in paragraphs for line in self._wrap(part, size, width, bold))
             if len(broken) * size <= allowed or size < 2:
-                return Words(broken, size, bold)
+                return TextBlock(broken, size, bold)
             size = max(self.smallest, size * 0.9) if size > self.smallest else size * 0.9
 
     def _wrap(self, text: str, size: float, width: float, bold: bool) -> list[str]:
@@ -91,7 +99,7 @@ class Typesetter:
             text = text[end:].lstrip(" ·")
         return [*lines, text] if text else lines
 
-    def place(self, words: Words, left: float, top: float, colour: str, **style: Any) -> None:
+    def place(self, words: TextBlock, left: float, top: float, colour: str, **style: Any) -> None:
         for index, line in enumerate(words.lines, start=1):
             baseline = top - (index * LEADING - DESCENT) * words.size
             self._figure.text(

@@ -1,0 +1,177 @@
+"""Axes that fit inside a box with their ticks and labels, whatever limits they are given."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+from matplotlib import ticker
+from matplotlib.axes import Axes
+
+from gdanim.dataset import Floats
+from gdanim.scene.layout.axes_state import read_state, write_state
+from gdanim.scene.layout.margins import TICK_GAP, TICK_SIZE, Margins, measure
+from gdanim.scene.layout.text import DESCENT, Box, TextBlock
+from gdanim.scene.layout.ticks import Axis
+from gdanim.scene.stage import Stage
+
+MOST_STRETCH = 3.5  # how far a range may be widened for the sake of equal scales
+TITLE_ROOM = 27.0  # points, for a title that a user's code gives the axes
+LABEL_SPACING = 1.1
+LOG_RANGE = 1e3  # the high limit over the low one, where that must be made up
+_SCALES = {"log": "log", "log count": "asinh"}  # matplotlib's names for our kinds of axis
+_USUAL_LOCATORS = (ticker.AutoLocator, ticker.LogLocator, ticker.AsinhLocator)
+_USUAL_FORMATTERS = (ticker.ScalarFormatter, ticker.LogFormatterSciNotation)
+
+
+class Chart:
+    """`reset` puts the axes back as they were built, anyone may then change them, and `fit` lays them out.
+
+    `x`, `y` and `box`, the plotting area alone, are those of the last fit.
+    """
+
+    def __init__(self, stage: Stage, axes: Axes, room: Box, ours: tuple[Axis, Axis] | None = None) -> None:
+        """`ours` says more of each axis than matplotlib keeps, such as that it counts or holds dates."""
+        self._stage, self.axes, self._room, self._ours = stage, axes, room, ours or (None, None)
+        self._as_built = read_state(axes)
+        self._patch: object = None
+        self._built_box: Box | None = None
+        self.look: tuple[Any, ...] = ()  # all that the ticks and labels depend on
+        self.fit()
+        self._built_box = self.box
+
+    @classmethod
+    def of_ours(
+        cls, stage: Stage, axes: Axes, room: Box, x: Axis, y: Axis, *, equal: bool, grid: bool
+    ) -> "Chart":
+        if equal:
+            x, y = _with_equal_scales(x, y, measure(stage, room, x, y).box)
+        axes.set_xscale(_SCALES.get(x.kind, "linear"))
+        axes.set_yscale(_SCALES.get(y.kind, "linear"))
+        axes.set_xlim(x.low, x.high)
+        axes.set_ylim(y.low, y.high)
+        axes.xaxis.set_label_text(x.label)
+        axes.yaxis.set_label_text(y.label)
+        axes.grid(grid)
+        return cls(stage, axes, room, (x, y))
+
+    @property
+    def view(self) -> Floats:
+        """The lowest x and y, then the highest."""
+        return np.array([(self.x.low, self.y.low), (self.x.high, self.y.high)])
+
+    @property
+    def per_point(self) -> Floats:
+        """How far x and y go in one point on the page."""
+        low, high = self.view
+        return (high - low) / (self.box.width, self.box.height)
+
+    def reset(self) -> None:
+        write_state(self.axes, self._as_built)
+
+    def fit(self) -> None:
+        axes = self.axes
+        if axes.patch is not self._patch:  # they are new, or have been cleared
+            self._patch = axes.patch
+            axes.tick_params(length=0, pad=TICK_GAP, labelsize=self._stage.size(TICK_SIZE))
+        self.x, self.y = _described(axes, "x", self._ours[0]), _described(axes, "y", self._ours[1])
+        has_title = any(axes.get_title(place) for place in ("left", "center", "right"))
+        aspect = axes.get_aspect() if axes.get_adjustable() == "box" else "auto"
+        look = (self.x, self.y, has_title, aspect, axes.axison)
+        if look != self.look:
+            self.look = look
+            self._measure(self._room.below(TITLE_ROOM * has_title), aspect)
+        self._stage.move_axes(axes, self.box)
+        self._write_axis(axes.xaxis, self._margins.x_ticks, self._margins.x_label, self.x, self._ours[0])
+        self._write_axis(axes.yaxis, self._margins.y_ticks, self._margins.y_label, self.y, self._ours[1])
+        self._place_labels()
+
+    def _measure(self, room: Box, aspect: Any) -> None:
+        margins = measure(self._stage, room, self.x, self.y)
+        if aspect != "auto":
+            room = _shaped(room, margins.box, aspect * self.axes.get_data_ratio())
+            margins = measure(self._stage, room, self.x, self.y)
+        self._margins: Margins = margins
+        self._labelled_room = room
+        # The plot gives way to longer labels, but does not spread when they are shorter.
+        inner = margins.box if self.axes.axison else room
+        self.box: Box = (
+            inner if self._built_box is None or aspect != "auto" else inner.within(self._built_box)
+        )
+
+    def _write_axis(self, drawn: Any, ticks: Any, label: TextBlock, axis: Axis, ours: Axis | None) -> None:
+        drawn.set_major_locator(ticker.FixedLocator([value for value, _ in ticks]))
+        drawn.set_major_formatter(ticker.FixedFormatter([text for _, text in ticks]))
+        if not isinstance(drawn.get_minor_locator(), ticker.NullLocator):
+            drawn.set_minor_locator(ticker.NullLocator())
+        drawn.set_label_text(
+            "\n".join(label.lines), size=label.size, va="baseline", linespacing=LABEL_SPACING
+        )
+        drawn.label.set_parse_math(ours is None or axis.label != ours.label)  # as a user's code expects
+
+    def _place_labels(self) -> None:
+        """At the edge of the room, and centred on the plot as nearly as the room allows."""
+        room, inner = self._labelled_room, self.box
+        x_label, y_label = self._margins.x_label, self._margins.y_label
+
+        def centre(label: TextBlock, start: float, end: float, low: float, high: float) -> float:
+            half = (
+                max((self._stage.typesetter.width(line, label.size) for line in label.lines), default=0) / 2
+            )
+            middle = min(max((start + end) / 2, low + half), high - half)
+            return (middle - start) / (end - start)
+
+        along = centre(x_label, inner.left, inner.right, room.left, room.right)
+        baseline = room.bottom + DESCENT * x_label.size
+        self.axes.xaxis.set_label_coords(along, (baseline - inner.bottom) / inner.height)
+        along = centre(y_label, inner.bottom, inner.top, room.bottom + x_label.height, room.top)
+        baseline = room.left + y_label.height - DESCENT * y_label.size
+        self.axes.yaxis.set_label_coords((baseline - inner.left) / inner.width, along)
+
+
+def _described(axes: Axes, name: Literal["x", "y"], ours: Axis | None) -> Axis:
+    """One of matplotlib's axes as it now stands. Ticks that a user's code chose are kept."""
+    drawn = axes.xaxis if name == "x" else axes.yaxis
+    low, high = sorted(map(float, axes.get_xlim() if name == "x" else axes.get_ylim()))
+    scale = drawn.get_scale()
+    if scale == "log" and low <= 0:  # the limits are left over from a linear scale
+        high = high if high > 0 else 1.0
+        low = high / LOG_RANGE
+        axes.set(**{f"{name}lim": (low, high)})
+    if ours is None or scale != _SCALES.get(ours.kind, "linear"):
+        ours = Axis(low, high, kind="log" if scale == "log" else "number")
+    slant = drawn.majorTicks[0].label1.get_rotation() if name == "x" else 0.0
+    axis = replace(
+        ours,
+        low=low,
+        high=high,
+        label=drawn.get_label_text(),
+        slant=slant,
+        is_reversed=bool(drawn.get_inverted()),
+    )
+    locator, formatter = drawn.get_major_locator(), drawn.get_major_formatter()
+    if type(locator) in _USUAL_LOCATORS and type(formatter) in _USUAL_FORMATTERS:
+        return axis
+    values = [float(value) for value in locator()]
+    if type(formatter) in _USUAL_FORMATTERS:  # these rely on an offset or on mathtext
+        return replace(axis, named=tuple((value, f"{value:.10g}".replace("-", "−")) for value in values))
+    named = tuple(zip(values, formatter.format_ticks(values), strict=True))
+    return replace(axis, named=named, label=f"{axis.label} {formatter.get_offset()}".strip())
+
+
+def _with_equal_scales(x: Axis, y: Axis, plot: Box) -> tuple[Axis, Axis]:
+    ratio = (y.high - y.low) / plot.height / ((x.high - x.low) / plot.width)
+    if not 1 / MOST_STRETCH < ratio < MOST_STRETCH:
+        return x, y
+    return _widened(x, ratio), _widened(y, 1 / ratio)
+
+
+def _widened(axis: Axis, factor: float) -> Axis:
+    extra = (axis.high - axis.low) * (max(factor, 1) - 1) / 2
+    return replace(axis, low=axis.low - extra, high=axis.high + extra)
+
+
+def _shaped(room: Box, plot: Box, height_per_width: float) -> Box:
+    """The middle of the room, cut so that its plot has a given shape."""
+    across = max(0, plot.width - plot.height / height_per_width) / 2
+    down = max(0, plot.height - plot.width * height_per_width) / 2
+    return Box(room.left + across, room.bottom + down, room.right - across, room.top - down)

@@ -1,0 +1,92 @@
+"""How much of a box the ticks and labels of two axes take, and which ticks there is room for."""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+from gdanim.scene.layout.text import LEADING, Box, TextBlock
+from gdanim.scene.layout.ticks import Axis, Ticks, ticks_for
+from gdanim.scene.stage import Stage
+
+TICK_SIZE, LABEL_SIZE = 13.5, 14.5
+TICK_GAP, LABEL_GAP = 5.0, 6.0
+FEWEST_TICKS, MOST_TICKS = 2, 7
+Y_PITCH, X_PITCH = 2.6, 3.2  # the room that a tick wants, in font sizes
+WORD_SPACE = 0.7  # between two tick labels, in font sizes
+LEAST_PLOT_SHARE = 0.3  # of the box's width, however long the tick labels are
+CORNER = 3.0  # points; a y label lower than this would meet an x label that overhangs
+
+
+class Margins(NamedTuple):
+    box: Box  # what they leave for plotting
+    x_ticks: Ticks
+    y_ticks: Ticks
+    x_label: TextBlock
+    y_label: TextBlock
+
+
+def measure(stage: Stage, box: Box, x: Axis, y: Axis) -> Margins:
+    size, label_size = stage.size(TICK_SIZE), stage.size(LABEL_SIZE)
+    typesetter = stage.typesetter
+    x, y = x.with_origin(), y.with_origin()
+    x_label = typesetter.fit(x.label, label_size, box.width)
+    y_label = typesetter.fit(y.label, label_size, box.height - x_label.height)
+
+    def widest(ticks: Ticks) -> float:
+        return max((typesetter.width(text, size) for _, text in ticks), default=0)
+
+    slanted = abs(math.sin(math.radians(x.slant))) * widest(ticks_for(x, MOST_TICKS)) if x.slant else 0
+    bottom = box.bottom + x_label.height + size * LEADING + TICK_GAP + min(slanted, box.height / 2)
+    top = box.top - size / 2
+    y_ticks = _y_ticks(y, top - bottom, size)
+    left = box.left + y_label.height + LABEL_GAP + widest(y_ticks) + TICK_GAP
+    left = min(left, box.right - LEAST_PLOT_SHARE * box.width)
+    x_ticks = _x_ticks(stage, x, box.right - left, size)
+    if any(x.share(value) * (box.right - left) < typesetter.width(text, size) / 2 for value, text in x_ticks):
+        y_ticks = [tick for tick in y_ticks if y.share(tick[0]) * (top - bottom) > CORNER]
+    right = box.right
+    for value, text in x_ticks:  # the outermost labels overhang the axes
+        half, share = typesetter.width(text, size) / 2, x.share(value)
+        right = min(right, left + (box.right - half - left) / max(share, 0.5))
+        left = max(left, right - (right - half - box.left) / max(1 - share, 0.5))
+    return Margins(Box(left, bottom, right, top), x_ticks, y_ticks, x_label, y_label)
+
+
+def _most_ticks(length: float, pitch: float) -> int:
+    return max(FEWEST_TICKS, min(MOST_TICKS, int(length / pitch)))
+
+
+def _y_ticks(axis: Axis, length: float, size: float) -> Ticks:
+    ticks = ticks_for(axis, _most_ticks(length, Y_PITCH * size))
+    while len(ticks) > 1 and len(ticks) * size * LEADING > length:
+        ticks = ticks[::2]
+    has_room_for_two = length > 3 * size
+    return _outermost(axis) if len(ticks) < FEWEST_TICKS and has_room_for_two else ticks
+
+
+def _x_ticks(stage: Stage, axis: Axis, length: float, size: float) -> Ticks:
+    def width(text: str) -> float:
+        return size if axis.slant else stage.typesetter.width(text, size)
+
+    def are_clear(ticks: Ticks, left_by_overhang: float = 0.95) -> bool:
+        return all(
+            abs(axis.share(next_value) - axis.share(value)) * (left_by_overhang * length)
+            >= (width(text) + width(next_text)) / 2 + size * WORD_SPACE
+            for (value, text), (next_value, next_text) in pairwise(ticks)
+        )
+
+    if axis.named:
+        choices = (ticks_for(axis, MOST_TICKS)[::stride] for stride in range(1, len(axis.named)))
+    else:
+        choices = (ticks_for(axis, most) for most in range(_most_ticks(length, X_PITCH * size), 0, -1))
+    for ticks in choices:
+        if len(ticks) >= FEWEST_TICKS and are_clear(ticks):
+            return ticks
+    ticks = _outermost(axis)
+    return ticks[:2] if are_clear(ticks, left_by_overhang=0.9) else ticks[:1]
+
+
+def _outermost(axis: Axis) -> Ticks:
+    """One tick gives no scale, so where there is little room, the two that are furthest apart."""
+    ticks = ticks_for(axis, 5)
+    return ticks[:: max(1, len(ticks) - 1)]

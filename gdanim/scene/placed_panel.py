@@ -1,0 +1,194 @@
+"""A panel in its cell: made, built, and then taken through each frame."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.spines import Spine
+from matplotlib.text import Text
+
+from gdanim.errors import InputError
+from gdanim.scene.assignments import Assignment
+from gdanim.scene.layout.chart import Chart
+from gdanim.scene.layout.panel_header import HeaderContent, PanelHeader
+from gdanim.scene.layout.text import Box
+from gdanim.scene.panels.base import Panel
+from gdanim.scene.panels.builtin import BuiltinPanel
+from gdanim.scene.regions import Region, fingerprints
+from gdanim.scene.stage import Stage
+from gdanim.scene.user_drawing import drawn_on
+from gdanim.story.frame import Frame, View
+
+
+class PlacedPanel(ABC):
+    """For each frame, the scene calls `begin`, then any `draw=` hook, then `finish`."""
+
+    chart: Chart | None = None  # None for axes that show no ticks
+    is_open = False  # whether a user's code draws on it
+
+    def __init__(self, stage: Stage, assignment: Assignment, panel: Panel, name: str, cell: Box) -> None:
+        self.stage, self.assignment, self.panel, self.name = stage, assignment, panel, name
+        styled_runs = assignment.styled_runs
+        panel.theme = stage.theme
+        panel.runs = [each.run for each in styled_runs]
+        panel.run_colours = [each.colour for each in styled_runs]
+        panel.run_labels = [each.label for each in styled_runs]
+        self.region = Region(cell, [])
+        self.header = self.lay_out_header()
+        self.moving: list[Artist] = []  # on its axes, in the order of drawing
+        self.users_artists: list[Artist] = []  # beside its axes, such as a colour bar
+        self._view: View | None = None
+        self._is_hidden = False
+        self._edits = 0  # that a user's code has made to our still artists
+
+    @abstractmethod
+    def header_content(self) -> HeaderContent: ...
+
+    @abstractmethod
+    def build_in(self, box: Box) -> list[Artist]:
+        """Make the axes, build the panel and draw its header. Returns what gdanim itself drew on the axes."""
+
+    @abstractmethod
+    def update(self, frame: Frame) -> None: ...
+
+    @abstractmethod
+    def view_changed(self, frame: Frame) -> None: ...
+
+    @property
+    def axes(self) -> Axes:
+        return self.panel.axes
+
+    def lay_out_header(self) -> PanelHeader:
+        content = self.header_content()
+        if self.assignment.is_split:
+            (shown,) = self.assignment.styled_runs
+            detail = "" if content.detail in shown.label else content.detail
+            content = replace(
+                content, title=shown.label, title_colour=shown.colour, detail=detail, is_split=True
+            )
+        return PanelHeader(self.stage, content, self.region.box)
+
+    def build(self, header_height: float) -> None:
+        with self.stage.collecting() as added:
+            ours = self.build_in(self.region.box.below(header_height))
+        self.region.artists = list(dict.fromkeys([self.axes, *added]))
+        self._ours = set(ours)
+        self._our_moving = [artist for artist in self.stage.moving if artist in self._ours]
+        self._as_built = self._fingerprints()
+        self._limits_as_built = {"xlim": self.axes.get_xlim(), "ylim": self.axes.get_ylim()}
+        self._take_stock()
+
+    def begin(self, frame: Frame) -> None:
+        names = (self.name, self.assignment.name)  # the second stands for all copies of a split panel
+        view = next((frame.view[name] for name in names if name in frame.view), None)
+        is_hidden = not frame.hidden.isdisjoint(names)
+        self._may_have_changed = self.is_open or (view, is_hidden) != (self._view, self._is_hidden)
+        if is_hidden != self._is_hidden:
+            for artist in self.region.artists:
+                artist.set_visible(not is_hidden)
+        self._view, self._is_hidden = view, is_hidden
+        if self._may_have_changed:
+            with self.stage.figure.styled():
+                self._set_view(View(*view or ()))
+        self.update(frame)
+
+    def _set_view(self, view: View) -> None:
+        if self.chart:
+            self.chart.reset()
+        for name, limits in view._asdict().items():
+            if limits or not self.chart:
+                self.axes.set(**{name: limits or self._limits_as_built[name]})
+
+    def finish(self, frame: Frame) -> None:
+        if not self._may_have_changed:
+            return
+        if not self._ours.issubset(drawn_on(self.axes)):
+            raise InputError(
+                f"draw= cleared the {self.name} panel or removed a part of it. Add to it, or hide a part "
+                "with set_visible(False); what you draw is erased for you."
+            )
+        with self.stage.figure.styled():
+            if self.chart:
+                before = self.chart.view.tolist(), self.chart.box
+                self.chart.fit()
+                if (self.chart.view.tolist(), self.chart.box) != before:
+                    self.view_changed(frame)
+            self._take_stock()
+
+    def _fingerprints(self) -> tuple[object, ...]:
+        moving = set(self.stage.moving)
+        beside_axes = [artist for artist in self.region.artists if artist is not self.axes]
+        return fingerprints(each for each in (*beside_axes, *drawn_on(self.axes)) if each not in moving)
+
+    def _take_stock(self) -> None:
+        """Split what the axes draw in two: the background, and all from the first artist that may move."""
+        axes, our_moving = self.axes, set(self._our_moving)
+        order = _drawing_order(axes)
+
+        def is_still(artist: Artist) -> bool:
+            return isinstance(artist, Axis | Spine) or (artist in self._ours and artist not in our_moving)
+
+        count = next((place for place, artist in enumerate(order) if not is_still(artist)), len(order))
+        self.moving = [] if self._is_hidden else order[count:]
+        frame = (self.chart.look, self.chart.box) if self.chart else (axes.get_xlim(), axes.get_ylim())
+        self.region.look = (self._as_built, frame, self._is_hidden, self._restyling(order[:count]))
+
+    def _restyling(self, still: list[Artist]) -> object:
+        """What a user's code may have done to the background, beyond limits and labels."""
+        if not self.is_open:
+            return None
+        for artist in still:
+            if artist in self._ours and artist.stale:
+                artist.stale = False
+                self._edits += 1
+        axes = self.axes
+        ticks = [
+            (axis.get_visible(), axis.get_tick_params(), axis.label.get_color(), axis.get_label_position())
+            for axis in (axes.xaxis, axes.yaxis)
+        ]
+        spines = [
+            (each.get_visible(), each.get_edgecolor(), each.get_linewidth()) for each in axes.spines.values()
+        ]
+        return self._edits, len(still), repr(ticks), spines, axes.get_facecolor(), axes.get_visible()
+
+
+def _drawing_order(axes: Axes) -> list[Artist]:
+    """As `Axes.draw` has it, without the texts that are empty."""
+    skipped: list[Artist] = [axes.patch]
+    if not (axes.axison and axes.get_frame_on()):
+        skipped += axes.spines.values()
+    if not axes.axison:
+        skipped += [axes.xaxis, axes.yaxis]
+    drawn = [
+        artist
+        for artist in axes.get_children()
+        if artist not in skipped and not (type(artist) is Text and not artist.get_text())
+    ]
+    return sorted(drawn, key=Artist.get_zorder)
+
+
+class PlacedBuiltin(PlacedPanel):
+    panel: BuiltinPanel
+
+    def header_content(self) -> HeaderContent:
+        return self.panel.header()
+
+    def build_in(self, box: Box) -> list[Artist]:
+        panel = self.panel
+        self.header.draw(self.region.box)
+        panel.box, panel.axes = box, self.stage.axes(box, reused_for=(self.name, type(panel)))
+        panel.build(panel.axes, panel.runs)
+        self.chart = panel.chart
+        return drawn_on(panel.axes)
+
+    def update(self, frame: Frame) -> None:
+        self.panel.update(frame)
+
+    def view_changed(self, frame: Frame) -> None:
+        assert self.chart
+        before = set(drawn_on(self.axes))
+        self.panel.view_changed(self.chart)
+        self._ours ^= before.symmetric_difference(drawn_on(self.axes))  # it may replace still artists
+        self.panel.update(frame)

@@ -1,0 +1,122 @@
+"""A user's own panel in its cell. It knows only matplotlib, so limits, margins and ticks are seen to here."""
+
+import copy
+import inspect
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
+
+from gdanim.errors import InputError
+from gdanim.scene.assignments import PanelSource
+from gdanim.scene.layout.axes_state import read_state, write_state
+from gdanim.scene.layout.chart import Chart
+from gdanim.scene.layout.panel_header import HeaderContent
+from gdanim.scene.layout.text import Box
+from gdanim.scene.panels.base import Panel
+from gdanim.scene.placed_panel import PlacedPanel
+from gdanim.scene.theme import for_users_code
+from gdanim.scene.user_drawing import Kept, UserDrawing
+from gdanim.story.frame import Frame
+
+TRIAL_FRAMES = 12  # limits that the panel leaves open are made to hold this many frames, spread over the clip
+
+
+def own_copy(source: PanelSource) -> Panel:
+    """A panel for one cell. Its lists and dicts are its own too, since `build` may fill them."""
+    kind = source if isinstance(source, type) else type(source)
+    if kind.build is Panel.build and kind.update is Panel.update:
+        raise InputError(
+            f"{kind.__name__} draws nothing. Give it build(self, axes, runs) and update(self, frame)."
+        )
+    if isinstance(source, type):
+        _check_call(source, 0, f"{kind.__name__} takes arguments, so pass an instance of it in panels=.")
+        panel = source()
+    else:
+        panel = copy.copy(source)
+        filled = {name: value for name, value in vars(panel).items() if isinstance(value, list | dict | set)}
+        vars(panel).update({name: copy.copy(value) for name, value in filled.items()})
+    _check_call(panel.build, 2, f"{kind.__name__}.build must be declared as build(self, axes, runs).")
+    _check_call(panel.update, 1, f"{kind.__name__}.update must be declared as update(self, frame).")
+    return panel
+
+
+def _check_call(function: Callable[..., Any], arguments: int, message: str) -> None:
+    try:
+        inspect.signature(function).bind(*[None] * arguments)
+    except TypeError:
+        raise InputError(message) from None
+
+
+class PlacedUserPanel(PlacedPanel):
+    is_open = True
+
+    def header_content(self) -> HeaderContent:
+        name_in_words = re.sub("(?<=[a-z])(?=[A-Z])", " ", self.assignment.name).capitalize()
+        title = str(self.panel.title or name_in_words)
+        return HeaderContent(title=title, detail=title if self.assignment.is_split else "")
+
+    def build_in(self, box: Box) -> list[Artist]:
+        stage, panel = self.stage, self.panel
+        colours = [*panel.run_colours, *(each for each in stage.theme.runs if each not in panel.run_colours)]
+        with stage.collecting() as added, for_users_code(stage.theme):
+            panel.axes = axes = stage.axes(box)
+            axes.set_prop_cycle(color=colours)
+            axes.grid(True)
+            panel.build(axes, panel.runs)
+        self.users_artists = [artist for artist in added if artist is not axes]
+        others = [artist for artist in self.users_artists if isinstance(artist, Axes)]
+        by_name = {str(place): each for place, each in enumerate([axes, *others])}
+        self._drawing = UserDrawing(stage, panel.update, by_name, colours, Kept())
+        self._settle_limits([axes, *others])
+        self._fit_chart([other for other in others if axes.get_shared_x_axes().joined(axes, other)])
+        self.lay_out_header().draw(self.region.box)  # `build` may have set the title
+        return []
+
+    def _settle_limits(self, all_axes: list[Axes]) -> None:
+        """Limits that `build` left open would otherwise follow whichever frames were drawn before."""
+        as_built = [read_state(axes) for axes in all_axes]
+        reached: list[list[Bbox]] = [[] for _ in all_axes]
+        timeline = self.stage.timeline
+        for index in timeline.evenly_picked(TRIAL_FRAMES):
+            self._drawing(timeline[index])
+            for axes, state, boxes in zip(all_axes, as_built, reached, strict=True):
+                boxes.append(_data_limits(axes))
+                write_state(axes, {name: value for name, value in state.items() if not name.endswith("lim")})
+        self._drawing.erase()
+        for axes, state, boxes in zip(all_axes, as_built, reached, strict=True):
+            axes.relim()
+            axes.update_datalim(np.concatenate([box.get_points() for box in boxes]))
+            axes.autoscale_view()
+            write_state(
+                axes, {f"{name}lim": state[f"{name}lim"] for name in "xy" if not state[f"autoscale{name}_on"]}
+            )
+            axes.set_autoscale_on(False)
+
+    def _fit_chart(self, twins: list[Axes]) -> None:
+        """In the room that a colour bar has left, less what the ticks of a second y axis take."""
+        room = self.stage.box_of(
+            self.axes.get_position(original=True).transformed(self.stage.figure.transFigure)
+        )
+        for twin in twins:
+            twin.tick_params(length=0)
+            room = room._replace(right=room.right - self.stage.box_of(twin.yaxis.get_tightbbox()).width)
+        self.chart = Chart(self.stage, self.axes, room)
+
+    def update(self, frame: Frame) -> None:
+        with self.stage.figure.styled():
+            self._drawing(frame)
+
+    def view_changed(self, frame: Frame) -> None:
+        """Its artists are drawn anew for every frame in any case."""
+
+
+def _data_limits(axes: Axes) -> Bbox:
+    axes.relim()
+    for collection in axes.collections:  # which `relim` may pass over
+        axes.update_datalim(collection.get_datalim(axes.transData).get_points())
+    return axes.dataLim.frozen()

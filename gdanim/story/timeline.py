@@ -1,0 +1,109 @@
+"""The frames of a clip, in order. All timing is decided here, and every writer follows it."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from gdanim.dataset import Floats, Indices
+from gdanim.descent.record import Record
+from gdanim.settings import PictureSettings
+from gdanim.story.frame import Frame
+from gdanim.story.pacing import moments_for
+
+TIME_DECIMALS = 9  # any smaller difference between two times is rounding
+
+
+class Timeline:
+    """Each frame lasts one tick of 1/fps seconds. One that lasts longer is a pause, such as the hold."""
+
+    def __init__(self, frames: Iterable[Frame], fps: float) -> None:
+        """Each frame starts when the one before it ends, whatever its own `time` says."""
+        self.fps = fps
+        frames = list(frames)
+        durations = np.array([frame.duration for frame in frames])
+        self.pauses: Floats = (durations - 1 / fps).round(TIME_DECIMALS).clip(0)  # seconds beyond the tick
+        ends = np.arange(1, len(frames) + 1) / fps + self.pauses.cumsum()
+        starts = [0.0, *ends[:-1].tolist()]
+        self.frames = tuple(
+            replace(frame, time=start, duration=1 / fps + pause)
+            for frame, start, pause in zip(frames, starts, self.pauses.tolist(), strict=True)
+        )
+        self.seconds = float(ends[-1])
+
+    def __len__(self) -> int:
+        return len(self.frames)
+
+    def __iter__(self) -> Iterator[Frame]:
+        return iter(self.frames)
+
+    def __getitem__(self, index: int) -> Frame:
+        return self.frames[index]
+
+    @cached_property
+    def moments(self) -> Floats:
+        """Each frame's iteration."""
+        return np.array([frame.iteration for frame in self], float)
+
+    @property
+    def motion_seconds(self) -> float:
+        """The length without the pauses."""
+        return len(self) / self.fps
+
+    @property
+    def ticks(self) -> Indices:
+        """How often each frame is shown at a steady rate. Rounding errors do not add up."""
+        extra_so_far = np.round(self.pauses.cumsum() * self.fps).astype(np.intp)
+        return 1 + np.diff(extra_so_far, prepend=0)
+
+    def steady(self) -> Iterator[Frame]:
+        """A frame for every tick: one that pauses comes several times."""
+        for frame, count in zip(self, self.ticks.tolist(), strict=True):
+            yield from [frame] * count
+
+    def frame_at(self, moment: float) -> Frame:
+        """A frame for any iteration, with the view and the words that apply by then."""
+        reached = bisect_right(self.frames, moment, key=lambda frame: frame.iteration)
+        return replace(self[max(reached - 1, 0)], iteration=float(moment))
+
+    def pausing(self, index: int, seconds: float) -> "Timeline":
+        """The same, with one frame left on screen for that much longer."""
+        frames = list(self)
+        frames[index] = replace(frames[index], duration=frames[index].duration + seconds)
+        return Timeline(frames, self.fps)
+
+    def evenly_picked(self, count: int) -> list[int]:
+        """The places of at most `count` frames, with the first and the last."""
+        places = np.linspace(0, len(self) - 1, min(count, len(self)))
+        return places.round().astype(int).tolist()
+
+    def thinned(self, count: int, fps: float) -> "Timeline":
+        """`count` frames of motion at a new rate. No pause is lost."""
+        picked = set(self.evenly_picked(count))
+        paused = np.flatnonzero(self.pauses).tolist()
+        frames = []
+        for index in sorted(picked.union(paused)):
+            tick = 1 / fps if index in picked else 0.0
+            frames.append(replace(self[index], duration=tick + self.pauses[index]))
+        return Timeline(frames, fps)
+
+    def landing_on_steps(self) -> "Timeline":
+        """For a player that stops on iterations: the first frame of each shows it exactly, not mid-glide."""
+        frames, step_before = [], -1
+        for frame in self:
+            frames.append(replace(frame, iteration=float(frame.step)) if frame.step > step_before else frame)
+            step_before = frame.step
+        return Timeline(frames, self.fps)
+
+    def as_pages(self) -> "Timeline":
+        """For slides, whose pages have no duration: a pause is repeated pages, and the last one stays."""
+        without_hold = self.pausing(-1, -self.pauses[-1])
+        return Timeline((replace(frame, duration=0.0) for frame in without_hold.steady()), self.fps)
+
+
+def timeline_for(runs: Sequence[Record], settings: PictureSettings) -> Timeline:
+    frames = [Frame(iteration=moment) for moment in moments_for(runs, settings).tolist()]
+    frames[-1] = replace(frames[-1], duration=1 / settings.fps + settings.hold)
+    return Timeline(frames, settings.fps)
