@@ -14,16 +14,20 @@ if TYPE_CHECKING:
     from gdanim.exploring.exploration import explore
     from gdanim.jobs.building import build
     from gdanim.recording.recorder import Recorder
+    from gdanim.scene.panels.base import Panel
+    from gdanim.story.frame import Frame
 
 __version__ = "0.2.0"
 __all__ = [
     "Animation",
+    "Frame",
     "GdanimError",
     "GdanimWarning",
     "History",
     "InputError",
     "Optimizer",
     "OutputError",
+    "Panel",
     "Record",
     "Recorder",
     "Step",
@@ -46,6 +50,8 @@ _HOMES = {
     "descent.record": ("Record",),
     "recording.recorder": ("Recorder",),
     "exploring.exploration": ("explore",),
+    "scene.panels.base": ("Panel",),
+    "story.frame": ("Frame",),
 }
 
 
