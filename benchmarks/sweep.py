@@ -7,7 +7,7 @@ from jobs import by_cli, by_worker, encoder_alone, write_table
 from measure import GDANIM, side_by_side, watched
 
 from gdanim.jobs.lessons import load_lesson
-from gdanim.settings import OPTIMIZERS, PANELS
+from gdanim.registries import OPTIMIZERS, PANELS
 
 SIZES = {
     "small": (200, {"size": "640x360", "frames": 30}),

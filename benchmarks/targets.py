@@ -10,7 +10,7 @@ from measure import GDANIM, side_by_side, timed, watched
 
 from gdanim.data import bundled
 from gdanim.jobs.lessons import lesson_names, load_lesson
-from gdanim.settings import PANELS
+from gdanim.registries import PANELS
 
 DEFAULT = {"data": "penguins"}
 RACE = {"optimizer": ["gd", "momentum", "rmsprop", "adam"]}
