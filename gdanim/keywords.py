@@ -9,6 +9,7 @@ from gdanim.descent.optimizers.from_function import Rule
 from gdanim.descent.optimizers.optimizer import Optimizer
 from gdanim.models.losses.loss import Loss
 from gdanim.models.model import Model
+from gdanim.scene.panels.base import Panel
 
 
 class FitOptions(TypedDict, total=False):
@@ -145,8 +146,8 @@ class ExploreOptions(TypedDict, total=False):
 
 
 class PictureOptions(TypedDict, total=False):
-    panels: tuple[str, ...] | None
-    split: tuple[str, ...] | None
+    panels: str | Sequence[str | Panel | type[Panel]] | None
+    split: str | Sequence[str | Panel | type[Panel]] | None
     size: tuple[int, int] | None
     fps: float | None
     duration: float | None

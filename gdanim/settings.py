@@ -144,6 +144,9 @@ def _interval(value: Any) -> tuple[float, ...]:
     return ends
 
 
+_PANEL_TYPES = "str | Sequence[str | Panel | type[Panel]]"
+
+
 def _panel(value: Any) -> Any:
     """A name, or a user's own panel, which the scene checks."""
     if isinstance(value, type) or hasattr(value, "build"):
@@ -350,10 +353,18 @@ class PictureSettings:
     """What is drawn, and how it is saved."""
 
     panels: tuple[Any, ...] | None = option(
-        None, _panels, "A,B", f"Any of {', '.join(PANELS)}. Default: fit,cost (contour,cost for x and y)."
+        None,
+        _panels,
+        "A,B",
+        f"Any of {', '.join(PANELS)}. Default: fit,cost (contour,cost for x and y).",
+        accepts=_PANEL_TYPES,
     )
     split: tuple[Any, ...] | None = option(
-        None, _split, "A,B", "Panels drawn once per run. Default: those that the runs cannot share."
+        None,
+        _split,
+        "A,B",
+        "Panels drawn once per run. Default: those that the runs cannot share.",
+        accepts=_PANEL_TYPES,
     )
     size: tuple[int, int] = option((1280, 720), _size, "WxH", "In pixels.")
     fps: float = option(25.0, number(0.1, 240), "N", "Frames per second.")

@@ -21,6 +21,7 @@ from gdanim.descent.optimizers.from_function import Rule
 from gdanim.descent.optimizers.optimizer import Optimizer
 from gdanim.models.losses.loss import Loss
 from gdanim.models.model import Model
+from gdanim.scene.panels.base import Panel
 '''
 # Each TypedDict: its options, those that a list makes a race of, and names that the function has itself.
 KEYWORDS = {
