@@ -170,3 +170,23 @@ def test_labels_name_only_what_differs(options, expected):
 def test_bad_options(options, message):
     with pytest.raises(gdanim.GdanimError, match=message):
         gdanim.fit(X, Y, **options)
+
+
+def test_momentum_that_passes_right_through_a_minimum_carries_on():
+    run = gdanim.landscape("x^2", 1, optimizer="momentum", lr=0.5)
+    assert run.theta[1, 0] == 0 and run.theta[2, 0] == -0.9
+    assert run.converged and run.steps > 100
+
+
+def test_landing_on_the_optimum_at_speed_is_not_convergence():
+    x, y = [-1, 0, 1], [-2, 0, 2]  # the slope's curvature is 2/3, so the first step lands exactly
+    options = {"scale": "none", "no_intercept": True, "init": [0], "lr": 1.5, "steps": 1}
+    plain, heavy = gdanim.race(x, y, optimizer=["gd", "momentum"], **options)
+    assert plain.theta[-1] == pytest.approx([2]) and heavy.theta[-1] == pytest.approx([2])
+    assert (plain.status, heavy.status) == ("converged", "stopped")
+
+
+def test_the_default_rate_allows_for_the_steepest_row_of_a_batch():
+    steepest = (with_ones(X) ** 2).sum(axis=1).max()
+    run = gdanim.fit(X, Y, scale="none", batch_size=2, steps=1)
+    assert run.lr == pytest.approx(2 / steepest / 5, rel=5e-3)

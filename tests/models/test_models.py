@@ -212,3 +212,11 @@ def test_predict_takes_names_dates_and_labels():
     assert run.predict({"open": ["Yes"], "day": ["2024-01-11"]})[0] == pytest.approx(30, rel=1e-4)
     with pytest.raises(gdanim.InputError, match="no or yes"):
         run.predict([["2024-01-11", "maybe"]])
+
+
+def test_terrain_drawn_from_a_sample_is_right_at_the_optimum_and_lowest_there():
+    table = gdanim.fit(*class_data(rows=5000), steps=0).problem
+    around = table.optimum + 0.01 * np.vstack([np.eye(3), -np.eye(3)])
+    (lowest,) = table.terrain(table.optimum[None])
+    assert table.is_sketched and lowest == pytest.approx(table.cost(table.optimum[None])[0], rel=1e-12)
+    assert (table.terrain(around) > lowest).all()
