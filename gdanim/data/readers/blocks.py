@@ -6,7 +6,7 @@ It decides nothing. A column with any other cell is handed on as text, and an ir
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import compress, repeat
+from itertools import compress, pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +34,16 @@ def _swapped(text: str) -> str:
     return text.encode().translate(_SWAP_MARKS).decode()
 
 
+def _with_nan_in_gaps(lines: list[str], delimiter: str) -> list[str]:
+    """With nan in each empty cell, which numpy would refuse as a number."""
+    text = "\n".join(["", *lines, ""]).encode()
+    characters = np.frombuffer(text, np.uint8)
+    is_edge = (characters == ord(delimiter)) | (characters == ord("\n"))
+    gaps = (1 + np.flatnonzero(is_edge[:-1] & is_edge[1:])).tolist()
+    pieces = [text[start:end] for start, end in pairwise([0, *gaps, len(text)])]
+    return b"nan".join(pieces).decode().split("\n")[1:-1]
+
+
 class BlockParser:
     """Parses the blocks after a file's head. `head` holds the wanted columns so far, by place."""
 
@@ -43,6 +53,7 @@ class BlockParser:
         # The decimal mark of each column of numbers; None until it has shown one.
         self.marks = {place: known.decimal for place in head if self.kinds[place] == "number"}
         self.bare: set[int] = set()  # the columns that held only bare numbers in the last block
+        self.has_gaps = any("" in head[place].words for place in self.marks)  # empty cells among numbers
         self._learn_marks(head)
 
     def _learn_marks(self, columns: Mapping[int, Cells]) -> None:
@@ -67,6 +78,9 @@ class BlockParser:
         if not all(contents := list(map(str.strip, lines, repeat(delimiter + '" \t')))):
             offsets, lines = offsets[list(map(bool, contents))], list(compress(lines, contents))
         self.bare = {place for place in self.bare if self.marks[place] in (mark, None)}
+        # Inside quotes, two delimiters in a row are text.
+        if self.has_gaps and len(delimiter.encode()) == 1 and delimiter != SPACES and '"' not in block:
+            lines = _with_nan_in_gaps(lines, delimiter)
         table = self._split(lines, delimiter)
         if table is None or len(table) != len(lines):
             return None
@@ -113,7 +127,9 @@ class BlockParser:
             numbers = np.fromiter(map(float, filled), float, len(filled))
         except ValueError:
             return None
-        if "nan" not in characters:
+        gaps = {texts[row] for row in np.flatnonzero(np.isnan(numbers)).tolist()}
+        self.has_gaps |= "" in gaps
+        if not gaps or (has_mark and gaps == {"nan"}):
             self.bare.add(place)
         return Cells(numbers, mark=mark if has_mark else None)
 
