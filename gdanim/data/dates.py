@@ -176,6 +176,7 @@ NUMBERINGS = {
         # From 1927, lest years and small counts be taken for dates, to 2100. Day 25,569 is 1970-01-01.
         Numbering("spreadsheet", 10_000, 73_050, lambda serials: serials - 25_569),
         Numbering("YYYYMMDD", 1700_01_01, 2200_01_01, _days_of_digits),
+        Numbering("YYYYMM", 1700_01, 2200_01, lambda months: _days_of_digits(100 * months + 1)),
         Numbering("milliseconds", 1e11, 4.1e12, lambda times: times / (1000 * DAY)),  # as in pandas' JSON
     )
 }

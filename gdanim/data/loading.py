@@ -11,8 +11,8 @@ from gdanim.data import choosing
 from gdanim.data.choosing import Key, place_of
 from gdanim.data.classes import as_feature, as_target
 from gdanim.data.columns import Column, interpret
-from gdanim.data.observations import read_observations
-from gdanim.data.readers.frames import columns_of, table_of
+from gdanim.data.observations import read_observations, without_codes
+from gdanim.data.readers.frames import check_no_file_options, columns_of, table_of
 from gdanim.data.readers.sources import open_table
 from gdanim.data.table import Table, listed, quoted
 from gdanim.dataset import Dataset, Variable
@@ -173,9 +173,20 @@ def _assemble(
 
 
 def dataset_from_arrays(
-    x: Any, y: Any, *, positive: str | None = None, classes: bool | None = None, constant_x: bool = False
+    x: Any,
+    y: Any,
+    read: ReadSettings | None = None,
+    *,
+    positive: str | None = None,
+    classes: bool | None = None,
+    constant_x: bool = False,
 ) -> Dataset:
-    """A copy of x, shaped (m,) or (m, p), and y, shaped (m,) or (m, 1). A missing value is an error."""
+    """A copy of x, shaped (m,) or (m, p), and y, shaped (m,) or (m, 1).
+
+    Rows that hold a code of `read.missing` are dropped. Any other missing value is an error.
+    """
+    read = read or ReadSettings()
+    check_no_file_options(read)
     features, targets = columns_of(x, "x"), columns_of(y, "y")
     if len(targets) != 1 or not features:
         raise InputError(f"y must be one column and x at least one, not {len(targets)} and {len(features)}.")
@@ -184,14 +195,17 @@ def dataset_from_arrays(
         for number, (name, values) in enumerate(features, 1)
     ]
     named.append((targets[0][0] or "y", targets[0][1]))
-    table = table_of(named, "The data", ReadSettings())
+    table = table_of(named, "The data", read)
     cells, lines = table.fetch(range(len(named)))
-    used = [interpret(table, place, cells.pop(place), lines) for place in range(len(named))]
-    for column in used:
-        check_usable(column)
+    used = []
+    for place in range(len(named)):
+        used.append(without_codes(table, place, cells[place], lines, read.missing))
+        check_usable(used[-1])
+        column = interpret(table, place, cells[place], lines) if read.missing else used[-1]
         if column.missing:
             raise InputError(
                 f"{quoted(column.name)} is NaN or missing at position {np.isnan(column.values).argmax()}. "
                 "Remove such rows, or pass the columns as data=, which drops them."
             )
+        del cells[place]
     return _assemble(used, positive, classes, constant_x, "descent", [])

@@ -8,8 +8,13 @@ import numpy as np
 from gdanim.data.table import Mask
 from gdanim.dataset import Floats
 
-_TYPICAL = re.compile(r"-?9{2,6}(\.9+)?|-999\.25|-32768").fullmatch
+_TYPICAL = re.compile(
+    r"-?9{2,6}(\.9+)?|-9|-(6{3,4}|7{3,4}|8{3,4})|-999\.25|-3276[78]"
+    r"|-?(1e\+(20|30|3[5-8])|9\.96921e\+36|9\.9e\+37|3\.402823e\+38)"  # fill values of grids and instruments
+).fullmatch
 _SINGLE_PRECISION = 1e-7  # a frame may hold -999.99 as -999.98999
+_PRICE_SPREAD = 10  # times the next highest price
+_TOP_OF_SCALE = 10  # of a questionnaire's answers
 MANY = 30  # rows, which leave little doubt about their range
 
 
@@ -36,7 +41,9 @@ def likely_codes(values: Floats) -> list[float]:
         return []
     low, high = _ends(values)
     count = int(np.count_nonzero(~np.isnan(values)))
-    return [code for code in uses if low < high and _is_far(code, uses[code], low, high, count)]
+    are_prices = 2 * np.count_nonzero(values % 10 >= 9) > count  # 999 follows 199 and 249
+    far = [code for code in uses if low < high and _is_far(code, uses[code], low, high, count)]
+    return [code for code in far if not (are_prices and 0 < code < _PRICE_SPREAD * high)]
 
 
 def _is_typical(value: float, seen: dict[float, int]) -> bool:
@@ -48,10 +55,10 @@ def _is_typical(value: float, seen: dict[float, int]) -> bool:
 
 def _is_far(code: float, uses: int, low: float, high: float, count: int) -> bool:
     """Whether a code is far from the `count` values that run from `low` to `high`."""
+    if uses == 1 and (code == -9 or (0 < code < 100 and high > _TOP_OF_SCALE)):
+        return False  # a lone -9 is more often a temperature, and a lone 99 a score or a price
     if code < 0 <= low:
         return True  # nothing else in the column is negative
-    if 0 < code < 100 and uses == 1:
-        return False  # a lone 99 is more often a score or a price
     gap, nearest = (low - code, low) if code < 0 else (code - high, high)
     ranges = 3.0 if code > 0 else 1.0  # sizes and counts have a long upper tail
     if count >= MANY:

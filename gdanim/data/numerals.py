@@ -18,6 +18,7 @@ _DRESSED = re.compile(
     rf"(?:(?P<inside>{_CURRENCY}) ?)?(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)"
     rf"(?:[eED](?P<exponent>[-+]?[0-9]+))? ?(?P<after>{_CURRENCY}|%)?(?(bracket)\))"
 )
+_ACCOUNTING_ZERO = re.compile(rf"({_CURRENCY})\s*-|-\s+({_CURRENCY})")  # as a spreadsheet prints it
 _TYPOGRAPHY = str.maketrans(
     "−–‐‑－’\u00a0\u202f\u2009％．，０１２３４５６７８９",
     "-----'   %.,0123456789",
@@ -66,7 +67,8 @@ def numeral(word: str) -> Numeral | None:
         value = float(word.replace(",", "."))
         return Numeral(None if "," in word else value, None if "." in word else value)
     if not (match := _DRESSED.fullmatch(word if word.isascii() else word.translate(_TYPOGRAPHY))):
-        return None
+        zero = _ACCOUNTING_ZERO.fullmatch(word)
+        return Numeral(0.0, 0.0, zero[1] or zero[2]) if zero else None
     sign, before, inner_sign, bracket, inside, digits, exponent, after = match.groups("")
     if len(signs := sign + inner_sign + bracket) > 1:
         return None

@@ -24,20 +24,25 @@ def read_observations(
 ) -> dict[int, Column]:
     """The columns at `places`. `codes` stand for missing cells; None if the user has not said."""
     cells, lines = table.fetch(places)
-    columns = {place: _column(table, place, cells[place], lines, codes) for place in cells}
-    if summaries := _summary_rows(table, columns, cells, lines):
+    columns = {place: without_codes(table, place, cells[place], lines, codes) for place in cells}
+    if summaries := _summary_rows(table, places, columns, cells, lines):
         kept = np.ones(len(lines), dtype=bool)
         kept[summaries] = False
         lines = lines[kept]
         columns.clear()
-        columns = {place: _column(table, place, cells.pop(place).at(kept), lines, codes) for place in places}
+        columns = {
+            place: without_codes(table, place, cells.pop(place).at(kept), lines, codes) for place in places
+        }
     return {
         place: _with_numbered_dates(_checked_for_codes(table, columns[place], lines, codes))
         for place in places
     }
 
 
-def _column(table: Table, place: int, cells: Cells, lines: Codes, codes: Sequence[float] | None) -> Column:
+def without_codes(
+    table: Table, place: int, cells: Cells, lines: Codes, codes: Sequence[float] | None
+) -> Column:
+    """The column that the cells hold, with each of `codes` as a missing value."""
     if not codes:
         return interpret(table, place, cells, lines)
     # Emptied beforehand, since a code may stand among dates or labels. 9.999 must wait for its decimal mark.
@@ -54,7 +59,11 @@ def _column(table: Table, place: int, cells: Cells, lines: Codes, codes: Sequenc
 
 
 def _summary_rows(
-    table: Table, columns: Mapping[int, Column], cells: Mapping[int, Cells], lines: Codes
+    table: Table,
+    places: Sequence[int],
+    columns: Mapping[int, Column],
+    cells: Mapping[int, Cells],
+    lines: Codes,
 ) -> list[int]:
     numbers = [c.values for c in columns.values() if c.kind != "text" and c.missing < len(lines)]
     if len(lines) < 3 or not numbers:
@@ -63,7 +72,8 @@ def _summary_rows(
         numbers = [v for v in numbers if v[1] - v[0] != 1 or (np.diff(v) != 1).any()] or numbers
     half = (MOST_WITNESSES if len(lines) <= SHORT else MOST_IN_A_LONG_TABLE) // 2
     labels = labels_of(((columns[place], cells[place]) for place in cells), len(lines))
-    found = find_summaries(numbers[:half] + numbers[half:][-half:], labels)
+    used = [columns[place].values for place in places if columns[place].kind == "number"]
+    found = find_summaries(numbers[:half] + numbers[half:][-half:], labels, used)
 
     def text_of(row: int) -> str:
         return (table.conventions.delimiter or " ").join(cells[place].text(row) for place in sorted(cells))

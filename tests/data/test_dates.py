@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+import numpy as np
 import pytest
 
 from gdanim.errors import InputError
@@ -89,3 +90,8 @@ def test_numbers_under_a_heading_that_says_date_are_dates(load, heading, cells):
 def test_other_numbers_stay_numbers(load, heading, cells):
     data = load(table(cells, heading))
     assert data.x[:, 0].tolist() == cells and not data.features[0].is_date
+
+
+def test_months_as_six_digits_are_evenly_spaced(load):
+    assert np.diff(load(table([200111, 200112, 200201], "Date"), 1, 2).x[:, 0]).tolist() == [30, 31]
+    assert load(table([200111, 200112, 200113], "Date"), 1, 2).x[-1, 0] == 200113

@@ -194,3 +194,20 @@ def test_the_usual_encodings_need_no_option(load, names, encoding):
     data = load((names + BODY).encode(encoding), 1, 2)
     assert [data.features[0].name, data.target.name] == names.split(";")
     assert bool(data.notes) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        [["x", "y"], [1, 2], [2, 5], [4, 9]],
+        {"0": {"x": 1, "y": 2}, "1": {"x": 2, "y": 5}, "2": {"x": 4, "y": 9}},
+    ],
+)
+def test_json_with_a_row_of_names_or_numbered_records(load, document):
+    data = load(json.dumps(document))
+    assert (data.target.name, data.x[:, 0].tolist(), data.y.tolist()) == ("y", [1, 2, 4], [2, 5, 9])
+
+
+def test_json_columns_of_different_lengths_cannot_be_paired(load):
+    with pytest.raises(InputError, match="different lengths"):
+        load('{"x": [1, 2, 4, 5], "y": [2, 9, 11]}')

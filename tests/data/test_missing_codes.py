@@ -16,11 +16,15 @@ def table(y):
     return "x,y\n" + "".join(f"{x * x},{value}\n" for x, value in enumerate(y))
 
 
-@pytest.mark.parametrize("code", ["-999.99", "-99.99", "-999", "-9999", "9999", "-99", "999.9", "-999.25"])
+@pytest.mark.parametrize(
+    "code", ["-999.99", "-99.99", "-999", "-9999", "9999", "-99", "999.9", "-999.25", "1e+20", "9.96921e+36"]
+)
 def test_a_code_far_from_the_rest_is_asked_about(tmp_path, code):
     path = tmp_path / "ppm.csv"
     path.write_text(f"date,ppm\n2000-01-01,370\n2000-01-02,{code}\n2000-01-03,371\n2000-01-04,371.5\n")
-    assert re.search(f"line 3, column 'ppm'.*--missing {code};.*--missing none", refusal("fit", path))
+    assert re.search(
+        f"line 3, column 'ppm'.*--missing {re.escape(code)};.*--missing none", refusal("fit", path)
+    )
     dropped, kept = (cli_json("fit", path, "--missing", word) for word in (code, "none"))
     assert dropped["runs"][0]["coefficients"] == pytest.approx([0.5], rel=1e-5)
     assert (dropped["rows_dropped"], kept["rows_used"]) == (1, 4)
@@ -34,6 +38,10 @@ def test_a_code_far_from_the_rest_is_asked_about(tmp_path, code):
         ([52_000, 18_000, -999, 240_000, 0], "--missing -999;"),
         ([1, 5, 99, 3, 99, 4], "--missing 99;"),
         ([800, 999, 1200, -9999, 1010], "--missing -9999;"),
+        ([2, 3, 99, 5, 4], "--missing 99;"),
+        ([2, -9, 3, -9, 5, 4], "--missing -9;"),
+        ([12, -8888, 15, 14], "--missing -8888;"),
+        ([19, 29, 9999, 39], "--missing 9999;"),
         ([0, 1, 1, -99, 0], "--missing -99;"),
     ],
 )
@@ -57,6 +65,8 @@ def test_every_code_in_a_column_is_named(load, y, options):
         [3, 5, 4, 1000],
         [3, 5, 4, 9_999_999],
         [5, 999],
+        [199, 249, 299, 349, 999],
+        [2, 3, -9, 5, 4],
     ],
 )
 def test_real_values_are_left_alone(load, y):
@@ -105,3 +115,29 @@ def test_the_command_that_explore_prints_carries_the_codes(tmp_path, missing, ro
 def test_stars_are_a_missing_cell(load, stars):
     data = load(f"Year,DJF\n1880,{stars}\n1881,-.16\n1882,.08\n1883,.20\n", "Year", "DJF")
     assert (np.polyfit(data.x[:, 0], data.y, 1)[0], data.rows_dropped) == (pytest.approx(0.18), 1)
+
+
+@pytest.mark.parametrize("kind", [list, np.array, pd.Series])
+def test_codes_that_are_named_are_dropped_from_arrays(kind):
+    x, y = kind([1.0, 2, 9_999_999, 4, 7]), kind([3.0, -999, 5, 9, 15])
+    data = gdanim.fit(x, y, missing=[-999, 9_999_999]).dataset
+    assert (data.x[:, 0].tolist(), data.y.tolist(), data.rows_dropped) == ([1, 4, 7], [3, 9, 15], 2)
+    assert (y[1], len(gdanim.fit(x, y).dataset.y)) == (-999, 5)
+    with pytest.raises(InputError, match="NaN or missing at position 1"):
+        gdanim.fit(kind([1, np.nan, 3, 4, 7]), y, missing=-999)
+
+
+def test_arrays_of_text_follow_the_reading_options():
+    days, y = ["01/02/1970", "-999", "03/02/1970", "04/02/1970"], ["1.250", "2.000", "-999", "3.500"]
+    data = gdanim.fit(days, y, day_first=True, decimal=",", missing=-999).dataset
+    assert (data.x[:, 0].tolist(), data.y.tolist()) == ([31, 34], [1250, 3500])
+
+
+@pytest.mark.parametrize(
+    "option", [{"skip_rows": 1}, {"sheet": "a"}, {"delimiter": ";"}, {"encoding": "gbk"}]
+)
+def test_options_for_files_are_refused_for_data_in_memory(option):
+    x, y = [1, 2, 4], [3, 5, 8]
+    for arguments in ({"x": x, "y": y}, {"data": {"x": x, "y": y}}):
+        with pytest.raises(InputError, match=f"{next(iter(option))}= is for files"):
+            gdanim.fit(**arguments, **option)

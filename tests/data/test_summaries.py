@@ -53,6 +53,14 @@ SUMMARISED = {
     "extremes last": table(TOWNS + "|!I alt,139,2295|!Minst,13,207|!Størst,58,902"),
     "a total on top": table("!Norge,139,2295|" + TOWNS),
     "a total of rounded rows": table("a,12.3,40.1|b,25.6,77.4|c,31.8,90.9|d,9.4,33.3|!Σ,79.2,241.6"),
+    "a small total of rounded rows": table("Pat,29,16|Olga,20,28|Kim,5,20|Olga,22,25|!Yhteensä,77,89"),
+    "a total with a weighted mean": table(
+        "Lodz,171,2.7|Krakow,189,7.5|Ełk,87,5.9|Opole,64,3.1|!Razem,511,5.1"
+    ),
+    "a subtotal of the last few rows": table(
+        "|".join(f"a,{at * 7 % 11 + 1},{at * 5 % 13 + 1}" for at in range(90))
+        + "|b,3,8|b,9,2|b,4,7|!Subtotal,16,17|c,4,7"
+    ),
     "a total with a rate": table("a,1320,4.5|b,2718,3.1|c,4101,5.2|d,977,6.6|!Kaikki,9116,4.6"),
     "a total with an empty cell": table(TOWNS + "|!I alt,,2295"),
     "a total over a gap": (table(TOWNS + "|Bodø,NA,100|!I alt,139,2395")[0], [207, 455, 731, 902]),
@@ -77,9 +85,15 @@ ALL_DATA = {
     "a rating that is the mean": table("Good,9,90|Good,8,80|Poor,1,30|Poor,2,41|Average,5,60|Average,6,70"),
     "a film": table("Alien,1,2|Brazil,2,4|Total Recall,3,6"),
     "an operation": table("Hip,9,90|Hand,8,85|Foot,1,30|Total knee,6,85"),
-    "a total that is not the sum": table("a,1,2|b,2,4|Total,9,5"),
+    "a total that is not the sum": table("a,1,2|b,2,4|Total,3,5.5"),
+    "a blockbuster": table(TOWNS + "|Total Recall,912,20431"),
+    "the largest company": table("Shell,1,2|BP,2,4|Eni,3,6|Total,4,8"),
+    "a kind of eclipse": table("Partial,3,11|Total,9,94|Partial,2,17|Total,8,71|Annular,5,23|Total,7,88"),
+    "a rating that is last": table(TOWNS + "|Average,30,500"),
+    "a person who ties with the best": table("Ann,170,67|Bo,175,69|Cyril,169,72|Max,175,72|Dora,172,61"),
     "a company": table("Shell,9,90|BP,8,85|Eni,1,30|Total,6,85"),
     "a name": table("Ada,1,2|Ben,2,5|Eva,4,6|Max,6,20"),
+    "an exact line whose x adds up": table("a,24,72|b,53,159|c,77,231"),
     "1, 2, 3": table("1,2|2,4|3,6", "x,y"),
     "1, 2, 3, 6": table("1,2|2,4|3,6|6,12", "x,y"),
     "hundreds": table("a,100,1500|b,200,3000|c,300,4500"),
@@ -126,22 +140,58 @@ def test_the_slopes_of_tables_with_summaries(load):
 
 
 @pytest.mark.parametrize(
-    ("rows", "line", "as_data"),
+    ("rows", "cause"),
     [
-        ("a,130,207|b,270,455|c,410,731|Total,830,1420", 5, "move it"),
-        (TOWNS + "|Total,143,2370", 6, "move it"),
-        ("E,1,12|E,2,11|E,4,10|E Total,7,33|W,1,12|W,2,11|W,3,10|W Total,9,50", 9, "change its label"),
-        (TOWNS + "|Mean,34.75,573.75|SD,19.3,306|Skew,0.18,-0.27", 8, "move it"),
+        ("a,130,207|b,270,455|c,410,731|Total,830,1420", "nearly the sum"),
+        (TOWNS + "|Total,143,2370", "nearly the sum"),
+        ("E,1,12|E,2,11|E,4,10|E Total,7,33|W,1,12|W,2,11|W,3,10|W Total,9,50", "does not add up"),
+        ("a,1,2|b,2,4|Total,9,5", "far larger"),
+        (TOWNS + "|Total,97,1609", "far larger"),
+        (TOWNS + "|Oslo Total,30,-9120", "far larger"),
+        *[
+            (f"{TOWNS}|{label},912,20431", "far larger")
+            for label in ("TOTAL:", "Grand Total", "Total général", "Gesamtergebnis", "Итого", "合计")
+        ],
     ],
 )
-def test_what_cannot_be_told_is_refused_with_cures_that_work(load, rows, line, as_data):
+def test_a_doubtful_total_is_refused_with_cures_that_work(load, rows, cause):
     *lines, doubtful = table(rows)[0].splitlines()
-    value = float(doubtful.split(",")[2])
-    with pytest.raises(InputError, match=f"line {line} .*delete it; if it is data, {as_data}"):
+    _, x, y = doubtful.split(",")
+    with pytest.raises(InputError, match=f"line {len(lines) + 1} .*{cause}.*delete it.*label it.*move it"):
         load("\n".join([*lines, doubtful]), "x", "y")
-    assert value not in load("\n".join(lines), "x", "y").y
-    lines.insert(*((2, doubtful) if as_data == "move it" else (line, doubtful.replace("Total", ""))))
-    assert value in load("\n".join(lines), "x", "y").y
+    assert float(y) not in load("\n".join(lines), "x", "y").y
+    lines.insert(2, f"Rana,{x},{y}")
+    assert float(y) in load("\n".join(lines), "x", "y").y
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        ("Total,912,20431|" + TOWNS, 2),
+        ("a,12,310|b,25,480|Subtotal,370,7900|c,31,655|d,47,820|Subtotal,780,14750", 4),
+        (TOWNS + "|Mean,34.75,573.75|SD,19.3,306|Skew,0.18,-0.27", 8),
+        (TOWNS + "|Mean,40.1,611.5|SD,17.2,288", 6),
+        (TOWNS + "|count,4,4|mean,34.75,573.75|std,19.9,315.8|min,13,207|max,58,902", 8),
+    ],
+)
+def test_summaries_of_rows_that_are_not_shown_are_refused(load, rows, line):
+    with pytest.raises(InputError, match=f"line {line} .*delete it"):
+        load(table(rows)[0], "x", "y")
+
+
+@pytest.mark.parametrize("ending", ["Total,,20431,7", "Total,30,500,20431"])
+def test_a_wrong_total_is_no_error_where_it_cannot_rule_the_fit(load, ending):
+    rows = [f"{town},{at % 3}" for at, town in enumerate(TOWNS.split("|"))]
+    assert load("\n".join(["name,x,y,z", *rows, ending]), "x", "y").y.max() == 902
+
+
+@pytest.mark.parametrize("rows", [11_000, 90_000])
+def test_a_wrong_total_is_refused_in_a_large_table_too(load, rows):
+    values = np.random.default_rng(3).integers(100, 900, (rows, 2))
+    text = "name,x,y\n" + "".join(f"shop {x % 13},{x},{y}\n" for x, y in values)
+    assert np.array_equal(load(text, "x", "y").y, values[:, 1])
+    with pytest.raises(InputError, match=f"line {rows + 2} .*far larger"):
+        load(text + "Total,912345678,987654321\n", "x", "y")
 
 
 def test_subtotals_that_stop_adding_up_are_refused():

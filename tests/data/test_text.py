@@ -3,6 +3,8 @@
 import io
 import sys
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from gdanim.data import limits, load_dataset, read_numbers
@@ -306,3 +308,21 @@ def test_a_history_may_be_one_row_or_one_column(tmp_path):
     for content, values in [("1.5,2\n", [[1.5, 2]]), ("1.5\n2\n", [[1.5], [2]])]:
         path.write_text(content)
         assert read_numbers(path).values.tolist() == values
+
+
+@pytest.mark.parametrize(("amount", "zero"), [("${}", " $-   "), ("$ {}", "$ -"), ("{} €", " -   € ")])
+def test_the_dash_of_the_accounting_format_is_zero(load, amount, zero):
+    assert load(f"x,y\n1,{amount.format(12)}\n2,{zero}\n4,{amount.format(7)}\n").y.tolist() == [12, 0, 7]
+
+
+@pytest.mark.parametrize(("delimiter", "mark"), [(",", "."), (";", ","), ("\t", ".")])
+def test_empty_cells_anywhere_in_a_long_file(load, delimiter, mark):
+    random = np.random.default_rng(4)
+    frame = pd.DataFrame(random.normal(50, 9, (80_000, 3)).round(2), columns=["x", "z", "y"])
+    frame.insert(1, "kind", random.choice(["é", "ü"], len(frame)))
+    frame.insert(3, "count", pd.array(random.integers(1, 99, len(frame))))
+    frame = frame.mask(random.random(frame.shape) < 0.2)
+    data = load(frame.to_csv(index=False, sep=delimiter, decimal=mark), ["x", "kind", "count"], "y")
+    expected = frame.dropna(subset=["x", "kind", "count", "y"]).assign(kind=lambda rows: rows.kind == "ü")
+    assert np.array_equal(np.c_[data.x, data.y], expected[["x", "kind", "count", "y"]].to_numpy(float))
+    assert data.rows_dropped == len(frame.dropna(how="all")) - len(expected)

@@ -114,7 +114,14 @@ def table_of(
     return table
 
 
+def check_no_file_options(read: ReadSettings) -> None:
+    for option in ("skip_rows", "sheet", "delimiter", "encoding"):
+        if getattr(read, option):
+            raise InputError(f"{option}= is for files, and this data is in memory. Leave it out.")
+
+
 def read_frame(data: Any, read: ReadSettings) -> Table:
+    check_no_file_options(read)
     columns = columns_of(data, "data")
     is_numbered = not any(name for name, _ in columns) and hasattr(data, "columns")
     if is_numbered:

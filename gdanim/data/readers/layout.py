@@ -361,6 +361,11 @@ class Layout:
             self._short_lines.setdefault(len(cells), []).append(line)
         return line, [*cells[: self.width], *[""] * (self.width - len(cells))]
 
+    def with_labels(self, places: Sequence[int]) -> list[int]:
+        """With the first column of text, where a table of any size says Total."""
+        texts = [place for place in range(self.width) if place not in self.numeric]
+        return list(dict.fromkeys([*places, *texts[:1]]))
+
     def check_used(self, places: Sequence[int]) -> None:
         """A short row that lacks a used column is dropped. Any other may have lost a cell before its end."""
         for count, lines in self._short_lines.items():

@@ -134,12 +134,13 @@ def read_text(
     notes: list[str] = []
 
     def fetch(places: Sequence[int]) -> Piece:
+        used, places = places, layout.with_labels(places)
         if is_whole:
             places = with_witnesses(places, len(rows), layout.width)
         pieces = [_piece(layout.body(rows, is_last=is_whole), places)]
         if not is_whole:
             blocks = ((cleaned(block), is_last) for block, is_last in _later_blocks(text, source))
-            parser = BlockParser(layout, conventions, pieces[0][0])
+            parser = BlockParser(layout, conventions, {place: pieces[0][0][place] for place in used})
             pieces += _later_pieces(blocks, first_line + head.count("\n"), parser, places)
         notes.extend(layout.notes())
         columns = {place: joined([cells.pop(place) for cells, _ in pieces]) for place in places}
@@ -155,7 +156,9 @@ def _later_pieces(
     layout = parser.layout
     for block, is_last in blocks:
         if not is_last and (parsed := parser.parse(block)):
-            yield parsed.columns, line + parsed.offsets
+            # Labels are read only at the two ends, where totals stand, since they take long to read.
+            unread = Cells(np.broadcast_to(np.nan, len(parsed.offsets)))
+            yield dict.fromkeys(places, unread) | parsed.columns, line + parsed.offsets
             line += parsed.line_count
         else:
             block = block.rstrip("\x1a\0")

@@ -31,7 +31,7 @@ def read_workbook(stream: IO[bytes], source: str, read: ReadSettings, asked: Col
     def fetch(places: Sequence[int]) -> tuple[dict[int, Cells], Codes]:
         body = layout.body(rows, is_last=True)
         notes.extend(layout.notes())
-        places = with_witnesses(places, len(body), layout.width)
+        places = with_witnesses(layout.with_labels(places), len(body), layout.width)
         columns = {place: cells_of_objects([cells[place] for _, cells in body]) for place in places}
         return columns, np.array([line for line, _ in body], np.int32)
 

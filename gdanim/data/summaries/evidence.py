@@ -82,12 +82,15 @@ class Scales:
                 break
             matches.append(match)
         is_last = row + len(matches) == self.rows
-        # The first row of the next group may well equal this one's minimum.
-        while not is_last and len(matches) > 1 and matches[-1].bits < RARITY_IN_COMPANY:
+        # A row of data under a subtotal may well equal its group's minimum or median.
+        closes_all = is_last and start == 0
+        while not closes_all and len(matches) > 1 and matches[-1].bits < RARITY_IN_COMPANY:
             matches.pop()
         if not matches:
             return None
         bits = matches[0].bits if len(matches) == 1 else sum(max(match.bits, -1) for match in matches)
+        if not is_last and [match.statistic for match in matches] in (["minimum"], ["maximum"]):
+            bits -= RARITY_OF_OTHERS  # Max and Min are also people, who may tie with the best or worst so far
         stands_out = self._names(row, matches[0].statistic) or self.labels.bits[row] >= ODD_BITS
         if not (is_last or self.taken[row - 1] or stands_out):
             bits -= MIDDLE + math.log2(group.size)
@@ -160,7 +163,7 @@ class Scales:
             if weights.sample.low >= 0 and weights.value > 0:
                 means.append(float(np.nansum(values * weights.column[group.rows])) / weights.value)
         surprises = [cell.sample.surprise(cell.column, row, MEAN, mean) for mean in means]
-        return max((bits - NOT_THE_SUM for bits in surprises if bits is not None), default=None)
+        return max((max(bits - NOT_THE_SUM, 0) for bits in surprises if bits is not None), default=None)
 
 
 def _in_all(hits: Sequence[tuple[int, float]], misses: Sequence[_Cell]) -> float:

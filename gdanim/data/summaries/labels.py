@@ -19,7 +19,8 @@ MOST_LABELS = 30_000  # a column with more is not searched
 
 # With small numbers, such as 1 + 2 = 3, only the name can tell a summary from data.
 _NAMES = {
-    SUM: r"total[es]?|totaal|sum|summe|gesamt|all",
+    SUM: r"total(?: g[eé]n[eé]ral| geral|e complessivo|[es])?|(?:eind|sub)?totaal|sum|all"
+    r"|(?:zwischen|gesamt)?summe|gesamt(?:ergebnis)?|итого|всего|общий итог|[合总総總小][计計]|합계",
     MEAN: r"mean|average|avg",
     "median": r"median",
     "standard deviation": r"sd|st(?:andar)?d?\.? ?dev(?:iation)?|std",

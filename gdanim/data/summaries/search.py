@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,12 +11,14 @@ import numpy as np
 from gdanim.data.summaries.evidence import DOUBT, RARITY, SURE, Closing, Scales
 from gdanim.data.summaries.labels import NAMED, Labels
 from gdanim.data.summaries.statistics import MEAN, NEAR_SUM, ROUNDED_SUM, SUM, printed_unit, usual_unit
+from gdanim.data.table import Mask
 from gdanim.dataset import Floats
 
 LONGEST_CLOSING = 13  # rows; one for each statistic
 SHORT = 2_000  # rows. Only a sum is looked for under a longer group, unless it ends the table
 FIRST_WINDOW, LARGEST_WINDOW = 64, 1 << 15  # rows that are screened at once
 MOST_WEIGHED = 6  # of the rows in a window
+DOMINANT = 1.5  # times the largest other value. A sum of like rows is larger, and data seldom is
 # Bits.
 UPWARD = 2  # a summary seldom stands above its rows
 PARTIAL = 6  # subtotals seldom begin after the table does, or stop before it does
@@ -24,18 +26,11 @@ WEAKEST = 3  # that a row must have for itself, however sure the others are
 SKIP = 3  # a summary seldom leaves out the first of its rows
 EXPECTED = 6  # where groups have had subtotals, the next is likely to have one
 
-_MAY_BE_CHANCE = (
-    "is {}the {} of the rows {} it, which may be chance. "
-    "If it is a summary, delete it; if it is data, move it among those rows."
-)
-_WRONG_TOTAL = (
-    "is labelled as a total, but unlike the others it does not add up. "
-    "If it is a summary, delete it; if it is data, change its label."
-)
-_UNKNOWN_STATISTIC = (
-    "stands beside statistics of the other rows, but its own arithmetic is not known. "
-    "If it is a summary, delete it; if it is data, move it among the other rows."
-)
+_CURE = " If it is a summary, delete it; if it is data, label it like the other rows and move it among them."
+_MAY_BE_CHANCE = "is {}the {} of the rows {} it, which may be chance." + _CURE
+_WRONG_TOTAL = "is labelled as a total, but unlike the others it does not add up." + _CURE
+_LARGE_TOTAL = "is labelled as a total and is far larger than the other rows, but is not their sum." + _CURE
+_UNKNOWN_STATISTIC = "seems to be one of several statistics, but the other rows do not give it." + _CURE
 _LAST_SUBTOTAL = "follows the last subtotal that adds up, so others may be hidden. Delete the subtotals."
 
 
@@ -44,7 +39,8 @@ class Summaries(NamedTuple):
     doubts: dict[int, str]  # rows that cannot be told from data, each with the cause and the cure
 
 
-def find_summaries(columns: Sequence[Floats], labels: Labels) -> Summaries:
+def find_summaries(columns: Sequence[Floats], labels: Labels, used: Sequence[Floats]) -> Summaries:
+    """`columns` are the evidence, and `used` are those that may be fitted."""
     while True:
         found = _in_both_directions(columns, labels)
         # A label that data rows have too, as "Average" is among ratings, tells nothing.
@@ -59,10 +55,34 @@ def find_summaries(columns: Sequence[Floats], labels: Labels) -> Summaries:
             break
         is_common = np.isin(labels.keys, common)
         labels.bits[is_common] = labels.names[is_common] = 0
+    is_total = labels.names == NAMED.index(SUM)
     if SUM in found.rows.values():
-        for row in np.flatnonzero(labels.names == NAMED.index(SUM)).tolist():
-            found.doubts[row] = _WRONG_TOTAL
-    return Summaries(found.rows, {row: why for row, why in found.doubts.items() if row not in found.rows})
+        found.doubts.update(dict.fromkeys(np.flatnonzero(is_total).tolist(), _WRONG_TOTAL))
+    doubts = dict.fromkeys(_named_under_a_summary(labels, found.rows), _UNKNOWN_STATISTIC)
+    doubts |= dict.fromkeys(_dominant_totals(used, is_total), _LARGE_TOTAL) | found.doubts
+    return Summaries(found.rows, {row: why for row, why in doubts.items() if row not in found.rows})
+
+
+def _dominant_totals(used: Sequence[Floats], is_total: Mask) -> list[int]:
+    """The rows that are labelled as totals, if they would rule the fit. A filtered table has such rows."""
+    totals = np.flatnonzero(is_total)
+    if not len(totals) or 3 * len(totals) > len(is_total):  # so many are a class, as total eclipses are
+        return []
+    sizes = np.abs([column[totals] for column in used]).reshape(len(used), len(totals))
+    is_fitted = np.count_nonzero(~np.isnan(sizes), axis=0) >= min(2, len(used))
+    largest = np.array([np.fmax.reduce(np.abs(column[~is_total])) for column in used])
+    is_dominant = is_fitted & (sizes > DOMINANT * largest[:, None]).any(axis=0)
+    return totals[is_dominant].tolist() if 2 * is_dominant.sum() >= is_fitted.sum() else []
+
+
+def _named_under_a_summary(labels: Labels, found: Collection[int]) -> range:
+    """The last rows, from a total or mean down, if all name different statistics, as Mean and SD do."""
+    end = first = top = len(labels.names)
+    while top and labels.names[top - 1] and labels.names[top - 1] not in labels.names[top:]:
+        top -= 1
+        if top in found or NAMED[labels.names[top]] in (SUM, MEAN):
+            first = top
+    return range(first, end) if end - first > 1 else range(0)
 
 
 def _in_both_directions(columns: Sequence[Floats], labels: Labels) -> Summaries:
@@ -77,7 +97,7 @@ def _in_both_directions(columns: Sequence[Floats], labels: Labels) -> Summaries:
         if bits < DOUBT:
             continue
         in_order = rows[::step]
-        found.doubts.update({in_order[row]: why for row, why in _loose_ends(closings, walk.labels)})
+        found.doubts.update({in_order[row]: why for row, why in _loose_ends(closings, walk.rows)})
         for match in (match for closing in closings for match in closing.matches):
             if bits >= SURE and match.is_exact:
                 found.rows[in_order[match.row]] = match.statistic
@@ -94,14 +114,11 @@ def _in_both_directions(columns: Sequence[Floats], labels: Labels) -> Summaries:
     return found
 
 
-def _loose_ends(closings: Sequence[Closing], labels: Labels) -> Iterator[tuple[int, str]]:
+def _loose_ends(closings: Sequence[Closing], rows: int) -> Iterator[tuple[int, str]]:
     """Where summaries stop short of the end in a way that suggests one was missed."""
     last = closings[-1]
-    rest = len(labels.names) - last.end
-    is_near_end = 0 < rest <= min(3, last.first - last.start - 1)
-    if is_near_end and (
-        len(last.matches) > 1 or (last.matches[0].statistic != SUM and labels.names[last.end])
-    ):
+    rest = rows - last.end
+    if len(last.matches) > 1 and 0 < rest <= min(3, last.first - last.start - 1):
         yield last.end, _UNKNOWN_STATISTIC
     if len(closings) > 2 and rest > 3 * max(closing.end - closing.start for closing in closings):
         yield last.end, _LAST_SUBTOTAL

@@ -82,7 +82,7 @@ class Sample:
         """
         value = column.item(row)
         error = abs(value - (self.statistics[statistic] if exact is None else exact))
-        if error > 0.5 + ROUNDED_SUM * abs(value) or error > self._tolerance(value, statistic):
+        if error > 0.5 + NEAR_SUM * abs(value) or error > self._tolerance(value, statistic):
             return None
         target = max(min(unit_of(value), self._unit), 2 * error)
         span = max(self.high, value) - min(self.low, value) + target
@@ -104,7 +104,7 @@ class Sample:
         printed = min(printed_unit(value), max(self._unit, (self.high - self.low) / 20))
         tolerance = printed / 2 + FLOAT_ERROR * abs(value)
         if statistic == SUM:
-            return max(tolerance, min(min(self._unit, 1) * math.sqrt(self.count), ROUNDED_SUM * abs(value)))
+            return max(tolerance, min(min(self._unit, 1) * math.sqrt(self.count), NEAR_SUM * abs(value)))
         return tolerance
 
     def remoteness(self, value: float) -> float:
