@@ -62,6 +62,10 @@ class History(Record):
             state = step.state
             yield step
 
+    @property
+    def takes_batches(self) -> bool:
+        return self.plan.batches is not None
+
     def batch_at(self, step: int) -> Indices:
         if not (self.plan.batches and self.table and step < self.steps):
             return super().batch_at(step)

@@ -94,6 +94,10 @@ class Record:
         """Its settings, for labels to choose from."""
         return {}
 
+    @property
+    def takes_batches(self) -> bool:
+        return False
+
     def batch_at(self, step: int) -> Indices:
         """The data's rows that a step learns from; none unless it takes a mini-batch."""
         return np.arange(0)
