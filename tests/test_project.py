@@ -14,7 +14,7 @@ from gdanim import settings
 from gdanim.jobs.lessons import lesson_names
 
 ROOT = Path(__file__).parents[1]
-LEAVES = ["errors", "settings", "notation", "dataset", "files", "registries"]
+LEAVES = ["errors", "settings", "dataset", "files", "registries"]
 # What each part may import besides the leaves. Modules that are not listed sit above them all.
 MAY_IMPORT = {
     **{leaf: set() for leaf in LEAVES},
@@ -26,7 +26,7 @@ MAY_IMPORT = {
     "gradients": set(),
     "surfaces": {"formula", "gradients", "descent", "recording"},
     "story": {"descent"},
-    "scene": {"story", "descent"},
+    "scene": {"story", "descent", "models", "words"},
     "export": {"scene", "story"},
 }
 

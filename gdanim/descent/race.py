@@ -30,13 +30,3 @@ def cost_is_logarithmic(runs: Sequence[Record], asked: bool | None) -> bool:
     lowest, highest = min(map(np.nanmin, costs)), max(map(np.nanmax, costs))
     has_two_to_compare = sum(map(np.count_nonzero, costs)) > 1
     return bool(lowest >= 0 and highest > DECADES * lowest and has_two_to_compare)
-
-
-from gdanim.words import labels as _labels  # noqa: E402  # shim
-from gdanim.words.catalogue import WORDS  # noqa: E402  # shim
-
-labels = _labels.labels  # shim
-
-
-def shared_settings(runs: Sequence[Record]) -> list[str]:  # shim
-    return [WORDS.say(said) for said in _labels.shared_settings(runs).values()]

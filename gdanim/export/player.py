@@ -34,12 +34,17 @@ def _page(clip: Clip, video: bytes) -> str:
     first_ticks = timeline.ticks.cumsum() - timeline.ticks
     steps, first_frames = np.unique([frame.step for frame in timeline], return_index=True)
     stops = [
-        {"iteration": step, "frame": tick, "lines": scene.caption(step)}
+        {
+            "iteration": step,
+            "frame": tick,
+            "heading": scene.words.say("caption.heading", step=step, last=timeline[-1].step),
+            "lines": scene.caption(step),
+        }
         for step, tick in zip(steps.tolist(), first_ticks[first_frames].tolist(), strict=True)
     ]
     run = {"fps": timeline.fps, "stops": stops}
     return Template(Path(__file__).with_name("player.html").read_text("utf-8")).substitute(
-        title=html.escape(scene.title or "Gradient descent"),
+        title=html.escape(scene.title or scene.words.say("title.plain")),
         alt=html.escape(scene.alt_text),
         paper=scene.colours[0],
         ink=scene.colours[1],

@@ -29,8 +29,9 @@ class Subject:
 
     @property
     def alt(self) -> str:
-        moment = "" if self.at is None else f" The picture shows iteration {self.at:,}."
-        return re.sub(r"[\s\x00-\x1f\x7f\ud800-\udfff]+", " ", self.clip.scene.alt_text + moment).strip()
+        scene = self.clip.scene
+        still = "" if self.at is None else scene.words.say("alt.still", step=self.at)
+        return re.sub(r"[\s\x00-\x1f\x7f\ud800-\udfff]+", " ", f"{scene.alt_text} {still}").strip()
 
 
 def _url(path: Path | None) -> str:
@@ -75,7 +76,8 @@ def _quarto(subject: Subject) -> str:
     element = _element(subject)
     if subject.poster:
         # Quarto copies the files that links and images name, but not those in a video's attributes.
-        fallback = f'<a href="{_url(subject.path)}"><img src="{_url(subject.poster)}" alt="Video"></a>'
+        alt = _attribute(subject.clip.scene.words.say("alt.video"))
+        fallback = f'<a href="{_url(subject.path)}"><img src="{_url(subject.poster)}" alt="{alt}"></a>'
         element = element.replace("</video>", f"{fallback}</video>")
     return f"```{{=html}}\n{element}\n```"
 

@@ -68,6 +68,8 @@ class PlacedUserPanel(PlacedPanel):
             axes.set_prop_cycle(color=colours)
             axes.grid(True)
             panel.build(axes, panel.runs)
+            if axes.images:  # a grid would lie on top of them
+                axes.grid(False)
         self.users_artists = [artist for artist in added if artist is not axes]
         others = [artist for artist in self.users_artists if isinstance(artist, Axes)]
         by_name = {str(place): each for place, each in enumerate([axes, *others])}

@@ -30,6 +30,7 @@ from gdanim.scene.user_drawing import AxesByName, Hook, Kept, UserDrawing, drawn
 from gdanim.settings import PictureSettings
 from gdanim.story.frame import Frame
 from gdanim.story.timeline import timeline_for
+from gdanim.words.catalogue import WORDS, Words
 
 SHRINK = 0.9  # of the text, on each try at fitting the panels in
 WIDE_GAP, NARROW_GAP = 14.0, 7.0  # points between the title bar and the panels
@@ -45,15 +46,17 @@ class Scene:
         settings: PictureSettings,
         draw: Hook | None = None,
         new_figure: Callable[..., Any] | None = None,
+        words: Words = WORDS,
     ) -> None:
+        self.words = words
         self._settings, self._draw = settings, draw
         self.theme = theme_named(settings.theme, settings.accent)
         self.failure: Exception | None = None  # the last error that `update` raised
         self._read(runs)
         with styled(self.theme):
-            families = families_for(self._users_words(), settings.font)
+            families = families_for(self._users_texts(), settings.font)
         with styled(self.theme, families), np.errstate(all="ignore"):
-            new_stage = partial(Stage, settings, self.theme, families)
+            new_stage = partial(Stage, settings, self.theme, words, families)
             zoom = settings.text_scale
             while not grid.has_room(self._lay_out(new_stage(zoom)), grid.CRAMPED):
                 zoom *= SHRINK
@@ -109,32 +112,32 @@ class Scene:
 
     def caption(self, moment: float) -> list[str]:
         """A line of numbers for each run."""
-        return [descriptions.caption_for(styled_run, moment) for styled_run in self._styled_runs]
+        return [descriptions.caption_for(styled_run, moment, self.words) for styled_run in self._styled_runs]
 
     def _read(self, runs: Sequence[Record]) -> None:
         """All that follows from the runs without drawing."""
-        settings = self._settings
-        styled_runs = style_runs(runs, self.theme)
+        settings, words = self._settings, self.words
+        styled_runs = style_runs(runs, self.theme, words)
         self._assignments = assign_runs(styled_runs, settings)
         self.timeline = timeline_for(runs, settings)
         self._runs, self._styled_runs = runs, styled_runs
-        self.title = descriptions.title_for(runs) if settings.title is None else settings.title
+        self.title = descriptions.title_for(runs, words) if settings.title is None else settings.title
         self._subtitle = (
-            descriptions.subtitle_for(styled_runs) if settings.subtitle is None else settings.subtitle
+            descriptions.subtitle_for(styled_runs, words) if settings.subtitle is None else settings.subtitle
         )
-        self.alt_text = descriptions.alt_text_for(self.title, styled_runs)
+        self.alt_text = descriptions.alt_text_for(self.title, styled_runs, words)
         run_colours = (styled_run.colour for styled_run in styled_runs)
         self.colours = list(dict.fromkeys([self.theme.paper, self.theme.ink, *run_colours]))
 
-    def _users_words(self) -> list[str]:
+    def _users_texts(self) -> list[str]:
         """Everything in the frame that may need a font of its own."""
-        words = [self.title, self._subtitle, self._settings.xlabel or "", self._settings.ylabel or ""]
-        words += [styled_run.label for styled_run in self._styled_runs]
-        words += [str(assignment.source.title) for assignment in self._assignments]
+        texts = [self.title, self._subtitle, self._settings.xlabel or "", self._settings.ylabel or ""]
+        texts += [styled_run.label for styled_run in self._styled_runs]
+        texts += [str(assignment.source.title) for assignment in self._assignments]
         for dataset in {run.dataset for run in self._runs if run.dataset}:
             for variable in (*dataset.features, dataset.target):
-                words += [variable.name, *variable.labels]
-        return words
+                texts += [variable.name, *variable.labels]
+        return texts
 
     def _lay_out(self, stage: Stage) -> Box:
         """Draw the title bar, and share the rest of the page among the panels. Returns the first cell."""

@@ -13,13 +13,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
-from gdanim.descent.history import History
 from gdanim.scene.artists.readout import Glyphs, LiveText, Readout, SizedText
 from gdanim.scene.layout.text import Box, Typesetter
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import Theme, styled
 from gdanim.settings import PictureSettings
 from gdanim.story.timeline import Timeline
+from gdanim.words.catalogue import Words
 
 # A frame is this tall in points at any resolution, so that 12.5 pt is just over 2.4% of its height.
 FRAME_HEIGHT = 518.4
@@ -46,11 +46,12 @@ class Stage:
         self,
         settings: PictureSettings,
         theme: Theme,
+        words: Words,
         families: list[str],
         zoom: float,
         new_figure: Callable[..., Any] | None = None,
     ) -> None:
-        self.settings, self.theme = settings, theme
+        self.settings, self.theme, self.words = settings, theme, words
         width, height = settings.size
         dpi = 72 * height / FRAME_HEIGHT * zoom
         # The sliver keeps rounding from costing a pixel.
@@ -135,7 +136,7 @@ class Stage:
     def path(self, axes: Axes, styled_run: StyledRun, width: float, in_race: bool, **style: Any) -> Line2D:
         """A run's way through θ. Dashes would be lost in a tangle, and a runaway must not drown the rest."""
         run = styled_run.run
-        if isinstance(run, History) and run.plan.batches:
+        if run.takes_batches:
             style |= {"linestyle": "-", "linewidth": 1.2}
         if in_race and run.status == "diverged":
             style |= {"linestyle": "-", "linewidth": 1.0, "alpha": 0.6}

@@ -110,6 +110,7 @@ def _rc_params(theme: Theme, families: tuple[str, ...]) -> dict[str, Any]:
         "axes.facecolor": "none",
         "axes.edgecolor": theme.rule,
         "axes.labelcolor": theme.ink,
+        "axes.prop_cycle": f"cycler(color={list(theme.runs)})",
         "axes.axisbelow": True,
         "axes.titley": 1.0,  # placing titles automatically measures every tick label
         "axes.spines.top": False,
@@ -158,6 +159,7 @@ def for_users_code(theme: Theme) -> AbstractContextManager[None]:
             "text.parse_math": True,
             "font.size": 13.5,
             "lines.linewidth": 2.4,
+            "lines.color": theme.ink,
             "legend.facecolor": theme.paper,
             "legend.edgecolor": theme.rule,
         }

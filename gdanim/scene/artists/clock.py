@@ -10,21 +10,26 @@ from gdanim.descent.record import Record
 from gdanim.scene.artists.digits import NumberFormat, blanked, counter, finite, opening_size, signed
 from gdanim.scene.artists.readout import LiveText
 from gdanim.scene.layout.ticks import Axis, padded
+from gdanim.words.catalogue import Words
+
+MARGIN = 0.035  # of the iteration axis, at each end
+# A long run whose cost has all but settled this early gets a logarithmic axis.
+LONG_RUN, EARLY_SHARE, UNSETTLED_SHARE = 200, 0.05, 0.1
 
 
-def iteration_text(last: int, prefix: str = "iteration ") -> LiveText:
+def iteration_text(last: int, words: Words, key: str = "readout.iteration") -> LiveText:
     show = counter(last)
-    return lambda moment: prefix + show(min(moment, last))
+    return lambda moment: words.say(key, count=show(min(moment, last)))
 
 
-def cost_text(run: Record) -> LiveText:
+def cost_text(run: Record, words: Words) -> LiveText:
     known = finite(run.cost)
     show = signed(known, typical=np.abs(known[[0, -1]]).min(), vanishing=True)
     gap = blanked(show(known[0]))
 
     def text(moment: float) -> str:
         cost = run.cost[run.row_at(moment)]
-        return "J = " + (gap if np.isnan(cost) else show(cost))
+        return words.say("readout.cost", cost=gap if np.isnan(cost) else show(cost))
 
     return text
 
@@ -35,15 +40,15 @@ def theta_format(run: Record, values: Floats, digits: int = 4) -> NumberFormat:
 
 
 def _settled_by(run: Record) -> int:
-    """The iteration by which nine tenths of the cost's change is over."""
+    """The iteration by which most of the cost's change is over."""
     first, last = finite(run.cost)[[0, -1]]
-    return int(run.iterations[np.argmax(np.abs(run.cost - last) <= 0.1 * abs(first - last))])
+    return int(run.iterations[np.argmax(np.abs(run.cost - last) <= UNSETTLED_SHARE * abs(first - last))])
 
 
-def iteration_axis(runs: Sequence[Record]) -> Axis:
+def iteration_axis(runs: Sequence[Record], words: Words) -> Axis:
     """Logarithmic when a run's fall would be squeezed against the left edge."""
     last = max(1, *(run.steps for run in runs))
-    if last >= 200 and min(_settled_by(run) for run in steady(runs)) < 0.05 * last:
-        low, high = np.sinh(padded(0, np.arcsinh(last), 0.035))
-        return Axis(low, high, "iteration (log scale)", "log count")
-    return Axis(*padded(0, last, 0.035), "iteration", "count")
+    if last >= LONG_RUN and min(_settled_by(run) for run in steady(runs)) < EARLY_SHARE * last:
+        low, high = np.sinh(padded(0, np.arcsinh(last), MARGIN))
+        return Axis(low, high, words.say("axis.log_iteration"), "log count")
+    return Axis(*padded(0, last, MARGIN), words.say("axis.iteration"), "count")

@@ -6,8 +6,6 @@ import numpy as np
 from matplotlib.colors import to_rgb
 
 from gdanim.dataset import Floats, Indices, Variable
-from gdanim.descent.history import History
-from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.text import Box
@@ -68,14 +66,6 @@ def draw_points(chart: Chart, x: Floats, y: Floats, total: int, colour: str, mar
     chart.axes.imshow(image, extent=extent, origin="lower", aspect="auto", interpolation="nearest", zorder=2)
 
 
-def held_out(run: Record) -> Indices:
-    return run.problem.held_out if isinstance(run.problem, Problem) else np.arange(0)
-
-
-def has_batches(run: Record) -> bool:
-    return isinstance(run, History) and run.plan.batches is not None
-
-
 def batch_style(colour: str) -> dict[str, Any]:
     return {
         "linestyle": "",
@@ -94,8 +84,4 @@ class BatchRings:
         self._run, self.line = run, stage.line(chart.axes, **batch_style(colour))
 
     def rows_at(self, moment: float) -> Indices:
-        run = self._run
-        assert isinstance(run, History) and isinstance(run.problem, Problem) and run.plan.batches
-        if moment >= run.steps:
-            return np.arange(0)
-        return run.problem.training[run.plan.batches.at(int(moment))[:MOST_HIGHLIGHTED]]
+        return self._run.batch_at(int(moment))[:MOST_HIGHLIGHTED]

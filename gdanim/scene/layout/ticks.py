@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.dates import AutoDateLocator, date2num
 from matplotlib.ticker import MaxNLocator
 
-from gdanim.notation import superscript
+from gdanim.words.numbers import superscript
 
 Ticks = list[tuple[float, str]]
 _SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))

@@ -12,14 +12,14 @@ from matplotlib.path import Path
 
 from gdanim.dataset import Floats
 from gdanim.descent.probes import Scores
-from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
-from gdanim.notation import subscript
+from gdanim.models.table import TableObjective
 from gdanim.scene.artists.points import axis_for, draw_points
 from gdanim.scene.layout.legend import LegendEntry
 from gdanim.scene.panels.model import ModelPanel
 from gdanim.scene.theme import MARKERS
 from gdanim.story.frame import Frame
+from gdanim.words.numbers import subscript
 
 _NOTHING = Path(np.zeros((0, 2)))
 
@@ -31,7 +31,7 @@ def _log_odds(chance: Floats) -> Floats:
 
 
 class BoundaryPanel(ModelPanel):
-    title = "Boundary"
+    title_key = "panel.boundary"
 
     def prepare(self) -> None:
         super().prepare()
@@ -61,8 +61,8 @@ class BoundaryPanel(ModelPanel):
         for code, (colour, marker) in enumerate(self._looks):
             rows = dataset.y == code
             draw_points(drawn, self._x[rows], self._y[rows], len(rows), colour, marker)
-        for problem, optimum in self.optima:
-            leads = self._leads(problem.predict(optimum, self.run.probes.points), self._scores_of(problem))
+        for table, optimum in self.optima:
+            leads = self._leads(table.predict(optimum, self.run.probes.points), self._scores_of(table))
             axes.plot(*self._outline(leads), **self.optimum_style)
         self._regions = []
         for colour, _ in () if self.is_race else self._looks:
@@ -72,10 +72,8 @@ class BoundaryPanel(ModelPanel):
         self.build_extras(drawn, lambda run: partial(self._shape, run))
         self._lines = [self.stage.run_line(axes, styled_run, 2.8) for styled_run in self.styled_runs]
 
-    def _scores_of(self, problem: Problem) -> Scores | None:
-        return next(
-            styled_run.run.scores for styled_run in self.styled_runs if styled_run.run.problem is problem
-        )
+    def _scores_of(self, table: TableObjective) -> Scores | None:
+        return next(styled_run.run.scores for styled_run in self.styled_runs if styled_run.run.table is table)
 
     def _leads(self, outputs: Floats, scores: Scores | None) -> list[Any]:
         """For each class (of two, the second alone), a contour generator of its lead over the best other."""

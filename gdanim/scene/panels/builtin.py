@@ -17,6 +17,7 @@ from gdanim.scene.stage import Stage
 class BuiltinPanel(Panel):
     """Whatever moves is made through `self.stage`. All else is still, and is drawn only once."""
 
+    title_key: str  # in the catalogue
     detail = ""  # a few words beside the title
     readout_in_colour = True
     box: Box  # the room under the header; set before `build`
@@ -31,6 +32,8 @@ class BuiltinPanel(Panel):
         self.is_race = len(styled_runs) > 1
         self.legend: list[LegendEntry] = []
         self.readout_texts: list[LiveText] = []  # fullest first; the first that fits is used
+        self.say, self.notation = stage.words.say, stage.words.notation
+        self.title = self.say(self.title_key)
         self.prepare()
 
     def prepare(self) -> None:
@@ -43,6 +46,11 @@ class BuiltinPanel(Panel):
         """Give the axes their limits, ticks and labels. `equal` asks for one scale, if there is room."""
         self.chart = Chart.of_ours(self.stage, self.axes, self.box, x, y, equal=equal, grid=grid)
         return self.chart
+
+    def parameter_names(self, run: Record) -> list[str]:
+        if run.problem:
+            return run.problem.parameter_names(self.notation)
+        return [self.notation.parameter(number) for number in range(len(run.theta_at(0)))]
 
     def header(self) -> HeaderContent:
         in_colour = self.readout_in_colour and not self.is_race

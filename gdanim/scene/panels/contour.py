@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from gdanim.dataset import Floats, Indices
-from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
 from gdanim.scene.artists.digits import BLANK
 from gdanim.scene.artists.trace import Trace, spread_rows
@@ -29,13 +28,16 @@ LEVELS = 12
 MOST_ARROWS = 4
 ARROW_LENGTH = 44.0
 NUMBERED_STEPS = 12
-_NEIGHBOURS = np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1], [0, 0]])
+SHORTEST_ARROW, BARB_LENGTH = 12.0, 6.0  # points
+MOST_GROWTH, GENTLENESS = 1.5, 0.25  # an arrow's length goes with this power of the slope, up to this ratio
+NUDGE = 1e-3  # points, over which the slope is taken
+GRID_SIDE, SLOW_GRID_SIDE = 130, 60  # the second, for a cost that takes a pass over the rows
 # An arrow's points: how far along the shaft, and the barbs' offsets from there.
 _ARROW = np.array([0.0, 1, 1, 1, 1]), np.array([0, 0, -1 + 0.55j, 0, -1 - 0.55j])
 
 
 class ContourPanel(TerrainPanel):
-    title = "Contours"
+    title_key = "panel.contour"
 
     @classmethod
     def class_for(cls, run: Record) -> type[Panel] | None:
@@ -54,12 +56,12 @@ class ContourPanel(TerrainPanel):
                 "markersize": 5,
                 "color": self.theme.ink,
             }
-            self.legend.append(LegendEntry("−∇J", arrow))
+            self.legend.append(LegendEntry(self.say("legend.downhill"), arrow))
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         plane, stage = self.plane, self.stage
         x, y = (Axis(*ends, name) for ends, name in zip(plane.ranges, plane.names, strict=True))
-        own_view = plane.is_fixed or getattr(plane.problem, "window", None)
+        own_view = plane.is_fixed or plane.problem.window
         drawn = self.set_axes(x, y, equal=not own_view, grid=False)
         self._bands: Artist | None = None
         self._view_as_built = drawn.view
@@ -116,7 +118,7 @@ class ContourPanel(TerrainPanel):
 
     def _draw_levels(self, drawn: Chart) -> Artist | None:
         problem = self.plane.problem
-        side = 60 if isinstance(problem, Problem) and problem.logistic else 130
+        side = SLOW_GRID_SIDE if problem.visits_rows else GRID_SIDE
         u, v, cost = self.plane.grid([(drawn.x.low, drawn.x.high), (drawn.y.low, drawn.y.high)], side)
         if np.isnan(cost).all():
             return None
@@ -133,22 +135,20 @@ class ContourPanel(TerrainPanel):
         return bands
 
     def _slope(self, point: Floats) -> Floats:
-        step = self._per_point * 1e-3
-        around = self.plane.cost(point + _NEIGHBOURS * step)
-        ahead, behind = (around[:2] - around[4]) / step, (around[4] - around[2:4]) / step
-        # In a crease, such as L1's, both ways lead up and there is no slope to follow.
-        return np.where(ahead * behind > 0, (ahead + behind) / 2, 0.0)
+        return self.plane.slope(point, self._per_point * NUDGE)
 
     def _arrow(self, head: Floats, start: Floats) -> Floats:
         """Downhill from the dot. It shrinks with the gradient, but gently, to stay in sight."""
         if not ((self._view[0] < head) & (head < self._view[1])).all():
             return np.zeros((2, 0))
         slope, first_slope = self._slope(head), self._steepness_at(tuple(start))
-        length = self._arrow_length * min(np.hypot(*slope) / (first_slope or np.inf), 1.5) ** 0.25
-        if not length > 12:
+        length = (
+            self._arrow_length * min(np.hypot(*slope) / (first_slope or np.inf), MOST_GROWTH) ** GENTLENESS
+        )
+        if not length > SHORTEST_ARROW:
             return np.zeros((2, 0))
         direction = complex(*(-slope / self._per_point))
-        shape = (_ARROW[0] * length + _ARROW[1] * 6) * direction / abs(direction)
+        shape = (_ARROW[0] * length + _ARROW[1] * BARB_LENGTH) * direction / abs(direction)
         return np.asarray(head[:, None] + np.array([shape.real, shape.imag]) * self._per_point[:, None])
 
     def update(self, frame: Frame) -> None:

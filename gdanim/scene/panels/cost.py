@@ -8,8 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from gdanim.dataset import Floats, Indices
-from gdanim.descent.landscape import Landscape
-from gdanim.descent.problem import Problem
 from gdanim.descent.race import cost_is_logarithmic, steady
 from gdanim.descent.record import Record, between
 from gdanim.errors import InputError
@@ -23,30 +21,16 @@ from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.plane import rows_in_view
 from gdanim.scene.theme import DASHES
 from gdanim.story.frame import Frame
+from gdanim.words.catalogue import Words
 
 MOST_DECADES_DOWN = 14  # below that there is only rounding
+NEAR_ZERO = 0.7  # an axis starts at 0 if the lowest cost is under this share of the highest
+HEADROOM = 0.4  # of a linear axis, for a diverging run to be seen leaving
+# A curve is drawn thin if it turns this often in its first steps, by more than this share of its height.
+NOISY_TURNS, NOISY_STEPS, NOISY_RISE = 80, 2000, 1e-4
 
 
-def _formula(run: Record) -> str:
-    if run.own_cost or not isinstance(run.problem, Problem):
-        return (
-            "as recorded" if run.own_cost else f"J = f({', '.join(run.problem.names if run.problem else '')})"
-        )
-    model = run.problem.settings
-    loss = "(1/m) Σ(ŷ − y)²" if model.cost == "mse" else "(1/2m) Σ(ŷ − y)²"
-    penalty = " + L1" * (model.l1 > 0) + " + L2" * (model.l2 > 0)
-    return f"J = {'mean log loss' if run.problem.logistic else loss}{penalty}"
-
-
-def _units(run: Record) -> str:
-    if run.own_cost or not isinstance(run.problem, Problem):
-        return ""
-    if run.problem.logistic:
-        return "nats"
-    return "standardised" if run.problem.settings.scale == "xy" else "units of y²"
-
-
-def _validation_text(run: Record, held: Floats) -> LiveText:
+def _validation_text(run: Record, held: Floats, words: Words) -> LiveText:
     """The latest that is known: a user's loop may validate only now and then."""
     rows = np.flatnonzero(np.isfinite(held))
     show = signed(held[rows], typical=np.abs(held[rows[[0, -1]]]).min(), vanishing=True)
@@ -54,39 +38,22 @@ def _validation_text(run: Record, held: Floats) -> LiveText:
 
     def text(moment: float) -> str:
         known = int(rows.searchsorted(run.row_at(moment), side="right"))
-        return "val. " + (show(held[rows[known - 1]]) if known else blank)
+        return words.say("readout.validation", cost=show(held[rows[known - 1]]) if known else blank)
 
     return text
 
 
 class CostPanel(BuiltinPanel):
-    title = "Cost"
+    title_key = "panel.cost"
     readout_in_colour = False
 
     def prepare(self) -> None:
-        formulas = {
-            _formula(styled_run.run) for styled_run in self.styled_runs if not styled_run.run.own_cost
+        runs = [styled_run.run for styled_run in self.styled_runs]
+        formulas = {self._formula(run) for run in runs if not run.own_cost} or {
+            self.say("detail.as_recorded")
         }
-        self.detail = (
-            formulas.pop() if len(formulas) == 1 else "each run's own J" if formulas else "as recorded"
-        )
-        clock, short_clock = (iteration_text(self.stage.last, word) for word in ("iteration ", "k = "))
-        if self.is_race:
-            self.readout_texts = [clock, short_clock]
-        else:
-            clock, short_clock = (iteration_text(self.run.steps, word) for word in ("iteration ", "k = "))
-            cost = cost_text(self.run)
-            self.readout_texts = [
-                lambda moment: f"{clock(moment)}     {cost(moment)}",
-                lambda moment: f"{short_clock(moment)}  {cost(moment)}",
-                lambda moment: f"{short_clock(moment)}\n{cost(moment)}",
-            ]
-            if (held := self.run.validation_cost) is not None:
-                validation, full = _validation_text(self.run, held), self.readout_texts[0]
-                self.readout_texts.insert(0, lambda moment: f"{full(moment)}   {validation(moment)}")
-        validated = [
-            styled_run.run for styled_run in self.styled_runs if styled_run.run.validation_cost is not None
-        ]
+        self.detail = formulas.pop() if len(formulas) == 1 else self.say("detail.own_costs")
+        self.readout_texts = self._readout_texts()
         self._validation: dict[str, Any] = {
             "color": self.theme.runs[1],
             "linewidth": 2.0,
@@ -95,17 +62,48 @@ class CostPanel(BuiltinPanel):
         if self.is_race:  # colour and dashes are taken, by the runs
             self._validation = {"color": self.theme.muted, "linewidth": 5.0, "linestyle": "-", "alpha": 0.3}
         self._lowest = {"marker": "*", "markersize": 15, "linestyle": "", "color": self.theme.ink}
-        if validated:
-            where = "" if self.is_race else f" at {self.run.best_iteration:,}"
+        if any(run.validation_cost is not None for run in runs):
+            lowest = self.say("legend.lowest")
+            if not self.is_race:
+                lowest = self.say("legend.lowest_at", step=self.run.best_iteration)
             training = {
                 "color": self.theme.muted if self.is_race else self.styled_runs[0].colour,
                 "linestyle": "-",
             }
             self.legend = [
-                LegendEntry("training", training | {"linewidth": 2.4}),
-                LegendEntry("validation", self._validation),
-                LegendEntry(f"lowest{where}", self._lowest | {"markersize": 11}),
+                LegendEntry(self.say("legend.training"), training | {"linewidth": 2.4}),
+                LegendEntry(self.say("legend.validation"), self._validation),
+                LegendEntry(lowest, self._lowest | {"markersize": 11}),
             ]
+
+    def _formula(self, run: Record) -> str:
+        if run.table:
+            return self.say("detail.cost_formula", formula=run.table.formula)
+        return self.say("detail.cost_function", variables=self.parameter_names(run) if run.problem else [])
+
+    def _readout_texts(self) -> list[LiveText]:
+        words, last = self.stage.words, self.stage.last if self.is_race else self.run.steps
+        clock, short_clock = (
+            iteration_text(last, words),
+            iteration_text(last, words, "readout.short_iteration"),
+        )
+        if self.is_race:
+            return [clock, short_clock]
+        cost = cost_text(self.run, words)
+        full = _joined(clock, "     ", cost)
+        texts = [full, _joined(short_clock, "  ", cost), _joined(short_clock, "\n", cost)]
+        if (held := self.run.validation_cost) is not None:
+            texts.insert(0, _joined(full, "   ", _validation_text(self.run, held, words)))
+        return texts
+
+    def _axis_label(self, logarithmic: bool) -> str:
+        units = {self.say(run.table.units) if run.table else "" for run in self.peers if not run.own_cost}
+        remarks = [self.say("axis.own_units")] if len(units) > 1 else [each for each in units if each]
+        if logarithmic and self.stage.roomy:
+            remarks.append(self.say("axis.log_scale"))
+        return (
+            self.say("axis.remarked", name=self.notation.J, remarks=remarks) if remarks else self.notation.J
+        )
 
     def _cost_axis(self) -> Axis:
         runs = steady(self.peers)
@@ -120,10 +118,7 @@ class CostPanel(BuiltinPanel):
         logarithmic = cost_is_logarithmic(self.peers, self.settings.log_cost)
         if logarithmic and (low < 0 or high <= 0):
             raise InputError("--log-cost needs a cost above zero, and this one is not. Leave it out.")
-        units = {_units(run) for run in self.peers if not run.own_cost}
-        words = [word for word in (units.pop() if len(units) == 1 else "own units" * bool(units),) if word]
-        words += ["log scale"] * (logarithmic and self.stage.roomy)
-        label = f"J ({', '.join(words)})" if words else "J"
+        label = self._axis_label(logarithmic)
         headroom = len(runs) < len(self.peers)  # so that a diverging run is seen to leave
         if logarithmic:
             start = max(finite(run.cost)[0] for run in runs)
@@ -134,11 +129,11 @@ class CostPanel(BuiltinPanel):
         tame = [np.nanmax(_in_view(run, run.cost)) for run in runs]
         tame += [np.nanmin(run.validation_cost) for run in runs if run.validation_cost is not None]
         high = min(high, 2 * max(tame) - low)
-        low = 0 if 0 < low < 0.7 * high else low
-        return Axis(*padded(low, high + 0.4 * headroom * (high - low), 0.04), label)
+        low = 0 if 0 < low < NEAR_ZERO * high else low
+        return Axis(*padded(low, high + HEADROOM * headroom * (high - low), 0.04), label)
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
-        drawn = self.set_axes(iteration_axis(self.peers), self._cost_axis())
+        drawn = self.set_axes(iteration_axis(self.peers, self.stage.words), self._cost_axis())
         self._floor, self._logarithmic = drawn.y.low / 1e3, drawn.y.kind == "log"
         self._traces: list[tuple[Indices, Floats, Trace]] = []
         self._stars = []
@@ -176,13 +171,18 @@ class CostPanel(BuiltinPanel):
             star.set_visible(moment >= best)
 
 
+def _joined(first: LiveText, joint: str, second: LiveText) -> LiveText:
+    return lambda moment: first(moment) + joint + second(moment)
+
+
 def _in_view(run: Record, cost: Floats) -> Floats:
     """A run that falls off a landscape would flatten all that came before."""
-    if isinstance(run.problem, Landscape) and run.has_sunk:
+    if run.problem and run.ends_below_zero:
         return cost[: rows_in_view(run) + 1]
     return cost
 
 
 def _is_noisy(cost: Floats) -> bool:
-    rising = np.diff(cost[:2000]) > 1e-4 * np.abs(cost[1:2000])
-    return int(np.count_nonzero(np.diff(rising))) > 80
+    early = cost[:NOISY_STEPS]
+    is_rising = np.diff(early) > NOISY_RISE * np.abs(early[1:])
+    return int(np.count_nonzero(np.diff(is_rising))) > NOISY_TURNS

@@ -1,6 +1,6 @@
 """The fit over one feature: a line, a polynomial, a sigmoid or any recorded curve."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,15 +8,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from gdanim.dataset import Floats
-from gdanim.descent.problem import Problem
 from gdanim.descent.race import steady
-from gdanim.descent.randomness import sample_rows
 from gdanim.descent.record import Record
-from gdanim.scene.artists.points import axis_for, draw_points, held_out
+from gdanim.models.sampling import sample_rows
+from gdanim.scene.artists.points import axis_for, draw_points
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.legend import LegendEntry
 from gdanim.scene.layout.ticks import Axis, padded
-from gdanim.scene.panels.model import ModelPanel
+from gdanim.scene.panels.model import CHANCE_RANGE, OUTPUT_MARGIN, ModelPanel
 from gdanim.story.frame import Frame
 
 MOST_RESIDUALS = 150
@@ -26,26 +25,29 @@ FAR_OUTSIDE = 1e4  # views; the renderer loses precision on longer lines
 class CurvePanel(ModelPanel):
     def prepare(self) -> None:
         super().prepare()
-        self._held = held_out(self.run)
+        self._held = self.run.table.held_out if self.run.table else np.arange(0)
         if len(self._held):
             self.legend.append(
-                LegendEntry("held out", {"linestyle": "", "marker": "^", "color": self.theme.muted})
+                LegendEntry(
+                    self.say("legend.held_out"), {"linestyle": "", "marker": "^", "color": self.theme.muted}
+                )
             )
         self._threshold_style: dict[str, Any] = self.optimum_style | {"linestyle": (0, (1, 2))}
         if self.has_threshold:
-            self.legend.append(LegendEntry("threshold", self._threshold_style))
+            self.legend.append(LegendEntry(self.say("legend.threshold"), self._threshold_style))
 
     def _y_axis(self) -> Axis:
         target, y, settings = self.dataset.target, self.dataset.y, self.settings
         if self.has_threshold:
-            label = "model output" if settings.ylabel is None else settings.ylabel
+            label = self.say("axis.output") if settings.ylabel is None else settings.ylabel
             return Axis(*settings.ylim or self.score_range(), label)
         if self.run.classifies and len(target.labels) == 2 and not self.run.scores:
-            label = f"P({target.name} = {target.labels[1]})" if settings.ylabel is None else settings.ylabel
-            return Axis(*settings.ylim or (-0.07, 1.07), label)
+            chance = self.say("axis.chance_of_value", target=target.name, label=target.labels[1])
+            label = chance if settings.ylabel is None else settings.ylabel
+            return Axis(*settings.ylim or CHANCE_RANGE, label)
         low, high = y.min(), y.max()
         limits = self.reach(low, high, [self._shape(run, 0)[1] for run in steady(self.peers)])
-        return axis_for(target, y, settings.ylabel, settings.ylim or padded(*limits, 0.06))
+        return axis_for(target, y, settings.ylabel, settings.ylim or padded(*limits, OUTPUT_MARGIN))
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         (column,) = self.run.probes.columns
@@ -85,25 +87,23 @@ class CurvePanel(ModelPanel):
         (column,) = self.run.probes.columns
         self._points = self.run.probes.points.copy()
         self._points[:, column] = self._grid = np.linspace(axis.low, axis.high, len(self._points))
-        self._designs: dict[Record, Floats] = {}
+        self._predictors: dict[Record, Callable[[Floats], Floats]] = {}
 
     def view_changed(self, chart: Chart) -> None:
         self._spread_over(chart.x)
         self._bounds = padded(chart.y.low, chart.y.high, FAR_OUTSIDE)
-        for line, (problem, optimum) in zip(self._optimum_lines, self.optima, strict=True):
-            line.set_data(self._grid, problem.predict(optimum, self._points))
+        for line, (table, optimum) in zip(self._optimum_lines, self.optima, strict=True):
+            line.set_data(self._grid, table.predict(optimum, self._points))
 
     def _shape(self, run: Record, moment: float) -> Floats:
-        problem = run.problem
-        if run.sampled is not None or not isinstance(problem, Problem):
+        table = run.table
+        if run.sampled is not None or table is None:
             outputs = run.probe_at(moment)
             return np.array([run.probes.axes[0], outputs if outputs.ndim == 1 else outputs.argmax(axis=1)])
-        needed = slice(
-            None, None, 1 if problem.logistic or problem.settings.degree > 1 else len(self._grid) - 1
-        )
-        if run not in self._designs:
-            self._designs[run] = problem.basis.design(self._points[needed])
-        return np.array([self._grid[needed], problem.output(self._designs[run] @ run.theta_at(moment))])
+        needed = [0, -1] if table.is_straight else slice(None)
+        if run not in self._predictors:
+            self._predictors[run] = table.predictor(self._points[needed])
+        return np.array([self._grid[needed], self._predictors[run](run.theta_at(moment))])
 
     def update(self, frame: Frame) -> None:
         moment = frame.iteration

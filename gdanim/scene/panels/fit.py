@@ -1,6 +1,5 @@
 """The `fit` panel: whichever picture of a model on its data suits the run."""
 
-from gdanim.descent.landscape import Landscape
 from gdanim.descent.record import Record
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.boundary import BoundaryPanel
@@ -17,7 +16,7 @@ class FitPanel(Panel):
 
     @classmethod
     def class_for(cls, run: Record) -> type[Panel] | None:
-        if isinstance(run.problem, Landscape):
+        if run.problem and run.dataset is None:
             return TangentPanel if run.problem.size == 1 else None
         return BY_PROBES[run.probes.kind] if run.has_predictions else None
 

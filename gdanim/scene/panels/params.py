@@ -6,11 +6,9 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
-from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
 from gdanim.scene.artists.clock import iteration_axis
 from gdanim.scene.artists.trace import trace_over_time
-from gdanim.scene.descriptions import theta_names
 from gdanim.scene.layout.legend import LegendEntry
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.base import Panel
@@ -24,7 +22,7 @@ MOST_LINES = 14
 
 
 class ParamsPanel(BuiltinPanel):
-    title = "Parameters"
+    title_key = "panel.params"
     needs = "a recorded θ"
 
     @classmethod
@@ -32,12 +30,12 @@ class ParamsPanel(BuiltinPanel):
         return None if run.theta is None else cls
 
     def prepare(self) -> None:
-        theta, names = self.run.theta, theta_names(self.run)
+        theta, names = self.run.theta, self.parameter_names(self.run)
         assert theta is not None
         most = max(2, min(len(DASHES), MOST_LINES // len(self.styled_runs))) if self.is_race else MOST_LINES
         self._shown = np.sort(np.argsort(-np.abs(theta[-1] - theta[0]), kind="stable")[:most]).tolist()
         if len(self._shown) < len(names):
-            self.detail = f"the {len(self._shown)} of {len(names)} that move most"
+            self.detail = self.say("detail.some_parameters", shown=len(self._shown), count=len(names))
         neutral = replace(self.styled_runs[0], colour=self.theme.muted)
         self.legend = [
             LegendEntry(names[index], self._style(neutral, place)) for place, index in enumerate(self._shown)
@@ -60,11 +58,10 @@ class ParamsPanel(BuiltinPanel):
             ]
         )
         seen = seen[np.isfinite(seen)]
-        scaled = all(
-            isinstance(run.problem, Problem) and run.problem.settings.scale != "none" for run in self.peers
-        )
-        y_axis = Axis(*padded(seen.min(), seen.max(), 0.07), "θ (standardised)" if scaled else "θ")
-        drawn = self.set_axes(iteration_axis(self.peers), y_axis)
+        is_standardised = all(run.problem and run.problem.is_standardised for run in self.peers)
+        label = self.say("axis.standardised") if is_standardised else self.notation.theta
+        y_axis = Axis(*padded(seen.min(), seen.max(), 0.07), label)
+        drawn = self.set_axes(iteration_axis(self.peers, self.stage.words), y_axis)
         self._traces = []
         for styled_run in self.styled_runs:
             run = styled_run.run

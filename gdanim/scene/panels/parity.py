@@ -1,19 +1,24 @@
 """The fit with several features: each row's prediction against its actual value."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from gdanim.dataset import Floats, Indices
-from gdanim.descent.problem import Problem
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
+from gdanim.models.table import TableObjective
 from gdanim.scene.artists.points import axis_for, point_style
 from gdanim.scene.layout.legend import LegendEntry
 from gdanim.scene.layout.ticks import Axis, padded
-from gdanim.scene.panels.model import ModelPanel
+from gdanim.scene.panels.model import CHANCE_RANGE, ModelPanel
 from gdanim.story.frame import Frame
+
+MOST_MOVING = 800  # points, which the runs of a race share
+CLASS_WIDTH = 0.7
+GOLDEN = 0.618034  # its multiples fill an interval evenly
 
 
 class ParityPanel(ModelPanel):
@@ -21,14 +26,14 @@ class ParityPanel(ModelPanel):
         super().prepare()
         rows = self.run.probes.rows
         assert rows is not None
-        self._stride = -(-len(rows) * len(self.styled_runs) // 800)  # a race shares the points that can move
+        self._stride = math.ceil(len(rows) * len(self.styled_runs) / MOST_MOVING)
         self._rows = rows[:: self._stride]
         if len(self._rows) < len(self.dataset.y):
-            self.detail = f"{len(self._rows):,} of {len(self.dataset.y):,} rows"
+            self.detail = self.say("detail.some_rows", shown=len(self._rows), rows=len(self.dataset.y))
         if not self.run.classifies:
-            self.legend.insert(0, LegendEntry("ŷ = y", self.optimum_style))
+            self.legend.insert(0, LegendEntry(self.say("legend.perfect"), self.optimum_style))
 
-    def exact_optima(self) -> list[tuple[Problem, Floats]]:
+    def exact_optima(self) -> list[tuple[TableObjective, Floats]]:
         return []  # the diagonal is the goal here
 
     def _predicted(self, run: Record, moment: float) -> Floats:
@@ -40,13 +45,14 @@ class ParityPanel(ModelPanel):
 
     def _axes(self) -> tuple[Axis, Axis]:
         target, y, settings = self.dataset.target, self.dataset.y, self.settings
-        x_label = f"actual {target.name}" if settings.xlabel is None else settings.xlabel
+        x_label = self.say("axis.actual", target=target.name) if settings.xlabel is None else settings.xlabel
         if self.run.classifies:
-            guess = f"P({target.labels[1]})" if len(target.labels) == 2 else "P(actual class)"
-            limits, y_label = (-0.07, 1.07), guess
+            limits, y_label = CHANCE_RANGE, self.say("axis.chance_of_actual")
+            if len(target.labels) == 2:
+                y_label = self.say("axis.chance", label=target.labels[1])
             if self.run.scores:
                 limits = self.score_range()
-                y_label = "model output" if self.has_threshold else "output for the actual class"
+                y_label = self.say("axis.output" if self.has_threshold else "axis.class_output")
             x_axis = axis_for(target, y, x_label, (-0.5, len(target.labels) - 0.5))
         else:
             runs = steady(self.peers)
@@ -54,7 +60,7 @@ class ParityPanel(ModelPanel):
             ends = np.concatenate(
                 [y[:1], *(run.probe_at(run.steps) for run in runs if run.status == "converged")]
             )
-            limits, y_label = padded(min(low, ends.min()), max(high, ends.max())), "predicted ŷ"
+            limits, y_label = padded(min(low, ends.min()), max(high, ends.max())), self.say("axis.predicted")
             x_axis = axis_for(target, y, x_label, settings.xlim)
         return x_axis, Axis(*settings.ylim or limits, y_label if settings.ylabel is None else settings.ylabel)
 
@@ -90,7 +96,7 @@ class ParityPanel(ModelPanel):
     def _x_of(self, rows: Indices) -> Floats:
         actual = self.dataset.y[rows]
         # Classes are spread sideways, each row by a fixed amount, so that they do not pile up.
-        return actual + 0.7 * (rows * 0.618034 % 1 - 0.5) if self.run.classifies else actual
+        return actual + CLASS_WIDTH * (rows * GOLDEN % 1 - 0.5) if self.run.classifies else actual
 
     def update(self, frame: Frame) -> None:
         moment = frame.iteration
@@ -101,8 +107,8 @@ class ParityPanel(ModelPanel):
                 self._bars[1, :, 1] = predicted
                 self._residuals[index].set_data(self._bars.reshape(2, -1))
         for run, rings in self.rings:
-            assert isinstance(run.problem, Problem)
+            assert run.table
             rows = rings.rows_at(moment)
             rings.line.set_data(
-                self._x_of(rows), run.problem.predict(run.theta_at(moment), self.dataset.x[rows])
+                self._x_of(rows), run.table.predict(run.theta_at(moment), self.dataset.x[rows])
             )

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdanim.dataset import Floats
-from gdanim.descent.landscape import Landscape
-from gdanim.descent.problem import Problem
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
 from gdanim.scene.artists.trace import spread_rows
 from gdanim.scene.layout.ticks import padded
 from gdanim.settings import PictureSettings
+from gdanim.words.catalogue import Words
 
 STRAY = 12  # a runaway is followed until it is this many first steps from its start
+FALL = 3  # a run that falls off a landscape is followed for this many reaches
+ROOM = 0.4  # around the goal, as a share of the way to it
+FLAT = 1e-9  # a direction whose steepness is under this share of the other's
 
 
 def rows_in_view(run: Record) -> int:
@@ -23,12 +25,12 @@ def rows_in_view(run: Record) -> int:
     if len(theta) < 2:
         return len(theta)
     distance = np.abs(theta - theta[0]).max(axis=1)
-    if isinstance(problem, Landscape) and problem.window and run.has_sunk:
+    if problem and problem.window and run.ends_below_zero:
         outside = np.abs(theta - np.mean(problem.window, axis=1)).max(axis=1) > problem.reach(theta[0])
     elif not run.runs_away:
         return len(theta)
-    elif isinstance(problem, Landscape):
-        outside = distance > (STRAY if run.cost[-1] > run.cost[0] else 3) * problem.reach(theta[0])
+    elif problem and not problem.table:
+        outside = distance > (STRAY if run.cost[-1] > run.cost[0] else FALL) * problem.reach(theta[0])
     else:
         outside = ~(distance <= STRAY * distance[1])
     return max(1, int(outside.argmax())) if outside.any() else len(theta)
@@ -46,7 +48,7 @@ def paths_in_view(runs: Sequence[Record]) -> list[Floats]:
 def optima_of(runs: Sequence[Record]) -> Floats:
     problem = runs[0].problem
     assert problem is not None
-    if isinstance(problem, Problem):
+    if problem.table:
         optimum = steady(runs)[0].optimum
         found = [] if optimum is None else [optimum]
     else:
@@ -58,33 +60,36 @@ def optima_of(runs: Sequence[Record]) -> Floats:
 class Plane:
     """θ = origin + u·directions[0] + v·directions[1]. With two parameters, u and v are the parameters."""
 
-    def __init__(self, runs: Sequence[Record], settings: PictureSettings) -> None:
+    def __init__(self, runs: Sequence[Record], settings: PictureSettings, words: Words) -> None:
         problem = runs[0].problem
         assert problem is not None
-        self.problem = problem
+        self.problem, self._words = problem, words
         path, optima = np.vstack(paths_in_view(runs)), optima_of(runs)
         self.is_slice = problem.size > 2
-        self.origin, self.directions, self.names = np.zeros(2), np.eye(2), problem.names
+        self.origin, self.directions = np.zeros(2), np.eye(2)
+        self.names = problem.parameter_names(words.notation)
         if self.is_slice:
-            self.origin, self.names = optima[0] if len(optima) else path[-1], ["along the path", "across it"]
+            self.origin = optima[0] if len(optima) else path[-1]
+            self.names = [words.say("axis.along_path"), words.say("axis.across_path")]
             self.directions = _through(path - self.origin)
         self.optima = self.project(optima)
         self.ranges = self._ranges(np.vstack([self.project(path), self.optima]), runs)
         # --xlim and --ylim belong to the fit, when there is one.
-        owns_limits = isinstance(problem, Landscape) or "fit" not in (settings.panels or ("fit",))
+        owns_limits = not problem.table or "fit" not in (settings.panels or ("fit",))
         limits = (settings.xlim, settings.ylim) if owns_limits else (None, None)
         self.is_fixed = any(limits)
         self.ranges = [given or found for given, found in zip(limits, self.ranges, strict=True)]
 
     @property
     def description(self) -> str:
-        problem, words = self.problem, []
+        problem, say, parts = self.problem, self._words.say, []
         if self.is_slice:
-            words.append(f"a plane through the path, of {problem.size} θ")
-        if isinstance(problem, Problem):
-            words += ["standardised"] * (problem.settings.scale != "none" and not self.is_slice)
-            words += ["from a sample"] * problem.is_sketched
-        return ", ".join(words)
+            parts.append(say("detail.plane", size=problem.size))
+        elif problem.is_standardised:
+            parts.append(say("detail.standardised"))
+        if problem.is_sketched:
+            parts.append(say("detail.sampled"))
+        return ", ".join(parts)
 
     def project(self, thetas: Floats) -> Floats:
         return (thetas - self.origin) @ self.directions.T
@@ -93,13 +98,18 @@ class Plane:
         cost = self.problem.terrain(self.origin + points @ self.directions)
         return np.where(np.isfinite(cost), cost, np.nan)
 
+    def slope(self, point: Floats, nudges: Floats) -> Floats:
+        """Along u and v, over a nudge in each."""
+        theta = self.origin + point @ self.directions
+        return self.problem.terrain_slope(theta, nudges[:, None] * self.directions)
+
     def grid(self, ranges: Sequence[tuple[float, float]], side: int) -> tuple[Floats, Floats, Floats]:
         u, v = np.meshgrid(*(np.linspace(low, high, side) for low, high in ranges))
         return u, v, self.cost(np.column_stack([u.ravel(), v.ravel()])).reshape(u.shape)
 
     def _ranges(self, points: Floats, runs: Sequence[Record]) -> list[tuple[float, float]]:
         problem = self.problem
-        if isinstance(problem, Landscape) and problem.window:
+        if problem.window:
             # A named surface keeps its view, unless runs start or settle outside it, or swing out and back.
             low, high = np.transpose(problem.window)
             kept = [run.theta_at(0) for run in runs]
@@ -113,17 +123,15 @@ class Plane:
             wanted = [padded(min(values), max(values)) for values in np.transpose(kept)]
             return [(min(a, c), max(b, d)) for (a, b), (c, d) in zip(problem.window, wanted, strict=True)]
         low, high = points.min(axis=0), points.max(axis=0)
-        steepness = np.ones(2)
-        if isinstance(problem, Problem):
-            steepness = np.linalg.norm(problem.steepest @ self.directions.T, axis=0)
-            steepness = np.where(steepness > 1e-9 * steepness.max(), steepness, steepness.max() or 1)
+        steepness = problem.steepness(self.directions)
+        steepness = np.where(steepness > FLAT * steepness.max(), steepness, steepness.max() or 1)
         # Room on every side of the goal, in proportion to how gently the cost rises there.
         goal = (
             self.optima[0]
             if len(self.optima)
             else points[np.nan_to_num(self.cost(points), nan=np.inf).argmin()]
         )
-        room = 0.4 * (((high - low) * steepness).max() or steepness.max()) / steepness
+        room = ROOM * (((high - low) * steepness).max() or steepness.max()) / steepness
         low, high = np.minimum(low, goal - room), np.maximum(high, goal + room)
         return [padded(a, b, 0.1) for a, b in zip(low, high, strict=True)]
 

@@ -21,11 +21,19 @@ from gdanim.scene.theme import blend
 from gdanim.story.frame import Frame
 
 SIDE = 33
+STEEP_WALLS = 9  # if the highest cost is this many times the typical one, height is to a log scale
+KNEE = 8  # that scale is linear below the typical cost over this
+FLOOR_SHARE, VALLEY_FLOOR_SHARE = 0.56, 0.76  # of the picture's height; a valley is seen from higher up
+# Degrees by which the front corner is turned: with even edges, with the left or right one lower, in a valley.
+EVEN_TURN, LEFT_TURN, RIGHT_TURN, VALLEY_TURN = 36, 24, 66, 20
+EVEN_EDGES = 0.2  # of the height
+SHADES = 16  # few, to leave a GIF colours to spare
+PIECES_PER_UNIT, MOST_PER_STEP, MOST_PIECES = 30, 24, 900  # that a path is cut into, to lie on the surface
 _CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 
 
 class SurfacePanel(TerrainPanel):
-    title = "Surface"
+    title_key = "panel.surface"
     needs = f"two or more parameters, and {TerrainPanel.needs}"
 
     @classmethod
@@ -39,10 +47,11 @@ class SurfacePanel(TerrainPanel):
         self._lowest, self._rise = known.min(), np.ptp(known) or 1.0
         typical = np.median(known) - self._lowest
         # Walls that dwarf the valley are drawn to a log scale.
-        self._knee = typical / 8 if 0 < typical < self._rise / 9 else None
-        # The floor's share of the picture's height. A narrow valley is seen only from high above.
-        self._floor_share = 0.76 if self._knee else 0.56
-        self.detail = ", ".join(filter(None, [self.detail, "log height" if self._knee else ""]))
+        self._knee = typical / KNEE if 0 < typical < self._rise / STEEP_WALLS else None
+        self._floor_share = VALLEY_FLOOR_SHARE if self._knee else FLOOR_SHARE
+        self.detail = ", ".join(
+            filter(None, [self.detail, self.say("detail.log_height") if self._knee else ""])
+        )
 
     def _height(self, cost: Floats) -> Floats:
         above = cost - self._lowest
@@ -71,30 +80,7 @@ class SurfacePanel(TerrainPanel):
         axes.set_axis_off()
         axes.set(xlim=(box.left, box.right), ylim=(box.bottom, box.top))
         heights = self._height(self._cost)
-        # Look from a low corner, into the valley, with the runs coming towards the eye.
-        half = SIDE // 2
-        quarters = [
-            heights[:half, :half],
-            heights[:half, -half:],
-            heights[-half:, -half:],
-            heights[-half:, :half],
-        ]
-        lead = self.peers[0]
-        way = np.sign(
-            np.diff(self.plane.project(np.array([lead.theta_at(0), lead.theta_at(lead.steps)])), axis=0)
-        )
-        self._front = int(np.argmin([np.nan_to_num(q).mean() for q in quarters] - 0.01 * _CORNERS @ way[0]))
-        # Of that corner's two edges, the lower faces the eye more squarely, so that no wall hides the floor.
-        edges = [
-            np.nan_to_num(edge).mean() for edge in (heights[0], heights[:, -1], heights[-1], heights[:, 0])
-        ]
-        lean = edges[self._front] - edges[self._front - 1]
-        turn = np.radians(36 if abs(lean) < 0.2 else 24 if lean < 0 else 66)
-        if self._knee:  # seen from high above, it reads best the same way up as its contours
-            self._front, turn = 0, np.radians(20)
-        angle = turn - self._front * np.pi / 2
-        self._turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-        self._turn /= np.cos(turn) + np.sin(turn)
+        self._choose_angle(heights)
         self._with_ticks = box.width > 230 and box.height > 170
         line = stage.typesetter.smallest * LEADING
         side, below = (1.7 * line, 0.9 * line) if self._with_ticks else (line, 0.5 * line)
@@ -115,6 +101,32 @@ class SurfacePanel(TerrainPanel):
             Trace(*path, stage.dot(axes, r)) for path, r in zip(paths, self.styled_runs, strict=True)
         ]
 
+    def _choose_angle(self, heights: Floats) -> None:
+        """Look from a low corner, into the valley, with the runs coming towards the eye."""
+        half = SIDE // 2
+        quarters = [
+            heights[:half, :half],
+            heights[:half, -half:],
+            heights[-half:, -half:],
+            heights[-half:, :half],
+        ]
+        lead = self.peers[0]
+        way = np.sign(
+            np.diff(self.plane.project(np.array([lead.theta_at(0), lead.theta_at(lead.steps)])), axis=0)
+        )
+        self._front = int(np.argmin([np.nan_to_num(q).mean() for q in quarters] - 0.01 * _CORNERS @ way[0]))
+        # Of that corner's two edges, the lower faces the eye more squarely, so that no wall hides the floor.
+        edges = [
+            np.nan_to_num(edge).mean() for edge in (heights[0], heights[:, -1], heights[-1], heights[:, 0])
+        ]
+        lean = edges[self._front] - edges[self._front - 1]
+        turn = np.radians(EVEN_TURN if abs(lean) < EVEN_EDGES else LEFT_TURN if lean < 0 else RIGHT_TURN)
+        if self._knee:  # seen from high above, it reads best the same way up as its contours
+            self._front, turn = 0, np.radians(VALLEY_TURN)
+        angle = turn - self._front * np.pi / 2
+        self._turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+        self._turn /= np.cos(turn) + np.sin(turn)
+
     def _draw_surface(self, axes: Axes, heights: Floats) -> None:
         def quads(grid: Floats) -> Floats:
             corners = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
@@ -133,9 +145,7 @@ class SurfacePanel(TerrainPanel):
             np.array(to_rgb(self.theme.relief[0])),
             to_rgb(blend(self.theme.relief[1], self.theme.points, 0.4)),
         )
-        faces = low + np.outer(
-            (share * 16).round() / 16, high - low
-        )  # few shades leave a GIF colours to spare
+        faces = low + np.outer((share * SHADES).round() / SHADES, high - low)
         edges = faces + 0.16 * (to_rgb(self.theme.ink) - faces)
         mesh = PolyCollection(
             list(self._project(floor, height)), facecolors=faces, edgecolors=edges, linewidths=0.5, zorder=2
@@ -150,12 +160,13 @@ class SurfacePanel(TerrainPanel):
         axes.plot(
             *np.transpose([left, back, right, front, left, post]), color=theme.rule, linewidth=1, zorder=1
         )
-        axes.text(post[0] - 4, post[1], "J", size=size, ha="right", va="top")
+        axes.text(post[0] - 4, post[1], self.notation.J, size=size, ha="right", va="top")
+        names = [self.say("axis.along"), self.say("axis.across")] if self.plane.is_slice else self.plane.names
         for end, sign, align in ((1, 1, "left"), (3, -1, "right")):
             which = int(corners[0, 0] == corners[end, 0])  # the parameter that changes along this edge
             low, high = self.plane.ranges[which]
             far = right if end == 1 else left
-            name = ("along", "across")[which] if self.plane.is_slice else self.plane.names[which]
+            name = names[which]
             marks = (
                 ticks_for(Axis(low, high), 4 if abs(far[1] - front[1]) > 55 else 3)
                 if self._with_ticks
@@ -189,8 +200,9 @@ class SurfacePanel(TerrainPanel):
         if run.runs_away:  # far outside, a swing across the view is lost in rounding
             near = np.append(np.abs(self._floor(points)).max(axis=1) < 2 * FAR, False).argmin() + 1
             times, points = times[:near], points[:near]
-        pieces = np.nan_to_num(np.linalg.norm(np.diff(self._floor(points), axis=0), axis=1) * 30).clip(1, 24)
-        pieces = np.maximum(pieces * min(1, 900 / max(pieces.sum(), 1)), 1).astype(int)
+        lengths = np.linalg.norm(np.diff(self._floor(points), axis=0), axis=1)
+        pieces = np.nan_to_num(lengths * PIECES_PER_UNIT).clip(1, MOST_PER_STEP)
+        pieces = np.maximum(pieces * min(1, MOST_PIECES / max(pieces.sum(), 1)), 1).astype(int)
         knots = np.append(0, pieces.cumsum())
         fine = np.column_stack(
             [np.interp(np.arange(knots[-1] + 1), knots, each) for each in (times, *points.T)]

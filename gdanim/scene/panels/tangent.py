@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from gdanim.dataset import Floats
-from gdanim.descent.landscape import Landscape
 from gdanim.descent.record import Record
 from gdanim.scene.artists.clock import theta_format
 from gdanim.scene.artists.digits import finite
@@ -19,21 +18,22 @@ from gdanim.scene.panels.plane import optima_of, paths_in_view
 from gdanim.story.frame import Frame
 
 CURVE_POINTS = 400
+NUDGE = 1e-3  # points, over which the slope is taken
 TANGENT_REACH = 52.0  # points, each way
 
 
 class TangentPanel(BuiltinPanel):
-    title = "Curve"
+    title_key = "panel.tangent"
 
     def prepare(self) -> None:
         assert self.run.problem is not None and self.run.theta is not None
         self._problem, run = self.run.problem, self.run
         self._tangent_style = {"color": self.theme.ink, "linewidth": 1.5, "linestyle": "-"}
-        self.legend = [LegendEntry("tangent", self._tangent_style)]
+        self.legend = [LegendEntry(self.say("legend.tangent"), self._tangent_style)]
+        (self._name,) = self.parameter_names(run)
         if not self.is_race:
-            column, name = self.run.theta[:, 0], self._problem.names[0]
-            show = theta_format(run, column, 5)
-            self.readout_texts = [lambda moment: f"{name} = {show(run.real_theta_at(moment)[0])}"]
+            show = theta_format(run, self.run.theta[:, 0], 5)
+            self.readout_texts = [lambda moment: f"{self._name} = {show(run.real_theta_at(moment)[0])}"]
 
     def _cost(self, x: Floats) -> Floats:
         return self._problem.terrain(x[:, None])
@@ -49,7 +49,7 @@ class TangentPanel(BuiltinPanel):
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         stage, settings = self.stage, self.settings
-        is_landscape = isinstance(self._problem, Landscape)
+        is_landscape = self._problem.table is None
         ends = (settings.xlim if is_landscape else None) or self._x_range()
         x = np.linspace(*ends, CURVE_POINTS)
         y = self._cost(x)
@@ -58,10 +58,12 @@ class TangentPanel(BuiltinPanel):
         # A pole or a steep wall would flatten the part that the run crosses.
         low, high = np.quantile(known, 0.03), max(np.nanmax(visited), np.quantile(known, 0.8))
         low, high = max(known.min(), 2 * low - high), min(known.max(), 1.6 * high - 0.6 * low)
-        x_axis, y_axis = Axis(*ends, self._problem.names[0]), Axis(*padded(low, high, 0.09), "J")
+        x_axis, y_axis = Axis(*ends, self._name), Axis(*padded(low, high, 0.09), self.notation.J)
         if is_landscape:
-            x_axis = Axis(*ends, "x" if settings.xlabel is None else settings.xlabel)
-            y_label = "f(x)" if settings.ylabel is None else settings.ylabel
+            x_axis = Axis(*ends, self._name if settings.xlabel is None else settings.xlabel)
+            y_label = (
+                self.say("axis.function", variable=self._name) if settings.ylabel is None else settings.ylabel
+            )
             y_axis = Axis(*settings.ylim or (y_axis.low, y_axis.high), y_label)
         drawn = self.set_axes(x_axis, y_axis)
         (self._curve,) = axes.plot([], [], color=self.theme.points, linewidth=2.6)
@@ -98,8 +100,9 @@ class TangentPanel(BuiltinPanel):
         for styled_run, trace, tangent in zip(self.styled_runs, self._traces, self._tangents, strict=True):
             trace.update(moment)
             # The tangent stays where the step was worked out, while the dot makes the jump.
-            x, step = styled_run.run.real_theta_at(moment)[0], self._per_point[0] * 1e-3
-            before, here, after = self._cost(x + step * np.array([-1, 0, 1]))
-            along = np.array([2 * step, after - before])
+            theta, nudge = styled_run.run.real_theta_at(moment), self._per_point[0] * NUDGE
+            (x,), (slope,) = theta, self._problem.terrain_slope(theta, np.array([[nudge]]))
+            here, *beside = self._cost(x + np.array([0, -nudge, nudge]))
+            along = np.array([1, slope if np.isfinite(beside).all() else np.nan])  # none at the domain's edge
             along *= TANGENT_REACH / np.hypot(*along / self._per_point)
             tangent.set_data(np.array([[x], [here]]) + np.outer(along, (-1, 1)))

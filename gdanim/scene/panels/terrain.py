@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from gdanim.descent.landscape import Landscape
 from gdanim.descent.record import Record
 from gdanim.scene.artists.clock import theta_format
 from gdanim.scene.layout.legend import LegendEntry
@@ -24,7 +23,7 @@ class TerrainPanel(BuiltinPanel):
         return one.problem is not None and one.problem.is_same(other.problem)
 
     def prepare(self) -> None:
-        self.plane = Plane(self.peers, self.settings)
+        self.plane = Plane(self.peers, self.settings, self.stage.words)
         self.detail = self.plane.description
         self.star: dict[str, Any] = {
             "marker": "*",
@@ -35,7 +34,7 @@ class TerrainPanel(BuiltinPanel):
         self.star["markeredgewidth"] = 0
         self.optima = self.plane.optima[: None if self.settings.optimum else 0]
         if len(self.optima):
-            name = "minimum" if isinstance(self.plane.problem, Landscape) else "optimum"
+            name = self.say("legend.optimum" if self.plane.problem.table else "legend.minimum")
             self.legend.append(LegendEntry(name, self.star | {"markersize": 12}))
         run = self.run
         if not self.is_race and not self.plane.is_slice and run.theta is not None:

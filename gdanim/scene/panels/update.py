@@ -5,17 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from gdanim.descent.history import History
-from gdanim.descent.problem import Problem
 from gdanim.descent.record import Record
-from gdanim.notation import significant
 from gdanim.scene.artists.clock import theta_format
 from gdanim.scene.artists.digits import counter, magnitude, opening_size, signed
-from gdanim.scene.artists.readout import LiveText
+from gdanim.scene.artists.readout import LiveText, SizedText
 from gdanim.scene.artists.trace import spread_rows
 from gdanim.scene.layout.text import LEADING
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import BuiltinPanel
+from gdanim.words.numbers import significant
 
 LARGEST_TEXT = 25.0
 # Digits and layouts, from the most spacious to the narrowest.
@@ -26,81 +24,91 @@ FORMS = (
     (3, "{} ← {} − {}×({})\n     = {}"),
     (3, "{} ← {}\n − {}×({})\n = {}"),
 )
+FEW_ROWS, TALL_BOX = 3, 150.0  # the first form is for no more rows, in a box at least this many points tall
+LEAST_GAP = 0.3  # between rows, in lines
+WIDEST_GAP = 2.5  # in font sizes
+NOISE_ROOM = 10  # a mini-batch's step may be this many times any that was sampled, and of either sign
 
 
 class UpdatePanel(BuiltinPanel):
-    title = "Update"
-    readout_in_colour = False
+    title_key = "panel.update"
     needs = "a run that gdanim trained"
+    readout_in_colour = False
 
     @classmethod
     def class_for(cls, run: Record) -> type[Panel] | None:
-        return cls if isinstance(run, History) else None
+        return None if run.lengths is None else cls
 
     def prepare(self) -> None:
-        self._runs = [
-            styled_run.run for styled_run in self.styled_runs if isinstance(styled_run.run, History)
-        ]
-        directions = {_direction(run) for run in self._runs}
-        self.detail = f"θ ← θ − α·{directions.pop() if len(directions) == 1 else 'direction'}"
-        if any(
-            isinstance(run.problem, Problem) and run.problem.settings.scale != "none" for run in self._runs
-        ):
-            self.detail += ", standardised"
-        last = max(run.steps for run in self._runs)
+        runs = [styled_run.run for styled_run in self.styled_runs]
+        directions = {self._direction_of(run) for run in runs}
+        direction = directions.pop() if len(directions) == 1 else self.say("detail.any_direction")
+        details = [self.say("detail.update_rule", direction=direction)]
+        if any(run.problem and run.problem.is_standardised for run in runs):
+            details.append(self.say("detail.standardised"))
+        self.detail = ", ".join(details)
+        last = max(run.steps for run in runs)
         show = counter(last)
 
         def step(moment: float) -> str:
+            if not last:
+                return self.say("readout.no_step")
             done = _step_at(last, moment)
-            return f"step {show(done)} → {show(min(done + 1, last))}"
+            return self.say("readout.step", before=show(done), after=show(done + 1))
 
-        self.readout_texts = [step if last else lambda moment: "no step taken"]
+        self.readout_texts = [step]
+
+    def _direction_of(self, run: Record) -> str:
+        assert run.direction and run.problem
+        if run.problem.l1 is None:
+            return self.say(run.direction)
+        return self.say("detail.with_l1", direction=run.direction)
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         axes.set_axis_off()
         axes.set(xlim=(0, 1), ylim=(0, 1))  # for a hook to draw on
-        box = self.box
-        stage, smallest = self.stage, self.stage.typesetter.smallest
+        stage, box, smallest = self.stage, self.box, self.stage.typesetter.smallest
+        line_height = smallest * LEADING
         # The first parameter of every run, then the second, for as long as there is room.
-        total = sum(run.problem.size for run in self._runs)
-        wanted = sorted(
-            (index, place) for place, run in enumerate(self._runs) for index in range(run.problem.size)
+        rows = sorted(
+            (index, place)
+            for place, styled_run in enumerate(self.styled_runs)
+            for index in range(len(styled_run.run.theta_at(0)))
         )
-        wanted = wanted[: max(1, int(box.height / (smallest * LEADING)))]
-        for form in FORMS[total > 3 or box.height < 150 :]:
-            live_texts = [_arithmetic(self._runs[place], index, *form) for index, place in wanted]
-            size = max(
-                smallest, min(LARGEST_TEXT, box.height / (total * (form[1].count("\n") + 1.3) * LEADING))
-            )
-            size = min(stage.fit_text([live_text], size, box.width).size for live_text in live_texts)
-            if size >= smallest:
-                break
-        sized_texts = [stage.fit_text([live_text], size, box.width) for live_text in live_texts]
-        height = sized_texts[0].height
-        count = (
-            total if total * height <= box.height else max(1, int((box.height - smallest * LEADING) / height))
-        )
-        spare = box.height - count * height - smallest * LEADING * (count < total)
-        gap = float(np.clip(spare / (count + 1), 0, 2.5 * size))
+        total = len(rows)
+        rows = rows[: max(1, int(box.height / line_height))]
+        texts = self._sized_texts(rows, total)
+        height = texts[0].height
+        count = total if total * height <= box.height else max(1, int((box.height - line_height) / height))
+        spare = box.height - count * height - (line_height if count < total else 0)
+        gap = float(np.clip(spare / (count + 1), 0, WIDEST_GAP * self._size))
         top = box.top - gap
-        for (_, place), sized in sorted(
-            zip(wanted[:count], sized_texts, strict=False), key=lambda row: row[0][::-1]
-        ):
+        run_by_run = sorted(zip(rows[:count], texts, strict=False), key=lambda row: row[0][::-1])
+        for (_, place), text in run_by_run:
             stage.readout(
-                sized, box.left, top, self.styled_runs[place].colour if self.is_race else self.theme.ink
+                text, box.left, top, self.styled_runs[place].colour if self.is_race else self.theme.ink
             )
             top -= height + gap
         if count < total and spare >= 0:
-            stage.typesetter.place(
-                stage.typesetter.fit(f"and {total - count} more", smallest, box.width),
-                box.left,
-                top,
-                self.theme.muted,
-            )
+            more = stage.typesetter.fit(self.say("legend.more", count=total - count), smallest, box.width)
+            stage.typesetter.place(more, box.left, top, self.theme.muted)
 
-
-def _direction(run: History) -> str:
-    return run.plan.optimizer.direction + (", with L1's pull" if run.problem.objective.l1 is not None else "")
+    def _sized_texts(self, rows: Sequence[tuple[int, int]], total: int) -> list[SizedText]:
+        """In the most spacious form that is legible, and all of one size."""
+        stage, box, smallest = self.stage, self.box, self.stage.typesetter.smallest
+        is_spacious = total <= FEW_ROWS and box.height >= TALL_BOX
+        names = [self.parameter_names(styled_run.run) for styled_run in self.styled_runs]
+        for digits, form in FORMS if is_spacious else FORMS[1:]:
+            texts = [
+                _arithmetic(self.styled_runs[place].run, index, names[place][index], digits, form)
+                for index, place in rows
+            ]
+            lines = total * (form.count("\n") + 1 + LEAST_GAP)
+            size = float(np.clip(box.height / (lines * LEADING), smallest, LARGEST_TEXT))
+            self._size = min(stage.fit_text([text], size, box.width).size for text in texts)
+            if self._size >= smallest:
+                break
+        return [stage.fit_text([text], self._size, box.width) for text in texts]
 
 
 def _step_at(steps: int, moment: float) -> int:
@@ -108,32 +116,29 @@ def _step_at(steps: int, moment: float) -> int:
     return max(0, min(int(moment), steps - 1))
 
 
-def _arithmetic(run: History, index: int, digits: int, form: str) -> LiveText:
-    name = run.problem.names[index]
-    theta = run.theta[:, index]
+def _arithmetic(run: Record, index: int, name: str, digits: int, form: str) -> LiveText:
+    assert run.theta is not None and run.lengths is not None
+    theta, lengths = run.theta[:, index], run.lengths
     if not run.steps:
         return lambda moment: f"{name} = {significant(theta[0])}" + "\n" * form.count("\n")
-    rows = spread_rows(len(theta) - 1)
-    rates = np.array([run.plan.rate_at(row) for row in rows.tolist()])
-    show_rate = magnitude(rates, 3, rates.max() / 10) if run.plan.schedule else "{:g}".format
 
     def direction(step: int) -> float:
-        """What the optimizer multiplied α by, whatever its rule."""
-        rate = run.plan.rate_at(step)
-        return float(theta[step] - theta[step + 1]) / rate if rate else 0.0
+        """What the optimizer multiplied the step's length by, whatever its rule."""
+        return float((theta[step] - theta[step + 1]) / lengths[step]) if lengths[step] else 0.0
 
-    directions = np.array([direction(row) for row in rows.tolist()])
-    if (
-        run.plan.batches and len(rows) < run.steps
-    ):  # a noisy step between these may be larger, or of either sign
-        directions = np.append(directions, -10 * np.abs(directions).max())
-    show = theta_format(run, theta, digits)
-    smallest = min(opening_size(directions), abs(directions[len(rows) - 1]) or np.inf)
+    sampled = spread_rows(run.steps)
+    is_steady = lengths.min() == lengths.max()
+    show_length = "{:g}".format if is_steady else magnitude(lengths[sampled], 3, lengths[sampled].max() / 10)
+    directions = np.array([direction(step) for step in sampled.tolist()])
+    smallest = min(opening_size(directions), abs(directions[-1]) or np.inf)
+    if run.takes_batches and len(sampled) < run.steps:
+        directions = np.append(directions, -NOISE_ROOM * np.abs(directions).max())
     show_direction = signed(directions, digits, smallest, vanishing=True)
+    show_theta = theta_format(run, theta, digits)
 
     def text(moment: float) -> str:
-        k = _step_at(run.steps, moment)
-        rate = show_rate(run.plan.rate_at(k))
-        return form.format(name, show(theta[k]), rate, show_direction(direction(k)), show(theta[k + 1]))
+        step = _step_at(run.steps, moment)
+        before, after = show_theta(theta[step]), show_theta(theta[step + 1])
+        return form.format(name, before, show_length(lengths[step]), show_direction(direction(step)), after)
 
     return text

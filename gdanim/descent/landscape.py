@@ -1,1 +1,0 @@
-from gdanim.landscapes.landscape import Landscape as Landscape  # shim

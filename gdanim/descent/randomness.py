@@ -1,1 +1,0 @@
-from gdanim.models.sampling import sample_rows as sample_rows  # shim

@@ -1,1 +1,0 @@
-from gdanim.words.numbers import *  # noqa: F403  # shim
