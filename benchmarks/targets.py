@@ -109,6 +109,15 @@ def panels(folder: Path, seed: int) -> None:
         row(f"{name}, against the default", run.seconds / plain.seconds, "≤ 2", f"{run.seconds:.2f} s")
 
 
+def new_runs(folder: Path, seed: int) -> None:
+    rates = [0.05 + 0.02 * step for step in range(15)]
+    for work, more, target in (("the same steps", {"steps": 60}, "≥ 4"), ("new axes too", {}, "≥ 2")):
+        printed = watched(by_worker("new_rate", DEFAULT | {"lr": rates} | more), folder).printed
+        fresh, kept = map(float, printed.split())
+        detail = f"{1e3 * fresh:.0f} ms against {1e3 * kept:.0f} ms"
+        row(f"A change of rate, {work}: a fresh scene against a kept one", fresh / kept, target, detail)
+
+
 def engine(folder: Path, seed: int) -> None:
     small, large = (write_table(folder / f"{rows}.csv", rows, seed) for rows in (1000, 1_000_000))
     job = {"data": large, "x": ["a", "b", "c"], "y": "y", "lr": 0.001, "steps": 10_000}
@@ -176,4 +185,4 @@ def lessons(folder: Path, seed: int) -> None:
 
 
 HEADER = "| Work | Ratio | Target | Met | Measured |\n|---|---|---|---|---|"
-PARTS = {part.__name__: part for part in (export, scaling, start_up, panels, engine, lessons)}
+PARTS = {part.__name__: part for part in (export, scaling, start_up, panels, new_runs, engine, lessons)}

@@ -7,6 +7,7 @@ import json
 import sys
 import time
 from pathlib import Path
+from statistics import median
 
 
 def train(job: dict):
@@ -125,6 +126,27 @@ def step_time(job: dict) -> None:
     print((time.perf_counter() - start) / job["steps"])
 
 
+def new_rate(job: dict) -> None:
+    """Prints the seconds to a first picture at another rate: in a fresh scene, then in one that is kept."""
+    import gdanim
+    from gdanim.export.painter import Painter
+
+    runs, picture, _ = train(job)
+    scene = gdanim.animate(runs[-1], **picture).scene()
+    painter = Painter(scene)
+    painter.paint(0)
+    fresh, kept = [], []
+    for run in runs:
+        start = time.perf_counter()
+        Painter(gdanim.animate(run, **picture).scene()).paint(0)
+        middle = time.perf_counter()
+        scene.set_runs([run])
+        painter.paint(0)
+        fresh.append(middle - start)
+        kept.append(time.perf_counter() - middle)
+    print(median(fresh), median(kept))
+
+
 def explore(job: dict) -> None:
     import gdanim
 
@@ -138,5 +160,5 @@ def build(job: dict) -> None:
 
 
 if __name__ == "__main__":
-    WAYS = (api, after_fit, funcanimation, loop, numpy_loop, step_time, explore, build)
+    WAYS = (api, after_fit, funcanimation, loop, numpy_loop, step_time, new_rate, explore, build)
     {way.__name__: way for way in WAYS}[sys.argv[1]](json.loads(sys.argv[2]))
