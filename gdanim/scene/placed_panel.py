@@ -144,14 +144,17 @@ class PlacedPanel(ABC):
                 artist.stale = False
                 self._edits += 1
         axes = self.axes
-        ticks = [
-            (axis.get_visible(), axis.get_tick_params(), axis.label.get_color(), axis.get_label_position())
-            for axis in (axes.xaxis, axes.yaxis)
-        ]
+        ticks = [_style_of(axis) for axis in (axes.xaxis, axes.yaxis)]
         spines = [
             (each.get_visible(), each.get_edgecolor(), each.get_linewidth()) for each in axes.spines.values()
         ]
-        return self._edits, len(still), repr(ticks), spines, axes.get_facecolor(), axes.get_visible()
+        return self._edits, len(still), ticks, spines, axes.get_facecolor(), axes.get_visible()
+
+
+def _style_of(axis: Axis) -> object:
+    texts = [axis.label, *(tick.label1 for tick in axis.majorTicks)]
+    fonts = {(repr(text.get_color()), text.get_fontsize(), text.get_fontweight()) for text in texts}
+    return axis.get_visible(), repr(axis.get_tick_params()), axis.get_label_position(), fonts
 
 
 def _drawing_order(axes: Axes) -> list[Artist]:

@@ -91,12 +91,13 @@ class PlacedUserPanel(PlacedPanel):
                 write_state(axes, {name: value for name, value in state.items() if not name.endswith("lim")})
         self._drawing.erase()
         for axes, state, boxes in zip(all_axes, as_built, reached, strict=True):
-            axes.relim()
-            axes.update_datalim(np.concatenate([box.get_points() for box in boxes]))
-            axes.autoscale_view()
-            write_state(
-                axes, {f"{name}lim": state[f"{name}lim"] for name in "xy" if not state[f"autoscale{name}_on"]}
-            )
+            corners = np.concatenate([box.get_points() for box in boxes])
+            if np.isfinite(corners).any():  # with no data, as in a panel of text, they stay at 0 and 1
+                axes.relim()
+                axes.update_datalim(corners)
+                axes.autoscale_view()
+            chosen = [f"{axis}lim" for axis in "xy" if not state[f"autoscale{axis}_on"]]
+            write_state(axes, {name: state[name] for name in chosen})
             axes.set_autoscale_on(False)
 
     def _fit_chart(self, twins: list[Axes]) -> None:

@@ -101,3 +101,14 @@ def test_a_pdf_page_has_the_ticks_of_its_own_view(monkeypatch, run):
     edit_timelines(monkeypatch, lambda old: Timeline([old[0], replace(old[1], view=close), old[2]], 10))
     gdanim.animate(run, frames=3).save("a.pdf")
     assert ["190.4" in page.extract_text() for page in PdfReader("a.pdf").pages] == [False, True, False]
+
+
+def test_the_player_stops_on_exact_iterations():
+    seen = []
+    gliding = gdanim.fit(data="line", steps=3)
+    animation = gdanim.animate(
+        gliding, size=(320, 180), frames=8, draw=lambda _, frame: seen.append(frame.iteration)
+    )
+    assert not {1, 2} & set(animation.scene().moments)
+    animation.save("a.html")
+    assert {0, 1, 2, 3} <= set(seen)

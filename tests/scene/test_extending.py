@@ -86,7 +86,24 @@ class Crowded(gdanim.Panel):
         axes.bar([f"a long name {number}" for number in range(20)], range(20))
 
 
-PANELS = [CostSoFar, Scaled(1.234e-7), Scaled(7e8), Afresh, Cleared, Scrolling, Picture, TwoScales, Crowded]
+class OnlyWords(gdanim.Panel):
+    def update(self, frame):
+        self.axes.set_axis_off()
+        self.axes.text(0.5, 0.5, f"step {frame.step}")
+
+
+PANELS = [
+    OnlyWords,
+    CostSoFar,
+    Scaled(1.234e-7),
+    Scaled(7e8),
+    Afresh,
+    Cleared,
+    Scrolling,
+    Picture,
+    TwoScales,
+    Crowded,
+]
 
 
 @pytest.mark.parametrize("panel", PANELS)
@@ -209,6 +226,15 @@ def test_a_hook_may_be_written_in_any_style_and_used_again(new_hook):
             )
 
 
+def test_panels_and_hooks_follow_a_scene_to_new_runs():
+    scene = gdanim.animate(RUN, panels=["fit", "cost", CostSoFar], draw=made_once()).scene()
+    painter = Painter(scene)
+    painter.paint(3)
+    scene.set_runs(RACE)
+    fresh = gdanim.animate(RACE, panels=["fit", "cost", CostSoFar], draw=plain).scene()
+    assert_same(painter.paint(6), redraw(fresh, 6))
+
+
 def test_a_hook_neither_piles_up_nor_rescales_nor_redraws_the_background(monkeypatch):
     bare, scene = (gdanim.animate(RUN, draw=draw).scene() for draw in (None, plain))
     painter = Painter(scene)
@@ -233,6 +259,8 @@ def decorate(axes, frame):
     axes["fit"].plot([0, 3], [0, frame.iteration], label="mine")
     axes["fit"].legend()
     axes["fit"].lines[0].set_color("green" if frame.step > 5 else "grey")
+    for label in axes["fit"].get_yticklabels():
+        label.set_color("green" if frame.step > 5 else "grey")
     axes["cost"].grid(frame.step > 5)
     axes["cost"].set_xticks([0, frame.iteration + 1])
     axes["cost"].figure.text(0.8, 0.95, f"{frame.step}")

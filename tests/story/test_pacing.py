@@ -47,3 +47,14 @@ def test_few_steps_glide_and_a_race_shares_one_clock():
     assert np.diff(found).max() < 0.1 and set(found.astype(int)) == set(range(6))
     runs = gdanim.race(X, Y, run=["steps=10", "steps=300"])
     assert moments_for(runs, PictureSettings())[-1] == 300
+
+
+def test_a_slow_step_starts_and_ends_gently_and_reads_as_arrived_once_it_looks_so():
+    found = moments(1, frames=101, thin="even")
+    assert found[[10, 50, 90]].round(3).tolist() == [0.028, 0.5, 0.972]
+    assert not ((found > 0.98) & (found < 1)).any()
+
+
+def test_a_diverging_run_is_shown_while_it_is_still_in_the_picture():
+    found = moments(60, lr=2.5)
+    assert np.median(found) < 30  # by its motion alone, nearly all frames would show the last few steps
