@@ -6,14 +6,16 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from gdanim import export, settings
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.export.painter import Painter, without_alpha
 from gdanim.files import PathLike, Staging, printable_repr
+from gdanim.keywords import PictureOptions
 from gdanim.settings import MAX_RUNS, PICTURE_OPTIONS, PictureSettings
+from gdanim.signatures import spelled_out
 from gdanim.story.frame import Frame
 
 if TYPE_CHECKING:
@@ -25,7 +27,10 @@ if TYPE_CHECKING:
     from gdanim.scene.user_drawing import Hook
 
 
-def animate(runs: Record | Iterable[Record], *, draw: "Hook | None" = None, **options: Any) -> "Animation":
+@spelled_out
+def animate(
+    runs: Record | Iterable[Record], *, draw: "Hook | None" = None, **options: Unpack[PictureOptions]
+) -> "Animation":
     """An animation of one run, or of several on one clock. Options are the command line's, as keywords.
 
     `draw(axes_by_panel_name, frame)` is called for every frame, to add lines or labels to the panels.
@@ -101,21 +106,22 @@ class Animation:
             for _ in range(count):
                 yield without_alpha(rgba)
 
+    @spelled_out
     def save(
         self,
         *paths: PathLike | list[PathLike],
         embed: str | None = None,
         progress: Callable[[int, int], None] | None = None,
         stem: str | None = None,
-        **options: Any,
+        **options: Unpack[PictureOptions],
     ) -> list[export.Output]:
         """Write each path in the format of its extension. With none, `stem` or the data names a new file."""
-        options = settings.override(self._options, settings.canonical(options, PICTURE_OPTIONS))
+        given = settings.override(self._options, settings.canonical(options, PICTURE_OPTIONS))
         named = [path for each in paths for path in (each if isinstance(each, list | tuple) else [each])]
         if not all(isinstance(path, str | os.PathLike) for path in named):
             raise InputError('save takes file names, such as "fit.gif".')
         with Staging() as staging:
-            return Animation(self.runs, options, self._draw).stage(
+            return Animation(self.runs, given, self._draw).stage(
                 staging, named, embed=embed, progress=progress, stem=stem
             )
 
@@ -129,8 +135,7 @@ class Animation:
         stem: str | None = None,
     ) -> list[export.Output]:
         """`save`, as part of a larger job: the files appear when `staging` ends."""
-        first = self.runs[0]
-        stem = stem or (first.dataset.name if first.dataset else getattr(first.problem, "stem", "descent"))
+        stem = stem or _stem_of(self.runs[0])
         paths = paths or [staging.free_name(stem, export.default_suffix(self._options, embed))]
         return export.export(
             self.scene, self._options, paths, embed=embed, progress=progress, staging=staging
@@ -173,3 +178,10 @@ class Animation:
 
     def __repr__(self) -> str:
         return f"<Animation of {', '.join(run.label for run in self.runs)}>"
+
+
+def _stem_of(run: Record) -> str:
+    """What to call a file that the user did not name."""
+    if run.dataset:
+        return run.dataset.name
+    return run.problem.stem if run.problem else "descent"

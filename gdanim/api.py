@@ -9,8 +9,8 @@ import numpy as np
 
 from gdanim import settings
 from gdanim.data import bundled
+from gdanim.data.dataset import Dataset
 from gdanim.data.loading import dataset_from_arrays, load_dataset
-from gdanim.dataset import Dataset
 from gdanim.descent.history import History, train
 from gdanim.descent.loop import Progress
 from gdanim.descent.race_settings import RunSpec, landscape_race, table_race

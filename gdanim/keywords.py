@@ -148,7 +148,7 @@ class ExploreOptions(TypedDict, total=False):
 class PictureOptions(TypedDict, total=False):
     panels: str | Sequence[str | Panel | type[Panel]] | None
     split: str | Sequence[str | Panel | type[Panel]] | None
-    size: tuple[int, int] | None
+    size: str | Sequence[int] | None
     fps: float | None
     duration: float | None
     frames: int | None
@@ -167,14 +167,14 @@ class PictureOptions(TypedDict, total=False):
     subtitle: str | None
     xlabel: str | None
     ylabel: str | None
-    xlim: tuple[float, float] | None
-    ylim: tuple[float, float] | None
+    xlim: str | Sequence[float] | None
+    ylim: str | Sequence[float] | None
     theme: Literal["light", "dark", "print"] | None
     accent: str | None
     font: str | None
     text_scale: float | None
     preset: Literal["slides", "blog", "github", "devto", "medium", "x", "beamer"] | None
-    max_size: int | None
+    max_size: str | int | None
     once: bool | None
     loop: bool | None
-    at: tuple[int, ...] | None
+    at: int | Sequence[int] | None

@@ -366,7 +366,7 @@ class PictureSettings:
         "Panels drawn once per run. Default: those that the runs cannot share.",
         accepts=_PANEL_TYPES,
     )
-    size: tuple[int, int] = option((1280, 720), _size, "WxH", "In pixels.")
+    size: tuple[int, int] = option((1280, 720), _size, "WxH", "In pixels.", accepts="str | Sequence[int]")
     fps: float = option(25.0, number(0.1, 240), "N", "Frames per second.")
     duration: float = option(6.0, number(0, MAX_FRAMES, above=True), "S", "Seconds of motion.")
     frames: int | None = option(None, whole(2, MAX_FRAMES), "N", "Frames of motion, in place of --duration.")
@@ -383,17 +383,28 @@ class PictureSettings:
     subtitle: str | None = option(None, text, "TEXT", "The line under it. Default: the settings.")
     xlabel: str | None = option(None, text, "TEXT", "The fit's x label.")
     ylabel: str | None = option(None, text, "TEXT", "The fit's y label.")
-    xlim: tuple[float, float] | None = option(None, _interval, "LOW,HIGH", "x range of the fit or landscape.")
-    ylim: tuple[float, float] | None = option(None, _interval, "LOW,HIGH", "y range of the fit or landscape.")
+    xlim: tuple[float, float] | None = option(
+        None, _interval, "LOW,HIGH", "x range of the fit or landscape.", accepts="str | Sequence[float]"
+    )
+    ylim: tuple[float, float] | None = option(
+        None, _interval, "LOW,HIGH", "y range of the fit or landscape.", accepts="str | Sequence[float]"
+    )
     theme: str = option("light", one_of("light", "dark", "print"), "light|dark|print", "Colours.")
     accent: str | None = option(None, text, "COLOUR", "The first run's colour: a name or #rrggbb.")
     font: str | None = option(None, text, "NAME", "An installed font family, or a font file.")
     text_scale: float = option(1.0, number(1, 2), "F", "Enlarge all text.")
     preset: str | None = option(None, one_of(*PRESETS), "PLACE", f"Fit one of {', '.join(PRESETS)}.")
-    max_size: int | None = option(None, _byte_count, "SIZE", "Largest file, such as 500KB or 2MB.")
+    max_size: int | None = option(
+        None, _byte_count, "SIZE", "Largest file, such as 500KB or 2MB.", accepts="str | int"
+    )
     once: bool = option(False, switch, "", "Play once instead of looping.", off="loop")
     at: tuple[int, ...] | None = option(
-        None, _iterations, "K", "The iteration that a still shows. Default: last.", repeats=True
+        None,
+        _iterations,
+        "K",
+        "The iteration that a still shows. Default: last.",
+        repeats=True,
+        accepts="int | Sequence[int]",
     )
 
     @property

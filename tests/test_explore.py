@@ -13,8 +13,8 @@ from pypdf import PdfReader
 import gdanim
 from gdanim.cli import cli
 from gdanim.data.bundled import path_of
-from gdanim.dataset import Variable
-from gdanim.scene.exploration import Sheet, density
+from gdanim.data.dataset import Variable
+from gdanim.exploring.picture import Sheet, density
 from gdanim.scene.theme import THEMES, styled
 
 

@@ -21,6 +21,7 @@ print(run.lr + 1, run.resume(steps=5).theta)
 gdanim.landscape("bowl", (1, 2), optimizer=lambda theta, g, lr, state: (theta - lr * g, state), steps=5)
 runs = gdanim.race(data="line", l2=[0, 0.1], start="zeros", missing=[-999], schedule=lambda t: 0.1)
 gdanim.explore("boston", y="MEDV", theme="dark", decimal=",")
+gdanim.animate(runs, panels=["fit", "cost"], size=(800, 450), no_trail=True).save("a.png", at=[0, 5])
 """
 WRONG = """
 gdanim.fit(data="line", lrr=0.1)
@@ -29,6 +30,8 @@ gdanim.fit(data="line", lr=[0.1, 0.2])
 gdanim.fit(data="line", scale="xz")
 gdanim.landscape("bowl", batch_size=8)
 gdanim.replay("h.csv", optimizer="adam")
+gdanim.animate(run, theme="drak")
+gdanim.animate(run).save("a.gif", lr=0.1)
 """
 
 
@@ -46,6 +49,8 @@ def test_the_typed_keywords_are_those_that_the_settings_give():
         (gdanim.landscape, settings.LANDSCAPE_OPTIONS),
         (gdanim.replay, settings.REPLAY_OPTIONS),
         (gdanim.explore, settings.EXPLORE_OPTIONS),
+        (gdanim.animate, settings.PICTURE_OPTIONS),
+        (gdanim.Animation.save, settings.PICTURE_OPTIONS),
     ],
 )
 def test_help_lists_each_keyword(function, options):

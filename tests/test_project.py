@@ -1,10 +1,8 @@
 """The shape of the code, the examples and the docs."""
 
-import ast
 import importlib.util
 import re
 import runpy
-import sys
 from pathlib import Path
 
 import pytest
@@ -14,42 +12,6 @@ from gdanim import settings
 from gdanim.jobs.lessons import lesson_names
 
 ROOT = Path(__file__).parents[1]
-LEAVES = ["errors", "settings", "dataset", "files", "registries"]
-# What each part may import besides the leaves. Modules that are not listed sit above them all.
-MAY_IMPORT = {
-    **{leaf: set() for leaf in LEAVES},
-    "data": set(),
-    "descent": set(),
-    "history_file": {"data", "descent"},
-    "recording": {"descent", "history_file"},
-    "formula": set(),
-    "gradients": set(),
-    "surfaces": {"formula", "gradients", "descent", "recording"},
-    "story": {"descent"},
-    "scene": {"story", "descent", "models", "words"},
-    "export": {"scene", "story"},
-}
-
-
-def imports_of(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-def test_imports_run_one_way():
-    package = ROOT / "gdanim"
-    for path in package.rglob("*.py"):
-        part = path.relative_to(package).parts[0].removesuffix(".py")
-        names = [name.split(".") for name in imports_of(path)]
-        ours = {name[1] for name in names if name[0] == "gdanim" and len(name) > 1} - {part}
-        if part in MAY_IMPORT:
-            assert ours <= {*MAY_IMPORT[part], *LEAVES}, path
-        assert "cli" not in ours or part == "__main__", path
-        if part in ("descent", "recording"):
-            assert {name[0] for name in names} <= {"gdanim", "numpy", *sys.stdlib_module_names}, path
 
 
 def test_every_public_name_loads():

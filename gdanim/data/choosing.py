@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from gdanim.arrays import Floats
 from gdanim.data.columns import Column
 from gdanim.data.table import Table, listed, quoted
-from gdanim.dataset import Floats
 from gdanim.errors import InputError, did_you_mean
 
 Key = str | int

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Floats
 from gdanim.data.columns import Column
+from gdanim.data.dataset import Variable
 from gdanim.data.numerals import numeral
 from gdanim.data.table import listed, quoted
-from gdanim.dataset import Floats, Variable
 from gdanim.errors import InputError, did_you_mean
 
 _AFFIRMATIVE = ("1", "true", "yes")

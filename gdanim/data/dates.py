@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.dataset import FIRST_YEAR, Floats
+from gdanim.arrays import Floats
+from gdanim.data.dataset import FIRST_YEAR
 
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Floats
 from gdanim.data import limits
 from gdanim.data.columns import interpret
 from gdanim.data.readers.sources import open_table
 from gdanim.data.table import Cells, quoted
-from gdanim.dataset import Floats
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 

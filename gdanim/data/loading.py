@@ -11,11 +11,11 @@ from gdanim.data import choosing
 from gdanim.data.choosing import Key, place_of
 from gdanim.data.classes import as_feature, as_target
 from gdanim.data.columns import Column, interpret
+from gdanim.data.dataset import Dataset, Variable
 from gdanim.data.observations import read_observations, without_codes
 from gdanim.data.readers.frames import check_no_file_options, columns_of, table_of
 from gdanim.data.readers.sources import open_table
 from gdanim.data.table import Table, listed, quoted
-from gdanim.dataset import Dataset, Variable
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 

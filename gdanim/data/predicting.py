@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from gdanim.data.dataset import Dataset, Variable
 from gdanim.data.dates import NUMBERINGS, fiscal_year, moment
 from gdanim.data.numerals import numeral
 from gdanim.data.table import quoted
-from gdanim.dataset import Dataset, Variable
 from gdanim.errors import InputError
 
 _SEPARATORS = (";", ", ", ",")  # a bare comma comes last, since it may be part of a number

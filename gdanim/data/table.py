@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 
 Codes = NDArray[np.int32]
 Mask = NDArray[np.bool_]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gdanim.dataset import Indices
+from gdanim.arrays import Indices
 from gdanim.models.sampling import SHUFFLE, permutation
 
 

@@ -4,7 +4,7 @@ from itertools import repeat
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.loop import Course, take_steps
 from gdanim.descent.plan import Plan
 from gdanim.descent.stopping import ceiling_of

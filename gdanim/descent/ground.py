@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.models.differences import central_differences
 from gdanim.models.objective import Objective
 

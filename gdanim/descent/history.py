@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from gdanim import settings as options
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.descent.advice import advice_on
 from gdanim.descent.judging import verdict_on
 from gdanim.descent.loop import Course, Progress, at_the_start, descend, take_steps

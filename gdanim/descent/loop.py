@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.optimizers.optimizer import Step
 from gdanim.descent.plan import Plan
 from gdanim.descent.stopping import Stopper, Stretch

@@ -7,7 +7,7 @@ from itertools import repeat
 
 import numpy as np
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.descent.batches import Batches
 from gdanim.descent.optimizers.choice import optimizer_for
 from gdanim.descent.schedules import Schedule, checked, schedule_from

@@ -5,7 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from gdanim.dataset import Dataset, Floats, Indices
+from gdanim.arrays import Floats, Indices
+from gdanim.data.dataset import Dataset
 from gdanim.models.sampling import sample_rows
 
 CURVE_POINTS = 240

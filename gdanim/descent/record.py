@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.dataset import Dataset, Floats, Indices
+from gdanim.arrays import Floats, Indices
+from gdanim.data.dataset import Dataset
 from gdanim.descent.divergence import ends_below_zero
 from gdanim.descent.probes import Probes, Scores, probes_for
 from gdanim.descent.verdict import Verdict

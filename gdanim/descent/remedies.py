@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdanim.dataset import Dataset, Floats
+from gdanim.arrays import Floats
+from gdanim.data.dataset import Dataset
 from gdanim.descent.plan import Plan
 from gdanim.descent.stopping import ARRIVED
 from gdanim.errors import InputError

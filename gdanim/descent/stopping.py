@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.plan import NEAR, Plan
 from gdanim.settings import DescentSettings
 

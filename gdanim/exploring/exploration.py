@@ -13,8 +13,8 @@ import numpy as np
 
 from gdanim import settings
 from gdanim.data.choosing import correlation
-from gdanim.data.survey import Profile, Survey, survey
 from gdanim.errors import InputError
+from gdanim.exploring.survey import Profile, Survey, survey
 from gdanim.files import Claims, PathLike, Staging, check_writable, printable_repr
 from gdanim.keywords import ExploreOptions
 from gdanim.settings import ModelSettings, PictureSettings, ReadSettings, flag_of
@@ -43,7 +43,7 @@ class Exploration:
 
     def save(self, *paths: PathLike, plot: str = "both") -> None:
         """Draw the heatmap, the scatter matrix or both, as PNG, SVG or PDF."""
-        from gdanim.scene.exploration import drawing
+        from gdanim.exploring.picture import drawing
 
         formats = [_format_of(path) for path in paths]
         shown = [p for p in self._found.others if p.r is not None][: MOST_DRAWN - 1]

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import gdanim
+from gdanim import __version__
 from gdanim.errors import OutputError
 from gdanim.files import FRAME_NAME, expanded, replacing
 from gdanim.jobs.job import Job
@@ -45,7 +45,7 @@ class Ledger:
     def fingerprint(self, job: Job) -> str:
         """Take it before rendering, so that a file edited meanwhile counts as changed."""
         digests = [self._digest(source) for source in job.inputs.values()]
-        return _hash_of([gdanim.__version__, job.as_table(), digests])
+        return _hash_of([__version__, job.as_table(), digests])
 
     def _state(self, written: Sequence[str]) -> str:
         """A folder's state is that of its frames, whatever else the user keeps there."""

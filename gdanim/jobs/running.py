@@ -9,7 +9,8 @@ from typing import Any
 
 from gdanim import api, export
 from gdanim.animation import animate, check_window
-from gdanim.data import bundled, typed_point
+from gdanim.data import bundled
+from gdanim.data.predicting import typed_point
 from gdanim.descent.loop import Progress
 from gdanim.descent.race_settings import table_race
 from gdanim.descent.record import Record

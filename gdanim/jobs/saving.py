@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gdanim import settings
-from gdanim.dataset import Dataset
+from gdanim.data.dataset import Dataset
 from gdanim.descent.race_settings import options_of_run
 from gdanim.files import PathLike, expanded, resolved
 from gdanim.jobs.job import Job, Table, listed

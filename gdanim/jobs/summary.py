@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.record import Record
 from gdanim.models.table import TableObjective
 from gdanim.words.catalogue import WORDS, Message, in_symbols, message, verbatim

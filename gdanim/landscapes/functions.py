@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.arrays import flattened
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats, flattened
 from gdanim.errors import InputError
 from gdanim.landscapes import formula
 from gdanim.landscapes.gradients import Slope

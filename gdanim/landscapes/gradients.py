@@ -7,7 +7,7 @@ from typing import Any
 import autograd
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.models.differences import central_differences, nudges_for
 from gdanim.words.catalogue import Message, message
 

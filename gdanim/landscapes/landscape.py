@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.errors import InputError
 from gdanim.models.differences import central_differences
 from gdanim.models.objective import Curvature, Objective, Start

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 
 RANK_TOLERANCE = 1e-11  # a direction this much weaker than the strongest is rounding
 BLOCK_ROWS = 8192  # at a time, which keeps the work in the cache

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gdanim.dataset import Dataset
+from gdanim.data.dataset import Dataset
 from gdanim.models.least_squares import LeastSquares
 from gdanim.models.linear import Linear
 from gdanim.models.linear_objective import LinearObjective

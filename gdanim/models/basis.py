@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gdanim.dataset import Floats, Variable
+from gdanim.arrays import Floats
+from gdanim.data.dataset import Variable
 from gdanim.errors import InputError
 from gdanim.settings import ModelSettings
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.models.linear import Linear
 from gdanim.models.rows import TrainingRows
 from gdanim.settings import ModelSettings

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 
 Function = Callable[[Floats], Floats]
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.models.algebra import reduce_rows
 from gdanim.models.linear import Linear, products
 from gdanim.models.linear_objective import LinearObjective, blocks_of

@@ -4,7 +4,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from gdanim.dataset import Floats, Variable
+from gdanim.arrays import Floats
+from gdanim.data.dataset import Variable
 from gdanim.errors import InputError
 from gdanim.models.basis import Basis
 from gdanim.models.losses.log_loss import LOG_LOSS

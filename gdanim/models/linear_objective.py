@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.errors import InputError
 from gdanim.models import newton
 from gdanim.models.algebra import BLOCK_ROWS, chunks, null_space, reduce_rows

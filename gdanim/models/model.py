@@ -2,7 +2,8 @@
 
 from typing import ClassVar, Protocol
 
-from gdanim.dataset import Floats, Variable
+from gdanim.arrays import Floats
+from gdanim.data.dataset import Variable
 from gdanim.models.losses.loss import Loss
 from gdanim.settings import ModelSettings
 

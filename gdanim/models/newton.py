@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.models import separation
 from gdanim.models.algebra import BLOCK_ROWS, chunks, null_space, reduce_rows
 from gdanim.models.losses.log_loss import LOG_LOSS, margins_of

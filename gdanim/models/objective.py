@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.models.differences import central_differences, nudges_for
 from gdanim.words.catalogue import WORDS, Message
 from gdanim.words.labels import Facet

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.models.algebra import lasso, least_squares
 
 Parabola = tuple[Floats, Floats]  # (A, b), standing for ½‖Aθ − b‖²

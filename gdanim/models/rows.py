@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.dataset import Dataset, Floats, Indices
+from gdanim.arrays import Floats, Indices
+from gdanim.data.dataset import Dataset
 from gdanim.errors import InputError
 from gdanim.models.basis import centre_and_spread
 from gdanim.models.sampling import held_out_rows

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gdanim.dataset import Indices
+from gdanim.arrays import Indices
 from gdanim.errors import InputError
 
 SPLIT, SHUFFLE = 1, 2  # the streams

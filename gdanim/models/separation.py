@@ -8,7 +8,7 @@ a direction and checks it on every row.
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.models.algebra import column_lengths, null_space
 from gdanim.models.losses.log_loss import margins_of
 

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.errors import InputError
 from gdanim.models.algebra import BLOCK_ROWS, chunks
 from gdanim.models.coefficients import Coefficients, Equation

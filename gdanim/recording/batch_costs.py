@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 
 MOST_CALLS, FEWEST_CALLS = 5_000, 10
 # How many calls ago a cost was true, at least and at most: after the step, before it, or as an epoch's mean.

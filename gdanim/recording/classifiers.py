@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.descent.probes import Scores
 from gdanim.descent.record import Record
 from gdanim.models.losses.log_loss import sigmoid

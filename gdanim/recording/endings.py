@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.divergence import cost_diverges
 from gdanim.descent.plan import NEAR
 from gdanim.descent.record import Record

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.data import read_numbers
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
+from gdanim.data.histories import read_numbers
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.files import PathLike

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdanim.dataset import Dataset, Floats, Indices
+from gdanim.arrays import Floats, Indices
+from gdanim.data.dataset import Dataset
 from gdanim.descent.probes import Scores
 from gdanim.descent.record import Record
 from gdanim.errors import InputError

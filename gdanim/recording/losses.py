@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.models.losses.log_loss import LOG_LOSS, margins_of
 from gdanim.models.losses.squared_error import HALF_MSE
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.recording.batch_costs import is_about_right, misfit_on_average
 from gdanim.recording.losses import Loss, half_squared_error, log_loss_of_logits
 

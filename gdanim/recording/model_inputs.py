@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.arrays import as_array
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats, as_array
 
 
 def makers_like(example: Any) -> list[Callable[[Floats], Any]]:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.arrays import as_array, flattened
-from gdanim.dataset import Dataset, Floats, Variable
+from gdanim.arrays import Floats, as_array, flattened
+from gdanim.data.dataset import Dataset, Variable
 from gdanim.descent.probes import Probes, probes_for
 from gdanim.descent.record import Record
 from gdanim.errors import InputError

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from gdanim import settings
-from gdanim.dataset import Dataset, Floats
+from gdanim.arrays import Floats
+from gdanim.data.dataset import Dataset
 from gdanim.descent.record import Record
 from gdanim.descent.stopping import OVERFLOWING
 from gdanim.descent.verdict import Verdict

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.errors import InputError
 from gdanim.models.table import TableObjective
 from gdanim.words.numbers import counted

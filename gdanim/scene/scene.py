@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.race import is_swarm
 from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.descent.race import cost_is_logarithmic, steady
 from gdanim.descent.record import Record
 from gdanim.errors import InputError

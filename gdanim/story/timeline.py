@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.descent.record import Record
 from gdanim.settings import PictureSettings
 from gdanim.story.frame import Frame

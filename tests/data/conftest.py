@@ -1,6 +1,6 @@
 import pytest
 
-from gdanim.data import load_dataset
+from gdanim.data.loading import load_dataset
 from gdanim.settings import ReadSettings
 
 

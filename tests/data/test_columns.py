@@ -11,7 +11,8 @@ import polars as pl
 import pytest
 
 import gdanim
-from gdanim.data import BUNDLED, dataset_from_arrays, load_dataset
+from gdanim.data.bundled import BUNDLED
+from gdanim.data.loading import dataset_from_arrays, load_dataset
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
@@ -148,7 +149,7 @@ def test_bundled_sets(tmp_path, monkeypatch):
 
 def test_a_bundled_set_imports_no_reader_library():
     script = (
-        "import sys; from gdanim.data import load_dataset; from gdanim.settings import ReadSettings;"
+        "import sys; from gdanim.data.loading import load_dataset; from gdanim.settings import ReadSettings;"
         "load_dataset(None, [], None, ReadSettings()); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

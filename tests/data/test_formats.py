@@ -13,7 +13,8 @@ import pandas as pd
 import pytest
 
 import gdanim
-from gdanim.data import limits, load_dataset
+from gdanim.data import limits
+from gdanim.data.loading import load_dataset
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gdanim.data import typed_point
+from gdanim.data.predicting import typed_point
 from gdanim.errors import InputError
 
 GERMAN = "flaeche;preis\n800;300,5\n1.200;420,5\n2.000;560,5\n"

@@ -4,9 +4,9 @@ from itertools import combinations
 
 import pytest
 
-from gdanim.data import load_dataset
-from gdanim.data.survey import survey
+from gdanim.data.loading import load_dataset
 from gdanim.errors import InputError
+from gdanim.exploring.survey import survey
 from gdanim.settings import ReadSettings
 
 

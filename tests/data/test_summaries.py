@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gdanim.data import load_dataset, read_numbers
+from gdanim.data.histories import read_numbers
+from gdanim.data.loading import load_dataset
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 

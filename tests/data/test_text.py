@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gdanim.data import limits, load_dataset, read_numbers
+from gdanim.data import limits
+from gdanim.data.histories import read_numbers
+from gdanim.data.loading import load_dataset
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Floats
 from gdanim.data.summaries.labels import NAMED, ODD_BITS, Labels
 from gdanim.data.summaries.statistics import MEAN, SUM, Sample
-from gdanim.dataset import Floats
 
 # Bits. Rows are summaries from SURE up and data below DOUBT; between the two, the user is asked.
 SURE, DOUBT = 10, 9

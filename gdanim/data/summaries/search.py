@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Floats
 from gdanim.data.summaries.evidence import DOUBT, RARITY, SURE, Closing, Scales
 from gdanim.data.summaries.labels import NAMED, Labels
 from gdanim.data.summaries.statistics import MEAN, NEAR_SUM, ROUNDED_SUM, SUM, printed_unit, usual_unit
 from gdanim.data.table import Mask
-from gdanim.dataset import Floats
 
 LONGEST_CLOSING = 13  # rows; one for each statistic
 SHORT = 2_000  # rows. Only a sum is looked for under a longer group, unless it ends the table

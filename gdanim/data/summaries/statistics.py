@@ -7,7 +7,7 @@ from statistics import median_low
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 
 SUM, MEAN = "sum", "mean"
 NEAR_SUM = 0.05  # a total may be this far off, if the table leaves out a few small rows

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.optimizers.adam import Adam, Memory
 from gdanim.descent.optimizers.optimizer import Step
 from gdanim.models.objective import Objective

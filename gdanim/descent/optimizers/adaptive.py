@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.optimizers.momentum import Momentum
 from gdanim.descent.optimizers.optimizer import Optimizer
 from gdanim.models.objective import Objective

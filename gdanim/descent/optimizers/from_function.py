@@ -6,8 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from gdanim.arrays import flattened
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats, flattened
 from gdanim.descent.optimizers.optimizer import Optimizer, Step
 from gdanim.errors import InputError
 from gdanim.models.objective import Objective

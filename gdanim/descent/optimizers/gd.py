@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.forecast import theta_after
 from gdanim.descent.optimizers.optimizer import Optimizer, Step
 from gdanim.models.objective import Objective

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.forecast import larger_root, theta_after
 from gdanim.descent.optimizers.optimizer import Optimizer, Step, safe_rate
 from gdanim.models.objective import Objective

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.forecast import larger_root
 from gdanim.descent.optimizers.momentum import Momentum
 from gdanim.descent.optimizers.optimizer import Step

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.models.objective import Objective
 from gdanim.words.catalogue import Message, in_symbols
 

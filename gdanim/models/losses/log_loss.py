@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.models.losses.loss import FLATTEST, Loss
 from gdanim.words.catalogue import Message, message
 

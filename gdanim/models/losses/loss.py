@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.words.catalogue import Message, message
 
 FLATTEST = 1e-8  # of the largest bend; a row that bends less would send Newton's step off to infinity

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
 from gdanim.scene.artists.digits import NumberFormat, blanked, counter, finite, opening_size, signed

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 
 BLANK = "\u2007"  # as wide as a digit
 SIGN_BLANK = "\u2003"  # the readout makes it as wide as a sign

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import to_rgb
 
-from gdanim.dataset import Floats, Indices, Variable
+from gdanim.arrays import Floats, Indices
+from gdanim.data.dataset import Variable
 from gdanim.descent.record import Record
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.text import Box

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.lines import Line2D
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.descent.record import Record, between
 
 MOST_POINTS = 600

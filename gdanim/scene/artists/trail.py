@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from matplotlib.axes import Axes
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.stage import Stage
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.axes import Axes
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.scene.layout.axes_state import read_state, write_state
 from gdanim.scene.layout.margins import TICK_GAP, TICK_SIZE, Margins, measure
 from gdanim.scene.layout.text import DESCENT, Box, TextBlock

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.probes import Scores
 from gdanim.descent.record import Record
 from gdanim.models.table import TableObjective

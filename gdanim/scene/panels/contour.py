@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.descent.record import Record
 from gdanim.scene.artists.digits import BLANK
 from gdanim.scene.artists.trace import Trace, spread_rows

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from gdanim.dataset import Floats, Indices
+from gdanim.arrays import Floats, Indices
 from gdanim.descent.race import cost_is_logarithmic, steady
 from gdanim.descent.record import Record, between
 from gdanim.errors import InputError

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
 from gdanim.models.table import TableObjective

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.record import Record
 from gdanim.scene.artists.trace import FAR, Trace, spread_rows
 from gdanim.scene.layout.text import LEADING, Box

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from gdanim.dataset import Floats
+from gdanim.arrays import Floats
 from gdanim.descent.record import Record
 from gdanim.scene.artists.clock import theta_format
 from gdanim.scene.artists.digits import finite

@@ -14,7 +14,8 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
 
-from gdanim.dataset import Floats, Variable
+from gdanim.arrays import Floats
+from gdanim.data.dataset import Variable
 from gdanim.scene.fonts import families_for
 from gdanim.scene.layout.text import Typesetter
 from gdanim.scene.layout.ticks import Axis, padded, ticks_for

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gdanim.arrays import Floats
 from gdanim.errors import InputError
 from gdanim.files import printable_repr
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
 FIRST_YEAR = 1969  # of the hundred that two digits stand for, as in strptime
 
 

@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Floats
 from gdanim.data import choosing
 from gdanim.data.choosing import Key
 from gdanim.data.classes import Coded, as_feature, as_target
 from gdanim.data.columns import Column
+from gdanim.data.dataset import Variable
 from gdanim.data.loading import check_has_rows, check_usable, names_among
 from gdanim.data.observations import read_observations
 from gdanim.data.readers.sources import open_table
 from gdanim.data.table import Table, quoted
-from gdanim.dataset import Floats, Variable
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
