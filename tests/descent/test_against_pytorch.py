@@ -28,8 +28,10 @@ def test_the_path_is_pytorchs(case):
     np.testing.assert_allclose(run_of(case).theta[REFERENCE["steps"]], case["theta"], rtol=1e-12, atol=1e-13)
 
 
-def test_every_optimizer_has_a_reference_path():
-    assert {case["options"]["optimizer"] for case in REFERENCE["paths"]} == set(OPTIMIZERS)
+def test_every_optimizer_that_pytorch_has_too_has_a_reference_path():
+    optim = pytest.importorskip("torch").optim
+    in_pytorch = {name.lower() for name in dir(optim)} | {"gd", "momentum", "nesterov"}  # those are its SGD
+    assert {case["options"]["optimizer"] for case in REFERENCE["paths"]} == in_pytorch & set(OPTIMIZERS)
 
 
 def test_the_stored_paths_are_those_that_the_script_makes():

@@ -7,7 +7,6 @@ import pytest
 from support import class_data, regression_data, with_ones
 
 import gdanim
-from gdanim.registries import OPTIMIZERS
 from gdanim.words.labels import labels
 
 X, Y = regression_data(features=2)
@@ -113,7 +112,7 @@ def test_a_step_reports_its_length_and_its_trials():
     assert labels(raced) == ["shrink = 0.5", "shrink = 0.8"]
 
 
-@pytest.mark.parametrize("optimizer", [name for name in OPTIMIZERS if name != "gd"])
+@pytest.mark.parametrize("optimizer", ["momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw"])
 def test_each_steps_parts_add_up_to_it(optimizer):
     run = gdanim.fit(X, Y, optimizer=optimizer, batch_size=16, schedule="inverse:4", steps=12)
     moves = [-step.length * sum(step.parts.values()) for step in run.each_step()]

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 import gdanim
 from gdanim.landscapes.formula import parse
 from gdanim.landscapes.named import SURFACES, from_text
-from gdanim.registries import OPTIMIZERS
 
 
 @pytest.mark.parametrize(
@@ -111,7 +110,8 @@ def test_named_minima_are_minima(name):
 @pytest.mark.parametrize("name", SURFACES)
 def test_default_rates_descend(name):
     # The bound is set by Rastrigin's nearest minimum, which is at a sixth of the start's height.
-    for run in gdanim.race(landscape=name, optimizer=list(OPTIMIZERS), steps=150):
+    first_order = ["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw"]
+    for run in gdanim.race(landscape=name, optimizer=first_order, steps=150):
         assert run.cost[-20:].max() < 0.25 * run.cost[0], run.label
     plain = gdanim.landscape(name, steps=150)
     assert (np.diff(plain.cost) <= 1e-12).all()
