@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdanim.descent.divergence import ends_below_zero
-from gdanim.descent.judging import ground_at_rest, verdict_on
+from gdanim.descent.judging import ground_at_rest, sets_off_uphill, verdict_on
 from gdanim.descent.loop import Course, at_the_start, descend
 from gdanim.descent.plan import Plan
 from gdanim.descent.remedies import FAR, cause_and_cure, excess_at, excess_of, what_to_try
@@ -33,6 +33,8 @@ def _why_unsettled(plan: Plan, course: Course) -> Message | None:
     """The cause, if the run has stopped improving for a reason other than slowness."""
     if course.reason != "stalled" and not course.cost[-1] > course.cost[0]:
         return None
+    if course.cost[-1] > course.cost[0] and sets_off_uphill(plan, course):
+        return message("trouble.uphill")
     theta, cost = course.theta[-RECENT_STEPS:], course.cost[-RECENT_STEPS:]
     is_creeping = (np.diff(cost) < 0).all() or (theta == theta[0]).all()
     return plan.optimizer.why_held_back(theta[-1]) or (None if is_creeping else message("cause.too_large"))

@@ -65,14 +65,14 @@ def _on_the_floor(objective: Objective, point: Floats, bends: Floats, axes: Floa
         slope = objective.gradient(point) @ axis
         if abs(slope) < bend * radius / 2:
             foot = point - slope / bend * axis
-            if objective.cost(foot[None])[0] < objective.cost(point[None])[0]:
+            if objective.cost_at(foot) < objective.cost_at(point):
                 point = foot
     return point
 
 
 def _rises(objective: Objective, point: Floats, offsets: Floats) -> Floats:
     """For each offset and for its opposite: 1 if the ground is higher there, −1 if lower and 0 if level."""
-    centre = objective.cost(point[None])[0]
+    centre = objective.cost_at(point)
     rises = np.array([objective.cost(point + offsets), objective.cost(point - offsets)]) - centre
     rises[np.isnan(rises)] = np.inf  # the edge of the domain is a wall
     rounding = ROUNDING * np.abs(rises[np.isfinite(rises)]).max(initial=abs(centre) * HEIGHT_SHARE)

@@ -44,7 +44,7 @@ class History(Record):
     @property
     def stable_lr_limit(self) -> float | None:
         """2/L, for plain full-batch descent on squared error."""
-        return self.plan.rate_limit if self.course.state is None else None
+        return self.plan.rate_limit if self.plan.optimizer.is_plain else None
 
     def resume(
         self, steps: int | None = None, *, epochs: int | None = None, tol: float | None = None

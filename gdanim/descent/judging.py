@@ -4,7 +4,8 @@ import numpy as np
 
 from gdanim.descent.divergence import ends_below_zero, run_diverges
 from gdanim.descent.ground import Ground, ground_at
-from gdanim.descent.loop import Course
+from gdanim.descent.loop import Course, take_steps
+from gdanim.descent.optimizers.optimizer import Step
 from gdanim.descent.plan import NEAR, Plan
 from gdanim.descent.stopping import radius_for
 from gdanim.descent.verdict import Verdict
@@ -20,6 +21,8 @@ def verdict_on(plan: Plan, course: Course) -> Verdict:
     reason = course.reason
     if reason == "domain":
         return Verdict("stopped", reason, "domain", {"next_step": len(course.cost)})
+    if reason == "no-step":
+        return _with_no_step_left(plan, course)
     if run_diverges(plan, course):
         return _divergence(plan, course)
     if _has_converged(plan, course):
@@ -29,12 +32,32 @@ def verdict_on(plan: Plan, course: Course) -> Verdict:
     return Verdict("stopped", reason)
 
 
+def _with_no_step_left(plan: Plan, course: Course) -> Verdict:
+    """Many a rule divides 0 by 0 once it has arrived, and that is no fault."""
+    if _has_converged(plan, course):
+        return Verdict("converged", "optimum")
+    done = len(course.lengths)
+    failed = _next_step(plan, course, plan.rate_at(done))
+    if isinstance(failed.state, Exception):
+        raise failed.state
+    return Verdict("stopped", course.reason, "no_step", {"next_step": done + 1})
+
+
+def sets_off_uphill(plan: Plan, course: Course) -> bool:
+    """Whether a user's own rule starts up the slope, which no lower rate would mend."""
+    if not plan.is_users_rule or plan.batches or plan.objective.l1 is not None or len(course.theta) < 2:
+        return False
+    return bool((course.theta[1] - plan.start) @ plan.objective.gradient(plan.start) > 0)
+
+
 def _divergence(plan: Plan, course: Course) -> Verdict:
     limit, numbers = plan.rate_limit, {"rate": plan.rate_in_symbols}
     if limit is not None and plan.lr > limit:
         return Verdict("diverged", course.reason, "above_limit", numbers | {"limit": _below(plan.lr, limit)})
     if ends_below_zero(course.cost):
         return Verdict("diverged", course.reason, "falls")
+    if sets_off_uphill(plan, course):
+        return Verdict("diverged", course.reason, "uphill")
     return Verdict("diverged", course.reason, "too_large", numbers)
 
 
@@ -52,18 +75,22 @@ def _has_converged(plan: Plan, course: Course) -> bool:
         radius = radius_for(theta[0], theta[-1])
         return _stride(plan, course) <= radius and ground_at(objective, theta[-1], 2 * radius) == "minimum"
     stay = STAY_WITH_NOISE if plan.batches else 1 if course.state is None else STAY_WITH_MEMORY
+    if course.reason == "no-step":  # it can go no further, so it is not passing through
+        stay = 1
     return bool((objective.miss(theta[-stay:]) <= NEAR).all())
 
 
+def _next_step(plan: Plan, course: Course, rate: float) -> Step:
+    done = len(course.lengths)
+    (step,), _ = take_steps(plan, course.theta[-1], course.state, range(done, done + 1), [rate])
+    return step
+
+
 def _stride(plan: Plan, course: Course) -> float:
-    """How far a step still goes. With no memory, that is the next one, since a run can arrive in one."""
-    theta, objective = course.theta[-1], plan.objective
-    if course.state is not None:
-        return float(np.abs(course.theta[-2:] - theta).max())
-    rate = plan.rate_at(max(len(course.lengths) - 1, 0))
-    with np.errstate(all="ignore"):
-        step = plan.optimizer.step(theta, objective.gradient(theta), rate, None, objective)
-    return float(np.abs(step.theta - theta).max())
+    """How far a step still goes. That is the next one and not the last, since a run can arrive in one."""
+    step = _next_step(plan, course, plan.rate_at(max(len(course.lengths) - 1, 0)))
+    stride = float(np.abs(step.theta - course.theta[-1]).max())
+    return 0.0 if plan.is_users_rule and np.isnan(stride) else stride
 
 
 def ground_at_rest(plan: Plan, course: Course) -> Ground | None:

@@ -70,12 +70,12 @@ def take_steps(
     plan: Plan, theta: Floats, state: Any, numbers: range, rates: Iterable[float]
 ) -> tuple[list[Step], Stretch]:
     """The steps with these numbers, from `theta`. This is gradient descent itself."""
-    objective, optimizer, l1 = plan.objective, plan.optimizer, plan.objective.l1
+    objective, l1 = plan.objective, plan.objective.l1
     steps, gradients = [], []
     with np.errstate(all="ignore"):  # the stopper cuts the stretch where it overflows
         for rate, rows in zip(rates, plan.rows_for(numbers), strict=True):
             gradient = objective.gradient(theta, rows)
-            step = optimizer.step(theta, gradient, rate, state, objective)
+            step = plan.step(theta, gradient, rate, state, objective)  # the optimizer's rule
             if l1 is not None:
                 step.theta = _pulled_to_zero(step.theta, step.length * step.gain * l1)
             theta, state = step.theta, step.state

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import fields
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import repeat
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.batches import Batches
 from gdanim.descent.optimizers.choice import optimizer_for
+from gdanim.descent.optimizers.guard import guarded_step
 from gdanim.descent.schedules import Schedule, checked, schedule_from
 from gdanim.errors import InputError
 from gdanim.models.objective import Objective
@@ -43,6 +44,8 @@ class Plan:
     def __init__(self, objective: Objective, settings: DescentSettings) -> None:
         self.objective, self.settings = objective, settings
         self.optimizer, self.optimizer_name = optimizer_for(settings), name_of(settings.optimizer)
+        self.is_users_rule = not isinstance(settings.optimizer, str)
+        self.step = partial(guarded_step, self.optimizer) if self.is_users_rule else self.optimizer.step
         self.batches: Batches | None = None
         if settings.batch_size and settings.batch_size < objective.rows:
             self.batches = Batches(objective.rows, settings.batch_size, settings.seed)
@@ -50,7 +53,7 @@ class Plan:
         self.steps = self.steps_in(settings)
         self.start = objective.start(settings.init, settings.seed)
         with np.errstate(all="ignore"):
-            self.start_cost = float(objective.cost(self.start[None])[0])
+            self.start_cost = objective.cost_at(self.start)
         if not abs(self.start_cost) < LARGEST_COST:
             raise InputError(f"The cost at the start is {self.start_cost:g}. Choose another --start.")
         self.lr, self.schedule = self._rates()
@@ -164,6 +167,8 @@ class Plan:
             if isinstance(value, int | float) and not (is_default and value == 0):
                 said = in_symbols(_SYMBOLS.get(item.name, item.name) + " = {value:exact}", value=value)
                 facets[item.name] = Facet(said, item.name == "momentum" or not is_default, is_default)
+            elif isinstance(value, str):
+                facets[item.name] = Facet(verbatim(f"{item.name} = {value}"), not is_default, is_default)
         return facets
 
     def _schedule_in_words(self) -> Message:

@@ -196,7 +196,8 @@ class Record:
     def _model(self) -> TableObjective:
         if self.table is None:
             raise InputError(
-                "This run is not a linear or logistic model of a table, so it has no coefficients."
+                "This run is not a linear or logistic model of a table, so it has no coefficients, "
+                "predictions or residuals."
             )
         return self.table
 

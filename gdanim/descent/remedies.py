@@ -38,12 +38,12 @@ class Remedy(NamedTuple):
 def excess_of(table: TableObjective, cost: float) -> float:
     """How far a cost is above the optimum's, as a share of the cost of ignoring x."""
     assert table.optimum is not None
-    return float(cost - table.cost(table.optimum[None])[0]) / table.cost_without_features
+    return float(cost - table.cost_at(table.optimum)) / table.cost_without_features
 
 
 def excess_at(table: TableObjective, theta: Floats) -> float:
     with np.errstate(all="ignore"):
-        return excess_of(table, table.cost(theta[None])[0])
+        return excess_of(table, table.cost_at(theta))
 
 
 def what_to_try(options: str, plan: Plan, trial: Plan) -> Message | None:

@@ -84,9 +84,13 @@ class Stopper:
         return len(stretch.cost), "stalled" if has_stalled else None
 
     def _failures(self, stretch: Stretch) -> list[_Rule]:
-        theta, cost, _ = stretch
+        theta, cost, gradients = stretch
         is_usable = (np.abs(cost) < UNUSABLE_COST) & (np.abs(theta).max(axis=1) < UNUSABLE_THETA)
+        is_undefined = np.asarray(np.isnan(theta).any(axis=1))
+        if is_undefined.any():  # it is the optimizer's doing only if its gradient was sound
+            is_undefined &= np.isfinite(gradients).all(axis=1)
         return [
+            _Rule("no-step", is_undefined, keeps_the_step=False),
             _Rule("domain", np.isnan(cost) & self._objective.has_domain, keeps_the_step=False),
             _Rule("overflow", ~is_usable, keeps_the_step=False),
             _Rule("overflow", (cost > self._ceiling) | (cost < self._floor)),

@@ -52,7 +52,7 @@ def _run_summary(run: Record, label: str) -> dict[str, Any]:
     if table := run.table:
         summary |= {"model": table.model_name} | _fit_of(table, theta)
         if (optimum := run.optimum) is not None:
-            facts = {"cost": table.cost(optimum[None])[0], "unique": table.has_one_optimum}
+            facts = {"cost": table.cost_at(optimum), "unique": table.has_one_optimum}
             summary["optimum"] = _fit_of(table, optimum) | facts
     if (held := run.validation_cost) is not None:
         summary["validation"] = {

@@ -72,7 +72,7 @@ class Landscape(Objective):
         return float(max(np.abs(start).max(), to_foot, 1.0))
 
     def cost_scale(self, start: Floats) -> float:
-        depth = abs(self.cost(self._foot_of_slope(start)[None])[0])
+        depth = abs(self.cost_at(self._foot_of_slope(start)))
         return float(max(depth, 1.0))
 
     def _foot_of_slope(self, start: Floats) -> Floats:
@@ -81,10 +81,10 @@ class Landscape(Objective):
         if not (np.isfinite(slope).all() and slope.any()):
             return start
         stride = -slope / np.abs(slope).max() * max(np.abs(start).max(), 1.0)
-        foot, lowest = start, self.cost(start[None])[0]
+        foot, lowest = start, self.cost_at(start)
         for doubling in range(1, DOUBLINGS):
             point = start + stride * 2**doubling
-            cost = self.cost(point[None])[0]
+            cost = self.cost_at(point)
             if cost > lowest:
                 return foot
             if not np.isfinite(cost):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gdanim.data.dataset import Dataset
+from gdanim.errors import InputError
 from gdanim.models.least_squares import LeastSquares
 from gdanim.models.linear import Linear
 from gdanim.models.linear_objective import LinearObjective
@@ -26,6 +27,11 @@ def objective_for(dataset: Dataset, settings: ModelSettings, seed: int = 0) -> T
     kind: type[Model] = MODELS.resolve(chosen)
     loss: Loss = LOSSES.resolve(settings.cost)
     if kind.class_loss and not loss.classifies:
+        if not loss.is_quadratic:  # squared error is the default, and so may not have been asked for
+            raise InputError(
+                f"--cost {name_of(settings.cost)} is for numbers, and y is taken as classes. "
+                "Leave it out, or add --model linear."
+            )
         loss = kind.class_loss
     with np.errstate(all="ignore"):
         training = TrainingRows(dataset, settings, seed, settings.scale == "xy" and not loss.classifies)

@@ -55,6 +55,9 @@ class Objective(ABC):
     def cost(self, thetas: Floats) -> Floats:
         """J for each row."""
 
+    def cost_at(self, theta: Floats) -> float:
+        return float(self.cost(theta[None])[0])
+
     @abstractmethod
     def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
         """∇J, on a mini-batch if `rows` is given."""

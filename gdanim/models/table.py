@@ -195,7 +195,7 @@ class TableObjective(Objective):
         rows = sample_rows(self.rows, SKETCH_ROWS)
         anchor = np.zeros(self.size) if self.optimum is None else self.optimum
         tilt = self.gradient(anchor) - self.gradient(anchor, rows)
-        lift = self.cost(anchor[None])[0] - self._cost_on(rows, anchor[None])[0]
+        lift = self.cost_at(anchor) - self._cost_on(rows, anchor[None])[0]
         return rows, anchor, tilt, lift
 
     def _cost_on(self, rows: Indices, thetas: Floats) -> Floats:

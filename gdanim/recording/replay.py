@@ -101,6 +101,8 @@ def _own_run(
     theta = saved.values[:, [name.startswith("theta_") for name in names]]
     plain = saved.values[:, [name == "intercept" or name.startswith("coef_") for name in names]]
     terms = len(dataset.features) * model.degree
+    if not plain.shape[1]:
+        raise InputError("The history has no coefficients. Only a linear or logistic model can be replayed.")
     if plain.shape[1] != 1 + terms:
         raise InputError(f"The history has {plain.shape[1] - 1} coefficients, and this model {terms}.")
     as_saved = settings.build(ModelSettings, saved.model)
@@ -168,7 +170,7 @@ def _last_cost(problem: TableObjective, plain: Floats) -> float:
 
 
 def _least_cost(problem: TableObjective) -> float:
-    return 0.0 if problem.optimum is None else float(problem.cost(problem.optimum[None])[0])
+    return 0.0 if problem.optimum is None else problem.cost_at(problem.optimum)
 
 
 def _excess_cost(problem: TableObjective, plain: Floats) -> float:

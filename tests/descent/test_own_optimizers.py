@@ -40,10 +40,21 @@ class Backtracking(gdanim.Optimizer):
 
     def step(self, theta, gradient, lr, state, objective):
         trials = [theta - lr * gradient]
-        while objective.cost(trials[-1][None]) > objective.cost(theta[None]) - lr * gradient @ gradient / 2:
+        while objective.cost_at(trials[-1]) > objective.cost_at(theta) - lr * gradient @ gradient / 2:
             lr *= self.shrink
             trials.append(theta - lr * gradient)
         return gdanim.Step(trials[-1], lr, trials=trials[:-1])
+
+
+def subclass(step, **members):
+    return type("Mine", (gdanim.Optimizer,), {"step": step, **members})
+
+
+def barzilai_borwein(theta, gradient, lr, state):
+    if state is not None:
+        moved, changed = theta - state[0], gradient - state[1]
+        lr = moved @ changed / (changed @ changed)
+    return theta - lr * gradient, (theta, gradient)
 
 
 def test_a_function_takes_the_steps_that_it_says():
@@ -80,8 +91,12 @@ def test_a_function_gets_a_default_rate_a_stop_and_true_verdicts(data):
     [
         (lambda theta, gradient: theta, {}, "function of .theta, gradient, lr, state"),
         (lambda theta, gradient, lr, state: theta, {}, r"must return \(theta, state\)"),
-        (lambda theta, gradient, lr, state: (theta[:1], state), {}, "theta has 2 numbers"),
+        (lambda theta, gradient, lr, state: (theta[:1], state), {}, "a theta of 2 numbers"),
         (lambda theta, gradient, lr, state: None, {}, "not None"),
+        (subclass(lambda self, theta, g, lr, state, objective: theta), {}, "must return gdanim.Step"),
+        (subclass(lambda self, theta, g, lr, state: theta), {}, "needs a method step"),
+        (type("Empty", (gdanim.Optimizer,), {}), {}, "needs a method step"),
+        (subclass(Newton.step, __init__=lambda self, size: None), {}, "needs arguments"),
         (sign_descent, {"beta2": 0.9}, "would do nothing"),
     ],
 )
@@ -118,3 +133,67 @@ def test_each_steps_parts_add_up_to_it(optimizer):
     moves = [-step.length * sum(step.parts.values()) for step in run.each_step()]
     np.testing.assert_allclose(moves, np.diff(run.theta, axis=0), atol=1e-14)
     np.testing.assert_allclose(run.lengths, run.lr / (1 + np.arange(12) / 4))
+
+
+def test_a_subclass_that_works_in_place_spoils_nothing():
+    def step(self, theta, gradient, lr, state, objective):
+        theta, state = heavy_ball_in_place(theta, gradient, lr, state)
+        return gdanim.Step(theta, lr, state)
+
+    ours, theirs = gdanim.race(X, Y, optimizer=["momentum", subclass(step)], lr=0.05, steps=40)
+    np.testing.assert_allclose(theirs.theta, ours.theta, rtol=1e-12)
+
+
+def test_a_rule_that_divides_0_by_0_on_arriving_has_converged():
+    for run in (
+        gdanim.fit(X, Y, optimizer=barzilai_borwein, steps=200),
+        gdanim.landscape("ravine", optimizer=barzilai_borwein, steps=200),
+    ):
+        assert run.steps < 200 and (run.status, run.reason, run.notes) == ("converged", "optimum", [])
+
+
+def test_a_rule_that_gives_nan_on_the_way_is_blamed_and_not_the_rate():
+    def rule(theta, gradient, lr, state):
+        return (theta * np.nan if state == 3 else theta - lr * gradient), (state or 0) + 1
+
+    for run in (gdanim.fit(X, Y, optimizer=rule), gdanim.landscape("ravine", optimizer=rule)):
+        assert (run.status, run.reason, run.steps) == ("stopped", "no-step", 3)
+        assert run.notes == ["The optimizer gives NaN at step 4, so the run ends before it."]
+        assert "gives NaN at step 4" in " ".join(
+            t.get_text() for t in gdanim.animate(run).scene().figure.texts
+        )
+
+
+@pytest.mark.parametrize("data", [(X, Y), class_data()])
+@pytest.mark.parametrize("steps", [None, 30])
+def test_a_wrong_sign_is_blamed_and_not_the_rate(data, steps):
+    run = gdanim.fit(*data, optimizer=lambda theta, g, lr, state: (theta + lr * g, state), steps=steps)
+    assert "goes uphill" in run.notes[0] and "too large" not in run.notes[0]
+
+
+@pytest.mark.parametrize("name", ["ravine", "rosenbrock"])
+def test_a_rule_with_a_state_can_arrive_in_one_long_step(name):
+    def step(self, theta, gradient, lr, state, objective):
+        return gdanim.Step(Newton().step(theta, gradient, lr, None, objective).theta, lr, state="counted")
+
+    assert gdanim.landscape(name, optimizer=subclass(step), lr=1).converged
+
+
+def test_an_error_is_raised_only_by_a_step_that_is_needed():
+    options = {"optimizer": Newton, "lr": 1}
+    run = gdanim.landscape("sqrt(1 + x^2)", 1.2, steps=1, **options)  # its steps are x ← −x³
+    assert run.theta[1, 0] == pytest.approx(-(1.2**3))
+    with pytest.raises(np.linalg.LinAlgError):
+        gdanim.landscape("x + y^2", (1, 1), steps=1, **options)
+
+
+def test_a_function_minimises_the_same_l1_cost_as_the_built_in():
+    options = {"lr": 0.05, "l1": 0.02, "steps": 600}
+    ours, theirs = gdanim.race(X, Y, optimizer=["momentum", heavy_ball_in_place], **options)
+    np.testing.assert_allclose(theirs.coefficients, ours.coefficients, rtol=1e-3)
+    assert not np.allclose(ours.coefficients, gdanim.fit(X, Y).coefficients, rtol=1e-2)
+
+
+def test_only_plain_descent_reports_a_stable_limit():
+    assert gdanim.fit(X, Y, steps=0).stable_lr_limit > 0
+    assert gdanim.fit(X, Y, steps=0, optimizer="momentum").stable_lr_limit is None

@@ -99,3 +99,10 @@ def test_every_hessian_matches_second_differences_of_the_cost(make):
         for b in nudges
     ]
     np.testing.assert_allclose(run.problem.hessian(theta), np.dot(corners, [1, -1, -1, 1]) / 4e-8, atol=1e-5)
+
+
+def test_a_loss_for_numbers_is_not_silently_dropped_for_classes():
+    x, y = [1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1]
+    with pytest.raises(gdanim.InputError, match="--model linear"):
+        gdanim.fit(x, y, cost=LogCosh())
+    assert gdanim.fit(x, y, cost=LogCosh(), model="linear").converged

@@ -10,6 +10,8 @@ from gdanim.errors import InputError
 from gdanim.registries import OPTIMIZERS, name_of
 from gdanim.settings import OPTIMIZER_SETTINGS, DescentSettings
 
+STEP = "step(self, theta, gradient, lr, state, objective)"
+
 
 def _is_kind(choice: object) -> bool:
     return isinstance(choice, type) and issubclass(choice, Optimizer)
@@ -23,16 +25,30 @@ def settings_taken_by(choice: object) -> list[str]:
 
 def optimizer_for(settings: DescentSettings) -> Optimizer:
     choice: Any = OPTIMIZERS.resolve(settings.optimizer)
-    if isinstance(choice, Optimizer):
-        return choice
+    name = name_of(choice)
     if _is_kind(choice):
-        values = {name: getattr(settings, name) for name in settings_taken_by(choice)}
-        return choice(**{name: value for name, value in values.items() if value is not None})
-    try:
-        inspect.signature(choice).bind("theta", "gradient", "lr", "state")
-    except (TypeError, ValueError):
+        given = {setting: getattr(settings, setting) for setting in settings_taken_by(choice)}
+        values = {setting: value for setting, value in given.items() if value is not None}
+        if inspect.isabstract(choice):
+            raise InputError(f"The optimizer {name} needs a method {STEP}.")
+        if not _can_call(choice, **values):
+            raise InputError(f"The optimizer {name} needs arguments: pass {name}(…) and not the class.")
+        choice = choice(**values)
+    if isinstance(choice, Optimizer):
+        if not _can_call(choice.step, "theta", "gradient", "lr", "state", "objective"):
+            raise InputError(f"The optimizer {name} needs a method {STEP}.")
+        return choice
+    if not _can_call(choice, "theta", "gradient", "lr", "state"):
         raise InputError(
-            f"The optimizer {name_of(choice)} must be a function of (theta, gradient, lr, state). "
+            f"The optimizer {name} must be a function of (theta, gradient, lr, state). "
             "To animate another library's optimizer, run it yourself and use gdanim.Recorder."
-        ) from None
+        )
     return FromFunction(choice)
+
+
+def _can_call(function: Any, *arguments: object, **keywords: object) -> bool:
+    try:
+        inspect.signature(function).bind(*arguments, **keywords)
+    except (TypeError, ValueError):
+        return False
+    return True

@@ -15,6 +15,7 @@ class GradientDescent(Optimizer):
 
     direction = in_symbols("∇{J}")
     is_proportional = True
+    is_plain = True
 
     def step(self, theta: Floats, gradient: Floats, lr: float, state: None, objective: Objective) -> Step:
         return Step(theta - lr * gradient, lr)

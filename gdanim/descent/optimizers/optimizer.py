@@ -35,6 +35,7 @@ class Optimizer(ABC):
 
     direction: ClassVar[Message] = in_symbols("d")  # as the update panel writes it
     is_proportional: ClassVar[bool] = False  # whether twice the gradients would give twice the steps
+    is_plain: ClassVar[bool] = False  # whether each step is just the rate times the gradient
 
     @abstractmethod
     def step(self, theta: Floats, gradient: Floats, lr: float, state: Any, objective: Objective) -> Step:
