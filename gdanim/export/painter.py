@@ -57,6 +57,7 @@ class Painter:
         self._rgba = np.asarray(self._renderer.buffer_rgba())
         self._background = np.empty_like(self._rgba)
         self._looks: dict[object, object] = {}  # of the regions in the background, by their boxes
+        self._page_look: object = None
         self.size = (self._rgba.shape[1], self._rgba.shape[0])
         self.paper = int(pack_codes([scene.theme.paper])[0])
 
@@ -73,17 +74,18 @@ class Painter:
     def _refresh_background(self) -> None:
         regions = self._scene.regions
         looks: dict[object, object] = {region.box: region.look for region in regions}
-        if looks == self._looks:
+        page_look = self._scene.page_look
+        if looks == self._looks and page_look == self._page_look:
             return
         with self._scene.only_still():
-            if looks.keys() == self._looks.keys():
+            if looks.keys() == self._looks.keys() and not (page_look or self._page_look):
                 for region in regions:
                     if looks[region.box] != self._looks[region.box]:
                         self._redraw(region)
             else:
                 self._scene.figure.canvas.draw()
                 np.copyto(self._background, self._rgba)
-        self._looks = looks
+        self._looks, self._page_look = looks, page_look
 
     def _redraw(self, region: "Region") -> None:
         area = region.pixels(self._scene.figure.dpi, self.size[1])

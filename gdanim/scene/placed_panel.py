@@ -11,15 +11,17 @@ from matplotlib.text import Text
 
 from gdanim.errors import InputError
 from gdanim.scene.assignments import Assignment
+from gdanim.scene.drawn import drawn_on
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.panel_header import HeaderContent, PanelHeader
 from gdanim.scene.layout.text import Box
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import BuiltinPanel
-from gdanim.scene.regions import Region, fingerprints
+from gdanim.scene.regions import Region, fingerprints, style_of_patch
 from gdanim.scene.stage import Stage
-from gdanim.scene.user_drawing import drawn_on
 from gdanim.story.frame import Frame, View
+
+UNMOVED = ("outward", 0.0)  # a spine's position
 
 
 class PlacedPanel(ABC):
@@ -146,14 +148,22 @@ class PlacedPanel(ABC):
         axes = self.axes
         ticks = [_style_of(axis) for axis in (axes.xaxis, axes.yaxis)]
         spines = [
-            (each.get_visible(), each.get_edgecolor(), each.get_linewidth()) for each in axes.spines.values()
+            (style_of_patch(each), each.get_position(), each.get_bounds()) for each in axes.spines.values()
         ]
-        return self._edits, len(still), ticks, spines, axes.get_facecolor(), axes.get_visible()
+        return self._edits, len(still), ticks, spines, style_of_patch(axes.patch), axes.get_visible()
+
+    @property
+    def may_stray(self) -> bool:
+        """Whether a user's code has moved a spine, which with its ticks may then lie outside the cell."""
+        return self.is_open and any(each.get_position() != UNMOVED for each in self.axes.spines.values())
 
 
 def _style_of(axis: Axis) -> object:
     texts = [axis.label, *(tick.label1 for tick in axis.majorTicks)]
-    fonts = {(repr(text.get_color()), text.get_fontsize(), text.get_fontweight()) for text in texts}
+    fonts = {
+        (repr(text.get_color()), hash(text.get_fontproperties()), text.get_rotation(), text.get_visible())
+        for text in texts
+    }
     return axis.get_visible(), repr(axis.get_tick_params()), axis.get_label_position(), fonts
 
 

@@ -13,6 +13,8 @@ from matplotlib.transforms import Bbox
 
 from gdanim.errors import InputError
 from gdanim.scene.assignments import PanelSource
+from gdanim.scene.drawn import data_limits, inside
+from gdanim.scene.kept import Kept
 from gdanim.scene.layout.axes_state import read_state, write_state
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.panel_header import HeaderContent
@@ -20,7 +22,7 @@ from gdanim.scene.layout.text import Box
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.placed_panel import PlacedPanel
 from gdanim.scene.theme import for_users_code
-from gdanim.scene.user_drawing import Kept, UserDrawing
+from gdanim.scene.user_drawing import UserDrawing
 from gdanim.story.frame import Frame
 
 TRIAL_FRAMES = 12  # limits that the panel leaves open are made to hold this many frames, spread over the clip
@@ -72,9 +74,11 @@ class PlacedUserPanel(PlacedPanel):
                 axes.grid(False)
         self.users_artists = [artist for artist in added if artist is not axes]
         others = [artist for artist in self.users_artists if isinstance(artist, Axes)]
-        by_name = {str(place): each for place, each in enumerate([axes, *others])}
+        insets = [artist for artist in inside([axes, *others]) if isinstance(artist, Axes)]
+        all_axes = [axes, *others, *insets]
+        by_name = {str(place): each for place, each in enumerate(all_axes)}
         self._drawing = UserDrawing(stage, panel.update, by_name, colours, Kept())
-        self._settle_limits([axes, *others])
+        self._settle_limits(all_axes)
         self._fit_chart([other for other in others if axes.get_shared_x_axes().joined(axes, other)])
         self.lay_out_header().draw(self.region.box)  # `build` may have set the title
         return []
@@ -87,7 +91,7 @@ class PlacedUserPanel(PlacedPanel):
         for index in timeline.evenly_picked(TRIAL_FRAMES):
             self._drawing(timeline[index])
             for axes, state, boxes in zip(all_axes, as_built, reached, strict=True):
-                boxes.append(_data_limits(axes))
+                boxes.append(data_limits(axes))
                 write_state(axes, {name: value for name, value in state.items() if not name.endswith("lim")})
         self._drawing.erase()
         for axes, state, boxes in zip(all_axes, as_built, reached, strict=True):
@@ -116,10 +120,3 @@ class PlacedUserPanel(PlacedPanel):
 
     def view_changed(self, frame: Frame) -> None:
         """Its artists are drawn anew for every frame in any case."""
-
-
-def _data_limits(axes: Axes) -> Bbox:
-    axes.relim()
-    for collection in axes.collections:  # which `relim` may pass over
-        axes.update_datalim(collection.get_datalim(axes.transData).get_points())
-    return axes.dataLim.frozen()

@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.text import Text
 
 from gdanim.scene.layout.text import Box
@@ -38,6 +39,11 @@ class Region:
 def fingerprints(artists: Iterable[Artist]) -> tuple[object, ...]:
     """Equal for two sets of gdanim's own still artists if they draw the same."""
     return tuple(map(_fingerprint, artists))
+
+
+def style_of_patch(patch: Patch) -> object:
+    line = patch.get_edgecolor(), patch.get_linewidth(), repr(patch.get_linestyle()), patch.get_capstyle()
+    return patch.get_visible(), patch.get_facecolor(), patch.get_hatch(), line
 
 
 def _fingerprint(artist: Artist) -> object:

@@ -15,18 +15,20 @@ from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning
 from gdanim.scene import descriptions
 from gdanim.scene.assignments import Assignment, assign_runs, free_name
+from gdanim.scene.drawn import drawn_on_figure
 from gdanim.scene.fonts import families_for
+from gdanim.scene.kept import Kept
 from gdanim.scene.layout import grid
 from gdanim.scene.layout.text import Box
 from gdanim.scene.layout.title_bar import draw_run_legend, draw_title_bar, is_wide
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.placed_panel import PlacedBuiltin, PlacedPanel
 from gdanim.scene.placed_user_panel import PlacedUserPanel, own_copy
-from gdanim.scene.regions import Region, fingerprints
+from gdanim.scene.regions import Region, fingerprints, style_of_patch
 from gdanim.scene.run_styles import style_runs
 from gdanim.scene.stage import Stage
 from gdanim.scene.theme import styled, theme_named
-from gdanim.scene.user_drawing import AxesByName, Hook, Kept, UserDrawing, drawn_on_figure
+from gdanim.scene.user_drawing import AxesByName, Hook, UserDrawing
 from gdanim.settings import PictureSettings
 from gdanim.story.frame import Frame
 from gdanim.story.timeline import timeline_for
@@ -70,6 +72,7 @@ class Scene:
                 self._lay_out(new_stage(zoom, new_figure))
             self.figure = self._stage.figure
             self.styled = self.figure.styled
+            self._plain_page = style_of_patch(self.figure.patch)
             self._build()
 
     def set_runs(self, runs: Sequence[Record]) -> None:
@@ -79,7 +82,8 @@ class Scene:
         """
         self._read(runs)
         with self.styled(), np.errstate(all="ignore"):
-            self._stage.clear()
+            with Kept.of(self._draw).through_clearing(self.figure):
+                self._stage.clear()
             self._lay_out(self._stage)
             self._build()
 
@@ -87,6 +91,15 @@ class Scene:
     def moments(self) -> Floats:
         """Each frame's iteration."""
         return self.timeline.moments
+
+    @property
+    def page_look(self) -> object:
+        """None, unless a user's code has changed the page so that regions cannot be redrawn one at a time."""
+        panels = [placed for placed in self._placed.values() if placed.is_open]
+        if not panels:
+            return None
+        page = style_of_patch(self.figure.patch)
+        return page if page != self._plain_page or any(placed.may_stray for placed in panels) else None
 
     def update(self, moment: Frame | float) -> None:
         """Show a frame, or an iteration."""

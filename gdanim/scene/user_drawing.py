@@ -6,15 +6,15 @@ twice for one frame tells them apart: whatever it does again is fresh, and lasts
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import RendererBase
-from matplotlib.figure import Figure
+from matplotlib.colorizer import ColorizingArtist
 
 from gdanim.errors import InputError, did_you_mean
+from gdanim.scene.drawn import data_limits, drawn_on_figure, inside
+from gdanim.scene.kept import Kept
 from gdanim.scene.layout.axes_state import AxesState, read_state, write_state
 from gdanim.scene.stage import Stage
 from gdanim.scene.theme import for_users_code
@@ -29,40 +29,10 @@ class AxesByName(dict[str, Axes]):
         raise InputError(f"There is no panel {name!r} here, only {names}.{did_you_mean(str(name), self)}")
 
 
-def drawn_on(axes: Axes) -> list[Artist]:
-    """What plotting has added, as opposed to the spines, ticks and titles."""
-    groups = (axes.lines, axes.patches, axes.collections, axes.texts, axes.images, axes.artists, axes.tables)
-    legend = axes.get_legend()
-    return [
-        *(artist for group in groups for artist in group),
-        *axes.child_axes,
-        *([legend] if legend else []),
-    ]
-
-
-def drawn_on_figure(figure: Figure) -> list[Artist]:
-    return [artist for artist in figure.get_children() if artist is not figure.patch]
-
-
-@dataclass
-class Kept:
-    """What the code did only once, by panel name."""
-
-    artists: list[tuple[str, Artist]] = field(default_factory=list)
-    states: dict[str, AxesState] = field(default_factory=dict)
-
-    @staticmethod
-    def of(hook: Hook) -> "Kept":
-        """A hook outlives a scene and goes on updating what it made there, so this is stored on the hook."""
-        owner = getattr(hook, "__self__", hook)
-        attributes = getattr(owner, "__dict__", None)
-        return attributes.setdefault("_gdanim_kept", Kept()) if isinstance(attributes, dict) else Kept()
-
-
 class _Effects(NamedTuple):
     """What one call did."""
 
-    artists: list[Artist]
+    artists: list[Artist]  # new axes stand for all that is on them
     changes: dict[tuple[str, str], Any]  # by panel name and setting
 
     @property
@@ -97,22 +67,33 @@ class UserDrawing:
                 effects = self._sort_out(effects, frame, before)
         if self._is_first_call:
             self._is_first_call = False
-            self._borrow_from_earlier_scenes()
+            self._kept.lend(self._stage.figure, self._axes)
         self._remember(effects)
+        self._kept.marks = [artist for artist in inside(self._kept.artists) if artist in self._shown]
+        for axes in self._own_axes():
+            if any(mark.axes is axes for mark in self._kept.marks):  # forget how far erased marks reached
+                data_limits(axes)
+                axes.autoscale_view()
 
     def erase(self) -> None:
         """Take away what was drawn for the last frame alone."""
-        self._remove(self._shown)
+        self._remove([*self._shown, *self._kept.marks])
         self._shown = []
 
     def _everything(self) -> list[Artist]:
-        on_axes = (artist for axes in self._axes.values() for artist in drawn_on(axes))
-        return [*on_axes, *drawn_on_figure(self._stage.figure)]
+        outermost = [*drawn_on_figure(self._stage.figure), *self._kept.artists]
+        return list(dict.fromkeys([*outermost, *inside(outermost)]))
+
+    def _own_axes(self) -> list[Axes]:
+        """The insets and second y axes that the code has made once."""
+        kept = self._kept.artists
+        return [artist for artist in (*kept, *inside(kept)) if isinstance(artist, Axes)]
 
     def _call(self, frame: Frame, before: Mapping[str, AxesState]) -> _Effects:
         states = {name: state | self._kept.states.get(name, {}) for name, state in before.items()}
         for name, axes in self._axes.items():
             write_state(axes, states[name])
+        for axes in (*self._axes.values(), *self._own_axes()):
             axes.set_prop_cycle(color=self._colours)  # or a fresh line would change colour every frame
         earlier = set(self._everything())
         self._draw(frame)
@@ -122,24 +103,29 @@ class UserDrawing:
             for setting, value in read_state(axes).items()
             if value != states[name][setting]
         }
-        return _Effects([artist for artist in self._everything() if artist not in earlier], changes)
+        new = [artist for artist in self._everything() if artist not in earlier]
+        on_new_axes = set(inside(new))
+        return _Effects([artist for artist in new if artist not in on_new_axes], changes)
 
     def _sort_out(self, first: _Effects, frame: Frame, before: Mapping[str, AxesState]) -> _Effects:
         """Keep what a second call does not do again. Then draw the frame cleanly."""
+        made = [*first.artists, *inside(first.artists)]
         again = self._call(frame, before)
+        if any(artist.get_label() == "<colorbar>" for artist in again.artists):  # it takes its panel's room
+            raise InputError(
+                "A colour bar that is made in every frame needs a place of its own. Pass "
+                "cax=axes.inset_axes([0.8, 0.1, 0.03, 0.8]) to colorbar, or make it once, in a panel's build."
+            )
         self._fresh_patterns.add(again.pattern)
         present = set(self._everything())
-        once = [artist for artist in first.artists if artist in present]
+        once = [artist for artist in made if artist in present]
         repeated = []
         for artist in again.artists:
             if twin := _twin_of(artist, once):
                 once.remove(twin)
                 repeated.append(twin)
         self._remove([*repeated, *again.artists])
-        made = [(name, artist) for name, axes in self._axes.items() for artist in once if artist.axes is axes]
-        if made and self._is_first_call:  # the code has started over, in a new scene
-            self._kept.artists.clear()
-        self._kept.artists += made
+        self._kept.add(once, self._stage.figure, self._axes, self._is_first_call)
         for name, setting in first.changes.keys() - again.changes.keys():
             self._kept.states.setdefault(name, {})[setting] = first.changes[name, setting]
         return self._call(frame, before)
@@ -154,6 +140,7 @@ class UserDrawing:
         for artist, parent in self._parents.items():
             if parent and (artist.stale or artist in self._updated_later):
                 self._updated_later.add(artist)
+                _follow_colour_scale(artist, True)
                 self._shown.append(parent.add_artist(artist))
         self._latest[pattern] = effects.artists
         self._parents |= {
@@ -164,20 +151,26 @@ class UserDrawing:
         if not artists:
             return
         present = set(self._everything())
-        for artist in artists:
+        # A colour bar must go before what it explains.
+        for artist in sorted(dict.fromkeys(artists), key=lambda each: not isinstance(each, Axes)):
             if artist in present:
+                _follow_colour_scale(artist, artist in self._updated_later)
                 type(artist).remove(artist)
                 vars(artist)["remove"] = lambda: None  # code that tidies up after itself finds it done
             artist.stale = False
-        for axes in self._axes.values():  # bars and error bars would linger in legends
+        for axes in (*self._axes.values(), *self._own_axes()):  # bars and error bars would linger in legends
             axes.containers[:] = [
                 group for group in axes.containers if any(part.axes for part in group.get_children())
             ]
 
-    def _borrow_from_earlier_scenes(self) -> None:
-        for name, artist in self._kept.artists:
-            if name in self._axes and artist.axes is not self._axes[name]:
-                self._axes[name].add_artist(_Borrowed(artist))
+
+def _follow_colour_scale(artist: Artist, follows: bool) -> None:
+    """A shared `Normalize` makes its erased artists stale, as if the code had updated them."""
+    if isinstance(artist, ColorizingArtist):
+        callbacks = artist.colorizer.callbacks
+        connection = callbacks.connect("changed", artist.changed)  # the present one, if there is one
+        if not follows:
+            callbacks.disconnect(connection)
 
 
 def _kind(artist: Artist) -> object:
@@ -191,35 +184,3 @@ def _twin_of(artist: Artist, candidates: Sequence[Artist]) -> Artist | None:
         return next(iter(alike), None)
     place = artist.get_window_extent().bounds
     return next((other for other in alike if other.get_window_extent().bounds == place), alike[0])
-
-
-class _Borrowed(Artist):
-    """Draws an artist that belongs to another figure, whose axes take the shape of ours meanwhile."""
-
-    def __init__(self, artist: Artist) -> None:
-        super().__init__()
-        self._artist = artist
-        self.set_zorder(artist.get_zorder())
-
-    def draw(self, renderer: RendererBase) -> None:
-        theirs = self._artist.axes
-        if not self.get_visible() or theirs is None:
-            return
-        own_shape = _shape_of(theirs)
-        try:
-            _reshape(theirs, *_shape_of(self.axes))
-            self._artist.draw(renderer)
-        finally:
-            _reshape(theirs, *own_shape)
-
-
-def _shape_of(axes: Any) -> tuple[Any, ...]:
-    state = read_state(axes)
-    view = {name: state[name] for name in ("xscale", "yscale", "xlim", "ylim")}
-    return axes.figure.dpi, axes.figure.get_size_inches(), axes.get_position(), view
-
-
-def _reshape(axes: Any, dpi: float, inches: Any, position: Any, view: AxesState) -> None:
-    axes.figure.set(dpi=dpi, size_inches=inches)
-    axes.set_position(position)
-    write_state(axes, view)

@@ -11,7 +11,7 @@ from gdanim.arrays import Floats
 from gdanim.scene.layout.axes_state import read_state, write_state
 from gdanim.scene.layout.margins import TICK_GAP, TICK_SIZE, Margins, measure
 from gdanim.scene.layout.text import DESCENT, Box, TextBlock
-from gdanim.scene.layout.ticks import Axis
+from gdanim.scene.layout.ticks import Axis, padded_on_log
 from gdanim.scene.stage import Stage
 
 MOST_STRETCH = 3.5  # how far a range may be widened for the sake of equal scales
@@ -133,10 +133,9 @@ def _described(axes: Axes, name: Literal["x", "y"], ours: Axis | None) -> Axis:
     drawn = axes.xaxis if name == "x" else axes.yaxis
     low, high = sorted(map(float, axes.get_xlim() if name == "x" else axes.get_ylim()))
     scale = drawn.get_scale()
-    if scale == "log" and low <= 0:  # the limits are left over from a linear scale
-        high = high if high > 0 else 1.0
-        low = high / LOG_RANGE
-        axes.set(**{f"{name}lim": (low, high)})
+    if scale == "log" and (limits := _on_log_scale(low, high, ours)) != (low, high):
+        low, high = limits
+        axes.set(**{f"{name}lim": (high, low) if drawn.get_inverted() else limits})
     if ours is None or scale != _SCALES.get(ours.kind, "linear"):
         ours = Axis(low, high, kind="log" if scale == "log" else "number")
     slant = drawn.majorTicks[0].label1.get_rotation() if name == "x" else 0.0
@@ -154,8 +153,23 @@ def _described(axes: Axes, name: Literal["x", "y"], ours: Axis | None) -> Axis:
     values = [float(value) for value in locator()]
     if type(formatter) in _USUAL_FORMATTERS:  # these rely on an offset or on mathtext
         return replace(axis, named=tuple((value, f"{value:.10g}".replace("-", "−")) for value in values))
-    named = tuple(zip(values, formatter.format_ticks(values), strict=True))
+    named = tuple(zip(values, map(str, formatter.format_ticks(values)), strict=True))
     return replace(axis, named=named, label=f"{axis.label} {formatter.get_offset()}".strip())
+
+
+def _on_log_scale(low: float, high: float, ours: Axis | None) -> tuple[float, float]:
+    """Replace the limits that are left over from a linear scale, and keep those that a user's code chose."""
+    if ours and ours.log_limits:
+        start = ours.log_limits[0] if low <= 0 or low == ours.low else low
+        end = ours.log_limits[1] if high == ours.high else high
+        if start < end:
+            return start, end
+    if low > 0:
+        return low, high
+    high = high if high > 0 else 1.0
+    lowest = 1.0 if ours and ours.kind == "count" and high > 1 else high / LOG_RANGE
+    start, end = padded_on_log(lowest, high)
+    return start, high if ours and high != ours.high else end
 
 
 def _with_equal_scales(x: Axis, y: Axis, plot: Box) -> tuple[Axis, Axis]:

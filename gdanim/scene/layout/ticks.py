@@ -1,7 +1,7 @@
 """Where an axis has ticks, and what they say."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -25,6 +25,8 @@ class Axis:
     origin: float = 0.0  # what the ticks count from
     slant: float = 0.0  # of the tick labels, in degrees
     is_reversed: bool = False
+    # The limits to take if a user's code makes the axis logarithmic.
+    log_limits: tuple[float, float] | None = field(default=None, compare=False)
 
     def with_origin(self) -> "Axis":
         """Numbers that share many leading digits are counted from a round one, which the label names."""
@@ -45,6 +47,11 @@ class Axis:
 def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:
     span = high - low if high - low > 1e-13 * abs(high) else abs(high) or 1.0
     return float(low - share * span), float(high + share * span)
+
+
+def padded_on_log(low: float, high: float) -> tuple[float, float]:
+    start, end = padded(math.log10(low), math.log10(high))
+    return 10**start, 10**end
 
 
 def ticks_for(axis: Axis, most: int) -> Ticks:

@@ -120,17 +120,17 @@ class CostPanel(BuiltinPanel):
             raise InputError("--log-cost needs a cost above zero, and this one is not. Leave it out.")
         label = self._axis_label(logarithmic)
         headroom = len(runs) < len(self.peers)  # so that a diverging run is seen to leave
-        if logarithmic:
-            start = max(finite(run.cost)[0] for run in runs)
-            low = max(float(costs[costs > 0].min()), start * 10.0**-MOST_DECADES_DOWN)
-            ends = padded(np.log10(low), np.log10(high) + headroom)
-            return Axis(10 ** ends[0], 10 ** ends[1], label, "log")
+        log_limits = _log_limits(runs, costs[costs > 0], headroom) if high > 0 else None
+        if logarithmic and log_limits:
+            return Axis(*log_limits, label, "log")
         # A wild early fit's validation cost would flatten everything that follows.
         tame = [np.nanmax(_in_view(run, run.cost)) for run in runs]
         tame += [np.nanmin(run.validation_cost) for run in runs if run.validation_cost is not None]
         high = min(high, 2 * max(tame) - low)
         low = 0 if 0 < low < NEAR_ZERO * high else low
-        return Axis(*padded(low, high + HEADROOM * headroom * (high - low), 0.04), label)
+        return Axis(
+            *padded(low, high + HEADROOM * headroom * (high - low), 0.04), label, log_limits=log_limits
+        )
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         drawn = self.set_axes(iteration_axis(self.peers, self.stage.words), self._cost_axis())
@@ -169,6 +169,13 @@ class CostPanel(BuiltinPanel):
             trace.update(moment, np.array([now, height]))
         for best, star in self._stars:
             star.set_visible(moment >= best)
+
+
+def _log_limits(runs: Sequence[Record], positive: Floats, headroom: bool) -> tuple[float, float]:
+    start = max((cost for run in runs for cost in finite(run.cost)[:1]), default=0.0)
+    low = max(float(positive.min()), start * 10.0**-MOST_DECADES_DOWN)
+    ends = 10 ** np.array(padded(np.log10(low), np.log10(positive.max()) + headroom))
+    return float(ends[0]), float(ends[1])
 
 
 def _joined(first: LiveText, joint: str, second: LiveText) -> LiveText:
