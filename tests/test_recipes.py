@@ -45,7 +45,7 @@ def test_only_what_changed_is_rebuilt(course, monkeypatch):
     assert statuses(recipe(course, first, second + "\nlr = 0.2")) == ["unchanged", "built"]
     (course / "figures/a.gif").unlink()
     assert statuses(path) == ["built", "unchanged"]
-    monkeypatch.setattr(gdanim, "__version__", "99")
+    monkeypatch.setattr("gdanim.jobs.ledger.__version__", "99")
     assert statuses(path) == statuses(path, force=True) == ["built", "built"]
 
 

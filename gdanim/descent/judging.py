@@ -6,6 +6,7 @@ from gdanim.descent.divergence import ends_below_zero, run_diverges
 from gdanim.descent.ground import Ground, ground_at
 from gdanim.descent.loop import Course, take_steps
 from gdanim.descent.optimizers.optimizer import Step
+from gdanim.descent.optimizers.orthants import with_l1_slope
 from gdanim.descent.plan import NEAR, Plan
 from gdanim.descent.stopping import radius_for
 from gdanim.descent.verdict import Verdict
@@ -35,7 +36,7 @@ def verdict_on(plan: Plan, course: Course) -> Verdict:
 def _with_no_step_left(plan: Plan, course: Course) -> Verdict:
     """Many a rule divides 0 by 0 once it has arrived, and that is no fault."""
     if _has_converged(plan, course):
-        return Verdict("converged", "optimum")
+        return Verdict("converged", course.reason)
     done = len(course.lengths)
     failed = _next_step(plan, course, plan.rate_at(done))
     if isinstance(failed.state, Exception):
@@ -45,9 +46,11 @@ def _with_no_step_left(plan: Plan, course: Course) -> Verdict:
 
 def sets_off_uphill(plan: Plan, course: Course) -> bool:
     """Whether a user's own rule starts up the slope, which no lower rate would mend."""
-    if not plan.is_users_rule or plan.batches or plan.objective.l1 is not None or len(course.theta) < 2:
+    if not plan.is_users_rule or len(course.theta) < 2:
         return False
-    return bool((course.theta[1] - plan.start) @ plan.objective.gradient(plan.start) > 0)
+    (rows,) = plan.rows_for(range(1))
+    slope = with_l1_slope(plan.start, plan.objective.gradient(plan.start, rows), plan.objective.l1)
+    return bool((course.theta[1] - plan.start) @ slope > 0)
 
 
 def _divergence(plan: Plan, course: Course) -> Verdict:

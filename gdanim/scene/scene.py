@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.inset import InsetIndicator
 
 from gdanim.arrays import Floats
 from gdanim.descent.race import is_swarm
@@ -115,11 +116,16 @@ class Scene:
     def only_still(self) -> Iterator[None]:
         """Hide what moves, so that the background can be drawn."""
         shown = [artist for artist in self.moving if artist.get_visible()]
+        indicators = [artist for artist in shown if isinstance(artist, InsetIndicator)]
         try:
             for artist in shown:
                 artist.set_visible(False)
+            for indicator in indicators:  # matplotlib draws these even when they are hidden
+                vars(indicator)["draw"] = lambda renderer: None
             yield
         finally:
+            for indicator in indicators:
+                vars(indicator).pop("draw", None)
             for artist in shown:
                 artist.set_visible(True)
 

@@ -149,7 +149,7 @@ def test_a_rule_that_divides_0_by_0_on_arriving_has_converged():
         gdanim.fit(X, Y, optimizer=barzilai_borwein, steps=200),
         gdanim.landscape("ravine", optimizer=barzilai_borwein, steps=200),
     ):
-        assert run.steps < 200 and (run.status, run.reason, run.notes) == ("converged", "optimum", [])
+        assert run.steps < 200 and (run.status, run.reason, run.notes) == ("converged", "no-step", [])
 
 
 def test_a_rule_that_gives_nan_on_the_way_is_blamed_and_not_the_rate():
@@ -165,9 +165,9 @@ def test_a_rule_that_gives_nan_on_the_way_is_blamed_and_not_the_rate():
 
 
 @pytest.mark.parametrize("data", [(X, Y), class_data()])
-@pytest.mark.parametrize("steps", [None, 30])
-def test_a_wrong_sign_is_blamed_and_not_the_rate(data, steps):
-    run = gdanim.fit(*data, optimizer=lambda theta, g, lr, state: (theta + lr * g, state), steps=steps)
+@pytest.mark.parametrize("options", [{}, {"steps": 30}, {"steps": 30, "l1": 0.01, "batch_size": 16}])
+def test_a_wrong_sign_is_blamed_and_not_the_rate(data, options):
+    run = gdanim.fit(*data, optimizer=lambda theta, g, lr, state: (theta + lr * g, state), **options)
     assert "goes uphill" in run.notes[0] and "too large" not in run.notes[0]
 
 
@@ -187,11 +187,14 @@ def test_an_error_is_raised_only_by_a_step_that_is_needed():
         gdanim.landscape("x + y^2", (1, 1), steps=1, **options)
 
 
-def test_a_function_minimises_the_same_l1_cost_as_the_built_in():
-    options = {"lr": 0.05, "l1": 0.02, "steps": 600}
-    ours, theirs = gdanim.race(X, Y, optimizer=["momentum", heavy_ball_in_place], **options)
-    np.testing.assert_allclose(theirs.coefficients, ours.coefficients, rtol=1e-3)
-    assert not np.allclose(ours.coefficients, gdanim.fit(X, Y).coefficients, rtol=1e-2)
+@pytest.mark.parametrize("l1", [0.02, 0.5, 2])
+@pytest.mark.parametrize(("optimizer", "lr"), [(heavy_ball_in_place, 0.05), (Newton, 0.5)])
+def test_any_rule_reaches_the_lassos_optimum_with_its_exact_zeros(optimizer, lr, l1):
+    lasso = pytest.importorskip("sklearn.linear_model").Lasso(l1, tol=1e-12)
+    lasso.fit((X - X.mean(axis=0)) / X.std(axis=0, ddof=1), (Y - Y.mean()) / Y.std(ddof=1))
+    run = gdanim.fit(X, Y, optimizer=optimizer, lr=lr, l1=l1)
+    assert run.converged
+    np.testing.assert_allclose(run.theta[-1, 1:], lasso.coef_, rtol=1e-3)
 
 
 def test_only_plain_descent_reports_a_stable_limit():

@@ -155,3 +155,13 @@ def test_a_hooks_log_scale_frames_the_costs_and_keeps_a_limit_that_it_chose():
     assert 0.03 < shares.min() < 0.1 and 0.9 < shares.max() < 0.97
     chosen = scene_of(lambda axes, frame: (axes["cost"].set_ylim(top=7), axes["cost"].set_yscale("log")))
     assert chosen.figure.axes[0].get_ylim() == (low, 7)
+
+
+def test_the_box_that_an_inset_shows_leaves_no_ghost():
+    def hook(axes, frame):
+        inset = axes["cost"].inset_axes(CORNER, xlim=(0, frame.step + 1), ylim=(0.1, 0.3))
+        axes["cost"].indicate_inset_zoom(inset)
+
+    painter = Painter(scene_of(hook))
+    painter.paint(10)
+    assert_same(painter.paint(2), Painter(scene_of(hook)).paint(2))

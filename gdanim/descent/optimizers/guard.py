@@ -9,6 +9,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, flattened
 from gdanim.descent.optimizers.optimizer import Optimizer, Step
+from gdanim.descent.optimizers.orthants import stopped_at_zero, with_l1_slope
 from gdanim.errors import InputError
 from gdanim.models.objective import Objective
 
@@ -20,16 +21,16 @@ def guarded_step(
     nowhere = np.full_like(theta, np.nan)
     if not (np.isfinite(theta).all() and np.isfinite(gradient).all()):
         return Step(nowhere, lr)
-    # How hard L1 should pull after a step depends on the rule, so its slope goes into the gradient instead.
-    l1_slope = 0.0 if objective.l1 is None else objective.l1 * np.sign(theta)
+    slope = with_l1_slope(theta, gradient, objective.l1)
     try:
         # Copies, so that a rule that works in place changes no earlier step, and a run can be resumed.
-        step = optimizer.step(theta.copy(), gradient + l1_slope, lr, deepcopy(state), objective)
+        step = optimizer.step(theta.copy(), slope.copy(), lr, deepcopy(state), objective)
     except (ArithmeticError, np.linalg.LinAlgError) as error:
         return Step(nowhere, lr, error)
     if not isinstance(step, Step):
         raise InputError(f"An Optimizer's step must return gdanim.Step(theta, length), not {step!r:.80}.")
-    return replace(step, theta=_like(theta, step.theta), gain=0.0)
+    new_theta = stopped_at_zero(_like(theta, step.theta), theta, slope, objective.l1)
+    return replace(step, theta=new_theta, gain=0.0)  # L1 has had its say, so the loop must not pull again
 
 
 def _like(theta: Floats, returned: object) -> Floats:
