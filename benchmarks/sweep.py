@@ -28,7 +28,7 @@ def _cases(data: str, picture: dict, history: str) -> dict[str, dict]:
         "polynomial, validated": base | {"degree": 6, "validation": 0.2},
         "logistic": base | {"x": ["a", "b"], "y": "passed"},
         "mini-batch": base | {"batch_size": 32, "epochs": 10},
-        **{name: base | {"optimizer": name} for name in OPTIMIZERS[1:]},
+        **{name: base | {"optimizer": name} for name in list(OPTIMIZERS)[1:]},
         **{f"{name} panel": base | {"panels": name} for name in PANELS},
         **{f"out{suffix}": base | {"output": "out" + suffix} for suffix in suffixes},
         "landscape": shown | {"landscape": "himmelblau"},
