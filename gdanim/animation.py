@@ -1,6 +1,5 @@
 """Records and picture options, ready to be saved or shown."""
 
-import inspect
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,7 +13,8 @@ from gdanim.errors import InputError
 from gdanim.export.painter import Painter, without_alpha
 from gdanim.files import PathLike, Staging, printable_repr
 from gdanim.keywords import PictureOptions
-from gdanim.settings import MAX_RUNS, PICTURE_OPTIONS, PictureSettings
+from gdanim.registries import can_call
+from gdanim.settings import PICTURE_OPTIONS, PictureSettings
 from gdanim.signatures import spelled_out
 from gdanim.story.frame import Frame
 
@@ -40,18 +40,10 @@ def animate(
         raise InputError(
             "animate takes what gdanim.fit, gdanim.landscape or Recorder.history returns, or a list."
         )
-    if len(listed) > MAX_RUNS:
-        raise InputError(f"That is {len(listed):,} runs; the limit is {MAX_RUNS}.")
-    if draw is not None:
-        _check_hook(draw)
+    settings.check_run_count(len(listed))
+    if draw is not None and not can_call(draw, "axes", "frame"):
+        raise InputError("draw= takes a function of two arguments, such as def mark(axes, frame).")
     return Animation(listed, settings.canonical(options, PICTURE_OPTIONS), draw)
-
-
-def _check_hook(draw: Any) -> None:
-    try:
-        inspect.signature(draw).bind("axes", "frame")
-    except (TypeError, ValueError):
-        raise InputError("draw= takes a function of two arguments, such as def mark(axes, frame).") from None
 
 
 def _is_notebook() -> bool:

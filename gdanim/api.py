@@ -173,5 +173,4 @@ def _dataset(x: Any, y: Any, data: Any, read: ReadSettings, models: list[ModelSe
         if x is None or y is None:
             raise InputError("Give both x and y, or give data=.")
         return dataset_from_arrays(x, y, read, **choices)
-    columns = [] if x is None else list(x) if isinstance(x, Iterable) and not isinstance(x, str) else [x]
-    return load_dataset(data, columns, y, read, **choices)
+    return load_dataset(data, settings.as_list(x), y, read, **choices)

@@ -8,6 +8,12 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+def log_spaced(length: int, most: int) -> Indices:
+    """At most that many of `length` places, from the first to the last, and closest together at the start."""
+    return np.unique(np.geomspace(1, length, most).round().astype(np.intp) - 1)
 
 
 def as_array(value: Any) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """The built-in pieces, by name. Adding one is a file of its own and a line here."""
 
+import inspect
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import Any
@@ -35,6 +36,15 @@ class Registry(Mapping[str, Any]):
 def name_of(piece: object) -> str:
     """What to call a name, or a function, class or object of the user's."""
     return piece if isinstance(piece, str) else getattr(piece, "__name__", type(piece).__name__)
+
+
+def can_call(piece: Any, *arguments: object, **keywords: object) -> bool:
+    """Whether a user's function or class takes such arguments. It is not called."""
+    try:
+        inspect.signature(piece).bind(*arguments, **keywords)
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 OPTIMIZERS = Registry(

@@ -489,6 +489,17 @@ def build(group: type[Settings], options: Mapping[str, Any]) -> Settings:
     return group(**values)
 
 
+def as_list(value: Any) -> list[Any]:
+    """For a keyword that takes none, one or several."""
+    is_several = isinstance(value, Iterable) and not isinstance(value, str)
+    return list(value) if is_several else [] if value is None else [value]
+
+
+def check_run_count(count: int) -> None:
+    if count > MAX_RUNS:
+        raise InputError(f"That is {count:,} runs; the limit is {MAX_RUNS}.")
+
+
 def check_rivals(names: Collection[str]) -> None:
     for rivals in RIVALS:
         if len(given := [flag_of(name) for name in rivals if name in names]) > 1:

@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.data import limits
 from gdanim.data.dataset import Writing
 from gdanim.data.dates import Moment, first_year_of, fiscal_year, iso_date, moment, unevenness
 from gdanim.data.numerals import ALWAYS_MISSING, MISSING, Numeral, is_missing, numeral, proven_mark
-from gdanim.data.table import Cells, Codes, Conventions, Mask, Table, quoted
+from gdanim.data.table import Cells, Codes, Conventions, Table, quoted
 
 Kind = Literal["number", "date", "text"]
 SAMPLE = 200

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdanim.arrays import Floats
-from gdanim.data.table import Mask
+from gdanim.arrays import Floats, Mask
 
 _TYPICAL = re.compile(
     r"-?9{2,6}(\.9+)?|-9|-(6{3,4}|7{3,4}|8{3,4})|-999\.25|-3276[78]"

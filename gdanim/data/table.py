@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 
 Codes = NDArray[np.int32]
-Mask = NDArray[np.bool_]
 _NONE: Codes = np.empty(0, np.int32)
 SMALL = 30_000  # cells, which take a few hundredths of a second to read
 

@@ -8,7 +8,6 @@ from gdanim import settings
 from gdanim.errors import InputError
 from gdanim.registries import OPTIMIZERS
 from gdanim.settings import (
-    MAX_RUNS,
     OPTIMIZER_SETTINGS,
     RACE_SHORTHANDS,
     DescentSettings,
@@ -72,8 +71,7 @@ def split_race(
         if len(labels) != len(own):
             raise InputError(f"There are {len(labels)} --label for {counted(len(own) or 1, 'run')}.")
         own = [{"label": label} | each for label, each in zip(labels, own, strict=True)]
-    if len(own) > MAX_RUNS:
-        raise InputError(f"That is {len(own):,} runs; the limit is {MAX_RUNS}.")
+    settings.check_run_count(len(own))
     return shared, own
 
 

@@ -1,12 +1,12 @@
 """The rules that end a run."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.descent.plan import NEAR, Plan
 from gdanim.settings import DescentSettings
 
@@ -17,8 +17,6 @@ UNUSABLE_COST, UNUSABLE_THETA = 1e200, 1e140  # a step to these is not even reco
 FALLEN_OFF = 20  # times the starting cost, below zero, on a surface whose whole window is known
 SEPARATED_COST = 0.05  # low enough to show a boundary that has settled
 STALL_STEPS = 2_000
-
-Flags = NDArray[np.bool_]
 
 
 class Stretch(NamedTuple):
@@ -31,7 +29,7 @@ class Stretch(NamedTuple):
 
 class _Rule(NamedTuple):
     reason: str
-    is_met: Flags  # at each step of a stretch
+    is_met: Mask  # at each step of a stretch
     keeps_the_step: bool = True
 
 
@@ -112,7 +110,7 @@ class Stopper:
             return []
         return [_Rule("optimum", self._came_to_rest(stretch), keeps_the_step=False)]
 
-    def _fell_too_little(self, cost: Floats, tol: float) -> Flags:
+    def _fell_too_little(self, cost: Floats, tol: float) -> Mask:
         """With mini-batches, whole epochs' mean costs are compared, since one step's fall is noise."""
         epoch, earlier = self._plan.per_epoch, len(self._recent_costs)
         joined = np.concatenate([self._recent_costs, cost])
@@ -128,10 +126,13 @@ class Stopper:
                     fall[place] = before - after
         return (fall >= 0) & (fall < tol)
 
-    def _came_to_rest(self, stretch: Stretch) -> Flags:
-        plan = self._plan
+    @cached_property
+    def _first_slope(self) -> float:
+        return float(np.linalg.norm(self._objective.gradient(self._plan.start)))
+
+    def _came_to_rest(self, stretch: Stretch) -> Mask:
+        plan, first_slope = self._plan, self._first_slope
         slopes = np.linalg.norm(stretch.gradients, axis=1)
-        first_slope = float(np.linalg.norm(self._objective.gradient(plan.start)))
         strides = np.abs(np.diff(stretch.theta, axis=0, prepend=np.nan)).max(axis=1)
         is_flat = slopes <= ARRIVED * min(first_slope, 1)
         # Rounding can hold θ still on a slope that is only nearly flat.

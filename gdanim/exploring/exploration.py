@@ -3,7 +3,7 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
@@ -135,11 +135,6 @@ def _command(data: Any, found: Survey, read: ReadSettings, positive: str | None)
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def _listed(value: Any) -> list[Any]:
-    is_several = isinstance(value, Iterable) and not isinstance(value, str)
-    return list(value) if is_several else [] if value is None else [value]
-
-
 @spelled_out
 def explore(
     data: Any = None,
@@ -159,13 +154,13 @@ def explore(
     given = settings.canonical(options, settings.EXPLORE_OPTIONS)
     read, picture = settings.build(ReadSettings, given), settings.build(PictureSettings, given)
     positive = settings.build(ModelSettings, given).positive
-    paths, plot = _listed(output), _plot_named(plot)
+    paths, plot = settings.as_list(output), _plot_named(plot)
     claims = Claims()
     for path in paths:
         _format_of(path)
         claims.claim(path)
         check_writable(path)
-    found = survey(data, _listed(x), y, read, positive)
+    found = survey(data, settings.as_list(x), y, read, positive)
     exploration = Exploration(found, _command(data, found, read, positive), picture)
     if paths:
         exploration.save(*paths, plot=plot)

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.models import separation
 from gdanim.models.algebra import BLOCK_ROWS, chunks, null_space, reduce_rows
 from gdanim.models.losses.log_loss import LOG_LOSS, margins_of
@@ -22,8 +21,6 @@ DECIDED = 12.0  # the margin of a row that is no longer in doubt: a chance of er
 HALVINGS = 60
 EPSILON = float(np.finfo(float).eps)
 ROUNDINGS = 100  # that a mean over the rows may have gathered
-
-Mask = NDArray[np.bool_]
 
 
 class Optimum(NamedTuple):

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, Mask
 from gdanim.models.differences import central_differences, nudges_for
 from gdanim.words.catalogue import WORDS, Message
 from gdanim.words.labels import Facet
@@ -91,7 +90,7 @@ class Objective(ABC):
         """For each θ, its worst coefficient's relative distance from the optimum."""
         return np.full(len(thetas), np.inf)
 
-    def separates(self, thetas: Floats) -> NDArray[np.bool_]:
+    def separates(self, thetas: Floats) -> Mask:
         """For each θ, whether it puts every row in its own class."""
         return np.zeros(len(thetas), dtype=bool)
 

@@ -6,9 +6,8 @@ a direction and checks it on every row.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.models.algebra import column_lengths, null_space
 from gdanim.models.losses.log_loss import margins_of
 
@@ -29,7 +28,7 @@ def separates(design: Floats, y: Floats, direction: Floats) -> bool:
     return bool(seems_to and (sides(design, y, direction) > 0).all())
 
 
-def design_around(x: Floats, tied: NDArray[np.bool_], degree: int, intercept: bool) -> Floats:
+def design_around(x: Floats, tied: Mask, degree: int, intercept: bool) -> Floats:
     """The same model's terms, in units that suit the tied rows.
 
     Standardising by all rows will not do: beside one far point, rows that overlap would pass for ties.

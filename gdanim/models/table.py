@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, Mask
 from gdanim.errors import InputError
 from gdanim.models.algebra import BLOCK_ROWS, chunks
 from gdanim.models.coefficients import Coefficients, Equation
@@ -138,7 +137,7 @@ class TableObjective(Objective):
             return float(np.mean((scores > 0) == y))
         return float(1 - np.mean((scores - y) ** 2) / y.var())
 
-    def separates(self, thetas: Floats) -> NDArray[np.bool_]:
+    def separates(self, thetas: Floats) -> Mask:
         def least_margin(some: Floats) -> Floats:
             return np.asarray(margins_of(self.model.predict(some, self.inputs), self.training.y).min(axis=1))
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, log_spaced
 from gdanim.data.dataset import Dataset
 from gdanim.descent.probes import Scores
 from gdanim.descent.record import Record
@@ -24,7 +24,7 @@ SAME_LABELS = 0.999  # the share of probes; rounding may tip one that lies on th
 def checks_among(theta: Floats, rows: int) -> Indices:
     """The rows of `theta` at which to work the cost out: mostly early ones, where it changes fastest."""
     count = int(np.clip(MOST_OUTPUTS // rows, FEWEST_CHECKS, MOST_CHECKS))
-    return np.unique(np.geomspace(1, len(theta), count).round().astype(np.intp) - 1)
+    return log_spaced(len(theta), count)
 
 
 def candidates_for(

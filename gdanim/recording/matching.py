@@ -11,9 +11,8 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, Mask
 from gdanim.recording.batch_costs import is_about_right, misfit_on_average
 from gdanim.recording.losses import Loss, half_squared_error, log_loss_of_logits
 
@@ -77,7 +76,7 @@ class Candidate:
         """Of the mean loss: those of a mean over the rows, then those of a sum."""
         return (*self.mean_multiples, *(len(self.y) * each for each in self.mean_multiples))
 
-    def is_close(self, cost: Floats, loss: Floats) -> NDArray[np.bool_]:
+    def is_close(self, cost: Floats, loss: Floats) -> Mask:
         """Roots are compared, since rounding is in the errors that a loss squares."""
         floor = ROUNDING * np.abs(self.y).max()
         is_near = np.abs(np.sqrt(cost) - np.sqrt(loss)) <= TOLERANCE * np.sqrt(loss) + floor

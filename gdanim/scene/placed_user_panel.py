@@ -1,10 +1,7 @@
 """A user's own panel in its cell. It knows only matplotlib, so limits, margins and ticks are seen to here."""
 
 import copy
-import inspect
 import re
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -12,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
 from gdanim.errors import InputError
+from gdanim.registries import can_call
 from gdanim.scene.assignments import PanelSource
 from gdanim.scene.drawn import data_limits, inside
 from gdanim.scene.kept import Kept
@@ -36,22 +34,18 @@ def own_copy(source: PanelSource) -> Panel:
             f"{kind.__name__} draws nothing. Give it build(self, axes, runs) and update(self, frame)."
         )
     if isinstance(source, type):
-        _check_call(source, 0, f"{kind.__name__} takes arguments, so pass an instance of it in panels=.")
+        if not can_call(source):
+            raise InputError(f"{kind.__name__} takes arguments, so pass an instance of it in panels=.")
         panel = source()
     else:
         panel = copy.copy(source)
         filled = {name: value for name, value in vars(panel).items() if isinstance(value, list | dict | set)}
         vars(panel).update({name: copy.copy(value) for name, value in filled.items()})
-    _check_call(panel.build, 2, f"{kind.__name__}.build must be declared as build(self, axes, runs).")
-    _check_call(panel.update, 1, f"{kind.__name__}.update must be declared as update(self, frame).")
+    if not can_call(panel.build, "axes", "runs"):
+        raise InputError(f"{kind.__name__}.build must be declared as build(self, axes, runs).")
+    if not can_call(panel.update, "frame"):
+        raise InputError(f"{kind.__name__}.update must be declared as update(self, frame).")
     return panel
-
-
-def _check_call(function: Callable[..., Any], arguments: int, message: str) -> None:
-    try:
-        inspect.signature(function).bind(*[None] * arguments)
-    except TypeError:
-        raise InputError(message) from None
 
 
 class PlacedUserPanel(PlacedPanel):

@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
 from gdanim.scene.artists.readout import Glyphs, LiveText, Readout, SizedText
+from gdanim.scene.drawn import drawn_on
 from gdanim.scene.layout.text import Box, Typesetter
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import Theme, styled
@@ -100,7 +101,7 @@ class Stage:
     def axes(self, box: Box, reused_for: object = None) -> Axes:
         """Empty axes. Making them is slow, so those last made for the same purpose are used again."""
         if axes := self._spare_axes.get(reused_for):
-            for artist in (*axes.lines, *axes.patches, *axes.collections, *axes.texts, *axes.images):
+            for artist in drawn_on(axes):
                 artist.remove()
             axes.set_visible(True)
             self.figure.add_axes(axes)
@@ -156,7 +157,7 @@ class Stage:
         return self.line(axes, color=styled_run.colour, marker=styled_run.marker, linestyle="", **look)
 
     def fit_text(self, live_texts: Sequence[LiveText], size: float, width: float) -> SizedText:
-        """The first live_text that fits at a legible size; failing that, the last, as small as it takes."""
+        """The first text that fits at a legible size; failing that, the last, as small as it takes."""
         for live_text in live_texts:
             lines = live_text(0).split("\n")
             fitted = size

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, log_spaced
 from gdanim.descent.race import cost_is_logarithmic, steady
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
@@ -32,7 +32,7 @@ def moments_for(runs: Sequence[Record], settings: PictureSettings) -> Floats:
     elif settings.thin == "even" or last == 0:
         moments = progress * last
     else:
-        knots = np.unique(np.geomspace(1, last + 1, KNOTS).round().astype(np.intp) - 1)
+        knots = log_spaced(last + 1, KNOTS)
         moments = np.interp(progress, _progress_at(knots, runs, settings), knots)
     moments[-1] = last
     return _eased(_landed(moments))

@@ -1,7 +1,7 @@
 """Messages, and the one catalogue that puts them into words.
 
 The rest of gdanim says what it means as a key and some numbers. The sentences are in english/*.toml,
-where a key such as "verdict.domain" is the entry `domain` of the table [verdict].
+where a key such as "trouble.domain" is the entry `domain` of the table [trouble].
 """
 
 import tomllib

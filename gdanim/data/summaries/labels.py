@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gdanim.arrays import Mask
 from gdanim.data.columns import Column
 from gdanim.data.numerals import is_missing
 from gdanim.data.readers.layout import TEXT, kind_of
@@ -40,7 +41,7 @@ class Labels(NamedTuple):
     names: NDArray[np.int8]  # the place in NAMED of the statistic that it names
     keys: NDArray[np.int32]  # equal for equal labels
 
-    def at(self, rows: slice | NDArray[np.bool_]) -> "Labels":
+    def at(self, rows: slice | Mask) -> "Labels":
         return Labels(self.bits[rows], self.names[rows], self.keys[rows])
 
 

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.data.summaries.evidence import DOUBT, RARITY, SURE, Closing, Scales
 from gdanim.data.summaries.labels import NAMED, Labels
 from gdanim.data.summaries.statistics import MEAN, NEAR_SUM, ROUNDED_SUM, SUM, printed_unit, usual_unit
-from gdanim.data.table import Mask
 
 LONGEST_CLOSING = 13  # rows; one for each statistic
 SHORT = 2_000  # rows. Only a sum is looked for under a longer group, unless it ends the table

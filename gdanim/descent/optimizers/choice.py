@@ -7,7 +7,7 @@ from typing import Any
 from gdanim.descent.optimizers.from_function import FromFunction
 from gdanim.descent.optimizers.optimizer import Optimizer
 from gdanim.errors import InputError
-from gdanim.registries import OPTIMIZERS, name_of
+from gdanim.registries import OPTIMIZERS, can_call, name_of
 from gdanim.settings import OPTIMIZER_SETTINGS, DescentSettings
 
 STEP = "step(self, theta, gradient, lr, state, objective)"
@@ -31,24 +31,16 @@ def optimizer_for(settings: DescentSettings) -> Optimizer:
         values = {setting: value for setting, value in given.items() if value is not None}
         if inspect.isabstract(choice):
             raise InputError(f"The optimizer {name} needs a method {STEP}.")
-        if not _can_call(choice, **values):
+        if not can_call(choice, **values):
             raise InputError(f"The optimizer {name} needs arguments: pass {name}(…) and not the class.")
         choice = choice(**values)
     if isinstance(choice, Optimizer):
-        if not _can_call(choice.step, "theta", "gradient", "lr", "state", "objective"):
+        if not can_call(choice.step, "theta", "gradient", "lr", "state", "objective"):
             raise InputError(f"The optimizer {name} needs a method {STEP}.")
         return choice
-    if not _can_call(choice, "theta", "gradient", "lr", "state"):
+    if not can_call(choice, "theta", "gradient", "lr", "state"):
         raise InputError(
             f"The optimizer {name} must be a function of (theta, gradient, lr, state). "
             "To animate another library's optimizer, run it yourself and use gdanim.Recorder."
         )
     return FromFunction(choice)
-
-
-def _can_call(function: Any, *arguments: object, **keywords: object) -> bool:
-    try:
-        inspect.signature(function).bind(*arguments, **keywords)
-    except (TypeError, ValueError):
-        return False
-    return True

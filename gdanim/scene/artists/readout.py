@@ -64,7 +64,7 @@ GlyphSource = Callable[[float, float], Glyphs]  # by font size and dpi
 
 
 class SizedText(NamedTuple):
-    """A live_text that has been given a size."""
+    """A live text that has been given a size."""
 
     live_text: LiveText
     size: float

@@ -16,7 +16,7 @@ from gdanim.scene.artists.digits import blanked, finite, signed
 from gdanim.scene.artists.readout import LiveText
 from gdanim.scene.artists.trace import Trace, trace_over_time
 from gdanim.scene.layout.legend import LegendEntry
-from gdanim.scene.layout.ticks import Axis, padded
+from gdanim.scene.layout.ticks import Axis, padded, padded_on_log
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.plane import rows_in_view
 from gdanim.scene.theme import DASHES
@@ -174,8 +174,7 @@ class CostPanel(BuiltinPanel):
 def _log_limits(runs: Sequence[Record], positive: Floats, headroom: bool) -> tuple[float, float]:
     start = max((cost for run in runs for cost in finite(run.cost)[:1]), default=0.0)
     low = max(float(positive.min()), start * 10.0**-MOST_DECADES_DOWN)
-    ends = 10 ** np.array(padded(np.log10(low), np.log10(positive.max()) + headroom))
-    return float(ends[0]), float(ends[1])
+    return padded_on_log(low, float(positive.max()) * 10**headroom)
 
 
 def _joined(first: LiveText, joint: str, second: LiveText) -> LiveText:
