@@ -56,7 +56,7 @@ def draw_pages(clip: Clip, draft: Path, tick: Callable[[], None], metadata: dict
             with scene.styled():
                 file.newPage(width, height)
                 scene.update(frame)
-                looks = [region.look for region in scene.regions]
+                looks = [scene.page_look, *(region.look for region in scene.regions)]
                 if looks != recorded_looks:
                     background, recorded_looks = record_background(), looks
                 file.write(background)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from matplotlib.colors import Normalize
+from pypdf import PdfReader
 from scene.looking import assert_fast_equals_fresh, assert_same
 from support import redraw, regression_data
 
@@ -165,3 +166,12 @@ def test_the_box_that_an_inset_shows_leaves_no_ghost():
     painter = Painter(scene_of(hook))
     painter.paint(10)
     assert_same(painter.paint(2), Painter(scene_of(hook)).paint(2))
+
+
+def test_a_pdf_page_has_the_colour_of_its_own_frame(tmp_path):
+    def hook(axes, frame):
+        axes["cost"].figure.set_facecolor("red" if frame.step == RUN.steps else "white")
+
+    gdanim.animate(RUN, draw=hook, frames=3).save(tmp_path / "a.pdf")
+    pages = [page.get_contents().get_data() for page in PdfReader(tmp_path / "a.pdf").pages]
+    assert [b"1 0 0 rg" in page for page in pages] == [False, False, True]
