@@ -26,7 +26,8 @@ class Theme:
     points: str
     runs: tuple[str, ...]
     classes: tuple[str, ...]
-    relief: tuple[str, str]  # the lowest and the highest cost on a contour or surface
+    relief: tuple[str, str]  # the lowest and the highest cost on a contour
+    surface: tuple[str, ...]  # a surface's colours, from the lowest cost to the highest
 
 
 # The hues follow Okabe and Ito's colour-blind-safe set, darkened or lightened to read as text.
@@ -41,6 +42,7 @@ THEMES = {
         runs=("#d55e00", "#0b63a5", "#00875f", "#b0528a", "#1b2430", "#b58500", "#6f5bd0"),
         classes=("#3f87c0", "#e69f00", "#009e73", "#cc79a7", "#566170", "#8a5a2b"),
         relief=("#fbfdff", "#9fbfdc"),
+        surface=("#6f9fdc", "#7cc3e0", "#9fdcd0", "#d3ebb9", "#f8e9ae"),
     ),
     "dark": Theme(
         paper="#12161d",
@@ -52,6 +54,7 @@ THEMES = {
         runs=("#ff9442", "#6cc3f5", "#35d0a0", "#ee9bcb", "#eef1f5", "#f0e442", "#b3a4ff"),
         classes=("#56b4e9", "#f0c23c", "#35d0a0", "#ee9bcb", "#a6b0be", "#c8925c"),
         relief=("#141a23", "#3d5b7c"),
+        surface=("#22367a", "#225f9e", "#2b8aa3", "#56b0a4", "#b5dcb4"),
     ),
     "print": Theme(
         paper="#ffffff",
@@ -63,6 +66,7 @@ THEMES = {
         runs=("#000000", "#555555", "#222222", "#707070"),
         classes=("#333333", "#a0a0a0", "#686868"),
         relief=("#ffffff", "#bdbdbd"),
+        surface=("#b4b4b4", "#f0f0f0"),
     ),
 }
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "p")
