@@ -1,12 +1,13 @@
 """The API's typed keywords. tools/make_keywords.py writes this file from settings.py."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, TypedDict
 
 from numpy.typing import ArrayLike
 
 from gdanim.descent.optimizers.from_function import Rule
 from gdanim.descent.optimizers.optimizer import Optimizer
+from gdanim.files import PathLike
 from gdanim.models.losses.loss import Loss
 from gdanim.models.model import Model
 from gdanim.scene.panels.base import Panel
@@ -169,8 +170,17 @@ class PictureOptions(TypedDict, total=False):
     ylabel: str | None
     xlim: str | Sequence[float] | None
     ylim: str | Sequence[float] | None
+    cost_lim: str | Sequence[float] | None
+    view: str | Sequence[float] | None
+    style: PathLike | None
+    symbols: str | Mapping[str, str] | None
+    language: str | None
+    words: str | Mapping[str, str] | None
     theme: Literal["light", "dark", "print"] | None
     accent: str | None
+    colours: str | Sequence[str] | None
+    colors: str | Sequence[str] | None
+    logo: PathLike | None
     font: str | None
     text_scale: float | None
     preset: Literal["slides", "blog", "github", "devto", "medium", "x", "beamer"] | None

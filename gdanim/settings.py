@@ -2,14 +2,21 @@
 
 import math
 import numbers
+import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 from gdanim.errors import InputError, did_you_mean
 from gdanim.files import printable_repr
 from gdanim.registries import LOSSES, MODELS, OPTIMIZERS, PANELS, PRESETS
+from gdanim.words.catalogue import Phrase, Words
+from gdanim.words.languages import LANGUAGES, language_code
+from gdanim.words.notation import Notation
+from gdanim.words.own_words import parse_words
+from gdanim.words.symbols import parse_symbols
 
 MAX_STEPS = 10_000_000
 MAX_RECORD = 100_000_000  # steps × parameters
@@ -22,6 +29,7 @@ MAX_RUNS = 100
 MAX_STILLS = 1_000
 MAX_TEXT = 500
 
+TYPED_TEXTS = ("title", "subtitle", "xlabel", "ylabel")
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 
 # A parser takes what was typed or passed, and raises ValueError with the words that follow the option's name.
@@ -99,7 +107,13 @@ def text(value: Any) -> str:
         raise ValueError(f"takes one piece of text, not {value!r:.60}")
     if len(str(value)) > MAX_TEXT:
         raise ValueError(f"must be at most {MAX_TEXT} characters long")
-    return str(value)
+    return value if isinstance(value, Phrase) else str(value)
+
+
+def _path(value: Any) -> str:
+    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
+        raise ValueError(f"takes the name of a file, not {value!r:.60}")
+    return os.fsdecode(value)
 
 
 def _label(value: Any) -> str:
@@ -142,6 +156,21 @@ def _interval(value: Any) -> tuple[float, ...]:
     if len(ends) != 2 or not 0 < ends[1] - ends[0] < 1e150:
         raise ValueError(f"takes LOW,HIGH with the smaller first, not {value!r}")
     return ends
+
+
+def _view(value: Any) -> tuple[float, float]:
+    angles = point(value)
+    if len(angles) != 2 or not 0 <= angles[0] <= 90:
+        raise ValueError(f"takes ELEV,AZIM in degrees, with ELEV from 0 to 90, such as 30,-60; not {value!r}")
+    return angles[0], angles[1]
+
+
+def _colours(value: Any) -> tuple[str, ...]:
+    """The scene checks that each is a colour."""
+    colours = tuple(text(item).strip() for item in _items(value))
+    if not 1 <= len(colours) <= MAX_RUNS:
+        raise ValueError(f'takes from 1 to {MAX_RUNS} colours, such as "navy,#e69f00", not {len(colours):,}')
+    return colours
 
 
 _PANEL_TYPES = "str | Sequence[str | Panel | type[Panel]]"
@@ -338,7 +367,7 @@ class _RunSettings:
         accepts="str | Callable[[int], float]",
     )
     seed: int = option(10, whole(0, 2**32 - 1), "N", "Seeds the random start, shuffles and split.")
-    label: str | None = option(None, text, "TEXT", "The run's name in the legend.")
+    label: str | None = option(None, text, "TEXT", "The run's name.")
 
 
 @printable_repr
@@ -380,7 +409,7 @@ class PictureSettings:
         None, switch, "", "Log axis for the cost. Default: when it spans decades.", off="no_log_cost"
     )
     title: str | None = option(None, text, "TEXT", "The heading; empty for none.")
-    subtitle: str | None = option(None, text, "TEXT", "The line under it. Default: the settings.")
+    subtitle: str | None = option(None, text, "TEXT", "A line under the heading.")
     xlabel: str | None = option(None, text, "TEXT", "The fit's x label.")
     ylabel: str | None = option(None, text, "TEXT", "The fit's y label.")
     xlim: tuple[float, float] | None = option(
@@ -389,8 +418,36 @@ class PictureSettings:
     ylim: tuple[float, float] | None = option(
         None, _interval, "LOW,HIGH", "y range of the fit or landscape.", accepts="str | Sequence[float]"
     )
+    cost_lim: tuple[float, float] | None = option(
+        None, _interval, "LOW,HIGH", "Range of the cost axis.", accepts="str | Sequence[float]"
+    )
+    view: tuple[float, float] | None = option(
+        None, _view, "ELEV,AZIM", "The angle on a surface, in degrees.", accepts="str | Sequence[float]"
+    )
+    style: str | None = option(
+        None, _path, "FILE.toml", "A course's picture options. Typed ones win.", accepts="PathLike"
+    )
+    symbols: dict[str, str] | None = option(
+        None,
+        parse_symbols,
+        '"A=B C=D"',
+        'Your notation, such as "theta0=b theta1=w alpha=eta J=L".',
+        accepts="str | Mapping[str, str]",
+    )
+    language: str = option("en", language_code, "|".join(LANGUAGES), "Of the picture's words and numbers.")
+    words: dict[str, str] | None = option(
+        None,
+        parse_words,
+        '"A=B, C=D"',
+        'Your words for gdanim\'s, such as "cost=loss".',
+        accepts="str | Mapping[str, str]",
+    )
     theme: str = option("light", one_of("light", "dark", "print"), "light|dark|print", "Colours.")
     accent: str | None = option(None, text, "COLOUR", "The first run's colour: a name or #rrggbb.")
+    colours: tuple[str, ...] | None = option(
+        None, _colours, "A,B", "The runs' colours, in turn.", accepts="str | Sequence[str]"
+    )
+    logo: str | None = option(None, _path, "FILE", "An image for a corner of each frame.", accepts="PathLike")
     font: str | None = option(None, text, "NAME", "An installed font family, or a font file.")
     text_scale: float = option(1.0, number(1, 2), "F", "Enlarge all text.")
     preset: str | None = option(None, one_of(*PRESETS), "PLACE", f"Fit one of {', '.join(PRESETS)}.")
@@ -412,7 +469,15 @@ class PictureSettings:
         """Frames of motion, unless `every` sets them."""
         return self.frames or max(2, round(self.duration * self.fps))
 
+    @cached_property
+    def wording(self) -> Words:
+        """The picture's language, symbols and own words."""
+        return Words(Notation.from_symbols(self.symbols or {}), self.language, self.words)
+
     def __post_init__(self) -> None:
+        wording = self.wording  # which refuses unknown words before any work is done
+        for name in TYPED_TEXTS:
+            object.__setattr__(self, name, getattr(self, name) and wording.text(getattr(self, name)))
         if self.frame_count > MAX_FRAMES:
             raise InputError(
                 f"--duration × --fps is {self.frame_count:,} frames; the limit is {MAX_FRAMES:,}."
@@ -422,7 +487,7 @@ class PictureSettings:
 Settings = TypeVar("Settings", ReadSettings, ModelSettings, DescentSettings, PictureSettings)
 GROUPS = (ReadSettings, ModelSettings, DescentSettings, PictureSettings)
 OPTIONS = {item.name: item for group in GROUPS for item in fields(group)}
-SYNONYMS = {"start": "init"}
+SYNONYMS = {"start": "init", "colors": "colours"}
 OPPOSITES = {item.metadata["off"]: name for name, item in OPTIONS.items() if item.metadata["off"]}
 # Options that answer the same question: at most one of each set can be given.
 RIVALS = (("steps", "epochs"), ("duration", "frames", "every"), ("thin", "every"))

@@ -12,13 +12,14 @@ from gdanim import settings
 TARGET = Path(__file__).parents[1] / "gdanim" / "keywords.py"
 OPENING = '''"""The API's typed keywords. tools/make_keywords.py writes this file from settings.py."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, TypedDict
 
 from numpy.typing import ArrayLike
 
 from gdanim.descent.optimizers.from_function import Rule
 from gdanim.descent.optimizers.optimizer import Optimizer
+from gdanim.files import PathLike
 from gdanim.models.losses.loss import Loss
 from gdanim.models.model import Model
 from gdanim.scene.panels.base import Panel

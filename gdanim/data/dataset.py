@@ -33,6 +33,10 @@ class Variable:
     is_date: bool = False  # the numbers are days since 1970-01-01
     labels: tuple[str, ...] = ()  # for classes: the label coded 0, the label coded 1, ...
     writing: Writing = field(default=Writing(), compare=False, repr=False)
+    bundled_set: str = field(default="", compare=False, repr=False)  # if it is from one, which has its label
+    namesakes: tuple[str, ...] = field(
+        default=(), compare=False, repr=False
+    )  # columns in use that read alike
 
     def numbers_from(self, values: NDArray[Any]) -> Floats:
         """New values of this variable, coded as the column was."""

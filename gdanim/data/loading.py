@@ -18,6 +18,7 @@ from gdanim.data.readers.sources import open_table
 from gdanim.data.table import Table, listed, quoted
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
+from gdanim.words.columns import namesakes_among
 
 
 def load_dataset(
@@ -62,7 +63,7 @@ def load_dataset(
         notes = table.notes + ([f"{'; '.join(choices)}. Set --x and --y to use others."] if choices else [])
         used = [columns[place] for place in (*features, target)]
         columns.clear()
-        dataset = _assemble(used, positive, classes, constant_x, name, notes)
+        dataset = _assemble(used, positive, classes, constant_x, name, notes, is_bundled=bool(usual))
         doubts = table.encoding_doubts(
             [*(v.name for v in (*dataset.features, dataset.target)), *dataset.notes]
         )
@@ -140,6 +141,7 @@ def _assemble(
     constant_x: bool,
     name: str,
     notes: list[str],
+    is_bundled: bool = False,
 ) -> Dataset:
     """The complete rows of `used`: features, then target. Empties `used`, to hold each column only once."""
     complete = np.ones(len(used[0].values), dtype=bool)
@@ -169,6 +171,11 @@ def _assemble(
             x[:, len(variables)] = coded.values
         variables.append(coded.variable)
         notes += coded.notes
+    namesakes = namesakes_among([variable.name for variable in variables])
+    variables = [
+        replace(variable, bundled_set=name if is_bundled else "", namesakes=others)
+        for variable, others in zip(variables, namesakes, strict=True)
+    ]
     return Dataset(x, coded.values.copy(), tuple(variables[:-1]), variables[-1], name, dropped, tuple(notes))
 
 

@@ -16,7 +16,7 @@ from gdanim.errors import InputError
 from gdanim.models.objective import Objective
 from gdanim.registries import name_of
 from gdanim.settings import MAX_RECORD, MAX_STEPS, DescentSettings
-from gdanim.words.catalogue import Message, in_symbols, message, verbatim
+from gdanim.words.catalogue import Message, in_symbols, message, named, verbatim
 from gdanim.words.labels import Facet
 
 NEAR = 1e-3  # the relative distance from the optimum at which a run is called converged
@@ -146,9 +146,7 @@ class Plan:
         batch = message("setting.batch", rows=batches.size) if batches else message("setting.full_batch")
         tuning = self._optimizer_facets()
         return {
-            "optimizer": Facet(
-                verbatim(self.optimizer_name), settings.optimizer != DescentSettings.optimizer
-            ),
+            "optimizer": Facet(self._optimizer_in_words(), settings.optimizer != DescentSettings.optimizer),
             "lr": Facet(self.rate_in_symbols, is_notable=True, is_default=settings.lr is None),
             "batch": Facet(batch, bool(batches)),
             **({"momentum": tuning.pop("momentum")} if "momentum" in tuning else {}),
@@ -158,6 +156,11 @@ class Plan:
             "seed": Facet(message("setting.seed", seed=settings.seed)),
             **self.objective.facets(),
         }
+
+    def _optimizer_in_words(self) -> Message:
+        name = self.optimizer_name
+        # A user's function may be called gd without being plain descent.
+        return verbatim(name) if self.is_users_rule and name.isidentifier() else named("optimizer", name)
 
     def _optimizer_facets(self) -> dict[str, Facet]:
         facets = {}
@@ -172,13 +175,18 @@ class Plan:
         return facets
 
     def _schedule_in_words(self) -> Message:
-        name = name_of(self.settings.schedule or "constant")
-        return message("setting.scheduled") if name == "<lambda>" else message("setting.schedule", name=name)
+        schedule = self.settings.schedule or "constant"
+        if not isinstance(schedule, str):
+            name = name_of(schedule)
+            return message("setting.scheduled" if name == "<lambda>" else "setting.schedule", name=name)
+        kind, colon, numbers = schedule.partition(":")
+        said = in_symbols("{kind}{rest:numbers}", kind=named("schedule", kind), rest=colon + numbers)
+        return message("setting.schedule", name=said)
 
-    def _start_in_words(self) -> str:
+    def _start_in_words(self) -> Message:
         init = self.settings.init
         if self.objective.table and not isinstance(init, tuple):
-            return init or "random"
-        numbers = [f"{value:.4g}" for value in self.start[:SHOWN_OF_START]]
-        numbers += ["…"] * (len(self.start) > SHOWN_OF_START)
-        return numbers[0] if len(numbers) == 1 else f"({', '.join(numbers)})"
+            return named("start", init or "random")
+        numbers = [in_symbols("{value:.4g}", value=value) for value in self.start[:SHOWN_OF_START]]
+        numbers += [verbatim("…")] * (len(self.start) > SHOWN_OF_START)
+        return numbers[0] if len(numbers) == 1 else in_symbols("({numbers})", numbers=numbers)

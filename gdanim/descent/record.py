@@ -59,6 +59,7 @@ class Record:
     sampled: Floats | None = None  # predictions at the probes, for a model that only its owner can run
     scores: Scores | None = None  # for a classifier whose predictions are not probabilities
     name: str | None = None  # the label that the user gave
+    is_named_by_file: bool = False  # if so, `name` is plain text, and holds no maths
     verdict: Verdict = field(default_factory=Verdict)
     own_cost: bool = False  # whether the user computed the cost, by a formula unknown to us
 

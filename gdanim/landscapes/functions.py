@@ -13,6 +13,7 @@ from gdanim.errors import InputError
 from gdanim.landscapes import formula
 from gdanim.landscapes.gradients import Slope
 from gdanim.landscapes.landscape import Landscape
+from gdanim.words.catalogue import verbatim
 from gdanim.words.numbers import counted
 
 
@@ -93,7 +94,7 @@ def from_function(
     derived = Slope(lambda theta: at_point(theta) + 0 * theta[0], value_at, precision)
     name = getattr(function, "__name__", "")
     return Landscape(
-        f"{name if name.isidentifier() else 'f'}({', '.join(formula.VARIABLES[:size])})",
+        verbatim(f"{name if name.isidentifier() else 'f'}({', '.join(formula.VARIABLES[:size])})"),
         lambda *columns: [value_at(theta) for theta in np.column_stack(columns)],
         _nan_outside_domain(_as_it_is_written(gradient, start)[0], (size,)) if gradient else derived,
         size,

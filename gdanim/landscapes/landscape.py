@@ -10,7 +10,7 @@ from gdanim.arrays import Floats, Indices
 from gdanim.errors import InputError
 from gdanim.models.differences import central_differences
 from gdanim.models.objective import Curvature, Objective, Start
-from gdanim.words.catalogue import Message, verbatim
+from gdanim.words.catalogue import Message
 from gdanim.words.labels import Facet
 from gdanim.words.notation import Notation
 
@@ -26,7 +26,7 @@ STRAIGHT = 1e-5  # ground whose slope changes by less than this share, over the 
 class Landscape(Objective):
     """The function takes an array for each variable, and `slope` a point. Outside the domain both are NaN."""
 
-    name: str  # as the title shows it
+    name: Message  # as the title shows it
     function: Callable[..., Any]
     slope: Callable[[Floats], Any]
     size: int
@@ -140,14 +140,14 @@ class Landscape(Objective):
     # In words.
 
     @property
-    def subject(self) -> str:
+    def subject(self) -> Message:
         return self.name
 
     def parameter_names(self, notation: Notation) -> list[str]:
         return ["x", "y"][: self.size]
 
     def facets(self) -> dict[str, Facet]:
-        return {"subject": Facet(verbatim(self.name))}
+        return {"subject": Facet(self.name)}
 
     def is_same(self, other: Objective | None) -> bool:
         return isinstance(other, Landscape) and self.identity == other.identity

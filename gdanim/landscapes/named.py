@@ -9,6 +9,7 @@ from gdanim.landscapes import formula
 from gdanim.landscapes.functions import on_point_of
 from gdanim.landscapes.gradients import Slope
 from gdanim.landscapes.landscape import Landscape
+from gdanim.words.catalogue import in_symbols, named
 from gdanim.words.numbers import superscript
 
 LONGEST_FORMULA_WORD = 3  # such as "pi" or "xy"; any longer word was meant as a surface's name
@@ -63,7 +64,7 @@ def from_text(text: str) -> Landscape:
     if surface := SURFACES.get(name):
         return replace(
             from_text(surface.formula),
-            name=surface.title,
+            name=named("surface", surface.title),
             default_start=surface.start,
             window=surface.window,
             minima=surface.minima,
@@ -78,4 +79,6 @@ def from_text(text: str) -> Landscape:
     at_point = on_point_of(function, size)
     slope = Slope(at_point, at_point)
     title = f"f({', '.join(formula.VARIABLES[:size])}) = {_typeset(text)}"
-    return Landscape(title, function, slope, size, identity="".join(text.split()))
+    return Landscape(
+        in_symbols("{title:numbers}", title=title), function, slope, size, identity="".join(text.split())
+    )

@@ -137,7 +137,7 @@ class Objective(ABC):
 
     @property
     @abstractmethod
-    def subject(self) -> str:
+    def subject(self) -> Message:
         """What it is a cost of: a function's formula, or a model's features."""
 
     @abstractmethod

@@ -20,7 +20,7 @@ from gdanim.models.penalty import Penalty
 from gdanim.models.rows import TrainingRows
 from gdanim.models.sampling import sample_rows
 from gdanim.settings import ModelSettings
-from gdanim.words.catalogue import Message, in_symbols, message, verbatim
+from gdanim.words.catalogue import Message, in_symbols, message, named
 from gdanim.words.labels import Facet
 from gdanim.words.notation import Notation
 
@@ -215,11 +215,11 @@ class TableObjective(Objective):
         return self
 
     @property
-    def subject(self) -> str:
-        return ", ".join(feature.name for feature in self.dataset.features)
+    def subject(self) -> Message:
+        return in_symbols("{features:column}", features=list(self.dataset.features))
 
     def parameter_names(self, notation: Notation) -> list[str]:
-        return [notation.parameter(self.model.first_number + place) for place in range(self.size)]
+        return notation.parameters(self.model.first_number, self.size)
 
     @property
     def formula(self) -> Message:
@@ -245,13 +245,15 @@ class TableObjective(Objective):
         intercept = "setting.intercept" if settings.intercept else "setting.no_intercept"
         scale = "xy" if self.classifies and self.is_standardised else settings.scale
         return {
-            "subject": Facet(verbatim(self.subject)),
-            "model": Facet(verbatim(self.model_name)),
+            "subject": Facet(self.subject),
+            "model": Facet(named("model", self.model_name)),
             "degree": Facet(message("setting.degree", degree=settings.degree), settings.degree > 1),
             "basis": Facet(message("setting.basis", basis=settings.basis), is_default=not self.asked.basis),
             "penalty": Facet(penalty, bool(penalties)),
             "intercept": Facet(message(intercept), not settings.intercept),
-            "cost": Facet(verbatim(settings.cost if isinstance(settings.cost, str) else repr(settings.cost))),
+            "cost": Facet(
+                named("loss", settings.cost if isinstance(settings.cost, str) else repr(settings.cost))
+            ),
             "scale": Facet(message(f"setting.scale.{scale}"), is_notable=True),
             "validation": Facet(
                 message("setting.held_out", share=settings.validation), settings.validation > 0

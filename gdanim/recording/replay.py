@@ -66,6 +66,7 @@ def replay_run(
             dataset=problem.dataset,
             problem=problem,
             name=label or saved.label or "replay",
+            is_named_by_file=not label,
             verdict=Verdict("diverged" if saved.status == "diverged" else "stopped"),
         )
         return judged(without_overflow(record))

@@ -1,19 +1,22 @@
 """Messages, and the one catalogue that puts them into words.
 
-The rest of gdanim says what it means as a key and some numbers. The sentences are in english/*.toml,
-where a key such as "trouble.domain" is the entry `domain` of the table [trouble].
+The rest of gdanim says what it means as a key and some numbers. The sentences are in english/*.toml and
+its translations, where a key such as "trouble.domain" is the entry `domain` of the table [trouble].
 """
 
-import tomllib
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
-from functools import cache
-from pathlib import Path
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from numbers import Real
 from string import Formatter
 from typing import Any
 
+from gdanim.words.columns import Column, ColumnWords, told_apart
+from gdanim.words.languages import LANGUAGES, picture_entries, report_entries
 from gdanim.words.notation import Notation
 from gdanim.words.numbers import exact, significant
+from gdanim.words.own_words import OwnWords
 
 
 @dataclass(frozen=True)
@@ -34,53 +37,122 @@ def in_symbols(template: str, /, **fields: Any) -> Message:
     return Message(template, fields, is_template=True)
 
 
-def _entries(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for name, entry in table.items():
-        if isinstance(entry, str):
-            yield prefix + name, entry
-        else:
-            yield from _entries(entry, f"{prefix}{name}.")
+class Phrase(str):
+    """English of gdanim's own that travels where a user's text could, as a lesson's title does."""
 
 
-@cache
-def catalogue() -> dict[str, str]:
-    files = sorted(Path(__file__).with_name("english").glob("*.toml"))
-    return {key: text for file in files for key, text in _entries(tomllib.loads(file.read_text("utf-8")))}
+def catalogue(language: str = "en") -> dict[str, str]:
+    return report_entries() | picture_entries("en") | picture_entries(language)
 
 
 class Words(Formatter):
-    """Puts messages into words. A user's text is only ever a field, so its braces stay text.
+    """Puts messages into a picture's words. A user's text is only ever a field, so its braces stay text.
 
     Besides Python's formats, a field can be {lr:exact} as it was typed, {cost:4digits} with that many
-    significant digits, or {steps:#step/steps} counted. A list is joined by commas.
+    significant digits, {steps:#step/steps} counted, {name:@optimizer} looked up in that table of names,
+    {feature:column} as words, or {formula:numbers}, which is text with numbers in it. A list is joined
+    by `separator`.
     """
 
-    def __init__(self, notation: Notation | None = None) -> None:
-        self.notation = notation or Notation()
-        self._symbols = asdict(self.notation)
+    def __init__(
+        self, notation: Notation | None = None, language: str = "en", own: Mapping[str, str] | None = None
+    ) -> None:
+        self.notation, self.language = notation or Notation(), language
+        marks = LANGUAGES[language]
+        self.separator = "; " if marks.decimal == "," else ", "
+        self._marks = str.maketrans({"-": "−", ".": marks.decimal, ",": marks.thousands})
+        self._symbols = self.notation.symbols
+        self._own = OwnWords(own or {}, language)
+
+    @cached_property
+    def _entries(self) -> dict[str, str]:
+        return {key: self._own.in_entry(key, entry) for key, entry in catalogue(self.language).items()}
 
     def say(self, what: Message | str, /, **fields: Any) -> str:
         """`what` is a message, or a key with its `fields`."""
         said = Message(what, fields) if isinstance(what, str) else what
-        template = said.key if said.is_template else catalogue()[said.key]
+        template = said.key if said.is_template else self._entries[said.key]
         return self.vformat(template, (), {**self._symbols, **said.fields})
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Message):
             return self.say(value)
         if isinstance(value, list):
-            return ", ".join(self.format_field(item, format_spec) for item in value)
-        if format_spec == "exact":
-            return exact(value)
-        if format_spec.endswith("digits"):
-            return significant(value, int(format_spec.removesuffix("digits")))
-        if format_spec.startswith("#"):
-            one, several = format_spec[1:].split("/")
-            return f"{value:,} {one if value == 1 else several}"
+            return self.separator.join(self.format_field(item, format_spec) for item in value)
+        if format_spec.startswith("@"):
+            return self.name(format_spec[1:], value)
+        if format_spec == "column":
+            return self.column(value).name
+        if format_spec == "numbers":
+            return self._with_numbers(value)
+        if isinstance(value, Real):
+            return self._number_field(value, format_spec)
         return format(value, format_spec)
 
+    def _number_field(self, value: Any, format_spec: str) -> str:
+        if format_spec == "exact":
+            return self.number(exact(value))
+        if format_spec.endswith("digits"):
+            return self.number(significant(value, int(format_spec.removesuffix("digits"))))
+        if format_spec.startswith("#"):
+            one, several = format_spec[1:].split("/")
+            return f"{self.number(f'{value:,}')} {self._own.in_text(one if value == 1 else several)}"
+        return self.number(format(value, format_spec))
 
-WORDS = Words()  # English, in gdanim's own notation
+    def number(self, text: str) -> str:
+        """One number that Python has formatted, such as "-1,234.50", with this language's marks."""
+        return text.translate(self._marks)
+
+    def _with_numbers(self, text: str) -> str:
+        if self.separator == ", ":
+            return text
+        return re.sub(r"\.(?=\d)|(?<=\d)\.", ",", re.sub(", ?", self.separator, text))
+
+    def name(self, table: str, name: str) -> str:
+        """What a picture calls something that options know by `name`. A user's own piece keeps its name."""
+        return self.say(key) if (key := f"{table}.{name}") in self._entries else name
+
+    def column(self, column: Column) -> ColumnWords:
+        if (key := f"column.{column.bundled_set}.{column.name}") in self._entries:
+            label = self.say(key)
+            return ColumnWords(re.sub(r" ?[(（].*[)）]$", "", label), label)
+        if column.name in ("x", "y"):
+            return ColumnWords(self._symbols[column.name], self._symbols[column.name])
+        return told_apart(column)
+
+    def class_name(self, column: Column, label: str) -> str:
+        """Only a bundled set's classes are translated."""
+        if not column.bundled_set:
+            return label
+        if label.startswith("not "):
+            return self.say("class.others", label=self.class_name(column, label.removeprefix("not ")))
+        return self.name(f"class.{column.bundled_set}", label)
+
+    def text(self, text: str) -> str:
+        """A title or label: in this language and notation if it is a Phrase, and as it is if the user's."""
+        if not isinstance(text, Phrase):
+            return text
+        translated = picture_entries(self.language).get(f"lesson.{text}", str(text))
+        return self.notation.rewritten(self._own.in_text(translated))
+
+
+class ReportWords(Words):
+    """For the terminal and for files: English, with numbers and names as a user would type them."""
+
+    def __init__(self, notation: Notation | None = None) -> None:
+        super().__init__(notation)
+
+    def number(self, text: str) -> str:
+        return text
+
+    def name(self, table: str, name: str) -> str:
+        return name
+
+    def column(self, column: Column) -> ColumnWords:
+        return ColumnWords(column.name, column.name)
+
+
+WORDS = ReportWords()  # in gdanim's own notation
 
 
 def in_turn(*sentences: Message | None) -> Message:
@@ -92,3 +164,8 @@ def in_turn(*sentences: Message | None) -> Message:
 def verbatim(text: str) -> Message:
     """For a name that is the same in any language, such as a column's."""
     return in_symbols("{text}", text=text)
+
+
+def named(table: str, name: str) -> Message:
+    """For one of an option's values, which a picture has a proper name for: named("optimizer", "adam")."""
+    return in_symbols(f"{{name:@{table}}}", name=name)

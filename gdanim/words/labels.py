@@ -1,6 +1,6 @@
 """Labels for runs side by side, which name only what tells them apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from gdanim.words.catalogue import WORDS, Message, Words
@@ -62,18 +62,35 @@ def settings_in_labels(runs: Sequence[Labelled]) -> list[list[str]]:
 
 
 def labels(runs: Sequence[Labelled], words: Words = WORDS) -> list[str]:
+    """For reports and files."""
+    texts = _texts(runs, words, settings_in_labels(runs))
+    return _numbered(texts, alike=texts)
+
+
+def picture_labels(runs: Sequence[Labelled], words: Words, leave_out: Collection[str] = ()) -> list[str]:
+    """Without the facets in `leave_out`, which the picture shows elsewhere, unless a label has no other."""
+    shown = settings_in_labels(runs)
+    kept = [[name for name in settings if name not in leave_out] or settings for settings in shown]
+    return _numbered(_texts(runs, words, kept), alike=_texts(runs, words, shown))
+
+
+def _numbered(texts: Sequence[str], alike: Sequence[str]) -> list[str]:
+    """Runs whose full labels, `alike`, are the same are told apart by their places."""
+    return [f"{text} #{at + 1}" if alike.count(alike[at]) > 1 else text for at, text in enumerate(texts)]
+
+
+def _texts(runs: Sequence[Labelled], words: Words, shown: Sequence[list[str]]) -> list[str]:
     is_among_others = len(runs) > 1 and sum(bool(run.facets) for run in runs) == 1
 
     def label(run: Labelled, settings: list[str]) -> str:
         if run.name or not run.facets:
-            return run.name or words.say("label.own_loop")
-        text = ", ".join(words.say(run.facets[name].said) for name in settings)
+            return words.text(run.name) if run.name else words.say("label.own_loop")
+        text = words.separator.join(words.say(run.facets[name].said) for name in settings)
         if is_among_others:
             return words.say("label.beside_others", label=text)
         return text or words.say("label.steps", steps=run.steps)
 
-    texts = [label(run, settings) for run, settings in zip(runs, settings_in_labels(runs), strict=True)]
-    return [f"{text} #{place}" if texts.count(text) > 1 else text for place, text in enumerate(texts, 1)]
+    return [label(run, settings) for run, settings in zip(runs, shown, strict=True)]
 
 
 def shared_settings(runs: Sequence[Labelled]) -> dict[str, Message]:

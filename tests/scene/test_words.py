@@ -38,9 +38,8 @@ def test_another_catalogue_leaves_no_english(name, monkeypatch):
         )
 
     shouted = {key: in_capitals(template) for key, template in catalogue.catalogue().items()}
-    monkeypatch.setattr(catalogue, "catalogue", lambda: shouted)
-    names = {"gd", "momentum", "adam", "osenbrock", "valley"}
-    assert set(re.findall("[a-z]{2,}", all_said(name, Words()))) <= names
+    monkeypatch.setattr(catalogue, "catalogue", lambda language: shouted)
+    assert not re.findall("[a-z]{2,}", all_said(name, Words()))
 
 
 def test_the_subtitle_has_words_for_every_cause_of_trouble():

@@ -19,6 +19,7 @@ def test_every_key_in_the_code_is_in_the_catalogue():
 
 def test_every_entry_of_the_catalogue_is_used():
     families = re.findall(r'f"([\w.]+\.)\{', SOURCE)  # as in f"status.{status}"
+    families += [f"{table}." for table in re.findall(r'(?:named\("|:@)(\w+)', SOURCE + str(catalogue()))]
     assert [
         key for key in catalogue() if f'"{key}"' not in SOURCE and not key.startswith(tuple(families))
     ] == []
