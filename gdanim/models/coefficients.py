@@ -1,6 +1,7 @@
-"""A linear model's θ as coefficients in the data's units, and as an equation with few enough digits."""
+"""A linear model's θ as coefficients in the data's units, and as an equation whose terms do not cancel."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,23 +13,37 @@ from gdanim.settings import ModelSettings
 from gdanim.words.numbers import superscript
 
 MOST_TERMS_WRITTEN = 4
-MOST_CANCELLATION = 100  # terms this much larger than their sum's range mean nothing once rounded
-SAMPLED_ROWS = 1000
+MOST_CANCELLATION = 100  # terms this much larger than their sum's range take too many digits
+
+Range = tuple[float, float]
 
 
 class Equation(NamedTuple):
-    """score = c₀ + Σ cᵢ·featureᵖᵒʷᵉʳ, in the data's units. A classifier's probability is σ(score)."""
+    """score = c₀ + Σ cᵢ·(feature − origin)ᵖᵒʷᵉʳ, in the data's units; for a classifier, log-odds."""
 
-    coefficients: Floats  # a row for each θ: the intercept, then one for each term
+    per_theta: Floats  # a row for the intercept, then one for each term
+    centre: float  # the score when θ is zero
     terms: list[tuple[int, int]]  # each term's feature, counted from 0, and its power
+    origins: dict[int, float]  # what each feature is counted from
     has_intercept: bool
-    origin: float | None = None  # what the only feature is counted from, if not from zero
+
+    def coefficients(self, thetas: Floats) -> Floats:
+        """c₀, c₁, … along the last axis."""
+        with np.errstate(all="ignore"):
+            coefficients = thetas @ self.per_theta.T
+        coefficients[..., 0] += self.centre
+        return coefficients
+
+    def factors(self, x: Mapping[int, Floats]) -> Floats:
+        """What each coefficient multiplies, a row for each point."""
+        columns = [(x[feature] - self.origins[feature]) ** power for feature, power in self.terms]
+        return np.column_stack([np.ones(len(columns[0])), *columns])
 
 
 class Coefficients:
     def __init__(self, model: Linear, training: TrainingRows, settings: ModelSettings) -> None:
         self._model, self._training, self._dataset = model, training, training.dataset
-        self._has_intercept = settings.intercept
+        self._has_intercept, self._degree = settings.intercept, settings.degree
         powers = range(1, settings.degree + 1)
         self.terms = [(feature, power) for feature in range(len(self._dataset.features)) for power in powers]
         with np.errstate(all="ignore"):
@@ -58,26 +73,40 @@ class Coefficients:
         """In the data's units; for a classifier, log-odds."""
         return self._training.unscaled(self._model.predict(thetas, self._model.inputs(x)))
 
-    def equation(self, thetas: Floats, typical: Floats) -> Equation | None:
-        features = self._dataset.features
-        if self._model.size > MOST_TERMS_WRITTEN:
+    def equation(self, ranges: Mapping[int, Range]) -> Equation | None:
+        """The model as it reads well over these ranges of the features that vary; None if it is long."""
+        if len(ranges) * self._degree + self._has_intercept > MOST_TERMS_WRITTEN:
             return None
-        if not (any(feature.is_date for feature in features) or self._cancel(self.of(typical))):
-            return Equation(self.of(thetas), self.terms, self._has_intercept)
-        return self._from_origin(thetas) if len(features) == 1 else None
+        origins = {feature: self._origin(feature, *ends) for feature, ends in ranges.items()}
+        corner = self._dataset.x[0].copy()  # a constant column keeps its value, and so joins the intercept
+        corner[list(origins)] = list(origins.values())
+        constant = self._model.inputs(corner[None])
+        rows = [constant, *(self._powers(corner, feature, ends) for feature, ends in ranges.items())]
+        return Equation(
+            per_theta=np.vstack(rows) * self._training.y_spread,
+            centre=self._training.y_centre,
+            terms=[(feature, power) for feature in ranges for power in range(1, self._degree + 1)],
+            origins=origins,
+            has_intercept=bool(constant.any()),
+        )
 
-    def _cancel(self, coefficients: Floats) -> bool:
-        """Whether the terms are huge beside their sum, as they are for a year or a timestamp."""
-        x = self._dataset.x[:: max(1, len(self._dataset.y) // SAMPLED_ROWS)]
-        values = np.column_stack([x[:, feature] ** power for feature, power in self.terms]) * coefficients[1:]
-        return bool(np.abs(values).sum(axis=1).max() > MOST_CANCELLATION * np.ptp(values.sum(axis=1)))
+    def _origin(self, feature: int, low: float, high: float) -> float:
+        """Zero, or a round number beside the data where terms would cancel, as they do for a year."""
+        first = float(self._dataset.x[:, feature].min())
+        first = first if low <= first <= high else low
+        if self._dataset.features[feature].is_date:
+            return math.floor(first)
+        half_widths_from_zero = 2 * max(abs(low), abs(high)) / (high - low)
+        if half_widths_from_zero**self._degree <= MOST_CANCELLATION:
+            return 0.0
+        decimals = -math.floor(math.log10(high - low))
+        return round(math.floor(first * 10.0**decimals) / 10.0**decimals, decimals)
 
-    def _from_origin(self, thetas: Floats) -> Equation:
-        """For one feature: the same curve in its distance from a round number beside the data."""
-        low, high = self._dataset.x.min(), self._dataset.x.max()
-        unit = 1.0 if self._dataset.features[0].is_date else 10.0 ** math.floor(math.log10(high - low))
-        origin = math.floor(low / unit) * unit
-        x = np.linspace(low, high, len(self.terms) + 1)
-        powers = np.vander(x - origin, increasing=True)
-        coefficients = np.linalg.solve(powers, self.scores_at(thetas, x[:, None]).T).T
-        return Equation(coefficients, self.terms, has_intercept=True, origin=origin)
+    def _powers(self, corner: Floats, feature: int, ends: Range) -> Floats:
+        """What each θ adds to each power of a feature's distance from the corner, found by interpolation."""
+        reach = max((end - corner[feature] for end in ends), key=abs)
+        points = np.tile(corner, (self._degree + 1, 1))
+        points[:, feature] += np.linspace(0, reach, self._degree + 1)
+        shares = (points[:, feature] - corner[feature]) / reach
+        per_share = np.linalg.solve(np.vander(shares, increasing=True), self._model.inputs(points))
+        return np.asarray(per_share[1:] / reach ** np.arange(1, self._degree + 1)[:, None])

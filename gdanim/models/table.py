@@ -9,7 +9,7 @@ import numpy as np
 from gdanim.arrays import Floats, Indices, Mask
 from gdanim.errors import InputError
 from gdanim.models.algebra import BLOCK_ROWS, chunks
-from gdanim.models.coefficients import Coefficients, Equation
+from gdanim.models.coefficients import Coefficients
 from gdanim.models.differences import central_differences, nudges_for
 from gdanim.models.linear import Linear
 from gdanim.models.losses.log_loss import margins_of
@@ -150,10 +150,6 @@ class TableObjective(Objective):
         if self._coefficients is None:
             raise InputError("This model has no coefficients. Use its predict, or its theta.")
         return self._coefficients
-
-    def equation(self, thetas: Floats, typical: Floats) -> Equation | None:
-        """The model written out for each θ, in a form that reads well at `typical`; None if none is short."""
-        return self.coefficients.equation(thetas, typical) if self.has_coefficients else None
 
     @property
     def has_one_optimum(self) -> bool:

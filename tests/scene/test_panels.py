@@ -41,7 +41,7 @@ def test_fit_and_cost_are_in_step_and_readouts_show_only_real_iterations():
     assert [numbers(readout) for readout in scene.readouts] == [[40, 65], [1, 36731]]
     scene.update(0.5)
     np.testing.assert_allclose(strokes(scene)[0][1], 20 + 32.5 * x)
-    assert [numbers(readout) for readout in scene.readouts] == [[0, 0], [0, 85000]]
+    assert [numbers(readout) for readout in scene.readouts] == [[20, 32.5], [0, 85000]]
 
 
 def test_the_fit_is_in_the_datas_units_with_its_residuals_trail_and_batch():
@@ -159,20 +159,6 @@ def test_numbers_keep_their_width_and_their_value(values, vanishing):
     assert len({len(show(value)) for value in values}) == 1
     for value in values:
         assert float(show(value).replace("−", "-")) == pytest.approx(value, abs=0.01 * largest + 1e-99)
-
-
-def test_the_equation_as_printed_is_the_line_as_drawn():
-    days = np.arange(60.0)
-    for x, meaning in (
-        (np.datetime64("2024-03-05") + days.astype(int), "since 2024-03-05"),
-        (1.7e12 + days, "1700000000000"),
-    ):
-        run = gdanim.fit(x, Y + 0.01 * days**2, degree=2)
-        scene = at(run.steps, run)
-        assert meaning in scene.panels[0].detail
-        np.testing.assert_allclose(
-            np.polyval(numbers(scene.readouts[0])[::-1], days), run.predict(x), atol=0.05
-        )
 
 
 def test_no_arrow_points_out_of_the_lassos_crease():

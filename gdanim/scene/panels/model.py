@@ -15,7 +15,7 @@ from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.legend import LegendEntry
 from gdanim.scene.layout.ticks import padded
 from gdanim.scene.panels.builtin import BuiltinPanel
-from gdanim.scene.panels.equation import equation_texts
+from gdanim.scene.panels.equation import written_equation
 from gdanim.story.frame import Frame
 
 MOST_OPTIMA = 3
@@ -29,9 +29,9 @@ class ModelPanel(BuiltinPanel):
     def prepare(self) -> None:
         assert self.run.dataset is not None
         self.dataset = self.run.dataset
-        self.readout_texts, self.detail = (
-            ([], "") if self.is_race else equation_texts(self.run, self.stage.words)
-        )
+        height = None if self.run.classifies else float(np.ptp(self.dataset.y))
+        written = None if self.is_race else written_equation(self.run, self.stage.words, [], height)
+        self.readout_texts, self.detail = written or ([], "")
         self.optimum_style: dict[str, Any] = {
             "color": self.theme.muted,
             "linewidth": 1.5,
