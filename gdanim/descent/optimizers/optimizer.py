@@ -11,6 +11,9 @@ from gdanim.words.catalogue import Message, in_symbols
 
 SHARE_PER_STEP = 0.1  # of the way along the flattest direction, which is slow enough to watch
 NOISE_MARGIN = 5  # a mini-batch's rate is at most this many times lower than its steepest row allows
+MOST_SLOWING = 5  # at 1/L, a classifier's first step puts its boundary almost where it ends
+SPARE_STEPS, SPARE_SHARE = 4000, 0.01  # a slowed run must arrive within these, and this share of its step cap
+E_FOLDINGS = 14  # of the distance to the optimum, in a run that ends within a millionth of it
 RATE_DIGITS = 3  # default rates are rounded, so that a label shows them exactly
 
 
@@ -62,13 +65,24 @@ class Optimizer(ABC):
 
 
 def safe_rate(objective: Objective, start: Floats, batch_size: int | None, momentum: float = 0.0) -> float:
-    """min(1/L, 0.1/μ) for plain descent, and lower with momentum or noise."""
+    """min(1/L, 0.1/μ) for plain descent, and lower with momentum, with noise or for a classifier."""
     largest, smallest, is_local = objective.curvature(start)
     if momentum and is_local:  # it climbs above its start, onto ground that was not measured
         largest *= 2
     if batch_size:  # a batch can curve more than the whole table, and noise grows with the rate
         noise = NOISE_MARGIN * objective.row_curvature() / batch_size / (1 - momentum)
         largest = max(largest, noise)
+    else:
+        largest *= _slowing(objective, largest, smallest)
     # Momentum multiplies a steady step by 1/(1 − β), and may go twice as fast as plain descent.
     share = SHARE_PER_STEP * min(1, 2 * (1 - momentum))
     return float(f"{1 / max(largest, smallest / share):.{RATE_DIGITS}g}")
+
+
+def _slowing(objective: Objective, largest: float, smallest: float) -> float:
+    """How much slower than 1/L a drawn curve or boundary of a classifier can go, and still arrive soon."""
+    table = objective.table
+    if table is None or not table.classifies or len(table.dataset.features) > 2:
+        return 1.0
+    spare_steps = min(SPARE_STEPS, SPARE_SHARE * objective.step_cap)
+    return min(max(spare_steps * smallest / (E_FOLDINGS * largest), 1.0), MOST_SLOWING)
