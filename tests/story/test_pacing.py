@@ -1,7 +1,8 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import regression_data
+from support import class_data, regression_data
 
 import gdanim
 from gdanim.settings import PictureSettings
@@ -49,10 +50,75 @@ def test_few_steps_glide_and_a_race_shares_one_clock():
     assert moments_for(runs, PictureSettings())[-1] == 300
 
 
-def test_a_slow_step_starts_and_ends_gently_and_reads_as_arrived_once_it_looks_so():
+def test_a_slow_step_starts_and_ends_gently_and_rests_on_arrival():
     found = moments(1, frames=101, thin="even")
-    assert found[[10, 50, 90]].round(3).tolist() == [0.028, 0.5, 0.972]
-    assert not ((found > 0.98) & (found < 1)).any()
+    assert found[[15, 60]].round(3).tolist() == [0.104, 0.896] and (found[75:] == 1).all()
+
+
+def frames_of_longest_step(found):
+    return np.bincount(found.astype(int)).max()
+
+
+@given(st.integers(10, 3000), st.sampled_from(["motion", "even", "log"]), st.sampled_from([0.1, 0.9, 1, 2.5]))
+def test_no_step_takes_a_fifth_of_the_clip(steps, thin, lr):
+    assert frames_of_longest_step(moments(steps, lr, frames=150, thin=thin)) <= 150 / 6
+
+
+def test_a_first_step_that_does_most_of_the_work_leaves_the_clip_to_the_rest(public_data):
+    run = gdanim.fit(data=public_data / "ex1data1.txt", scale="none", init="zeros", lr=0.01, steps=1500)
+    found = moments_for([run], PictureSettings())
+    assert np.count_nonzero(found < 1) <= 15 and 100 < np.median(found) < 500
+
+
+def assert_something_to_watch(run):
+    """In each of the clip's first five sixths, the line moves by 2% of its axis or the boundary by 1%."""
+    found = moments_for([run], PictureSettings())[::25]
+    drawn = np.array([run.probe_at(moment) for moment in found]) / np.ptp(run.dataset.y)
+    drawn, least = (drawn > 0.5, 0.01) if run.probes.kind == "grid" else (drawn, 0.02)
+    assert np.abs(np.diff(drawn.astype(float), axis=0)).mean(axis=1).min() > least
+    assert run.converged
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"data": "penguins"},
+        {"data": "boston"},
+        {"data": "line"},
+        {"data": "penguins", "x": "body_mass_g", "y": "sex"},
+        {"data": "penguins", "x": ["bill_depth_mm", "body_mass_g"], "y": "sex"},
+    ],
+)
+def test_a_default_run_has_something_to_watch_throughout(options):
+    assert_something_to_watch(gdanim.fit(**options))
+
+
+@pytest.mark.parametrize("name", ["ex1data1.txt", "ex1data2.txt", "ex2data1.txt", "ex2data2.txt"])
+def test_so_has_each_of_the_courses_exercises(name, public_data):
+    assert_something_to_watch(gdanim.fit(data=public_data / name))
+
+
+def test_a_classifier_is_slowed_only_as_far_as_it_still_arrives_soon():
+    x, _ = class_data()
+    y = (x.sum(axis=1) + np.random.default_rng(0).logistic(size=len(x)) / 2 > 2).astype(int)
+    for features, is_slowed in ((x, True), (np.column_stack([x, x[::-1]]), False)):
+        run = gdanim.fit(features, y)
+        largest, smallest, _ = run.problem.curvature(run.theta[0])
+        assert (run.lr < 0.99 * min(1 / largest, 0.1 / smallest)) == is_slowed
+        assert run.converged and run.steps < 5000
+
+
+def test_motion_out_of_sight_gets_little_of_the_clip():
+    run = gdanim.fit(X, Y, lr=0.05, steps=400, init=[1e4, 0])
+    lines = np.array([run.probe_at(moment) for moment in moments_for([run], PictureSettings())])
+    assert np.mean(lines.min(axis=1) < Y.max() + 2 * np.ptp(Y)) > 0.6
+
+
+@given(st.integers(10, 1000), st.sampled_from(["motion", "even", "log"]), st.sampled_from([None, 4]))
+def test_the_counter_never_shows_a_whole_iteration_for_just_one_frame_of_a_glide(steps, thin, batch_size):
+    run = gdanim.fit(X, Y, lr=0.05, steps=steps, batch_size=batch_size)
+    is_whole = moments_for([run], PictureSettings(thin=thin)) % 1 == 0
+    assert not (is_whole[1:-1] & ~is_whole[:-2] & ~is_whole[2:]).any()
 
 
 def test_a_diverging_run_is_shown_while_it_is_still_in_the_picture():
