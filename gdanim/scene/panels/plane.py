@@ -1,6 +1,7 @@
 """The two dimensions of θ that the contour and the surface show, and the part of them in view."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -12,28 +13,39 @@ from gdanim.scene.layout.ticks import padded
 from gdanim.settings import PictureSettings
 from gdanim.words.catalogue import Words
 
-STRAY = 12  # a runaway is followed until it is this many first steps from its start
+RESOLUTION = 50  # two points can be told apart in a view up to this many times as wide as their distance
+FIRST_STEPS = 4  # a diverging run is followed over this many times its first step, however slowly it grows
 FALL = 3  # a run that falls off a landscape is followed for this many reaches
 ROOM = 0.4  # around the goal, as a share of the way to it
 FLAT = 1e-9  # a direction whose steepness is under this share of the other's
 
 
 def rows_in_view(run: Record) -> int:
-    """How many of a run's θ the axes should make room for."""
+    """How many of a run's θ the axes should make room for: all, unless it leaves for good."""
     theta, problem = run.theta, run.problem
     assert theta is not None
-    if len(theta) < 2:
+    if len(theta) < 2 or run.converged:
         return len(theta)
-    distance = np.abs(theta - theta[0]).max(axis=1)
     if problem and problem.window and run.ends_below_zero:
-        outside = np.abs(theta - np.mean(problem.window, axis=1)).max(axis=1) > problem.reach(theta[0])
+        from_centre = np.abs(theta - np.mean(problem.window, axis=1)).max(axis=1)
+        outside = from_centre > max(problem.reach(theta[0]), from_centre[0])
     elif not run.runs_away:
         return len(theta)
-    elif problem and not problem.table:
-        outside = distance > (STRAY if run.cost[-1] > run.cost[0] else FALL) * problem.reach(theta[0])
+    elif problem and run.cost[-1] < run.cost[0]:
+        outside = np.abs(theta - theta[0]).max(axis=1) > FALL * problem.reach(theta[0])
     else:
-        outside = ~(distance <= STRAY * distance[1])
-    return max(1, int(outside.argmax())) if outside.any() else len(theta)
+        extent = (np.maximum.accumulate(theta) - np.minimum.accumulate(theta)).max(axis=1)
+        outside = ~(extent <= _widest_view(run, extent))
+    return max(1, int(outside.argmax())) if outside[-1] else len(theta)
+
+
+def _widest_view(run: Record, extent: Floats) -> float:
+    """In which the first steps of a diverging run can still be told apart, and its start from its goal."""
+    assert run.theta is not None
+    closest = min(np.abs(one - other).max() for one, other in combinations(run.theta[:3], 2))
+    lowest = run.snapshot_at(run.iterations[np.nanargmin(run.cost)])  # it may descend before it swings out
+    widest = max(RESOLUTION * closest, FIRST_STEPS * extent[max(lowest, 1)])
+    return float(min(widest, RESOLUTION * run.problem.reach(run.theta[0])) if run.problem else widest)
 
 
 def paths_in_view(runs: Sequence[Record]) -> list[Floats]:
@@ -70,8 +82,8 @@ class Plane:
         self.names = problem.parameter_names(words.notation)
         if self.is_slice:
             self.origin = optima[0] if len(optima) else path[-1]
-            self.names = [words.say("axis.along_path"), words.say("axis.across_path")]
             self.directions = _through(path - self.origin)
+            self.names = _slice_names(runs, optima, words)
         self.optima = self.project(optima)
         self.ranges = self._ranges(np.vstack([self.project(path), self.optima]), runs)
         # --xlim and --ylim belong to the fit, when there is one.
@@ -134,6 +146,14 @@ class Plane:
         room = ROOM * (((high - low) * steepness).max() or steepness.max()) / steepness
         low, high = np.minimum(low, goal - room), np.maximum(high, goal + room)
         return [padded(a, b, 0.1) for a, b in zip(low, high, strict=True)]
+
+
+def _slice_names(runs: Sequence[Record], optima: Floats, words: Words) -> list[str]:
+    """They say how the plane was chosen, and nothing of the paths, which may go any way across it."""
+    start, *others = (run.theta_at(0) for run in runs)
+    if len(optima) and (start != optima[0]).any() and all(np.array_equal(start, each) for each in others):
+        return [words.say("plane.to_optimum"), words.say("plane.sideways")]
+    return [words.say("plane.direction", number=number) for number in (1, 2)]
 
 
 def _through(offsets: Floats) -> Floats:
