@@ -1,20 +1,24 @@
 """A typed formula to a function. The text is parsed by the grammar below, and never run as Python.
 
+formula = [name "(" variable ["," variable] ")" "="] sum
 sum     = product {("+" | "-") product}
 product = signed {("*" | "/") signed}
 signed  = ("+" | "-") signed | atom [("^" | "**") signed]
-atom    = number | "x" | "y" | "pi" | function "(" sum ")" | "(" sum ")"
+atom    = number | variable | "pi" | function "(" sum ")" | "(" sum ")"
 """
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, NoReturn
 
 import autograd.numpy as differentiable
 import numpy as np
 
 from gdanim.errors import InputError, did_you_mean
+from gdanim.landscapes import variables
+from gdanim.landscapes.variables import symbol_of
+from gdanim.words.numbers import SUBSCRIPT_DIGITS
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 40
@@ -30,8 +34,10 @@ OPERATORS = {
     "/": operator.truediv,
     "^": operator.pow,
 }
-VARIABLES = ("x", "y")
-_TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[A-Za-z_][A-Za-z_0-9]*|\*\*|\S")
+_LETTER = rf"[^\W\d{SUBSCRIPT_DIGITS}¹²³⁰-ⁿ¼-¾]"  # of any alphabet; Python counts the ² of x² as one
+_NAME = rf"{_LETTER}(?:{_LETTER}|[0-9{SUBSCRIPT_DIGITS}])*"
+_TOKEN = re.compile(rf"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|{_NAME}|\*\*|\S")
+_HEAD = re.compile(rf"\s*({_NAME})\s*\(\s*({_NAME})\s*(?:,\s*({_NAME})\s*)?\)\s*=")
 _SPELLINGS = {"**": "^", "−": "-", "·": "*", "×": "*", "π": "pi"}
 
 Evaluator = Callable[[tuple[Any, ...]], Any]
@@ -39,8 +45,23 @@ Node = np.float64 | Evaluator  # a part without variables is worked out while pa
 
 
 class Formula(NamedTuple):
-    function: Callable[..., Any]  # of x, or of x and y; takes arrays
-    size: int
+    function: Callable[..., Any]  # of each variable in turn; takes arrays
+    variables: dict[str, str]  # each one's name as it was typed, by its symbol, in order
+    name: str  # of the function
+    body: str  # the right side
+
+
+def with_variables(text: str, written: Mapping[str, str]) -> str:
+    """A formula's text with each variable as it is `written`, by its symbol."""
+    return _TOKEN.sub(lambda token: written.get(symbol_of(token[0]), token[0]), text)
+
+
+def _spelled(token: str) -> str:
+    return token.lower() if token.lower() in ("pi", *FUNCTIONS) else _SPELLINGS.get(token, token)
+
+
+def _is_variable(token: str) -> bool:
+    return token not in ("pi", *FUNCTIONS) and re.fullmatch(_NAME, token) is not None
 
 
 def _evaluator(node: Node) -> Evaluator:
@@ -50,9 +71,28 @@ def _evaluator(node: Node) -> Evaluator:
 class _Parser:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._tokens = [(_SPELLINGS.get(m[0], m[0].lower()), m.start()) for m in _TOKEN.finditer(text)]
-        self._tokens.append(("", len(text)))
-        self._index = self._depth = self._operations = self.size = 0
+        head = _HEAD.match(text)
+        self.name, self.body = (head[1], text[head.end() :]) if head else ("f", text)
+        found = _TOKEN.finditer(text, len(text) - len(self.body))
+        self._tokens = [*((_spelled(token[0]), token.start()) for token in found), ("", len(text))]
+        self._index = self._depth = self._operations = 0
+        self._has_head = head is not None
+        self.variables = self._declared(head) if head else self._used()
+
+    def _declared(self, head: re.Match[str]) -> dict[str, str]:
+        names = [name for name in head.groups()[1:] if name]
+        declared = {symbol_of(name): name for name in names if _is_variable(_spelled(name))}
+        if len(declared) < len(names):
+            raise InputError(f"In {head[0].strip()[:60]} each variable needs a name of its own.")
+        return declared
+
+    def _used(self) -> dict[str, str]:
+        """Any beyond the first two are left out, and refused when the parser comes to them."""
+        typed: dict[str, str] = {}
+        for token, _ in self._tokens:
+            if _is_variable(token) and len(typed) < variables.MOST:
+                typed.setdefault(symbol_of(token), token)
+        return {symbol: typed.get(symbol, symbol) for symbol in variables.in_order(typed)}
 
     def fail(self, complaint: str, index: int | None = None) -> NoReturn:
         column = self._tokens[self._index if index is None else index][1]
@@ -122,18 +162,29 @@ class _Parser:
             return self._bracketed()
         if token in FUNCTIONS:
             return self._apply(FUNCTIONS[token], self._advance(), self._bracketed())
-        if token in VARIABLES:
-            self._advance()
-            self.size = max(self.size, VARIABLES.index(token) + 1)
-            return operator.itemgetter(VARIABLES.index(token))
+        if _is_variable(token):
+            return self._variable(token)
         if token == "pi" or re.match(r"\.?[0-9]", token):
             return self._finite(np.pi if token == "pi" else float(token), self._advance())
-        if token.isidentifier():
-            known = [*VARIABLES, "pi", *FUNCTIONS]
-            self.fail(
-                f"unknown name {token[:30]!r}; known are {', '.join(known)}.{did_you_mean(token, known)}"
-            )
         self.fail(f"expected a number, a name or '(', not {repr(token) if token else 'the end'}.")
+
+    def _variable(self, name: str) -> Node:
+        symbols, symbol = list(self.variables), symbol_of(name)
+        if self._tokens[self._index + 1][0] == "(" and len(symbol) > 1:
+            hint = did_you_mean(name, FUNCTIONS) or " Write a product with *."
+            self.fail(f"unknown name {name[:30]!r}; the functions are {', '.join(FUNCTIONS)}.{hint}")
+        is_declared = self._has_head and symbol in symbols
+        all_symbols = {symbol_of(token) for token, _ in self._tokens if _is_variable(token)}
+        if not is_declared and (slip := variables.slip_in(name, all_symbols, list(FUNCTIONS))):
+            self.fail(slip)
+        if symbol not in symbols:
+            known = list(self.variables.values())
+            self.fail(
+                f"unknown name {name!r}. A formula has one or two variables, and this one's "
+                f"{'are' if known[1:] else 'is'} {' and '.join(known)}.{did_you_mean(name, known)}"
+            )
+        self._advance()
+        return operator.itemgetter(symbols.index(symbol))
 
     def _expect(self, closer: str) -> None:
         token = self._next
@@ -141,13 +192,13 @@ class _Parser:
             self._advance()
         elif not token:
             self.fail("a ')' is missing.")
-        elif token == "(" or (token.isascii() and token[0].isalnum()):
+        elif token == "(" or re.match(rf"[0-9]|{_LETTER}", token):
             self.fail("an operator is missing; write a product with *, as in 2*x.")
         else:
             hint = {
                 ",": " Write decimals with a point.",
                 "²": " Write ^2.",
-                "=": " Give only the right side.",
+                "=": " Give only the right side, or start as in f(w, b) =.",
             }
             self.fail(f"unexpected {token[:30]!r}.{hint.get(token, '')}")
 
@@ -165,5 +216,5 @@ def parse(text: str) -> Formula:
     parser = _Parser(text)
     node = parser.whole()
     if not callable(node):
-        raise InputError("The formula is a constant. Use x, or x and y.")
-    return Formula(lambda *point: node(point), parser.size)
+        raise InputError("The formula is a constant. Use one or two variables, such as x and y.")
+    return Formula(lambda *point: node(point), parser.variables, parser.name, parser.body)

@@ -10,10 +10,9 @@ import numpy as np
 
 from gdanim.arrays import Floats, flattened
 from gdanim.errors import InputError
-from gdanim.landscapes import formula
 from gdanim.landscapes.gradients import Slope
 from gdanim.landscapes.landscape import Landscape
-from gdanim.words.catalogue import verbatim
+from gdanim.words.catalogue import in_symbols
 from gdanim.words.numbers import counted
 
 
@@ -93,8 +92,9 @@ def from_function(
     # Adding nothing keeps autograd from warning about a branch that returns a constant.
     derived = Slope(lambda theta: at_point(theta) + 0 * theta[0], value_at, precision)
     name = getattr(function, "__name__", "")
+    variables = [in_symbols("{x}"), in_symbols("{y}")][:size]
     return Landscape(
-        verbatim(f"{name if name.isidentifier() else 'f'}({', '.join(formula.VARIABLES[:size])})"),
+        in_symbols("{name}({variables})", name=name if name.isidentifier() else "f", variables=variables),
         lambda *columns: [value_at(theta) for theta in np.column_stack(columns)],
         _nan_outside_domain(_as_it_is_written(gradient, start)[0], (size,)) if gradient else derived,
         size,

@@ -1,4 +1,4 @@
-"""A function of x, or of x and y, to descend on."""
+"""A function of one or two variables, to descend on."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.errors import InputError
+from gdanim.landscapes.variables import symbol_of
 from gdanim.models.differences import central_differences
 from gdanim.models.objective import Curvature, Objective, Start
 from gdanim.words.catalogue import Message
@@ -34,6 +35,7 @@ class Landscape(Objective):
     default_start: tuple[float, ...] | None = None
     window: tuple[tuple[float, float], ...] | None = None
     minima: tuple[tuple[float, ...], ...] = ()
+    variables: tuple[str, ...] = ()
     stem: str = "landscape"
     found: Sequence[Message] = ()  # remarks, which may grow while the function is used
 
@@ -48,9 +50,8 @@ class Landscape(Objective):
             return np.asarray(low + (high - low) * np.random.RandomState(seed).rand(self.size))
         init = self.default_start if init is None else init
         if init is None or len(init) != self.size:
-            raise InputError(
-                f"Give the start as --start {','.join(self.parameter_names(Notation())).upper()}."
-            )
+            names = self.variables or ("X", "Y")[: self.size]
+            raise InputError(f"Give the start as --start {','.join(names)}.")
         return np.array(init, dtype=float)
 
     def cost(self, thetas: Floats) -> Floats:
@@ -144,7 +145,7 @@ class Landscape(Objective):
         return self.name
 
     def parameter_names(self, notation: Notation) -> list[str]:
-        return ["x", "y"][: self.size]
+        return [symbol_of(name) for name in self.variables] or [notation.x, notation.y][: self.size]
 
     def facets(self) -> dict[str, Facet]:
         return {"subject": Facet(self.name)}

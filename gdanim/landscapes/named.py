@@ -9,7 +9,8 @@ from gdanim.landscapes import formula
 from gdanim.landscapes.functions import on_point_of
 from gdanim.landscapes.gradients import Slope
 from gdanim.landscapes.landscape import Landscape
-from gdanim.words.catalogue import in_symbols, named
+from gdanim.landscapes.variables import USUAL
+from gdanim.words.catalogue import Message, in_symbols, named
 from gdanim.words.numbers import superscript
 
 LONGEST_FORMULA_WORD = 3  # such as "pi" or "xy"; any longer word was meant as a surface's name
@@ -59,6 +60,14 @@ def _typeset(text: str) -> str:
     return " ".join(text.replace("**", "^").replace("*", "·").replace("-", "−").split())
 
 
+def _title_of(parsed: formula.Formula, is_usual: bool) -> Message:
+    """x and y follow the course's notation. Other names are the user's own choice already."""
+    written = {symbol: f"{{{symbol}}}" if is_usual else symbol for symbol in parsed.variables}
+    body = formula.with_variables(_typeset(parsed.body), written)
+    template = f"{parsed.name}({', '.join(written.values())}) = {body}"  # the grammar lets no brace in
+    return in_symbols("{formula:numbers}", formula=in_symbols(template))
+
+
 def from_text(text: str) -> Landscape:
     name = text.strip().lower()
     if surface := SURFACES.get(name):
@@ -75,10 +84,16 @@ def from_text(text: str) -> Landscape:
             f"No surface is named {text[:40]!r}; there are "
             f"{', '.join(SURFACES)}.{did_you_mean(name, SURFACES)}"
         )
-    function, size = formula.parse(text)
-    at_point = on_point_of(function, size)
+    parsed = formula.parse(text)
+    size = len(parsed.variables)
+    at_point = on_point_of(parsed.function, size)
     slope = Slope(at_point, at_point)
-    title = f"f({', '.join(formula.VARIABLES[:size])}) = {_typeset(text)}"
+    is_usual = tuple(parsed.variables) == USUAL[:size]
     return Landscape(
-        in_symbols("{title:numbers}", title=title), function, slope, size, identity="".join(text.split())
+        _title_of(parsed, is_usual),
+        parsed.function,
+        slope,
+        size,
+        identity="".join(text.split()),
+        variables=() if is_usual else tuple(parsed.variables.values()),
     )

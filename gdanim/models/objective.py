@@ -46,6 +46,7 @@ class Objective(ABC):
     is_sketched = False  # whether `terrain` is only an estimate
     window: tuple[tuple[float, float], ...] | None = None  # the range of each θ that shows all that matters
     minima: tuple[tuple[float, ...], ...] = ()  # local ones that are known beforehand
+    variables: tuple[str, ...] = ()  # the name of each θ as it was typed, where the user chose them
 
     @abstractmethod
     def start(self, init: Start, seed: int) -> Floats: ...

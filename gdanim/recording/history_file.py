@@ -21,6 +21,7 @@ from gdanim.words.labels import labels
 VERSION = 1
 # The last column. On a run's first row it holds JSON: the format's version, and what θ means.
 ABOUT = "gdanim"
+_OWN_HEADINGS = ("run", "iteration", "cost", ABOUT)  # which a formula's variable must not take
 _KINDS = ("cost", "validation_cost", "theta_", "intercept", "coef_")
 
 
@@ -45,7 +46,9 @@ def _columns(run: Record) -> dict[str, Floats]:
     if run.validation_cost is not None:
         columns["validation_cost"] = run.validation_cost
     if (table := run.table) is None:
-        return columns | dict(zip(run.problem.parameter_names(WORDS.notation), run.theta.T, strict=True))
+        variables = run.problem.variables or run.problem.parameter_names(WORDS.notation)
+        headings = [f"theta_{name}" if name in _OWN_HEADINGS else name for name in variables]
+        return columns | dict(zip(headings, run.theta.T, strict=True))
     columns |= {f"theta_{i}": values for i, values in enumerate(run.theta.T, table.model.first_number)}
     if not table.has_coefficients:
         return columns

@@ -75,6 +75,8 @@ class Words(Formatter):
         return self.vformat(template, (), {**self._symbols, **said.fields})
 
     def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec == "numbers":
+            return self._with_numbers(self.format_field(value, ""))
         if isinstance(value, Message):
             return self.say(value)
         if isinstance(value, list):
@@ -83,8 +85,6 @@ class Words(Formatter):
             return self.name(format_spec[1:], value)
         if format_spec == "column":
             return self.column(value).name
-        if format_spec == "numbers":
-            return self._with_numbers(value)
         if isinstance(value, Real):
             return self._number_field(value, format_spec)
         return format(value, format_spec)
@@ -106,7 +106,7 @@ class Words(Formatter):
     def _with_numbers(self, text: str) -> str:
         if self.separator == ", ":
             return text
-        return re.sub(r"\.(?=\d)|(?<=\d)\.", ",", re.sub(", ?", self.separator, text))
+        return re.sub(r"\.(?=\d)|(?<=\d)\.", ",", re.sub("[,;] ?", self.separator, text))
 
     def name(self, table: str, name: str) -> str:
         """What a picture calls something that options know by `name`. A user's own piece keeps its name."""

@@ -24,14 +24,26 @@ from gdanim.landscapes.named import SURFACES, from_text
     ],
 )
 def test_formulas_mean_what_they_do_on_paper(text, value):
-    function, size = parse(text)
-    assert function(*np.array([3.0, 2.0])[:size]) == pytest.approx(value)
+    formula = parse(text)
+    assert formula.function(*np.array([3.0, 2.0])[: len(formula.variables)]) == pytest.approx(value)
 
 
 @pytest.mark.parametrize(
     ("text", "column", "message"),
     [
-        ("x + z", 5, "unknown name 'z'"),
+        ("x + y + z", 9, "unknown name 'z'.* are x and y"),
+        ("theta0 + theta1 + thta0", 19, "Did you mean 'theta0'"),
+        ("f(w) = w + b", 12, "unknown name 'b'.* is w"),
+        ("1+sinx", 3, r"Did you mean sin\(x\)"),
+        ("w^2 + Logw", 7, r"Did you mean log\(w\)"),
+        ("1 + xy", 5, r"Did you mean x\*y"),
+        ("w + b + wb", 9, r"Did you mean w\*b"),
+        ("cos(πx)", 5, r"Did you mean π\*x"),
+        ("e^x", 1, r"exp\(x\)"),
+        ("tan(w)", 1, "Did you mean 'tanh'"),
+        ("w²", 2, r"Write \^2"),
+        ("2θ", 2, "operator is missing"),
+        ("w" * 21 + "+1", 1, "at most 20"),
         ("x.real", 2, "unexpected '.'"),
         ("__import__('os')", 1, "unknown name"),
         ("x + 9^9^9^9", 8, "too large"),
