@@ -17,6 +17,7 @@ from gdanim.registries import can_call
 from gdanim.settings import PICTURE_OPTIONS, PictureSettings
 from gdanim.signatures import spelled_out
 from gdanim.story.frame import Frame
+from gdanim.style import with_style
 
 if TYPE_CHECKING:
     import numpy as np
@@ -74,8 +75,9 @@ class Animation:
     """Nothing is drawn until it is saved or shown. As a notebook cell's last value, it plays."""
 
     def __init__(self, runs: list[Record], options: dict[str, Any], draw: "Hook | None" = None) -> None:
-        self.runs, self._options, self._draw = runs, options, draw
-        self.settings = export.picture_settings(options)
+        self.runs, self._given, self._draw = runs, options, draw
+        self._options = with_style(options)
+        self.settings = export.picture_settings(self._options)
         self._bundle: dict[str, Any] | None = None
 
     def scene(
@@ -108,7 +110,7 @@ class Animation:
         **options: Unpack[PictureOptions],
     ) -> list[export.Output]:
         """Write each path in the format of its extension. With none, `stem` or the data names a new file."""
-        given = settings.override(self._options, settings.canonical(options, PICTURE_OPTIONS))
+        given = settings.override(self._given, settings.canonical(options, PICTURE_OPTIONS))
         named = [path for each in paths for path in (each if isinstance(each, list | tuple) else [each])]
         if not all(isinstance(path, str | os.PathLike) for path in named):
             raise InputError('save takes file names, such as "fit.gif".')

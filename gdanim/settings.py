@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import operator
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -16,7 +17,7 @@ from gdanim.words.catalogue import Phrase, Words
 from gdanim.words.languages import LANGUAGES, language_code
 from gdanim.words.notation import Notation
 from gdanim.words.own_words import parse_words
-from gdanim.words.symbols import parse_symbols
+from gdanim.words.symbols import parse_symbols, symbols_over
 
 MAX_STEPS = 10_000_000
 MAX_RECORD = 100_000_000  # steps × parameters
@@ -533,6 +534,15 @@ def canonical(options: Mapping[str, Any], allowed: Iterable[str]) -> dict[str, A
     return result
 
 
+def check_distinct(table: Mapping[str, Any], allowed: Collection[str]) -> None:
+    """TOML refuses a repeated key, but cannot know that `start` and `init` are one."""
+    spelled: dict[str, str] = {}
+    for typed, value in table.items():
+        (name,) = canonical({typed: value}, allowed)
+        if spelled.setdefault(name, typed) != typed:
+            raise InputError(f"{spelled[name]} and {typed} are the same option. Keep one.")
+
+
 def _opposite(name: str, value: Any) -> bool | list[bool]:
     if name in RACE_SHORTHANDS and _is_list(value):
         return [not parse_option(name, item) for item in value]
@@ -572,9 +582,13 @@ def check_rivals(names: Collection[str]) -> None:
 
 
 def override(shared: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
-    """`shared` with `own` on top; an option of `own` also displaces its rivals."""
+    """`shared` with `own` on top; an option of `own` also displaces its rivals. Symbols and words add up."""
     displaced = {name for rivals in RIVALS if own.keys() & rivals for name in rivals}
-    return {name: value for name, value in shared.items() if name not in displaced} | dict(own)
+    options = {name: value for name, value in shared.items() if name not in displaced} | dict(own)
+    for name, combine in (("symbols", symbols_over), ("words", operator.or_)):
+        if name in shared and name in own:
+            options[name] = combine(parse_option(name, shared[name]), parse_option(name, own[name]))
+    return options
 
 
 def is_repeated(name: str, value: Any) -> bool:

@@ -64,6 +64,7 @@ def render(**options: Any) -> None:
 @click.command(cls=SectionedCommand)
 @_table
 @_training
+@options_of(PictureSettings, only=("symbols", "style"))
 @click.option("--predict", multiple=True, metavar="X[,X2]", help="Predict at a point. Repeats.")
 @click.option("--compare", is_flag=True, help="Add scikit-learn's answers to the table.")
 @_json
@@ -97,8 +98,9 @@ class _FormulaCommand(SectionedCommand):
 def landscape(**options: Any) -> None:
     """Descend on a formula or a named surface.
 
-    A formula is in x, or x and y, with + - * / ^, sin, cos, exp, log, sqrt, abs, tanh and pi, and needs
-    --start. The surfaces are bowl, ravine, saddle, rosenbrock, beale, himmelblau and rastrigin.
+    A formula has one or two variables, with + - * / ^, sin, cos, exp, log, sqrt, abs, tanh and pi. It
+    needs --start, which takes them in alphabetical order, unless it begins as in "f(w, b) =".
+    The surfaces are bowl, ravine, saddle, rosenbrock, beale, himmelblau and rastrigin.
 
     \b
     gdanim landscape "0.1*x^2 + 2*y^2" --start -5,-2 --lr 0.4 --steps 20

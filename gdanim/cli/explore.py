@@ -1,6 +1,5 @@
 """The explore command."""
 
-from dataclasses import fields
 from typing import Any
 
 import click
@@ -8,9 +7,6 @@ import click
 from gdanim.cli.options import SectionedCommand, given, options_of
 from gdanim.cli.terminal import print_json
 from gdanim.settings import EXPLORE_OPTIONS, ModelSettings, PictureSettings, ReadSettings
-
-_GROUPS = (ModelSettings, PictureSettings)
-_UNUSED = {item.name for group in _GROUPS for item in fields(group)} - set(EXPLORE_OPTIONS)
 
 
 @click.command(cls=SectionedCommand)
@@ -20,7 +16,7 @@ _UNUSED = {item.name for group in _GROUPS for item in fields(group)} - set(EXPLO
 @click.option("-o", "--output", multiple=True, metavar="FILE", help="Draw to .png, .svg or .pdf. Repeats.")
 @click.option("--plot", metavar="both|heatmap|scatter", help="What -o draws. Default: both.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
-@options_of(*_GROUPS, ReadSettings, without=tuple(_UNUSED))
+@options_of(ModelSettings, PictureSettings, ReadSettings, only=EXPLORE_OPTIONS)
 def explore(as_json: bool, **options: Any) -> None:
     """Rank a table's columns by correlation, and draw them.
 

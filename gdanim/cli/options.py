@@ -1,6 +1,6 @@
 """Command-line options, made from the settings."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import Field, fields
 from typing import Any, TypeVar
 
@@ -20,6 +20,7 @@ SECTIONS = {
 }
 _RACING = ("Descent", "Model")
 _TRAINING = settings.names_in(DescentSettings, ModelSettings)
+_LISTS = ("panels", "split", "colours", "symbols", "words")  # a repeated flag adds to the list
 
 
 def help_for(item: Field[Any]) -> str:
@@ -40,7 +41,7 @@ def help_for(item: Field[Any]) -> str:
 
 def _option(item: Field[Any]) -> Callable[[Decorated], Decorated]:
     flag = flag_of(item.name)
-    repeats = item.metadata["repeats"] or item.name in (*_TRAINING, "panels", "split")
+    repeats = item.metadata["repeats"] or item.name in (*_TRAINING, *_LISTS)
     if off := item.metadata["off"]:
         both = f"{flag}/{flag_of(off)}"
         return click.option(both, item.name, default=None, multiple=repeats, help=help_for(item))
@@ -50,14 +51,15 @@ def _option(item: Field[Any]) -> Callable[[Decorated], Decorated]:
     )
 
 
-def options_of(*groups: type, without: tuple[str, ...] = ()) -> Callable[[Decorated], Decorated]:
+def options_of(
+    *groups: type, without: Collection[str] = (), only: Collection[str] = ()
+) -> Callable[[Decorated], Decorated]:
     """Values arrive as typed; the settings parse them, so that every way in gives the same errors."""
 
     def decorate(command: Decorated) -> Decorated:
-        for item in reversed(
-            [item for group in groups for item in fields(group) if item.name not in without]
-        ):
-            command = _option(item)(command)
+        for item in reversed([item for group in groups for item in fields(group)]):
+            if item.name not in without and (not only or item.name in only):
+                command = _option(item)(command)
         return command
 
     return decorate
@@ -81,7 +83,7 @@ def given(options: Mapping[str, Any]) -> dict[str, Any]:
     for name in typed.keys() & _TRAINING:
         values = list(dict.fromkeys(typed[name]))
         typed[name] = values if len(values) > 1 else values[0]
-    return typed | {name: ",".join(typed[name]) for name in ("panels", "split") if name in typed}
+    return typed | {name: ",".join(typed[name]) for name in _LISTS if name in typed}
 
 
 class SectionedCommand(click.Command):

@@ -16,8 +16,10 @@ from gdanim.export.clip import Clip
 from gdanim.export.painter import Painter, Sink
 from gdanim.export.video import MP4, mp4_writer
 from gdanim.story.timeline import Timeline
+from gdanim.words.languages import LANGUAGES
 
 KEYFRAME_GAP = 50  # a seek decodes from the keyframe before it
+CONTROLS = ("play", "pause", "back", "forward", "scrub", "counter", "speed", "no_video")
 
 
 @contextmanager
@@ -42,8 +44,14 @@ def _page(clip: Clip, video: bytes) -> str:
         }
         for step, tick in zip(steps.tolist(), first_ticks[first_frames].tolist(), strict=True)
     ]
-    run = {"fps": timeline.fps, "stops": stops}
+    words = scene.words
+    controls = {name: words.say(f"player.{name}") for name in CONTROLS}
+    run = {"fps": timeline.fps, "stops": stops, "words": controls}
     return Template(Path(__file__).with_name("player.html").read_text("utf-8")).substitute(
+        {name: html.escape(text) for name, text in controls.items()},
+        language=LANGUAGES[words.language].tag,
+        quarter=words.number("0.25"),
+        half=words.number("0.5"),
         title=html.escape(scene.title or scene.words.say("title.plain")),
         alt=html.escape(scene.alt_text),
         paper=scene.colours[0],

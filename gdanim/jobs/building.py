@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Any, Literal
@@ -84,7 +84,11 @@ def _checked(jobs: list[Job], recipe: Path, ledger: Ledger, force: bool) -> dict
     """
     folder = resolved(recipe.parent)
     claims = Claims(folder)
-    for source in {recipe.name, *(source for job in jobs for source in job.inputs.values())}:
+    sources = {recipe.name}
+    for job in jobs:
+        with suppress(InputError):  # a faulty style, which is listed below
+            sources.update(job.sources)
+    for source in sources:
         claims.protect(source, "an input of this recipe")
     waiting: dict[int, str] = {}
     mistakes: dict[str, list[int]] = {}

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from gdanim import settings
 from gdanim.files import still_names
+from gdanim.style import files_in, with_style
 
 Table = dict[str, Any]  # a job's keys and its settings together, as a recipe has them
 
@@ -49,25 +52,28 @@ class Job:
         help="One run of a race, over the shared options. Repeats.",
     )
     options: Mapping[str, Any] = field(default_factory=dict)  # the settings that were given, as they were
+    folder: Path = Path()  # where its paths start
 
     @classmethod
-    def from_table(cls, table: Mapping[str, Any]) -> "Job":
+    def from_table(cls, table: Mapping[str, Any], folder: Path = Path()) -> "Job":
         """`table` has canonical names."""
         own: dict[str, Any] = {
             name: tuple(listed(table[name])) if key.metadata["repeats"] else table[name]
             for name, key in JOB_KEYS.items()
             if name in table
         }
-        return cls(**own, options={name: value for name, value in table.items() if name not in JOB_KEYS})
+        options = {name: value for name, value in table.items() if name not in JOB_KEYS}
+        return cls(**own, options=options, folder=folder)
 
     def as_table(self) -> Table:
         """What was given, in the order of a saved recipe."""
         own = {name: getattr(self, name) for name in JOB_KEYS if getattr(self, name) not in (None, ())}
         return own | {name: self.options[name] for name in settings.OPTIONS if name in self.options}
 
-    @property
+    @cached_property
     def picture(self) -> dict[str, Any]:
-        return settings.picture_options_in(self.options)
+        """Its own picture options, over those of its style."""
+        return with_style(settings.picture_options_in(self.options), self.folder)
 
     @property
     def training(self) -> dict[str, Any]:
@@ -76,16 +82,19 @@ class Job:
 
     @property
     def inputs(self) -> dict[str, str]:
-        """The files that it may read, by their keys."""
-        font = self.options.get("font")
-        font_file = font if str(font).lower().endswith(settings.FONT_SUFFIXES) else None
-        named = {"data": self.data, "replay": self.replay, "font": font_file}
-        return {key: path for key, path in named.items() if isinstance(path, str)}
+        """The files that it names and may read, by their keys."""
+        named = {"data": self.data, "replay": self.replay}
+        return {key: path for key, path in named.items() if isinstance(path, str)} | files_in(self.options)
+
+    @property
+    def sources(self) -> list[str]:
+        """Every file that it may read: its inputs, and those that its style names."""
+        return list(dict.fromkeys([*self.inputs.values(), *files_in(self.picture).values()]))
 
     @property
     def outputs(self) -> list[str]:
         """Every file and folder that it names, with several stills counted one by one."""
-        at = settings.parse_option("at", self.options["at"]) if "at" in self.options else ()
+        at = settings.parse_option("at", self.picture["at"]) if "at" in self.picture else ()
         pictures = [name for output in self.output for name in still_names(output, at)]
         return pictures + listed(self.history)
 

@@ -44,7 +44,7 @@ class Ledger:
 
     def fingerprint(self, job: Job) -> str:
         """Take it before rendering, so that a file edited meanwhile counts as changed."""
-        digests = [self._digest(source) for source in job.inputs.values()]
+        digests = [self._digest(source) for source in job.sources]
         return _hash_of([__version__, job.as_table(), digests])
 
     def _state(self, written: Sequence[str]) -> str:

@@ -9,7 +9,8 @@ from gdanim.descent.race_settings import raced_in, split_race, takes
 from gdanim.errors import InputError, did_you_mean
 from gdanim.jobs.job import Job, Table
 from gdanim.jobs.recipes import load_recipe
-from gdanim.settings import OPTIMIZER_SETTINGS
+from gdanim.settings import OPTIMIZER_SETTINGS, TYPED_TEXTS
+from gdanim.words.catalogue import Phrase
 
 LESSONS = Path(__file__).parents[1] / "lessons"
 
@@ -41,7 +42,15 @@ def load_lesson(name: str) -> Job:
             f"There is no lesson named {name!r}; `gdanim lesson` lists them.{did_you_mean(name, names)}"
         )
     (job,) = load_recipe(next(LESSONS.glob(f"??-{name}.toml")))
-    return job
+    return Job.from_table(_with_phrases(job.as_table()))
+
+
+def _with_phrases(table: Table) -> Table:
+    """Marks a lesson's titles and labels as gdanim's own, so that they follow the language and symbols."""
+    marked: Table = {name: Phrase(table[name]) for name in (*TYPED_TEXTS, "label") if name in table}
+    if "run" in table:
+        marked["run"] = [_with_phrases(run) for run in table["run"]]
+    return table | marked
 
 
 def adapted(lesson: Job, typed: Mapping[str, Any]) -> Job:

@@ -20,12 +20,13 @@ from gdanim.jobs import summary
 from gdanim.jobs.checking import check_sources, check_suffix
 from gdanim.jobs.job import Job, listed
 from gdanim.jobs.saving import recipe_text
-from gdanim.words.catalogue import WORDS
+from gdanim.words.catalogue import ReportWords, Words
 
 
 @dataclass
 class Outcome:
     runs: list[Record]
+    words: Words
     notes: list[str]
     outputs: list[dict[str, Any]] = field(default_factory=list)  # path, frames, bytes and snippet
     extras: dict[str, Any] = field(default_factory=dict)
@@ -39,9 +40,9 @@ class Outcome:
         )
 
     def table(self) -> str:
-        lines = [summary.text(self.runs, self.extras.get("compare"))]
+        lines = [summary.text(self.runs, self.extras.get("compare"), self.words)]
         for prediction in self.extras.get("predictions", ()):
-            lines.append(WORDS.say("report.prediction", point=prediction["x"], values=prediction["y"]))
+            lines.append(self.words.say("report.prediction", point=prediction["x"], values=prediction["y"]))
         return "\n".join(lines)
 
 
@@ -56,9 +57,15 @@ def _train(job: Job, progress: Progress | None) -> list[Record]:
     return list(api.race(x, job.y, data=data, run=job.run, progress=progress, **job.training))
 
 
+def _trained(job: Job, progress: Progress | None) -> Outcome:
+    words = ReportWords(export.picture_settings(job.picture).wording.notation)
+    runs = _train(job, progress)
+    return Outcome(runs, words, summary.notes(runs, words))
+
+
 def _check_files(job: Job, recipe_path: PathLike | None = None) -> None:
     claims = Claims()
-    for source in job.inputs.values():
+    for source in job.sources:
         claims.protect(source, "this job's input")
     for path in [*job.outputs, *listed(recipe_path)]:
         claims.claim(path)
@@ -89,8 +96,8 @@ def fit(
 ) -> Outcome:
     """Train and report."""
     _check_files(job)
-    runs = _train(job, progress)
-    outcome = Outcome(runs, summary.notes(runs))
+    outcome = _trained(job, progress)
+    runs = outcome.runs
     if compare and runs[0].table:
         from gdanim.jobs.compare import scikit_learn_fits
 
@@ -125,8 +132,8 @@ def render(
     _check_files(job, recipe_path)
     if show:
         check_window()
-    runs = _train(job, progress)
-    outcome = Outcome(runs, summary.notes(runs))
+    outcome = _trained(job, progress)
+    runs = outcome.runs
     animation = animate(runs, **picture)
     with _noting_warnings(outcome):
         with Staging() as staging:

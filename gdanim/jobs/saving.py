@@ -12,17 +12,21 @@ from gdanim.descent.race_settings import options_of_run
 from gdanim.files import PathLike, expanded, resolved
 from gdanim.jobs.job import Job, Table, listed
 from gdanim.jobs.recipes import VERSION
+from gdanim.words.catalogue import Phrase, Words
 
 
-def _stored(options: Mapping[str, Any]) -> dict[str, Any]:
+def _stored(options: Mapping[str, Any], words: Words) -> dict[str, Any]:
     table = {}
     for name, value in options.items():
         if isinstance(value, list | tuple) and len(value) == 1 and name != "run":
             value = value[0]
         if name == "run":
             value = [
-                _stored(settings.canonical(options_of_run(spec), settings.OPTIONS)) for spec in listed(value)
+                _stored(settings.canonical(options_of_run(spec), settings.OPTIONS), words)
+                for spec in listed(value)
             ]
+        elif isinstance(value, Phrase):
+            value = words.text(value)  # in a recipe it is the user's own text, which is never translated
         elif name in settings.RACE_SHORTHANDS and settings.is_repeated(name, value):
             value = [settings.parse_option(name, item) for item in value]
         elif name in settings.OPTIONS and name not in ("size", "max_size"):
@@ -67,7 +71,8 @@ def recipe_text(job: Job, path: PathLike, dataset: Dataset | None) -> str:
         reading = settings.names_in(settings.ReadSettings)
         table = {key: value for key, value in table.items() if key not in reading} | _typed_in(dataset)
     ordered = Job.from_table(table).as_table()
-    return tomli_w.dumps({"version": VERSION} | _stored(ordered))
+    words = settings.build(settings.PictureSettings, job.picture).wording
+    return tomli_w.dumps({"version": VERSION} | _stored(ordered, words))
 
 
 def _is_stream(source: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record
 from gdanim.models.table import TableObjective
-from gdanim.words.catalogue import WORDS, Message, in_symbols, message, verbatim
+from gdanim.words.catalogue import WORDS, Message, Words, in_symbols, message, verbatim
 from gdanim.words.labels import labels, settings_in_labels
 from gdanim.words.report import Comparison, Ending, report
 
@@ -79,29 +79,34 @@ def summary(runs: Sequence[Record]) -> dict[str, Any]:
     return result
 
 
-def notes(runs: Sequence[Record]) -> list[str]:
+def notes(runs: Sequence[Record], words: Words = WORDS) -> list[str]:
     """Choices made for the user, and warnings, each once. One that is not true of every run names its own."""
     found = list(runs[0].dataset.notes) if runs[0].dataset else []
-    shared = set(runs[0].notes).intersection(*(run.notes for run in runs))
-    for run, label, settings in zip(runs, labels(runs), settings_in_labels(runs), strict=True):
-        for remark, note in zip(run.remarks, run.notes, strict=True):
+
+    def said_of(run: Record) -> list[str]:
+        return [words.say(remark) for remark in run.remarks]
+
+    shared = set(said_of(runs[0])).intersection(*map(said_of, runs))
+    for run, label, settings in zip(runs, labels(runs, words), settings_in_labels(runs), strict=True):
+        for remark, note in zip(run.remarks, said_of(run), strict=True):
             names_its_run = settings == ["lr"] and "rate" in remark.fields
             found.append(
-                note if note in shared or names_its_run else WORDS.say("note.of_run", label=label, note=note)
+                note if note in shared or names_its_run else words.say("note.of_run", label=label, note=note)
             )
     polynomials = [run.table for run in runs if run.table and run.table.settings.degree > 1]
     default_bases = {
         table.settings.basis for table in polynomials if table.is_standardised and not table.asked.basis
     }
     if len(default_bases) > 1:
-        found.append(WORDS.say("note.two_bases"))
+        found.append(words.say("note.two_bases"))
     return list(dict.fromkeys(found))
 
 
-def _outcome(run: Record) -> Message:
+def _outcome(run: Record, words: Words) -> Message:
     outcome = run.outcome
     if run.problem and not run.table:
-        pairs = zip(run.problem.parameter_names(WORDS.notation), run.theta_at(run.steps), strict=True)
+        names = run.problem.variables or run.problem.parameter_names(words.notation)
+        pairs = zip(names, run.theta_at(run.steps), strict=True)
         position = [in_symbols("{name} = {value:7digits}", name=name, value=value) for name, value in pairs]
         outcome = message("outcome.at", outcome=outcome, position=position)
     if run.validation_cost is not None:
@@ -136,9 +141,9 @@ def _comparison(table: TableObjective, fits: Mapping[str, Fit]) -> Comparison:
     return Comparison([message("report.intercept"), *terms, score], columns)
 
 
-def _comparisons(runs: Sequence[Record], compared: Mapping[str, Fit]) -> list[Comparison]:
+def _comparisons(runs: Sequence[Record], compared: Mapping[str, Fit], words: Words) -> list[Comparison]:
     """One for each cost, since each has an optimum of its own. `compared` goes with the first."""
-    headings = labels(runs) if len(runs) > 1 else [WORDS.say("report.descent")]
+    headings = labels(runs, words) if len(runs) > 1 else [words.say("report.descent")]
     comparisons: list[Comparison] = []
     for table in dict.fromkeys(run.table for run in runs if run.table):
         mine = {heading: run for heading, run in zip(headings, runs, strict=True) if run.table is table}
@@ -146,12 +151,12 @@ def _comparisons(runs: Sequence[Record], compared: Mapping[str, Fit]) -> list[Co
             heading: _fit_of(table, run.theta_at(run.steps)) for heading, run in mine.items()
         }
         if (optimum := next(iter(mine.values())).optimum) is not None:
-            fits[WORDS.say("report.exact")] = _fit_of(table, optimum)
+            fits[words.say("report.exact")] = _fit_of(table, optimum)
         comparisons.append(_comparison(table, fits if comparisons else fits | dict(compared)))
     return comparisons
 
 
-def text(runs: Sequence[Record], compared: Mapping[str, Fit] | None = None) -> str:
+def text(runs: Sequence[Record], compared: Mapping[str, Fit] | None = None, words: Words = WORDS) -> str:
     """How each run ended, then its coefficients in the data's units beside the exact ones."""
     heading = None
     if dataset := runs[0].dataset:
@@ -160,7 +165,7 @@ def text(runs: Sequence[Record], compared: Mapping[str, Fit] | None = None) -> s
             "report.heading", target=dataset.target.name, features=features, rows=len(dataset.y)
         )
     endings = [
-        Ending(label, _details(run, in_label), _outcome(run))
-        for run, label, in_label in zip(runs, labels(runs), settings_in_labels(runs), strict=True)
+        Ending(label, _details(run, in_label), _outcome(run, words))
+        for run, label, in_label in zip(runs, labels(runs, words), settings_in_labels(runs), strict=True)
     ]
-    return report(heading, endings, _comparisons(runs, compared or {}))
+    return report(heading, endings, _comparisons(runs, compared or {}, words), words)
