@@ -66,6 +66,10 @@ class History(Record):
     def takes_batches(self) -> bool:
         return self.plan.batches is not None
 
+    @property
+    def steps_per_epoch(self) -> int:
+        return self.plan.per_epoch
+
     def batch_at(self, step: int) -> Indices:
         if not (self.plan.batches and self.table and step < self.steps):
             return super().batch_at(step)

@@ -30,17 +30,14 @@ def _last_up_to(iterations: Indices | Floats, moment: float) -> int:
     return max(int(iterations.searchsorted(iterations.dtype.type(moment), side="right")) - 1, 0)
 
 
-def between(iterations: Indices | Floats, rows: Floats, moment: float, geometric: bool = False) -> Any:
-    """The row at a moment, in a straight line between its neighbours. A run that has ended stays put.
-
-    `geometric` is for a line that is straight on a log axis.
-    """
+def between(iterations: Indices | Floats, rows: Floats, moment: float) -> Any:
+    """The row at a moment, in a straight line between its neighbours. A run that has ended stays put."""
     index = _last_up_to(iterations, moment)
     if index == len(iterations) - 1 or moment <= iterations[index]:
         return rows[index]
     share = (moment - iterations[index]) / (iterations[index + 1] - iterations[index])
     before, after = rows[index], rows[index + 1]
-    return before * (after / before) ** share if geometric else before + share * (after - before)
+    return before + share * (after - before)
 
 
 @printable_repr
@@ -99,6 +96,10 @@ class Record:
     @property
     def takes_batches(self) -> bool:
         return False
+
+    @property
+    def steps_per_epoch(self) -> int | None:
+        return None
 
     def batch_at(self, step: int) -> Indices:
         """The data's rows that a step learns from; none unless it takes a mini-batch."""
@@ -172,11 +173,20 @@ class Record:
         theta: Floats = between(self.snapshots, self.theta, moment)
         return theta
 
-    def real_theta_at(self, moment: float) -> Floats:
-        """θ as last recorded up to `moment`: readouts never show values between steps."""
-        assert self.theta is not None
-        theta: Floats = self.theta[self.snapshot_at(moment)]
-        return theta
+    def cost_at(self, moment: float) -> float:
+        """The cost of the model that is drawn. Between two steps that is J at `theta_at(moment)`, if J is known."""
+        row = self.row_at(moment)
+        on_chord = float(between(self.iterations, self.cost, moment))
+        is_between = self.iterations[row] < moment < self.steps
+        if not is_between or self.problem is None or self.theta is None or self.own_cost:
+            return on_chord
+        before, after = self.iterations[row : row + 2].tolist()
+        thetas = np.array([self.theta_at(each) for each in (before, moment, after)])
+        with np.errstate(all="ignore"):
+            at_start, cost, at_end = self.problem.terrain(thetas)
+            if self.problem.is_sketched:  # an estimate, which must meet the real cost at each end
+                cost += on_chord - np.interp(moment, (before, after), (at_start, at_end))
+        return float(cost) if np.isfinite(cost) else on_chord
 
     @cached_property
     def _at_probes(self) -> Callable[[Floats], Floats]:

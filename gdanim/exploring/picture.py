@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 
 from gdanim.arrays import Floats
 from gdanim.data.dataset import Variable
-from gdanim.scene.fonts import families_for
+from gdanim.scene.fonts import typeface_for, usual_typeface
 from gdanim.scene.layout.text import Typesetter
 from gdanim.scene.layout.ticks import Axis, padded, ticks_for
 from gdanim.scene.theme import Theme, blend, styled, theme_named
@@ -41,10 +41,10 @@ def drawing(
     theme = theme_named(picture.theme)
     title = f"What goes with {_shortened(columns[-1][0].name)}" if picture.title is None else picture.title
     texts = [title, *(text for variable, _ in columns for text in (variable.name, *variable.labels))]
-    with styled(theme):
-        families = families_for(texts, picture.font)
-    with styled(theme, families):
-        figure = Sheet(columns, r, theme, families).compose(title, remark, plot)
+    with styled(theme, usual_typeface()):
+        typeface = typeface_for(texts, picture.font)
+    with styled(theme, typeface):
+        figure = Sheet(columns, r, theme, typeface.families).compose(title, remark, plot)
         yield lambda path, kind: figure.savefig(path, format=kind, dpi=DPI, metadata=_UNDATED[kind])
 
 
@@ -74,7 +74,7 @@ def density(shares: Floats, count: int = 128) -> tuple[Floats, Floats]:
 class Sheet:
     """One page. Things are drawn in points; the figure takes its size from them at the end."""
 
-    def __init__(self, columns: Sequence[Series], r: Floats, theme: Theme, families: list[str]) -> None:
+    def __init__(self, columns: Sequence[Series], r: Floats, theme: Theme, families: Sequence[str]) -> None:
         self.columns, self.theme, self.count = columns, theme, len(columns)
         self.names = [_shortened(variable.name) for variable, _ in columns]
         self.figure = Figure(dpi=DPI)

@@ -26,6 +26,7 @@ class Assignment(NamedTuple):
     styled_runs: Sequence[StyledRun]
     peers: Sequence[Record]  # the runs that set its axes, so that split panels can be compared
     is_split: bool = False  # whether it shows one run out of several
+    leads: bool = False  # whether it is the first panel, or a copy of it
 
 
 def assign_runs(styled_runs: Sequence[StyledRun], settings: PictureSettings) -> list[Assignment]:
@@ -55,7 +56,9 @@ def assign_runs(styled_runs: Sequence[StyledRun], settings: PictureSettings) -> 
         raise InputError(
             f"That is {len(assignments)} panels; the limit is {MAX_PANELS}. Use fewer runs or --panels."
         )
-    return assignments
+    first = assignments[0]
+    leaders = sum(each.name == first.name and each.is_split for each in assignments) or 1
+    return [each._replace(leads=place < leaders) for place, each in enumerate(assignments)]
 
 
 def _default_panels(styled_runs: Sequence[StyledRun]) -> tuple[str, ...]:

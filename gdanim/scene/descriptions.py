@@ -1,67 +1,89 @@
-"""The runs in words: the title, the line under it, alt text and the player's captions."""
+"""The runs in words: the header, a split panel's heading, alt text and the player's captions."""
 
 from collections.abc import Sequence
 
 from gdanim.descent.record import Record
 from gdanim.scene.artists.digits import finite
+from gdanim.scene.costs import ShownCost
+from gdanim.scene.layout.header import HeaderContent
+from gdanim.scene.layout.maths import typed, unmarked
 from gdanim.scene.run_styles import StyledRun
-from gdanim.words.catalogue import Message, Words, in_turn, message, verbatim
-from gdanim.words.labels import settings_in_labels, shared_settings
+from gdanim.settings import PictureSettings
+from gdanim.words.catalogue import Message, Words, in_turn, message
+from gdanim.words.labels import shared_settings
 from gdanim.words.numbers import significant
 
 MOST_STORIES = 6  # runs that the alt text tells of
 MOST_VALUES = 6  # of θ, in a caption
-_CAUSES_THAT_NAME_THE_RATE = ("above_limit", "too_large")
 
 
-def title_for(runs: Sequence[Record], words: Words) -> str:
-    titles = {words.say(_title_of(run)) for run in runs}
+def header_for(
+    styled_runs: Sequence[StyledRun], settings: PictureSettings, has_cost_axis: bool
+) -> HeaderContent:
+    runs, words = [styled_run.run for styled_run in styled_runs], settings.wording
+    parts = {name: words.say(said) for name, said in shared_settings(runs).items()}
+    if not _must_say_standardised(runs, has_cost_axis):
+        parts.pop("scale", None)
+    if settings.title is None:
+        title = unmarked(_title_for(runs, words))
+    else:
+        title = typed(words.text(settings.title), "--title")
+        if len(runs) == 1 and (trouble := trouble_word(runs[0], words)):
+            parts["trouble"] = trouble
+    essential = [parts.pop(name) for name in ("lr", "trouble", "scale", "optimizer") if name in parts]
+    if settings.subtitle == "":
+        return HeaderContent(title, "", [], 0)
+    subtitle = typed(words.text(settings.subtitle or ""), "--subtitle")
+    return HeaderContent(title, subtitle, [*essential, *parts.values()], len(essential))
+
+
+def _must_say_standardised(runs: Sequence[Record], has_cost_axis: bool) -> bool:
+    """Unless the cost's axis does."""
+    tables = [run.table for run in runs if run.table and run.table.is_standardised]
+    return any(not has_cost_axis or table.training.y_spread == 1 for table in tables)
+
+
+def trouble_word(run: Record, words: Words) -> str:
+    """Empty for a run that had none."""
+    if run.verdict.cause is None:
+        return ""
+    return words.say(f"trouble_word.{'falls' if run.verdict.cause == 'falls' else run.status}")
+
+
+def headings_for(styled_run: StyledRun, words: Words) -> list[str]:
+    """For a panel that shows this run alone, the fullest first."""
+    label, trouble = styled_run.label, trouble_word(styled_run.run, words)
+    return [words.say("heading.with_remark", label=label, remark=trouble), label] if trouble else [label]
+
+
+def _title_for(runs: Sequence[Record], words: Words) -> str:
+    verdict = runs[0].verdict
+    if len(runs) == 1 and verdict.cause:
+        return words.say(f"title.trouble.{verdict.cause}", **verdict.numbers)
+    shapes = {_shape_of(run) for run in runs}
+    shape = shapes.pop() if len(shapes) == 1 else "model"
+    titles = {words.say(_title_of(run, shape, is_race=len(runs) > 1)) for run in runs}
     return titles.pop() if len(titles) == 1 else words.say("title.plain")
 
 
-def _title_of(run: Record) -> Message:
+def _shape_of(run: Record) -> str:
+    if run.dataset is None or run.classifies or not run.has_predictions or run.probes.kind != "curve":
+        return "model"
+    return "line" if run.table and run.table.is_straight else "curve"
+
+
+def _title_of(run: Record, shape: str, is_race: bool) -> Message:
     if run.dataset is None:
-        return (
-            message("title.landscape", function=run.problem.subject)
-            if run.problem
-            else message("title.plain")
-        )
-    match [feature.name for feature in run.dataset.features]:
+        key = "title.race" if is_race else "title.landscape"
+        return message(key, function=run.problem.subject) if run.problem else message("title.plain")
+    match run.dataset.features:
         case [only]:
-            features = verbatim(only)
+            features = message("title.one_feature", first=only)
         case [first, second]:
             features = message("title.two_features", first=first, second=second)
-        case names:
-            features = message("title.many_features", count=len(names))
-    return message("title.table", target=run.dataset.target.name, features=features)
-
-
-def subtitle_for(styled_runs: Sequence[StyledRun], words: Words) -> str:
-    """The settings that the runs share, and what went wrong with the first that had trouble."""
-    runs = [styled_run.run for styled_run in styled_runs]
-    parts = shared_settings(runs)
-    if runs[0].dataset is not None:
-        parts["rows"] = message("subtitle.rows", rows=len(runs[0].dataset.y))
-    for styled_run, in_label in zip(styled_runs, settings_in_labels(runs), strict=True):
-        if cause := styled_run.run.verdict.cause:
-            if cause in _CAUSES_THAT_NAME_THE_RATE:
-                parts.pop("lr", None)
-            parts["trouble"] = _trouble(styled_run, label_has_rate="lr" in in_label, is_race=len(runs) > 1)
-            break
-    return " · ".join(map(words.say, parts.values()))
-
-
-def _trouble(styled_run: StyledRun, label_has_rate: bool, is_race: bool) -> Message:
-    verdict, label = styled_run.run.verdict, styled_run.label
-    label_stands_for_rate = label_has_rate and verdict.cause in _CAUSES_THAT_NAME_THE_RATE
-    numbers = verdict.numbers | ({"rate": label} if label_stands_for_rate else {})
-    trouble = message(f"subtitle.trouble.{verdict.cause}", **numbers)
-    has_diverged = verdict.status == "diverged"
-    if is_race and not label_stands_for_rate:
-        return message(
-            "subtitle.run_diverged" if has_diverged else "subtitle.run_stopped", label=label, trouble=trouble
-        )
-    return message("subtitle.diverged" if has_diverged else "subtitle.stopped", trouble=trouble)
+        case many:
+            features = message("title.many_features", count=len(many))
+    return message(f"title.{shape}", target=run.dataset.target, features=features)
 
 
 def _story(run: Record) -> Message:
@@ -91,13 +113,23 @@ def _final_line(run: Record) -> Message | None:
     return message("alt.line", slope=run.coefficients[0], intercept=run.intercept)
 
 
-def caption_for(styled_run: StyledRun, moment: float, words: Words) -> str:
+def caption_for(styled_run: StyledRun, cost: ShownCost, moment: float, words: Words) -> str:
     run, label = styled_run.run, styled_run.label
-    cost = run.cost[run.row_at(moment)]
     if run.theta is None:
-        return words.say("caption.cost", label=label, cost=cost)
-    theta = run.real_theta_at(moment)
-    values = [significant(value) for value in theta[:MOST_VALUES]]
-    if len(theta) > MOST_VALUES:
-        values.append("…")
-    return words.say("caption.theta_and_cost", label=label, values=values, cost=cost)
+        return words.say("caption.cost", label=label, cost=cost.at(moment))
+    theta = run.theta_at(moment)
+    numbers = [words.number(significant(value)) for value in theta[:MOST_VALUES]]
+    values = words.separator.join(numbers + ["…"] * (len(theta) > MOST_VALUES))
+    return words.say(
+        "caption.theta_and_cost",
+        label=label,
+        parameters=words.notation.vector(parameter_names(run, words)),
+        values=f"({values})" if len(theta) > 1 else values,
+        cost=cost.at(moment),
+    )
+
+
+def parameter_names(run: Record, words: Words) -> list[str]:
+    if run.problem:
+        return run.problem.parameter_names(words.notation)
+    return words.notation.parameters(0, len(run.theta_at(0)))

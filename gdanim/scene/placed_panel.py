@@ -1,7 +1,7 @@
 """A panel in its cell: made, built, and then taken through each frame."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
+from collections.abc import Sequence
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -11,16 +11,18 @@ from matplotlib.text import Text
 
 from gdanim.errors import InputError
 from gdanim.scene.assignments import Assignment
+from gdanim.scene.descriptions import headings_for
 from gdanim.scene.drawn import drawn_on
+from gdanim.scene.labels.plot_labels import PlotLabels
 from gdanim.scene.layout.chart import Chart
-from gdanim.scene.layout.panel_header import HeaderContent, PanelHeader
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.text import Box, TextBlock
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.regions import Region, fingerprints, style_of_patch
 from gdanim.scene.stage import Stage
 from gdanim.story.frame import Frame, View
 
+HEADING_SIZE = 20.0
 UNMOVED = ("outward", 0.0)  # a spine's position
 
 
@@ -38,7 +40,6 @@ class PlacedPanel(ABC):
         panel.run_colours = [each.colour for each in styled_runs]
         panel.run_labels = [each.label for each in styled_runs]
         self.region = Region(cell, [])
-        self.header = self.lay_out_header()
         self.moving: list[Artist] = []  # on its axes, in the order of drawing
         self.users_artists: list[Artist] = []  # beside its axes, such as a colour bar
         self._view: View | None = None
@@ -46,11 +47,8 @@ class PlacedPanel(ABC):
         self._edits = 0  # that a user's code has made to our still artists
 
     @abstractmethod
-    def header_content(self) -> HeaderContent: ...
-
-    @abstractmethod
     def build_in(self, box: Box) -> list[Artist]:
-        """Make the axes, build the panel and draw its header. Returns what gdanim itself drew on the axes."""
+        """Make the axes, and build the panel. Returns what gdanim itself drew on the axes."""
 
     @abstractmethod
     def update(self, frame: Frame) -> None: ...
@@ -62,19 +60,29 @@ class PlacedPanel(ABC):
     def axes(self) -> Axes:
         return self.panel.axes
 
-    def lay_out_header(self) -> PanelHeader:
-        content = self.header_content()
-        if self.assignment.is_split:
-            (shown,) = self.assignment.styled_runs
-            detail = "" if content.detail in shown.label else content.detail
-            content = replace(
-                content, title=shown.label, title_colour=shown.colour, detail=detail, is_split=True
-            )
-        return PanelHeader(self.stage, content, self.region.box)
+    def heading(self) -> TextBlock:
+        """The words above it. A split panel names its run."""
+        if not self.assignment.is_split:
+            return TextBlock((), HEADING_SIZE)
+        (shown,) = self.assignment.styled_runs
+        return self.fit_heading(headings_for(shown, self.stage.words))
 
-    def build(self, header_height: float) -> None:
+    def fit_heading(self, texts: Sequence[str]) -> TextBlock:
+        return self.stage.typesetter.fit_one_of(texts, HEADING_SIZE, self.region.box.width, bold=True)
+
+    def draw_heading(self) -> None:
+        """Over the plot's left edge, if there is room."""
+        stage, cell, heading = self.stage, self.region.box, self.heading()
+        colour = self.assignment.styled_runs[0].colour if self.assignment.is_split else stage.theme.ink
+        left = min(
+            self.chart.box.left if self.chart else cell.left, cell.right - stage.typesetter.width_of(heading)
+        )
+        stage.typesetter.place(heading, left, cell.top, colour)
+
+    def build(self, heading_height: float) -> None:
         with self.stage.collecting() as added:
-            ours = self.build_in(self.region.box.below(header_height))
+            ours = self.build_in(self.region.box.below(heading_height))
+            self.draw_heading()
         self.region.artists = list(dict.fromkeys([self.axes, *added]))
         self._ours = set(ours)
         self._our_moving = [artist for artist in self.stage.moving if artist in self._ours]
@@ -185,14 +193,13 @@ def _drawing_order(axes: Axes) -> list[Artist]:
 class PlacedBuiltin(PlacedPanel):
     panel: BuiltinPanel
 
-    def header_content(self) -> HeaderContent:
-        return self.panel.header()
-
     def build_in(self, box: Box) -> list[Artist]:
         panel = self.panel
-        self.header.draw(self.region.box)
         panel.box, panel.axes = box, self.stage.axes(box, reused_for=(self.name, type(panel)))
+        panel.labels = PlotLabels(self.stage, panel.axes)
         panel.build(panel.axes, panel.runs)
+        panel.labels.plan()
+        self.stage.each_frame(panel.labels.show)
         self.chart = panel.chart
         return drawn_on(panel.axes)
 

@@ -15,8 +15,8 @@ from gdanim.scene.drawn import data_limits, inside
 from gdanim.scene.kept import Kept
 from gdanim.scene.layout.axes_state import read_state, write_state
 from gdanim.scene.layout.chart import Chart
-from gdanim.scene.layout.panel_header import HeaderContent
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.maths import typed
+from gdanim.scene.layout.text import Box, TextBlock
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.placed_panel import PlacedPanel
 from gdanim.scene.theme import for_users_code
@@ -51,10 +51,11 @@ def own_copy(source: PanelSource) -> Panel:
 class PlacedUserPanel(PlacedPanel):
     is_open = True
 
-    def header_content(self) -> HeaderContent:
+    def heading(self) -> TextBlock:
+        if self.assignment.is_split:
+            return super().heading()
         name_in_words = re.sub("(?<=[a-z])(?=[A-Z])", " ", self.assignment.name).capitalize()
-        title = str(self.panel.title or name_in_words)
-        return HeaderContent(title=title, detail=title if self.assignment.is_split else "")
+        return self.fit_heading([typed(str(self.panel.title or name_in_words), "A panel's title")])
 
     def build_in(self, box: Box) -> list[Artist]:
         stage, panel = self.stage, self.panel
@@ -74,7 +75,6 @@ class PlacedUserPanel(PlacedPanel):
         self._drawing = UserDrawing(stage, panel.update, by_name, colours, Kept())
         self._settle_limits(all_axes)
         self._fit_chart([other for other in others if axes.get_shared_x_axes().joined(axes, other)])
-        self.lay_out_header().draw(self.region.box)  # `build` may have set the title
         return []
 
     def _settle_limits(self, all_axes: list[Axes]) -> None:

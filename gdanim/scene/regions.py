@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
-from matplotlib.image import AxesImage
+from matplotlib.image import AxesImage, BboxImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
@@ -19,7 +19,7 @@ BLEED = 3.0  # points that ink may stray outside a region; under half of the nar
 
 @dataclass(eq=False)
 class Region:
-    """The title bar, or one panel with its header."""
+    """The header, a race's table or one panel."""
 
     box: Box
     artists: list[Artist]  # those of the figure's own children that lie in it
@@ -55,4 +55,6 @@ def _fingerprint(artist: Artist) -> object:
         return np.asarray(artist.get_xydata()).tobytes(), line, marker
     if isinstance(artist, AxesImage):
         return np.asarray(artist.get_array()).tobytes(), artist.get_extent()
+    if isinstance(artist, BboxImage):
+        return np.asarray(artist.get_array()).tobytes(), artist.get_window_extent().bounds
     return artist  # equal to no other

@@ -8,9 +8,12 @@ import numpy as np
 
 from gdanim.descent.race import is_swarm
 from gdanim.descent.record import Record
-from gdanim.scene.theme import DASHES, MARKERS, Theme
+from gdanim.scene.artists.digits import in_powers_of_ten
+from gdanim.scene.layout.maths import typed, unmarked
+from gdanim.scene.layout.text import on_one_line
+from gdanim.scene.theme import DASHES, Theme, marker_at
 from gdanim.words.catalogue import Words
-from gdanim.words.labels import labels
+from gdanim.words.labels import picture_labels, settings_in_labels
 
 SAME_PLACE = 0.03  # of the spread of the starts
 
@@ -20,7 +23,10 @@ class StyledRun:
     """A run with the label and the look that it has in every panel."""
 
     run: Record
-    label: str
+    label: str  # all that tells it from the others
+    name: str  # the same without its rate, if it has more
+    short_label: str  # the shorter of those that is its own; empty in a swarm
+    rate: str  # empty unless it differs from the others' and is not in `name`
     colour: str
     dashes: Any
     marker: str
@@ -38,14 +44,34 @@ def _by_destination(runs: Sequence[Record]) -> list[int]:
 
 def style_runs(runs: Sequence[Record], theme: Theme, words: Words) -> list[StyledRun]:
     swarm = is_swarm(runs)
-    looks = _by_destination(runs) if swarm else range(len(runs))
-    return [
-        StyledRun(
-            run,
-            label,
-            theme.runs[i % len(theme.runs)],
-            "-" if swarm else DASHES[i % len(DASHES)],
-            MARKERS[i % len(MARKERS)],
+    labels = _marked(runs, picture_labels(runs, words))
+    names = _marked(runs, picture_labels(runs, words, leave_out=("lr",)))
+    has_one_rate = len({run.lr for run in runs}) == 1
+    in_labels = settings_in_labels(runs)
+    styled_runs = []
+    for place, look in enumerate(_by_destination(runs) if swarm else range(len(runs))):
+        run, name = runs[place], names[place]
+        is_named_by_rate = in_labels[place] == ["lr"]
+        rate = "" if has_one_rate or is_named_by_rate or run.lr is None else words.number(_briefly(run.lr))
+        short_label = "" if swarm else name if names.count(name) == 1 else labels[place]
+        # Dashes are lost in a tangle, so they are kept for when colours cannot tell runs apart.
+        is_dashed = not swarm and (theme.is_grey or look >= len(theme.runs))
+        dashes = DASHES[look % len(DASHES)] if is_dashed else "-"
+        colour = theme.runs[look % len(theme.runs)]
+        styled_runs.append(
+            StyledRun(run, labels[place], name, short_label, rate, colour, dashes, marker_at(look))
         )
-        for run, label, i in zip(runs, labels(runs, words), looks, strict=True)
+    return styled_runs
+
+
+def _marked(runs: Sequence[Record], labels: Sequence[str]) -> list[str]:
+    """Only a label that the user typed may hold maths."""
+    return [
+        on_one_line(typed(label, "--label") if run.name and not run.is_named_by_file else unmarked(label))
+        for run, label in zip(runs, labels, strict=True)
     ]
+
+
+def _briefly(rate: float) -> str:
+    text = f"{rate:.3g}"
+    return in_powers_of_ten(rate, padded=False) if "e" in text else text

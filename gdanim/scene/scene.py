@@ -16,12 +16,15 @@ from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning
 from gdanim.scene import descriptions
 from gdanim.scene.assignments import Assignment, assign_runs, free_name
+from gdanim.scene.costs import shown_costs
 from gdanim.scene.drawn import drawn_on_figure
-from gdanim.scene.fonts import families_for
+from gdanim.scene.fonts import typeface_for, usual_typeface
 from gdanim.scene.kept import Kept
 from gdanim.scene.layout import grid
+from gdanim.scene.layout.header import draw_header
+from gdanim.scene.layout.maths import in_plain_text
+from gdanim.scene.layout.standings import Standings
 from gdanim.scene.layout.text import Box
-from gdanim.scene.layout.title_bar import draw_run_legend, draw_title_bar, is_wide
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.placed_panel import PlacedBuiltin, PlacedPanel
 from gdanim.scene.placed_user_panel import PlacedUserPanel, own_copy
@@ -33,11 +36,13 @@ from gdanim.scene.user_drawing import AxesByName, Hook, UserDrawing
 from gdanim.settings import PictureSettings
 from gdanim.story.frame import Frame
 from gdanim.story.timeline import timeline_for
-from gdanim.words.catalogue import WORDS, Words
+from gdanim.words.numbers import counted
 
-SHRINK = 0.9  # of the text, on each try at fitting the panels in
-WIDE_GAP, NARROW_GAP = 14.0, 7.0  # points between the title bar and the panels
-MANY_PANELS = 4  # this many get the narrow gap
+HEADER_GAP = 7.0  # points
+MANY_PANELS = 4  # this many get smaller text
+FOR_MANY_PANELS = 0.72  # times the usual size, which is 2.5% of the frame's height
+LEAST_ROOM = 30.0  # points; if a plot is any smaller, all text shrinks
+SHRINK = 0.9  # on each try at fitting the panels in
 
 
 class Scene:
@@ -49,25 +54,23 @@ class Scene:
         settings: PictureSettings,
         draw: Hook | None = None,
         new_figure: Callable[..., Any] | None = None,
-        words: Words = WORDS,
     ) -> None:
-        self.words = words
+        self.words = words = settings.wording
         self._settings, self._draw = settings, draw
-        self.theme = theme_named(settings.theme, settings.accent)
+        self.theme = theme_named(settings.theme, settings.accent, settings.colours)
         self.failure: Exception | None = None  # the last error that `update` raised
-        self._read(runs)
-        with styled(self.theme):
-            families = families_for(self._users_texts(), settings.font)
-        with styled(self.theme, families), np.errstate(all="ignore"):
-            new_stage = partial(Stage, settings, self.theme, words, families)
-            zoom = settings.text_scale
-            while not grid.has_room(self._lay_out(new_stage(zoom)), grid.CRAMPED):
+        with styled(self.theme, usual_typeface()):
+            self._read(runs)
+            typeface = typeface_for(self._all_texts(), settings.font, words.language)
+        with styled(self.theme, typeface), np.errstate(all="ignore"):
+            new_stage = partial(Stage, settings, self.theme, words, typeface)
+            count = len(self._assignments)
+            usual = FOR_MANY_PANELS if count >= MANY_PANELS else 1.0
+            zoom = usual * settings.text_scale
+            while self._lay_out(new_stage(zoom)).room < LEAST_ROOM:
                 zoom *= SHRINK
-            if zoom < 1:
-                count = len(self._assignments)
-                message = (
-                    f"Text is small, to fit {count} panels. Use fewer panels or runs, or a wider --size."
-                )
+            if zoom < usual:
+                message = f"Text is small, to fit {counted(count, 'panel')}. Use fewer panels or runs, or a wider --size."
                 warnings.warn(message, GdanimWarning, stacklevel=2)
             if new_figure:
                 self._lay_out(new_stage(zoom, new_figure))
@@ -81,8 +84,8 @@ class Scene:
 
         The axes and all measurements are reused, and a painter redraws only the regions that now differ.
         """
-        self._read(runs)
         with self.styled(), np.errstate(all="ignore"):
+            self._read(runs)
             with Kept.of(self._draw).through_clearing(self.figure):
                 self._stage.clear()
             self._lay_out(self._stage)
@@ -131,7 +134,10 @@ class Scene:
 
     def caption(self, moment: float) -> list[str]:
         """A line of numbers for each run."""
-        return [descriptions.caption_for(styled_run, moment, self.words) for styled_run in self._styled_runs]
+        return [
+            in_plain_text(descriptions.caption_for(each, self._costs[each.run], moment, self.words))
+            for each in self._styled_runs
+        ]
 
     def _read(self, runs: Sequence[Record]) -> None:
         """All that follows from the runs without drawing."""
@@ -140,17 +146,19 @@ class Scene:
         self._assignments = assign_runs(styled_runs, settings)
         self.timeline = timeline_for(runs, settings)
         self._runs, self._styled_runs = runs, styled_runs
-        self.title = descriptions.title_for(runs, words) if settings.title is None else settings.title
-        self._subtitle = (
-            descriptions.subtitle_for(styled_runs, words) if settings.subtitle is None else settings.subtitle
-        )
-        self.alt_text = descriptions.alt_text_for(self.title, styled_runs, words)
+        self._costs = shown_costs(runs, settings.log_cost)
+        names = {assignment.name for assignment in self._assignments}
+        self._header = descriptions.header_for(styled_runs, settings, has_cost_axis="cost" in names)
+        self.title = in_plain_text(self._header.title)
+        self.alt_text = in_plain_text(descriptions.alt_text_for(self.title, styled_runs, words))
         run_colours = (styled_run.colour for styled_run in styled_runs)
         self.colours = list(dict.fromkeys([self.theme.paper, self.theme.ink, *run_colours]))
 
-    def _users_texts(self) -> list[str]:
+    def _all_texts(self) -> list[str]:
         """Everything in the frame that may need a font of its own."""
-        texts = [self.title, self._subtitle, self._settings.xlabel or "", self._settings.ylabel or ""]
+        header, settings = self._header, self._settings
+        texts = [header.title, header.subtitle, settings.xlabel or "", settings.ylabel or ""]
+        texts += [*header.settings, *self.words.own_texts]
         texts += [styled_run.label for styled_run in self._styled_runs]
         texts += [str(assignment.source.title) for assignment in self._assignments]
         for dataset in {run.dataset for run in self._runs if run.dataset}:
@@ -158,37 +166,44 @@ class Scene:
                 texts += [variable.name, *variable.labels]
         return texts
 
-    def _lay_out(self, stage: Stage) -> Box:
-        """Draw the title bar, and share the rest of the page among the panels. Returns the first cell."""
+    def _lay_out(self, stage: Stage) -> grid.Arrangement:
+        """Draw the header and any table, and share the rest of the page among the panels."""
         self._stage, assignments = stage, self._assignments
-        stage.timeline = self.timeline
-        has_clock = any(assignment.name == "cost" for assignment in assignments)
-        has_race = any(len(assignment.styled_runs) > 1 for assignment in assignments)
+        stage.cast(self.timeline, self._costs)
         with stage.collecting() as artists:
-            box = draw_title_bar(
-                stage, grid.within_margins(stage.page), self.title, self._subtitle, not has_clock
-            )
-            if has_race and not is_swarm(self._runs):
-                box = draw_run_legend(stage, box, self._styled_runs)
-        look = fingerprints(artist for artist in artists if artist not in stage.moving)
-        self._title_bar = Region(stage.page._replace(bottom=box.top), artists, look)
-        gap = WIDE_GAP if len(assignments) < MANY_PANELS and is_wide(box) else NARROW_GAP
-        self._cells = grid.cells(box.below(gap), len(assignments), assignments[-1].is_split)
-        return self._cells[0][0]
+            box = draw_header(stage, grid.within_margins(stage.page), self._header)
+        self._word_regions = [self._region_of(stage.page._replace(bottom=box.top), artists)]
+        has_race = any(len(each.styled_runs) > 1 for each in assignments) and not is_swarm(self._runs)
+        table = Standings(stage, self._styled_runs) if has_race else None
+        leaders = _group([each for each in assignments if each.leads])
+        others = _group([each for each in assignments if not each.leads])
+        arrangement = grid.arrange(
+            box.below(HEADER_GAP), leaders, others, table.size if table else grid.TableSize()
+        )
+        if table:
+            with stage.collecting() as artists:
+                table.draw(arrangement.table)
+            self._word_regions.append(self._region_of(arrangement.table, artists))
+        self._cells = [*arrangement.leaders, *arrangement.others]
+        self._gives_cost = table is not None or any(each.name == "cost" for each in assignments)
+        return arrangement
+
+    def _region_of(self, box: Box, artists: list[Artist]) -> Region:
+        return Region(box, artists, fingerprints(each for each in artists if each not in self._stage.moving))
 
     def _build(self) -> None:
         stage = self._stage
-        stage.roomy = grid.has_room(self._cells[0][0], grid.ROOMY)
         stage.reuses_axes = self._draw is None  # a hook may have done anything to them
         self._placed: dict[str, PlacedPanel] = {}
-        waiting = iter(self._assignments)
-        for cells in self._cells:
-            row = [self._place(next(waiting), cell) for cell in cells]
-            tallest = max(placed.header.height for placed in row)  # so that a row's axes line up
-            for placed in row:
-                placed.build(tallest)
+        panels = [self._place(*pair) for pair in zip(self._assignments, self._cells, strict=True)]
+        for placed in panels:
+            in_row = [each for each in panels if each.region.box.top == placed.region.box.top]
+            if placed.assignment.is_split or isinstance(placed, PlacedUserPanel):
+                placed.build(max(each.heading().height for each in in_row))  # so that a row's axes line up
+            else:
+                placed.build(0.0)
         self.panels = [placed.panel for placed in self._placed.values()]
-        self.regions = [self._title_bar, *(placed.region for placed in self._placed.values())]
+        self.regions = [*self._word_regions, *(placed.region for placed in self._placed.values())]
         self.readouts = stage.readouts
         users = {artist for placed in self._placed.values() for artist in placed.users_artists}
         self._still = (
@@ -197,14 +212,14 @@ class Scene:
         self._hook = self._draw and self._drawing_for(self._draw)
         self.update(self.timeline[0])
 
-    def _place(self, assignment: Assignment, cell: Box) -> PlacedPanel:
+    def _place(self, assignment: Assignment, cell: grid.Cell) -> PlacedPanel:
         stage, source = self._stage, assignment.source
         name = free_name(assignment.name, self._placed)
         if isinstance(source, type) and issubclass(source, BuiltinPanel):
-            panel = source(stage, assignment.styled_runs, assignment.peers)
-            self._placed[name] = PlacedBuiltin(stage, assignment, panel, name, cell)
+            panel = source(stage, assignment, cell, gives_cost=assignment.leads and not self._gives_cost)
+            self._placed[name] = PlacedBuiltin(stage, assignment, panel, name, cell.box)
         else:
-            self._placed[name] = PlacedUserPanel(stage, assignment, own_copy(source), name, cell)
+            self._placed[name] = PlacedUserPanel(stage, assignment, own_copy(source), name, cell.box)
         self._placed[name].is_open |= self._draw is not None
         return self._placed[name]
 
@@ -224,8 +239,17 @@ class Scene:
                 self._hook(frame)
         for placed in panels:
             placed.finish(frame)
-        for readout in self.readouts:
-            readout.show(frame.iteration)
+        with self.styled():
+            self._stage.show_words(frame.iteration)
         on_axes = [artist for placed in panels for artist in placed.moving]
         on_figure = [artist for artist in drawn_on_figure(self.figure) if artist not in self._still]
         self.moving = [*on_axes, *sorted(on_figure, key=Artist.get_zorder)]  # in the order of drawing
+
+
+def _group(assignments: Sequence[Assignment]) -> grid.Group:
+    are_copies = len({(each.name, each.is_split) for each in assignments}) == 1 and len(assignments) > 1
+    are_ours = all(
+        isinstance(each.source, type) and issubclass(each.source, BuiltinPanel) for each in assignments
+    )
+    share_axes = all(len(each.peers) == len(assignments) for each in assignments)
+    return grid.Group(len(assignments), are_copies and are_ours and share_axes)

@@ -1,10 +1,12 @@
 """The figure, and what every panel needs in order to put things on it."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import cache
+from functools import cache, lru_cache, partial
 from typing import Any, TypeVar
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
@@ -13,8 +15,15 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
-from gdanim.scene.artists.readout import Glyphs, LiveText, Readout, SizedText
+from gdanim.arrays import Floats
+from gdanim.descent.record import Record
+from gdanim.scene.artists.glyphs import Glyphs
+from gdanim.scene.artists.lines import Head, OutlinedLine
+from gdanim.scene.artists.readout import LiveText, Readout, SizedText
+from gdanim.scene.costs import ShownCost
 from gdanim.scene.drawn import drawn_on
+from gdanim.scene.fonts import Typeface
+from gdanim.scene.layout.maths import MATHS
 from gdanim.scene.layout.text import Box, Typesetter
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import Theme, styled
@@ -22,9 +31,11 @@ from gdanim.settings import PictureSettings
 from gdanim.story.timeline import Timeline
 from gdanim.words.catalogue import Words
 
-# A frame is this tall in points at any resolution, so that 12.5 pt is just over 2.4% of its height.
+# A frame is this tall in points at any resolution, so that 18 pt is just over 3.4% of its height.
 FRAME_HEIGHT = 518.4
-SMALLEST_TEXT = 12.5
+SMALLEST_TEXT = 18.0
+SAMPLED_FRAMES = 150  # at which text is measured and labels are planned
+DOT_SIZE, ARROW_SIZE = 13.0, 40.0
 ABOVE_ALL_STILL = 10  # a z-order
 
 Moving = TypeVar("Moving", bound=Artist)
@@ -41,14 +52,17 @@ class StyledFigure(Figure):
 
 
 class Stage:
-    timeline: Timeline  # set by the scene, with each new set of runs
+    # These are set by `cast`, with each new set of runs.
+    timeline: Timeline
+    sampled_moments: Floats
+    costs: dict[Record, ShownCost]
 
     def __init__(
         self,
         settings: PictureSettings,
         theme: Theme,
         words: Words,
-        families: list[str],
+        typeface: Typeface,
         zoom: float,
         new_figure: Callable[..., Any] | None = None,
     ) -> None:
@@ -62,16 +76,24 @@ class Stage:
             FigureCanvasAgg(self.figure)
         else:
             self.figure = new_figure(FigureClass=StyledFigure, **shape)
-        self.figure.styled = lambda: styled(theme, families)
+        self.figure.styled = lambda: styled(theme, typeface)
         self.page = Box(0, 0, width * 72 / dpi, height * 72 / dpi)
-        self.typesetter = Typesetter(self.figure, families, SMALLEST_TEXT)
-        self._glyphs = cache(lambda size, dpi: Glyphs(self.typesetter.font(size), dpi))
+        self.typesetter = Typesetter(self.figure, typeface.families, SMALLEST_TEXT)
+        self._glyphs = cache(lambda size, bold, dpi: Glyphs(self.typesetter.font(size, bold), dpi))
         self._dpi = dpi
         self.moving: list[Artist] = []
         self.readouts: list[Readout] = []
-        self.roomy = True  # the layout clears this when panels are small
+        self._for_each_frame: list[Callable[[float], None]] = []
         self.reuses_axes = True
         self._spare_axes: dict[object, Axes] = {}
+
+    def cast(self, timeline: Timeline, costs: dict[Record, ShownCost]) -> None:
+        self.timeline, self.costs = timeline, costs
+        self.sampled_moments = np.unique(timeline.moments[timeline.evenly_picked(SAMPLED_FRAMES)])
+
+    def sample_at(self, moment: float) -> int:
+        """The place of the last sampled moment up to this one."""
+        return max(int(self.sampled_moments.searchsorted(moment, side="right")) - 1, 0)
 
     @property
     def last(self) -> int:
@@ -85,7 +107,7 @@ class Stage:
                 self.figure.delaxes(artist)
             elif artist is not self.figure.patch:
                 artist.remove()
-        self.moving, self.readouts, self.roomy = [], [], True
+        self.moving, self.readouts, self._for_each_frame = [], [], []
 
     @contextmanager
     def collecting(self) -> Iterator[list[Artist]]:
@@ -94,9 +116,6 @@ class Stage:
         added: list[Artist] = []
         yield added
         added += [artist for artist in self.figure.get_children() if artist not in before]
-
-    def size(self, roomy_size: float) -> float:
-        return roomy_size if self.roomy else SMALLEST_TEXT
 
     def axes(self, box: Box, reused_for: object = None) -> Axes:
         """Empty axes. Making them is slow, so those last made for the same purpose are used again."""
@@ -134,46 +153,86 @@ class Stage:
         axes.add_line(line)
         return self.moves(line)
 
-    def path(self, axes: Axes, styled_run: StyledRun, width: float, in_race: bool, **style: Any) -> Line2D:
-        """A run's way through θ. Dashes would be lost in a tangle, and a runaway must not drown the rest."""
-        run = styled_run.run
-        if run.takes_batches:
-            style |= {"linestyle": "-", "linewidth": 1.2}
-        if in_race and run.status == "diverged":
-            style |= {"linestyle": "-", "linewidth": 1.0, "alpha": 0.6}
-        return self.run_line(axes, styled_run, width, **style)
-
     def run_line(self, axes: Axes, styled_run: StyledRun, width: float, **style: Any) -> Line2D:
-        return self.line(
-            axes, **{"color": styled_run.colour, "linewidth": width, "linestyle": styled_run.dashes} | style
-        )
+        """In the run's colour, with an outline."""
+        look = {"color": styled_run.colour, "linewidth": width, "linestyle": styled_run.dashes}
+        line = OutlinedLine([], [], **look | style)
+        line.outline = self.theme.paper
+        axes.add_line(line)
+        return self.moves(line)
 
-    def dot(self, axes: Axes, styled_run: StyledRun) -> Line2D:
-        look = {
-            "markersize": 12 if self.roomy else 9,
-            "markeredgecolor": self.theme.paper,
-            "markeredgewidth": 1.4,
-        }
-        return self.line(axes, color=styled_run.colour, marker=styled_run.marker, linestyle="", **look)
+    def path(self, axes: Axes, styled_run: StyledRun, width: float, in_race: bool) -> Line2D:
+        """A run's way through θ. A tangle is drawn thin, and a runaway must not drown the rest."""
+        run = styled_run.run
+        if in_race and run.status == "diverged" and not run.ends_below_zero:
+            return self.line(axes, color=styled_run.colour, linewidth=1.6, alpha=0.7)
+        if run.takes_batches:
+            return self.line(axes, color=styled_run.colour, linewidth=1.5)
+        return self.run_line(axes, styled_run, width)
 
-    def fit_text(self, live_texts: Sequence[LiveText], size: float, width: float) -> SizedText:
-        """The first text that fits at a legible size; failing that, the last, as small as it takes."""
-        for live_text in live_texts:
-            lines = live_text(0).split("\n")
-            fitted = size
-            while (needed := max(self._glyphs(fitted, self._dpi).width(line) for line in lines)) > width:
-                if fitted < 2 or (fitted <= self.typesetter.smallest and live_text is not live_texts[-1]):
-                    break
-                smaller = min(fitted * width / needed, fitted - 0.25)
-                fitted = (
-                    max(smaller, self.typesetter.smallest) if fitted > self.typesetter.smallest else smaller
-                )
-            else:
-                break
-        return SizedText(live_text, fitted, needed, len(lines))
+    def head(self, axes: Axes, styled_run: StyledRun, size: float = DOT_SIZE) -> Head:
+        look = {"color": styled_run.colour, "linestyle": "", "markeredgecolor": self.theme.paper}
+        dot = self.line(axes, marker=styled_run.marker, markersize=size, markeredgewidth=1.4, **look)
+        return Head(dot, self.line(axes, markersize=ARROW_SIZE, markeredgewidth=1.0, **look))
 
-    def readout(self, sized: SizedText, left: float, top: float, colour: str) -> None:
-        readout = Readout(sized, left, top, colour, self.typesetter.font(sized.size), self._glyphs)
+    # Text that changes.
+
+    def width_of(self, text: str, size: float, *, bold: bool = False) -> float:
+        return self._glyphs(size, bold, self._dpi).width(text)
+
+    def shortened(self, text: str, size: float, width: float, *, bold: bool = False) -> str:
+        """Cut in the middle if it is too wide, since long names often differ only at the end."""
+        parts = re.findall(f"{MATHS}|.", text)
+        kept = len(parts)
+        while kept > 1 and (needed := self.width_of(text, size, bold=bold)) > width:
+            kept = min(kept - 1, int(kept * width / needed) + 1)
+            tail = kept // 3
+            text = "".join([*parts[: kept - tail], "…", *parts[len(parts) - tail :]])
+        return text
+
+    def sized(self, text: LiveText | str, size: float, *, bold: bool = False) -> SizedText:
+        """With the most room that it takes in any frame."""
+        live_text = (lambda moment: text) if isinstance(text, str) else lru_cache(256)(text)
+        texts = set(map(live_text, self.sampled_moments.tolist()))
+        width = max(self.width_of(each, size, bold=bold) for each in texts)
+        return SizedText(live_text, size, width, 1 + max(each.count("\n") for each in texts), bold)
+
+    def fit_text(
+        self, texts: Sequence[LiveText | str], size: float, width: float, *, bold: bool = False
+    ) -> SizedText | None:
+        """The first text that fits at a legible size."""
+        for text in texts:
+            sized = self.sized(text, size, bold=bold)
+            while sized.width > width and sized.size > SMALLEST_TEXT:
+                smaller = max(min(int(sized.size * width / sized.width), sized.size - 1), SMALLEST_TEXT)
+                sized = self.sized(sized.live_text, smaller, bold=bold)
+            if sized.width <= width:
+                return sized
+        return None
+
+    def readout(self, size: float, colour: str, *, bold: bool = False, halo: bool = False) -> Readout:
+        """An empty one, for its owner to write in every frame."""
+        font, glyphs = self.typesetter.font(size, bold), partial(self._glyphs, size, bold)
+        readout = Readout(colour, font, glyphs, self.theme.paper if halo else None)
         readout.set_transform(self.figure.dpi_scale_trans)
         self.figure.add_artist(readout)
         self.readouts.append(self.moves(readout))
+        return readout
+
+    def pin(self, sized: SizedText, left: float, top: float, colour: str, right: float = np.inf) -> None:
+        """Show a text in one place, in every frame. It moves left rather than pass `right`."""
+        readout = self.readout(sized.size, colour, bold=sized.bold)
+
+        def show(moment: float) -> None:
+            text = sized.live_text(moment)
+            readout.write(text, min(left, right - readout.width_of(text)), top)
+
+        self.each_frame(show)
+
+    def each_frame(self, show: Callable[[float], None]) -> None:
+        """Have a function called with the moment of every frame, once the panels have moved."""
+        self._for_each_frame.append(show)
+
+    def show_words(self, moment: float) -> None:
+        for show in self._for_each_frame:
+            show(moment)

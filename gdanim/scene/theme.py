@@ -1,19 +1,21 @@
 """Colours and line styles, and the matplotlib settings that everything is drawn under."""
 
 import logging
+import math
 import os
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import matplotlib
 from matplotlib.colors import is_color_like, to_hex, to_rgb
 
 from gdanim.errors import InputError
+from gdanim.scene.fonts import Typeface
 
 
 @dataclass(frozen=True)
@@ -29,19 +31,23 @@ class Theme:
     relief: tuple[str, str]  # the lowest and the highest cost on a contour
     surface: tuple[str, ...]  # a surface's colours, from the lowest cost to the highest
 
+    @property
+    def is_grey(self) -> bool:
+        return all(len(set(to_rgb(colour))) == 1 for colour in self.runs[1:])
+
 
 # The hues follow Okabe and Ito's colour-blind-safe set, darkened or lightened to read as text.
 THEMES = {
     "light": Theme(
         paper="#ffffff",
-        ink="#1b2430",
+        ink="#17202e",
         muted="#566170",
-        rule="#aab2bd",
+        rule="#bfc5ce",
         grid="#eceff3",
-        points="#5b93c2",
-        runs=("#d55e00", "#0b63a5", "#00875f", "#b0528a", "#1b2430", "#b58500", "#6f5bd0"),
+        points="#6fa3cf",
+        runs=("#d5550a", "#0b63b0", "#00875f", "#ab4590", "#3a4354", "#a07400", "#6f5bd0"),
         classes=("#3f87c0", "#e69f00", "#009e73", "#cc79a7", "#566170", "#8a5a2b"),
-        relief=("#fbfdff", "#9fbfdc"),
+        relief=("#fdfeff", "#bfcee3"),
         surface=("#6f9fdc", "#7cc3e0", "#9fdcd0", "#d3ebb9", "#f8e9ae"),
     ),
     "dark": Theme(
@@ -53,7 +59,7 @@ THEMES = {
         points="#5b9bd0",
         runs=("#ff9442", "#6cc3f5", "#35d0a0", "#ee9bcb", "#eef1f5", "#f0e442", "#b3a4ff"),
         classes=("#56b4e9", "#f0c23c", "#35d0a0", "#ee9bcb", "#a6b0be", "#c8925c"),
-        relief=("#141a23", "#3d5b7c"),
+        relief=("#131922", "#33475f"),
         surface=("#22367a", "#225f9e", "#2b8aa3", "#56b0a4", "#b5dcb4"),
     ),
     "print": Theme(
@@ -65,32 +71,42 @@ THEMES = {
         points="#909090",
         runs=("#000000", "#555555", "#222222", "#707070"),
         classes=("#333333", "#a0a0a0", "#686868"),
-        relief=("#ffffff", "#bdbdbd"),
+        relief=("#ffffff", "#d2d2d2"),
         surface=("#b4b4b4", "#f0f0f0"),
     ),
 }
-MARKERS = ("o", "s", "^", "D", "v", "P", "X", "p")
+# matplotlib's markers, each with a character of the same shape for use in text.
+MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚", "X": "✖", "p": "⬟"}
+GUIDE_DASHES = (0, (4, 3))  # for a line that a run is compared with
 DASHES: tuple[Any, ...] = ("-", (0, (3, 1.4)), (0, (1, 1.2)), (0, (4, 1.2, 1, 1.2)), (0, (6, 1.6)))
 
 
-def colour_named(accent: str) -> str:
-    colour = next((form for form in (accent, "#" + accent) if is_color_like(form)), None)
+def marker_at(place: int) -> str:
+    return list(MARKERS)[place % len(MARKERS)]
+
+
+def colour_named(name: str, flag: str = "--accent") -> str:
+    colour = next((form for form in (name, "#" + name) if is_color_like(form)), None)
     if colour is None or colour.lower() == "none":
-        raise InputError(f"--accent takes a colour such as crimson or '#0072b2', not {accent!r}.")
-    return colour
+        raise InputError(f"{flag} takes a colour such as crimson or '#0072b2', not {name!r}.")
+    return to_hex(colour)
 
 
-def theme_named(name: str, accent: str | None = None) -> Theme:
+def theme_named(name: str, accent: str | None = None, colours: Sequence[str] | None = None) -> Theme:
+    """With the user's colours for the first runs."""
     theme = THEMES[name]
-    if accent is None:
-        return theme
-    colour = colour_named(accent)
-    # The accent takes the place of the run colour most like it, so that runs stay apart.
-    twin = min(
-        theme.runs,
-        key=lambda run: sum((a - b) ** 2 for a, b in zip(to_rgb(run), to_rgb(colour), strict=True)),
-    )
-    return replace(theme, runs=(to_hex(colour), *(run for run in theme.runs if run != twin)))
+    chosen = [colour_named(each, "--colours") for each in colours or ()]
+    if accent is not None:
+        chosen[:1] = [colour_named(accent)]
+    # Each takes the place of the run colour most like it, so that runs stay apart.
+    others = list(theme.runs)
+    for colour in chosen[: len(others)]:
+        others.remove(min(others, key=partial(_difference, colour)))
+    return replace(theme, runs=(*chosen, *others))
+
+
+def _difference(one: str, other: str) -> float:
+    return math.dist(to_rgb(one), to_rgb(other))
 
 
 def blend(colour: str, other: str, share: float) -> str:
@@ -110,6 +126,7 @@ def _rc_params(theme: Theme, families: tuple[str, ...]) -> dict[str, Any]:
         "font.family": list(families),
         "text.color": theme.ink,
         "text.parse_math": False,  # users' dollars stay dollars; our own labels are plain Unicode
+        "mathtext.fontset": "stix",
         "figure.facecolor": theme.paper,
         "axes.facecolor": "none",
         "axes.edgecolor": theme.rule,
@@ -126,6 +143,7 @@ def _rc_params(theme: Theme, families: tuple[str, ...]) -> dict[str, Any]:
         "xtick.labelcolor": theme.muted,
         "ytick.labelcolor": theme.muted,
         "lines.solid_capstyle": "round",
+        "lines.solid_joinstyle": "round",
         "svg.hashsalt": "gdanim",  # the same command gives the same bytes
     }
     return defaults | dict(matplotlib.RcParams(ours))
@@ -161,8 +179,8 @@ def for_users_code(theme: Theme) -> AbstractContextManager[None]:
     return _applied(
         {
             "text.parse_math": True,
-            "font.size": 13.5,
-            "lines.linewidth": 2.4,
+            "font.size": 18.0,
+            "lines.linewidth": 3.0,
             "lines.color": theme.ink,
             "legend.facecolor": theme.paper,
             "legend.edgecolor": theme.rule,
@@ -171,12 +189,13 @@ def for_users_code(theme: Theme) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def styled(theme: Theme, families: Sequence[str] = ("DejaVu Sans",)) -> Iterator[None]:
+def styled(theme: Theme, typeface: Typeface) -> Iterator[None]:
     """Draw under matplotlib's defaults and our theme, whatever the user's matplotlibrc says.
 
     Other threads wait to draw meanwhile, so hold it for one picture at a time.
     """
-    with _DRAWING, _applied(_rc_params(theme, tuple(families))), warnings.catch_warnings():
+    settings = _rc_params(theme, typeface.families)
+    with _DRAWING, _applied(settings), typeface.known_to_matplotlib(), warnings.catch_warnings():
         # Choosing the fonts has already said so, once.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         fonts = logging.getLogger("matplotlib.font_manager")

@@ -68,6 +68,11 @@ class Words(Formatter):
     def _entries(self) -> dict[str, str]:
         return {key: self._own.in_entry(key, entry) for key, entry in catalogue(self.language).items()}
 
+    @property
+    def own_texts(self) -> list[str]:
+        """All that it can say, for choosing fonts."""
+        return [*self._entries.values(), *self._symbols.values(), *self.notation.named.values()]
+
     def say(self, what: Message | str, /, **fields: Any) -> str:
         """`what` is a message, or a key with its `fields`."""
         said = Message(what, fields) if isinstance(what, str) else what

@@ -1,54 +1,55 @@
-"""The iteration axis and the readouts that follow it."""
+"""The counter, and the axis of steps or epochs."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from gdanim.arrays import Floats
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
-from gdanim.scene.artists.digits import NumberFormat, blanked, counter, finite, opening_size, signed
+from gdanim.scene.artists.digits import finite
 from gdanim.scene.artists.readout import LiveText
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.words.catalogue import Words
 
-MARGIN = 0.035  # of the iteration axis, at each end
+MARGIN = 0.03  # of the axis, at each end
 # A long run whose cost has all but settled this early gets a logarithmic axis.
 LONG_RUN, EARLY_SHARE, UNSETTLED_SHARE = 200, 0.05, 0.1
 
 
-def iteration_text(last: int, words: Words, key: str = "readout.iteration") -> LiveText:
-    show = counter(last)
-    return lambda moment: words.say(key, count=show(min(moment, last)))
-
-
-def cost_text(run: Record, words: Words) -> LiveText:
-    known = finite(run.cost)
-    show = signed(known, typical=np.abs(known[[0, -1]]).min(), vanishing=True)
-    gap = blanked(show(known[0]))
-
+def counter_text(last: int, words: Words) -> LiveText:
     def text(moment: float) -> str:
-        cost = run.cost[run.row_at(moment)]
-        return words.say("readout.cost", cost=gap if np.isnan(cost) else show(cost))
+        step = math.floor(min(moment, last))
+        if step < moment < last:
+            return words.say("counter.between", step=step, next=step + 1)
+        return words.say("counter.at", step=step)
 
     return text
 
 
-def theta_format(run: Record, values: Floats, digits: int = 4) -> NumberFormat:
-    typical = opening_size(values) if run.runs_away else np.abs(values[[0, -1]]).max()
-    return signed(values, digits, typical, vanishing=run.runs_away)
+class TimeAxis:
+    """It counts epochs when a run takes mini-batches, unless the length of some run's epoch is not known."""
+
+    def __init__(self, runs: Sequence[Record], words: Words) -> None:
+        self._in_epochs = any(run.takes_batches for run in runs) and all(run.steps_per_epoch for run in runs)
+        unit = "epoch" if self._in_epochs else "step"
+        name = words.say(f"axis.{unit}")
+        last = max(run.steps / self.steps_per_unit(run) for run in runs) or 1
+        settled = min(_settled_by(run) / self.steps_per_unit(run) for run in steady(runs))
+        if last >= LONG_RUN and settled < EARLY_SHARE * last:  # or the fall would hug the left edge
+            low, high = np.sinh(padded(0, np.arcsinh(last), MARGIN))
+            label = words.say("axis.remarked", name=name, remarks=words.say("axis.log_scale"))
+            self.axis = Axis(low, high, label, "log count", shorter=(name,))
+        else:
+            self.axis = Axis(
+                *padded(0, last, MARGIN), name, "count" if last > 1 or unit == "step" else "number"
+            )
+
+    def steps_per_unit(self, run: Record) -> int:
+        return (self._in_epochs and run.steps_per_epoch) or 1
 
 
 def _settled_by(run: Record) -> int:
     """The iteration by which most of the cost's change is over."""
     first, last = finite(run.cost)[[0, -1]]
     return int(run.iterations[np.argmax(np.abs(run.cost - last) <= UNSETTLED_SHARE * abs(first - last))])
-
-
-def iteration_axis(runs: Sequence[Record], words: Words) -> Axis:
-    """Logarithmic when a run's fall would be squeezed against the left edge."""
-    last = max(1, *(run.steps for run in runs))
-    if last >= LONG_RUN and min(_settled_by(run) for run in steady(runs)) < EARLY_SHARE * last:
-        low, high = np.sinh(padded(0, np.arcsinh(last), MARGIN))
-        return Axis(low, high, words.say("axis.log_iteration"), "log count")
-    return Axis(*padded(0, last, MARGIN), words.say("axis.iteration"), "count")

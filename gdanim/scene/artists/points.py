@@ -9,22 +9,22 @@ from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Variable
 from gdanim.descent.record import Record
 from gdanim.scene.layout.chart import Chart
+from gdanim.scene.layout.maths import unmarked
 from gdanim.scene.layout.text import Box
-from gdanim.scene.layout.ticks import Axis, padded
+from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.stage import Stage
+from gdanim.words.catalogue import Words
 
 DENSE = 4000  # above this many, points are binned and shaded by count
 BIN_POINTS = 2.5
 MOST_HIGHLIGHTED = 256
 
 
-def axis_for(
-    variable: Variable, values: Floats, label: str | None, limits: tuple[float, float] | None
-) -> Axis:
-    low, high = limits or padded(values.min(), values.max())
-    named = tuple((float(code), _short(text)) for code, text in enumerate(variable.labels))
-    label = variable.name if label is None else label
-    return Axis(low, high, label, "date" if variable.is_date else "number", named or None)
+def axis_for(variable: Variable, limits: tuple[float, float], words: Words) -> Axis:
+    names = [_short(unmarked(words.class_name(variable, label))) for label in variable.labels]
+    named = tuple((float(code), name) for code, name in enumerate(names))
+    label = unmarked(words.column(variable).label)
+    return Axis(*limits, label, "date" if variable.is_date else "number", named or None)
 
 
 def _short(text: str) -> str:
@@ -33,8 +33,8 @@ def _short(text: str) -> str:
 
 def point_style(count: int, box: Box, colour: str, marker: str = "o") -> dict[str, Any]:
     """Smaller and fainter, the more there are for the room."""
-    size = float(np.clip(0.36 * (box.width * box.height / count) ** 0.5, 3.0, 11.0))
-    alpha = 1.0 if count < 30 else 0.7 if count < 1000 else 0.4
+    size = float(np.clip(0.3 * (box.width * box.height / count) ** 0.5, 3.0, 13.0))
+    alpha = 1.0 if count < 30 else 0.75 if count < 1000 else 0.45
     return {
         "linestyle": "",
         "marker": marker,

@@ -1,11 +1,19 @@
 """A line that grows with the run, and a dot at its head."""
 
+import math
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import cast
+
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.record import Record, between
+from gdanim.scene.artists.lines import Head
 
+TINY = 1e-200  # stands for no movement, where that would be divided by
 MOST_POINTS = 600
 FAR = 3.0  # views from the view's centre
 
@@ -37,36 +45,90 @@ def outline_rows(values: Floats) -> Indices:
 
 
 class Trace:
+    """`head_at` gives the exact position at a moment, since the points may be only some of the record's."""
+
     def __init__(
-        self, times: Indices | Floats, points: Floats, line: Line2D, dot: Line2D | None = None
+        self,
+        times: Indices | Floats,
+        points: Floats,
+        line: Line2D,
+        head: Head | None = None,
+        head_at: Callable[[float], Floats] | None = None,
     ) -> None:
-        self._times, self._points, self._line, self._dot = times, points, line, dot
+        self._times, self.points, self._line, self._head = times.astype(float), points, line, head
+        self._head_at = lru_cache(256)(head_at or partial(between, self._times, points))
+        self._axes = cast(Axes, line.axes)
         self._lost_at = np.inf
 
     def end_if_lost(self, run: Record, view: Floats) -> None:
         """Stop a runaway once it is far outside the view, where its swings would only smear across it."""
         low, high = view
-        away = np.abs((self._points - (low + high) / 2) / (high - low)).max(axis=1)
+        away = np.abs((self.points - (low + high) / 2) / (high - low)).max(axis=1)
         if run.runs_away and (away[1:] > FAR).any():
             last = 1 + int(np.argmax(away[1:] > FAR))
-            self._times, self._points = self._times[: last + 1].copy(), self._points[: last + 1].copy()
+            self._times, self.points = self._times[: last + 1].copy(), self.points[: last + 1].copy()
             share = min(1.0, 1e3 / away[last])  # the renderer loses precision on much longer lines
-            for values in (self._times, self._points):
+            for values in (self._times, self.points):
                 values[last] = values[last - 1] + share * (values[last] - values[last - 1])
             self._lost_at = float(self._times[last])
 
-    def update(self, moment: float, head: Floats | None = None) -> None:
-        """`head` is the exact position, where the points are only some of the record's."""
-        if moment > self._lost_at:
-            head = np.full(2, np.nan)
-        elif head is None:
-            head = between(self._times, self._points, moment)
-        passed = int(self._times.searchsorted(moment, side="right"))
-        self._line.set_data(np.concatenate([self._points[:passed], head[None]]).T)
-        if self._dot is not None:
-            self._dot.set_data(head[:1], head[1:])
+    def _drawn_at(self, moment: float) -> Floats:
+        passed = self.points[: self._times.searchsorted(moment, side="right")]
+        return passed if moment > self._lost_at else np.concatenate([passed, self._head_at(moment)[None]])
+
+    def _is_out(self, moment: float) -> bool:
+        x, y = self._head_at(moment).tolist()
+        return moment > self._lost_at or not (math.isnan(x + y) or self._axes.viewLim.contains(x, y))
+
+    def place_at(self, moment: float) -> Floats:
+        """Where its dot is, or else its arrow."""
+        return (
+            last_exit(self._axes, self._drawn_at(moment))[0]
+            if self._is_out(moment)
+            else self._head_at(moment)
+        )
+
+    def update(self, moment: float) -> None:
+        drawn = self._drawn_at(moment)
+        self._line.set_data(drawn.T)
+        if self._head:
+            self._head.show(drawn[-1])
+            if self._is_out(moment):
+                self._head.point_out(*last_exit(self._axes, drawn))
 
 
-def trace_over_time(iterations: Indices, values: Floats, line: Line2D, dot: Line2D | None = None) -> Trace:
+def last_exit(axes: Axes, points: Floats) -> tuple[Floats, Floats]:
+    """Where a line that ends outside the view last left it, and its direction there on the page."""
+    to_shares = axes.transScale + axes.transLimits
+    shares = to_shares.transform(points)
+    starts, moves = shares[:-1], np.diff(shares, axis=0)
+    # Each piece is inside from when it has passed a side in both directions until it passes the next.
+    crossings = np.array([-starts, 1 - starts]) / np.where(moves == 0, TINY, moves)
+    enters = crossings.min(axis=0).max(axis=1).clip(0)
+    leaves = crossings.max(axis=0).min(axis=1).clip(None, 1)
+    if len(inside := np.flatnonzero((enters <= leaves) & moves.any(axis=1))):
+        last = inside[-1]
+        edge, direction = starts[last] + leaves[last] * moves[last], moves[last]
+    else:  # it has never been in view
+        end = np.nan_to_num(shares[-1])
+        edge, direction = end.clip(0, 1), end - end.clip(0, 1)
+    return to_shares.inverted().transform(edge), direction / (np.abs(direction).max() or 1) * axes.bbox.size
+
+
+def trace_over_time(
+    iterations: Indices,
+    values: Floats,
+    steps_per_unit: int,
+    line: Line2D,
+    head: Head | None = None,
+    value_at: Callable[[float], float] | None = None,
+) -> Trace:
     rows = outline_rows(values)
-    return Trace(iterations[rows].astype(float), np.column_stack([iterations[rows], values[rows]]), line, dot)
+    first, last = iterations[[0, -1]].tolist()
+    value_at = value_at or partial(between, iterations, values)
+
+    def head_at(moment: float) -> Floats:
+        return np.array([min(max(moment, first), last) / steps_per_unit, value_at(moment)])
+
+    points = np.column_stack([iterations[rows] / steps_per_unit, values[rows]])
+    return Trace(iterations[rows], points, line, head, head_at)

@@ -6,16 +6,17 @@ from typing import Any, Literal
 import numpy as np
 from matplotlib import ticker
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 
 from gdanim.arrays import Floats
 from gdanim.scene.layout.axes_state import read_state, write_state
 from gdanim.scene.layout.margins import TICK_GAP, TICK_SIZE, Margins, measure
+from gdanim.scene.layout.maths import OPEN, MathsText
 from gdanim.scene.layout.text import DESCENT, Box, TextBlock
 from gdanim.scene.layout.ticks import Axis, padded_on_log
 from gdanim.scene.stage import Stage
 
-MOST_STRETCH = 3.5  # how far a range may be widened for the sake of equal scales
-TITLE_ROOM = 27.0  # points, for a title that a user's code gives the axes
+TITLE_ROOM = 30.0  # points, for a title that a user's code gives the axes
 LABEL_SPACING = 1.1
 LOG_RANGE = 1e3  # the high limit over the low one, where that must be made up
 _SCALES = {"log": "log", "log count": "asinh"}  # matplotlib's names for our kinds of axis
@@ -40,17 +41,15 @@ class Chart:
         self._built_box = self.box
 
     @classmethod
-    def of_ours(
-        cls, stage: Stage, axes: Axes, room: Box, x: Axis, y: Axis, *, equal: bool, grid: bool
-    ) -> "Chart":
-        if equal:
-            x, y = _with_equal_scales(x, y, measure(stage, room, x, y).box)
+    def of_ours(cls, stage: Stage, axes: Axes, room: Box, x: Axis, y: Axis, *, grid: bool) -> "Chart":
         axes.set_xscale(_SCALES.get(x.kind, "linear"))
         axes.set_yscale(_SCALES.get(y.kind, "linear"))
         axes.set_xlim(x.low, x.high)
         axes.set_ylim(y.low, y.high)
-        axes.xaxis.set_label_text(x.label)
-        axes.yaxis.set_label_text(y.label)
+        for drawn, axis in ((axes.xaxis, x), (axes.yaxis, y)):
+            if OPEN in axis.label and not isinstance(drawn.label, MathsText):
+                drawn.label = _taking_maths(drawn.label)
+            drawn.set_label_text(axis.label)
         axes.grid(grid)
         return cls(stage, axes, room, (x, y))
 
@@ -72,7 +71,7 @@ class Chart:
         axes = self.axes
         if axes.patch is not self._patch:  # they are new, or have been cleared
             self._patch = axes.patch
-            axes.tick_params(length=0, pad=TICK_GAP, labelsize=self._stage.size(TICK_SIZE))
+            axes.tick_params(length=0, pad=TICK_GAP, labelsize=TICK_SIZE)
         self.x, self.y = _described(axes, "x", self._ours[0]), _described(axes, "y", self._ours[1])
         has_title = any(axes.get_title(place) for place in ("left", "center", "right"))
         aspect = axes.get_aspect() if axes.get_adjustable() == "box" else "auto"
@@ -88,7 +87,7 @@ class Chart:
     def _measure(self, room: Box, aspect: Any) -> None:
         margins = measure(self._stage, room, self.x, self.y)
         if aspect != "auto":
-            room = _shaped(room, margins.box, aspect * self.axes.get_data_ratio())
+            room = shaped(room, margins.box, aspect * self.axes.get_data_ratio())
             margins = measure(self._stage, room, self.x, self.y)
         self._margins: Margins = margins
         self._labelled_room = room
@@ -114,9 +113,7 @@ class Chart:
         x_label, y_label = self._margins.x_label, self._margins.y_label
 
         def centre(label: TextBlock, start: float, end: float, low: float, high: float) -> float:
-            half = (
-                max((self._stage.typesetter.width(line, label.size) for line in label.lines), default=0) / 2
-            )
+            half = self._stage.typesetter.width_of(label) / 2
             middle = min(max((start + end) / 2, low + half), high - half)
             return (middle - start) / (end - start)
 
@@ -144,6 +141,7 @@ def _described(axes: Axes, name: Literal["x", "y"], ours: Axis | None) -> Axis:
         low=low,
         high=high,
         label=drawn.get_label_text(),
+        shorter=ours.shorter if drawn.get_label_text() == ours.label else (),
         slant=slant,
         is_reversed=bool(drawn.get_inverted()),
     )
@@ -172,19 +170,13 @@ def _on_log_scale(low: float, high: float, ours: Axis | None) -> tuple[float, fl
     return start, high if ours and high != ours.high else end
 
 
-def _with_equal_scales(x: Axis, y: Axis, plot: Box) -> tuple[Axis, Axis]:
-    ratio = (y.high - y.low) / plot.height / ((x.high - x.low) / plot.width)
-    if not 1 / MOST_STRETCH < ratio < MOST_STRETCH:
-        return x, y
-    return _widened(x, ratio), _widened(y, 1 / ratio)
+def _taking_maths(label: Text) -> MathsText:
+    successor = MathsText(rotation_mode="anchor", figure=label.get_figure())
+    successor.update_from(label)
+    return successor
 
 
-def _widened(axis: Axis, factor: float) -> Axis:
-    extra = (axis.high - axis.low) * (max(factor, 1) - 1) / 2
-    return replace(axis, low=axis.low - extra, high=axis.high + extra)
-
-
-def _shaped(room: Box, plot: Box, height_per_width: float) -> Box:
+def shaped(room: Box, plot: Box, height_per_width: float) -> Box:
     """The middle of the room, cut so that its plot has a given shape."""
     across = max(0, plot.width - plot.height / height_per_width) / 2
     down = max(0, plot.height - plot.width * height_per_width) / 2

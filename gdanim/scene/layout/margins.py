@@ -7,14 +7,15 @@ from typing import NamedTuple
 from gdanim.scene.layout.text import LEADING, Box, TextBlock
 from gdanim.scene.layout.ticks import Axis, Ticks, ticks_for
 from gdanim.scene.stage import Stage
+from gdanim.words.catalogue import Words
 
-TICK_SIZE, LABEL_SIZE = 13.5, 14.5
-TICK_GAP, LABEL_GAP = 5.0, 6.0
-FEWEST_TICKS, MOST_TICKS = 2, 7
-Y_PITCH, X_PITCH = 2.6, 3.2  # the room that a tick wants, in font sizes
+TICK_SIZE, LABEL_SIZE = 18.0, 19.0
+TICK_GAP, LABEL_GAP = 4.0, 3.0
+FEWEST_TICKS, MOST_TICKS = 2, 5
+Y_PITCH, X_PITCH = 2.6, 3.6  # the room that a tick wants, in font sizes
 WORD_SPACE = 0.7  # between two tick labels, in font sizes
 LEAST_PLOT_SHARE = 0.3  # of the box's width, however long the tick labels are
-CORNER = 3.0  # points; a y label lower than this would meet an x label that overhangs
+CORNER = 5.0  # points; a y label lower than this would meet an x label that overhangs
 
 
 class Margins(NamedTuple):
@@ -26,19 +27,18 @@ class Margins(NamedTuple):
 
 
 def measure(stage: Stage, box: Box, x: Axis, y: Axis) -> Margins:
-    size, label_size = stage.size(TICK_SIZE), stage.size(LABEL_SIZE)
-    typesetter = stage.typesetter
-    x, y = x.with_origin(), y.with_origin()
-    x_label = typesetter.fit(x.label, label_size, box.width)
-    y_label = typesetter.fit(y.label, label_size, box.height - x_label.height)
+    size, typesetter, words = TICK_SIZE, stage.typesetter, stage.words
+    x, y = x.with_origin(words), y.with_origin(words)
+    x_label = typesetter.fit_one_of([x.label, *x.shorter], LABEL_SIZE, box.width)
+    y_label = typesetter.fit_one_of([y.label, *y.shorter], LABEL_SIZE, box.height - x_label.height, lines=3)
 
     def widest(ticks: Ticks) -> float:
         return max((typesetter.width(text, size) for _, text in ticks), default=0)
 
-    slanted = abs(math.sin(math.radians(x.slant))) * widest(ticks_for(x, MOST_TICKS)) if x.slant else 0
+    slanted = abs(math.sin(math.radians(x.slant))) * widest(ticks_for(x, MOST_TICKS, words)) if x.slant else 0
     bottom = box.bottom + x_label.height + size * LEADING + TICK_GAP + min(slanted, box.height / 2)
     top = box.top - size / 2
-    y_ticks = _y_ticks(y, top - bottom, size)
+    y_ticks = _y_ticks(y, top - bottom, size, words)
     left = box.left + y_label.height + LABEL_GAP + widest(y_ticks) + TICK_GAP
     left = min(left, box.right - LEAST_PLOT_SHARE * box.width)
     x_ticks = _x_ticks(stage, x, box.right - left, size)
@@ -56,12 +56,12 @@ def _most_ticks(length: float, pitch: float) -> int:
     return max(FEWEST_TICKS, min(MOST_TICKS, int(length / pitch)))
 
 
-def _y_ticks(axis: Axis, length: float, size: float) -> Ticks:
-    ticks = ticks_for(axis, _most_ticks(length, Y_PITCH * size))
+def _y_ticks(axis: Axis, length: float, size: float, words: Words) -> Ticks:
+    ticks = ticks_for(axis, _most_ticks(length, Y_PITCH * size), words)
     while len(ticks) > 1 and len(ticks) * size * LEADING > length:
         ticks = ticks[::2]
     has_room_for_two = length > 3 * size
-    return _outermost(axis) if len(ticks) < FEWEST_TICKS and has_room_for_two else ticks
+    return _outermost(axis, words) if len(ticks) < FEWEST_TICKS and has_room_for_two else ticks
 
 
 def _x_ticks(stage: Stage, axis: Axis, length: float, size: float) -> Ticks:
@@ -76,17 +76,19 @@ def _x_ticks(stage: Stage, axis: Axis, length: float, size: float) -> Ticks:
         )
 
     if axis.named:
-        choices = (ticks_for(axis, MOST_TICKS)[::stride] for stride in range(1, len(axis.named)))
+        choices = (ticks_for(axis, MOST_TICKS, stage.words)[::stride] for stride in range(1, len(axis.named)))
     else:
-        choices = (ticks_for(axis, most) for most in range(_most_ticks(length, X_PITCH * size), 0, -1))
+        choices = (
+            ticks_for(axis, most, stage.words) for most in range(_most_ticks(length, X_PITCH * size), 0, -1)
+        )
     for ticks in choices:
         if len(ticks) >= FEWEST_TICKS and are_clear(ticks):
             return ticks
-    ticks = _outermost(axis)
+    ticks = _outermost(axis, stage.words)
     return ticks[:2] if are_clear(ticks, left_by_overhang=0.9) else ticks[:1]
 
 
-def _outermost(axis: Axis) -> Ticks:
+def _outermost(axis: Axis, words: Words) -> Ticks:
     """One tick gives no scale, so where there is little room, the two that are furthest apart."""
-    ticks = ticks_for(axis, 5)
+    ticks = ticks_for(axis, 5, words)
     return ticks[:: max(1, len(ticks) - 1)]

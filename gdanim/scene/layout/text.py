@@ -1,15 +1,25 @@
 """Measuring, fitting and placing words. Lengths are in points, from the frame's bottom left corner."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
-LEADING = 1.3  # a line's height, in font sizes
-DESCENT = 0.3  # of which this much is below the baseline
+from gdanim.scene.layout.maths import MATHS, OPEN, MathsText, advance_of, pieces_of
+
+LEADING = 1.2  # a line's height, in font sizes
+DESCENT = 0.27  # of which this much is below the baseline
+COMFORTABLE = 0.8  # text shrinks this far before it wraps
+
+_IDEOGRAPH = "\u2e80-\u9fff\uff00-\uffef"
+# What stays together on a line: a word with its maths, a part of a column's name, or one ideograph.
+_UNBROKEN = re.compile(
+    f"[{_IDEOGRAPH}][，。：；、）]? *|(?:{MATHS}|[^ _{_IDEOGRAPH}])+(?: = [^ ]+| :| ;)?[ _]*|[ _]+"
+)
 
 
 class Box(NamedTuple):
@@ -33,6 +43,10 @@ class Box(NamedTuple):
     def grown(self, margin: float) -> "Box":
         return Box(self.left - margin, self.bottom - margin, self.right + margin, self.top + margin)
 
+    def meets(self, other: "Box") -> bool:
+        is_across = self.left < other.right and other.left < self.right
+        return is_across and self.bottom < other.top and other.bottom < self.top
+
     def within(self, other: "Box") -> "Box":
         """The part that both cover."""
         left, bottom = max(self.left, other.left), max(self.bottom, other.bottom)
@@ -52,8 +66,8 @@ class TextBlock(NamedTuple):
 
 
 class Typesetter:
-    def __init__(self, figure: Figure, families: list[str], smallest: float) -> None:
-        self._figure, self._families, self.smallest = figure, families, smallest
+    def __init__(self, figure: Figure, families: Sequence[str], smallest: float) -> None:
+        self._figure, self._families, self.smallest = figure, list(families), smallest
         self._ruler = RendererAgg(1, 1, figure.dpi)
         self.font = cache(self._font)
         self.width = cache(self._width)
@@ -62,52 +76,66 @@ class Typesetter:
         return FontProperties(family=self._families, size=size, weight="bold" if bold else "normal")
 
     def _width(self, text: str, size: float, bold: bool = False) -> float:
-        pixels = self._ruler.get_text_width_height_descent(text, self.font(size, bold), ismath=False)[0]
+        font = self.font(size, bold)
+        if OPEN in text:
+            pixels = sum(advance_of(piece, font, self._ruler) for piece in pieces_of(text))
+        else:
+            pixels = self._ruler.get_text_width_height_descent(text, font, ismath=False)[0]
         return pixels * 72 / self._ruler.dpi + 1 if text else 0.0
+
+    def width_of(self, words: TextBlock) -> float:
+        return max((self.width(line, words.size, words.bold) for line in words.lines), default=0.0)
 
     def fit(self, text: str, size: float, width: float, *, lines: int = 2, bold: bool = False) -> TextBlock:
         """Shrink a little, then wrap, then shrink as far as it takes. Nothing is ever cut off."""
-        paragraphs = [" ".join(re.sub(r"[\x00-\x1f\x7f]", " ", part).split()) for part in text.splitlines()]
+        paragraphs = [on_one_line(part) for part in text.splitlines()]
         if not any(paragraphs):
             return TextBlock((), size)
         if len(paragraphs) > lines:
             paragraphs = [" ".join(paragraphs)]
-        comfortable = max(self.smallest, 0.8 * size)
+        comfortable = max(self.smallest, COMFORTABLE * size)
         while size > comfortable and any(self.width(part, size, bold) > width for part in paragraphs):
             size = max(comfortable, size - 1)
         allowed = lines * size
         while True:
             broken = tuple(line for part in paragraphs for line in self._wrap(part, size, width, bold))
-            if len(broken) * size <= allowed or size < 2:
-                return TextBlock(broken, size, bold)
+            words = TextBlock(broken, size, bold)
+            if (len(broken) * size <= allowed and self.width_of(words) <= width) or size < 2:
+                return words
             size = max(self.smallest, size * 0.9) if size > self.smallest else size * 0.9
 
-    def _wrap(self, text: str, size: float, width: float, bold: bool) -> list[str]:
-        lines = []
-        while (needed := self.width(text, size, bold)) > width and len(text) > 1:
-            end = max(1, int(len(text) * width / needed))
-            while end > 1 and self.width(text[:end], size, bold) > width:
-                end -= 1
-            # Break between settings if possible, else after a word or a part of a column's name.
-            marks = (
-                text.rfind(" · ", end // 3, end + 2) + 1,
-                text.rfind(" ", 0, end + 1),
-                text.rfind("_", 0, end) + 1,
-            )
-            end = next((mark for mark in marks if mark > 0), end)
-            lines.append(text[:end].rstrip())
-            text = text[end:].lstrip(" ·")
-        return [*lines, text] if text else lines
+    def fit_one_of(
+        self, texts: Sequence[str], size: float, width: float, *, lines: int = 2, bold: bool = False
+    ) -> TextBlock:
+        """The first text that is legible on one line; failing that, on several; failing that, the last."""
+        for most_lines in (1, lines):
+            for text in texts:
+                words = self.fit(text, size, width, lines=most_lines, bold=bold)
+                if words.size >= self.smallest:
+                    return words
+        return words
 
-    def place(self, words: TextBlock, left: float, top: float, colour: str, **style: Any) -> None:
+    def _wrap(self, text: str, size: float, width: float, bold: bool) -> list[str]:
+        def fits(line: str) -> bool:
+            return self.width(line.rstrip(), size, bold) <= width
+
+        if fits(text):
+            return [text] if text else []
+        lines = [""]
+        for word in _UNBROKEN.findall(text):
+            for part in [word] if fits(word) else re.findall(f"{MATHS}|.", word):
+                if lines[-1] and not fits(lines[-1] + part):
+                    lines.append("")
+                lines[-1] += part
+        return [line.strip() for line in lines]
+
+    def place(self, words: TextBlock, left: float, top: float, colour: str) -> None:
         for index, line in enumerate(words.lines, start=1):
             baseline = top - (index * LEADING - DESCENT) * words.size
-            self._figure.text(
-                left / 72,
-                baseline / 72,
-                line,
-                transform=self._figure.dpi_scale_trans,
-                fontproperties=self.font(words.size, words.bold),
-                color=colour,
-                **style,
-            )
+            text = MathsText(left / 72, baseline / 72, line, color=colour)
+            text.set(fontproperties=self.font(words.size, words.bold), transform=self._figure.dpi_scale_trans)
+            self._figure.add_artist(text)
+
+
+def on_one_line(text: str) -> str:
+    return " ".join(part for part in re.split(r"[\x00-\x20\x7f\u2028\u2029]", text) if part)

@@ -9,10 +9,12 @@ import numpy as np
 from matplotlib.dates import AutoDateLocator, date2num
 from matplotlib.ticker import MaxNLocator
 
+from gdanim.scene.artists.digits import in_powers_of_ten
+from gdanim.words.catalogue import WORDS, Words
 from gdanim.words.numbers import superscript
 
 Ticks = list[tuple[float, str]]
-_SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
+_UNITS = ((1e12, "trillions"), (1e9, "billions"), (1e6, "millions"), (1e3, "thousands"))
 
 
 @dataclass(frozen=True)
@@ -25,17 +27,20 @@ class Axis:
     origin: float = 0.0  # what the ticks count from
     slant: float = 0.0  # of the tick labels, in degrees
     is_reversed: bool = False
+    shorter: tuple[str, ...] = ()  # labels to fall back on, where there is little room
     # The limits to take if a user's code makes the axis logarithmic.
     log_limits: tuple[float, float] | None = field(default=None, compare=False)
 
-    def with_origin(self) -> "Axis":
+    def with_origin(self, words: Words) -> "Axis":
         """Numbers that share many leading digits are counted from a round one, which the label names."""
         span = self.high - self.low
         if self.kind != "number" or self.named or max(abs(self.low), abs(self.high)) < 1e4 * span:
             return self
         unit = 10.0 ** math.ceil(math.log10(span))
         origin = round(self.low / unit) * unit
-        return replace(self, origin=origin, label=f"{self.label} {'−+'[origin < 0]} {abs(origin):.15g}")
+        less = words.number(f" {'−+'[origin < 0]} {abs(origin):.15g}")
+        shorter = tuple(each + less for each in self.shorter)
+        return replace(self, origin=origin, label=self.label + less, shorter=shorter)
 
     def share(self, value: float) -> float:
         """Roughly how far along the axis a value lies."""
@@ -54,16 +59,16 @@ def padded_on_log(low: float, high: float) -> tuple[float, float]:
     return 10**start, 10**end
 
 
-def ticks_for(axis: Axis, most: int) -> Ticks:
+def ticks_for(axis: Axis, most: int, words: Words = WORDS) -> Ticks:
     """About `most` ticks or fewer."""
     if axis.named is not None:
         return [(value, text) for value, text in axis.named if axis.low <= value <= axis.high]
     if axis.origin:
         shifted = Axis(axis.low - axis.origin, axis.high - axis.origin)
-        return [(value + axis.origin, text) for value, text in ticks_for(shifted, most)]
+        return [(value + axis.origin, text) for value, text in ticks_for(shifted, most, words)]
     if axis.kind == "date" and axis.low > -719_000 and axis.high < 2_932_000:  # the years 1 to 9999
-        ticks = _dates(axis, most)
-    elif axis.kind == "log count":
+        return _dates(axis, most, words)
+    if axis.kind == "log count":
         ticks = [
             (0, "0"),
             *_powers(1 if most > 4 and axis.high < 1e5 else 10, axis.high, min(most, 5), False),
@@ -71,11 +76,11 @@ def ticks_for(axis: Axis, most: int) -> Ticks:
     elif axis.kind == "log" and axis.high > 8 * axis.low:
         ticks = _powers(axis.low, axis.high, most)
     else:
-        ticks = _numbers(axis, most)
-    return [(value, text.replace("-", "−")) for value, text in ticks if axis.low <= value <= axis.high]
+        ticks = _numbers(axis, most, words)
+    return [(value, words.number(text)) for value, text in ticks if axis.low <= value <= axis.high]
 
 
-def _numbers(axis: Axis, most: int) -> Ticks:
+def _numbers(axis: Axis, most: int, words: Words) -> Ticks:
     locator = MaxNLocator(
         most + (most > 3), steps=[1, 2, 5, 10], integer=axis.kind == "count", min_n_ticks=min(2, most)
     )
@@ -83,10 +88,11 @@ def _numbers(axis: Axis, most: int) -> Ticks:
     step, largest = values[1] - values[0], max(abs(axis.low), abs(axis.high))
     values = np.where(np.abs(values) < step / 100, 0.0, values)
     if largest >= 1e15 or largest < 1e-4:
-        return [(value, f"{value:.10g}".replace("e+", "e").replace("e-0", "e-")) for value in values]
-    unit, suffix = next(
-        (pair for pair in _SUFFIXES if largest >= max(pair[0], 2e4) and step >= pair[0] / 10), (1.0, "")
+        return [(value, in_powers_of_ten(value, 10, padded=False)) for value in values]
+    unit, name = next(
+        (pair for pair in _UNITS if largest >= max(pair[0], 2e4) and step >= pair[0] / 10), (1.0, "")
     )
+    suffix = words.say(f"ticks.{name}") if name else ""
     decimals = max(0, -math.floor(math.log10(step / unit) + 1e-6))
     return [(value, f"{value / unit:.{decimals}f}{suffix}" if value else "0") for value in values]
 
@@ -95,14 +101,18 @@ def _powers(low: float, high: float, most: int, halves: bool = True) -> Ticks:
     first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
     if halves and last - first < 1 + (most > 4):
         values = [digit * 10.0**power for power in range(first - 1, last + 1) for digit in (1, 3)]
-        return [(value, f"{value:g}") for value in values if low <= value <= high]
+        return [(value, _briefly(value)) for value in values if low <= value <= high]
     stride = -(-(last - first + 1) // max(most, 2))
     powers = [power for power in range(first, last + 1) if power % stride == 0]
     plain = first >= -3 and last <= 4
     return [(10.0**power, f"{10.0**power:g}" if plain else f"10{superscript(power)}") for power in powers]
 
 
-def _dates(axis: Axis, most: int) -> Ticks:
+def _briefly(value: float) -> str:
+    return in_powers_of_ten(value, 1) if "e" in f"{value:g}" else f"{value:g}"
+
+
+def _dates(axis: Axis, most: int, words: Words) -> Ticks:
     epoch = datetime(1970, 1, 1)
     locator = AutoDateLocator(tz="UTC", minticks=2, maxticks=max(most, 5))
     ends = [epoch + timedelta(days=end) for end in (axis.low, axis.high)]
@@ -111,14 +121,23 @@ def _dates(axis: Axis, most: int) -> Ticks:
     values = [value for value in values if axis.low <= value <= axis.high]
     values = values[:: -(-len(values) // most) or 1]
     times = [epoch + timedelta(seconds=round(value * 86400)) for value in values]
-    if any(time.hour or time.minute or time.second for time in times):
-        form = "%H:%M:%S" if any(time.second for time in times) else "%d %b %H:%M"
-    else:
-        form = (
-            "%Y-%m-%d"
-            if any(t.day > 1 for t in times)
-            else "%b %Y"
-            if any(t.month > 1 for t in times)
-            else "%Y"
-        )
-    return [(value, time.strftime(form)) for value, time in zip(values, times, strict=True)]
+    form = _date_form(times)
+    return [(value, _date(time, form, words)) for value, time in zip(values, times, strict=True)]
+
+
+def _date_form(times: list[datetime]) -> str:
+    """The coarsest that tells them apart."""
+    if any(time.second for time in times):
+        return "second"
+    if any(time.hour or time.minute for time in times):
+        return "minute"
+    if any(time.day > 1 for time in times):
+        return "day"
+    return "month" if any(time.month > 1 for time in times) else "year"
+
+
+def _date(time: datetime, form: str, words: Words) -> str:
+    month = words.say("ticks.months").split()[time.month - 1]
+    parts = {"year": str(time.year), "month": month, "day": str(time.day), "date": time.date().isoformat()}
+    clock = time.time().isoformat("seconds" if form == "second" else "minutes")
+    return words.say(f"ticks.{form}", clock=clock, **parts)

@@ -1,7 +1,8 @@
 """Classes over two features, and the regions that the model gives to each."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 import contourpy
@@ -11,16 +12,24 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from gdanim.arrays import Floats
-from gdanim.descent.probes import Scores
+from gdanim.descent.probes import GRID_SIDE, Scores
 from gdanim.descent.record import Record
+from gdanim.models.sampling import sample_rows
 from gdanim.models.table import TableObjective
 from gdanim.scene.artists.points import axis_for, draw_points
-from gdanim.scene.layout.legend import LegendEntry
+from gdanim.scene.labels.label import Label
+from gdanim.scene.layout.chart import Chart
+from gdanim.scene.layout.maths import unmarked
+from gdanim.scene.layout.text import on_one_line
+from gdanim.scene.layout.ticks import padded
+from gdanim.scene.panels.builtin import NAME_SIZE
 from gdanim.scene.panels.model import ModelPanel
-from gdanim.scene.theme import MARKERS
+from gdanim.scene.run_styles import StyledRun
+from gdanim.scene.theme import MARKERS, blend, marker_at
 from gdanim.story.frame import Frame
-from gdanim.words.numbers import subscript
 
+CERTAINTIES = (0.5, 0.7, 0.85, 0.95)
+RIM_SAMPLE, RIM_POINTS = 500, 25  # rows looked at, and how many of them a class's name may go beside
 _NOTHING = Path(np.zeros((0, 2)))
 
 
@@ -31,51 +40,113 @@ def _log_odds(chance: Floats) -> Floats:
 
 
 class BoundaryPanel(ModelPanel):
-    title_key = "panel.boundary"
-
-    def prepare(self) -> None:
-        super().prepare()
-        labels, colours = self.dataset.target.labels, self.theme.classes
-        self._looks = [(colours[i % len(colours)], MARKERS[i % len(MARKERS)]) for i in range(len(labels))]
-        self.legend[:0] = [
-            LegendEntry(label, {"linestyle": "", "marker": marker, "color": colour, "markersize": 7})
-            for label, (colour, marker) in zip(labels, self._looks, strict=True)
-        ]
-
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
-        dataset, settings = self.dataset, self.settings
-        self._x, self._y = (dataset.x[:, column] for column in self.run.probes.columns)
-        features = [dataset.features[column] for column in self.run.probes.columns]
-        names = [
-            each.name + (f" (x{subscript(i)})" if self.readout_texts else "")
-            for i, each in enumerate(features, 1)
+        self._x, self._y = (self.dataset.x[:, column] for column in self.run.probes.columns)
+        chart = self._build_axes()
+        colours = self.theme.classes
+        self._colours = [colours[code % len(colours)] for code in range(len(self.dataset.target.labels))]
+        for code in range(len(self._colours)):
+            self._draw_class(chart, code)
+        self.avoid_rows(self._x, self._y)
+        self._optimum_lines = [axes.plot([], [], zorder=3, **self.guide_style)[0] for _ in self.optima]
+        self.view_changed(chart)
+        for line in self._optimum_lines:
+            self.name_guide(self.say("mark.best_fit"), np.asarray(line.get_xydata()))
+        self._build_regions(axes)
+        self.build_extras(chart, lambda run: partial(self._shape, run))
+        self._lines = [
+            self.stage.run_line(axes, each, 3.0 if self.is_race else 3.8) for each in self.styled_runs
         ]
-        x_axis = axis_for(
-            features[0], self._x, names[0] if settings.xlabel is None else settings.xlabel, settings.xlim
+        self._heads = [self.stage.head(axes, each, size=11) for each in self.styled_runs if self.is_race]
+        for place, styled_run in enumerate(self.styled_runs):
+            self._label_boundary(place, styled_run)
+
+    def _build_axes(self) -> Chart:
+        features = [self.dataset.features[column] for column in self.run.probes.columns]
+        x, y = (
+            axis_for(feature, padded(values.min(), values.max()), self.words)
+            for feature, values in zip(features, (self._x, self._y), strict=True)
         )
-        y_axis = axis_for(
-            features[1], self._y, names[1] if settings.ylabel is None else settings.ylabel, settings.ylim
+        asked = [self.as_asked(x, "x"), self.as_asked(y, "y")]
+        equation, _ = self.equation_for([(axis.low, axis.high) for axis in asked], None)
+        if equation:  # whose symbols the labels explain
+            x, y = (
+                replace(
+                    axis,
+                    label=self.say("axis.explained", name=axis.label, meaning=self.notation.feature(number)),
+                )
+                for number, axis in ((1, x), (2, y))
+            )
+            if self.run.sampled is None and len(self.peers) == 1:
+                y = self.with_room_for(equation, x, y, np.column_stack([self._x, self._y]))
+        self.show_equation(equation)
+        return self.set_axes(self.as_asked(x, "x"), self.as_asked(y, "y"), grid=False)
+
+    def _draw_class(self, chart: Chart, code: int) -> None:
+        """Its name goes at the rim of its own points, on the side away from the others."""
+        target, rows, marker = self.dataset.target, self.dataset.y == code, marker_at(code)
+        draw_points(chart, self._x[rows], self._y[rows], len(rows), self._colours[code], marker)
+        if not rows.any():
+            return
+        sample = sample_rows(len(rows), RIM_SAMPLE)
+        points = np.column_stack([self._x[sample], self._y[sample]])
+        shares = (points - chart.view[0]) / np.ptp(chart.view, axis=0)
+        own, others = shares[rows[sample]], shares[~rows[sample]]
+        apart = np.linalg.norm(own[:, None] - others, axis=2).min(axis=1, initial=1)
+        anchors = points[rows[sample]][np.argsort(-apart, kind="stable")[:RIM_POINTS]]
+        name = self.stage.shortened(
+            unmarked(self.words.class_name(target, target.labels[code])), NAME_SIZE, chart.box.width / 3
         )
-        drawn = self.set_axes(x_axis, y_axis, grid=False)
-        self._mesh = np.meshgrid(*self.run.probes.axes)
-        for code, (colour, marker) in enumerate(self._looks):
-            rows = dataset.y == code
-            draw_points(drawn, self._x[rows], self._y[rows], len(rows), colour, marker)
-        for table, optimum in self.optima:
-            leads = self._leads(table.predict(optimum, self.run.probes.points), self._scores_of(table))
-            axes.plot(*self._outline(leads), **self.optimum_style)
+        sized = self.stage.sized(
+            f"{MARKERS[marker]} {on_one_line(name)}",
+            min(NAME_SIZE, max(18, chart.box.height / 12)),
+            bold=True,
+        )
+        if len(anchors):
+            colour = blend(self._colours[code], self.theme.ink, 0.25)
+            self.labels.add(Label(sized, colour, anchors, gaps=(9.0, 20.0), is_essential=True))
+
+    def _build_regions(self, axes: Axes) -> None:
+        """A class's region is shaded once more for each level of certainty that it reaches."""
+        levels = [0.0] if self.run.scores else _log_odds(np.array(CERTAINTIES)).tolist()
         self._regions = []
-        for colour, _ in () if self.is_race else self._looks:
-            region = PathPatch(_NOTHING, facecolor=colour, alpha=0.14, linewidth=0, antialiased=False)
-            axes.add_artist(region)
-            self._regions.append(self.stage.moves(region))
-        self.build_extras(drawn, lambda run: partial(self._shape, run))
-        self._lines = [self.stage.run_line(axes, styled_run, 2.8) for styled_run in self.styled_runs]
+        for code, colour in enumerate([] if self.is_race else self._colours):
+            for level in levels:
+                alpha = 0.06 if len(levels) > 1 else 0.14
+                region = PathPatch(_NOTHING, facecolor=colour, alpha=alpha, linewidth=0, antialiased=False)
+                axes.add_artist(self.stage.moves(region))
+                self._regions.append((code, level, region))
+
+    def _label_boundary(self, place: int, styled_run: StyledRun) -> None:
+        self.avoid_moving_line(partial(self._shape, styled_run.run))
+        self.name_run(styled_run, lambda moment: self._marker(place, self._shape(styled_run.run, moment)))
+
+    def _marker(self, place: int, outline: Floats) -> Floats:
+        """Each run's is at its own share of the way along its boundary."""
+        points = outline.T[np.isfinite(outline).all(axis=0)]
+        if not len(points):
+            return np.full(2, np.nan)
+        widest = np.argmax(np.ptp(points, axis=0) / np.ptp(self.axes.viewLim.get_points(), axis=0))
+        points = points[np.argsort(points[:, widest], kind="stable")]
+        return points[int(len(points) * (place + 0.6) / (len(self.styled_runs) + 0.2))]
+
+    def view_changed(self, chart: Chart) -> None:
+        """A model that gdanim can run is asked all over the view, and any other only where it was recorded."""
+        probes = self.run.probes
+        self._view_axes = tuple(np.linspace(*ends, GRID_SIDE) for ends in chart.view.T)
+        self._points = probes.points.copy()
+        self._points[:, probes.columns] = np.column_stack(
+            [each.ravel() for each in np.meshgrid(*self._view_axes)]
+        )
+        self._predictor = cache(lambda table: table.predictor(self._points))
+        for line, (table, optimum) in zip(self._optimum_lines, self.optima, strict=True):
+            outputs = self._predictor(table)(optimum)
+            line.set_data(self._outline(self._leads(outputs, self._scores_of(table), self._view_axes)))
 
     def _scores_of(self, table: TableObjective) -> Scores | None:
         return next(styled_run.run.scores for styled_run in self.styled_runs if styled_run.run.table is table)
 
-    def _leads(self, outputs: Floats, scores: Scores | None) -> list[Any]:
+    def _leads(self, outputs: Floats, scores: Scores | None, grid: Sequence[Floats]) -> list[Any]:
         """For each class (of two, the second alone), a contour generator of its lead over the best other."""
         if outputs.ndim == 1:
             leads = [outputs - scores.threshold if scores else _log_odds(outputs)]
@@ -85,9 +156,9 @@ class BoundaryPanel(ModelPanel):
             leads = [merit - np.where(merit == best, second, best) for merit in merits.T]
         return [
             contourpy.contour_generator(
-                self._mesh[0],
-                self._mesh[1],
-                lead.reshape(self._mesh[0].shape),
+                grid[0],
+                grid[1],
+                lead.reshape(GRID_SIDE, GRID_SIDE),
                 line_type="ChunkCombinedNan",
                 fill_type="ChunkCombinedCode",
             )
@@ -98,20 +169,28 @@ class BoundaryPanel(ModelPanel):
         pieces = [piece for lead in leads if (piece := lead.lines(0)[0][0]) is not None]
         return np.vstack([np.full((1, 2), np.nan), *(np.vstack([piece, [np.nan] * 2]) for piece in pieces)]).T
 
+    def _leads_at(self, run: Record, moment: float) -> list[Any]:
+        if run.sampled is not None or run.table is None:
+            return self._leads(run.probe_at(moment), run.scores, run.probes.axes)
+        return self._leads(self._predictor(run.table)(run.theta_at(moment)), run.scores, self._view_axes)
+
     def _shape(self, run: Record, moment: float) -> Floats:
-        return self._outline(self._leads(run.probe_at(moment), run.scores))
+        return self._outline(self._leads_at(run, moment))
 
     def update(self, frame: Frame) -> None:
         moment = frame.iteration
         super().update(frame)
-        for styled_run, line in zip(self.styled_runs, self._lines, strict=True):
-            leads = self._leads(styled_run.run.probe_at(moment), styled_run.run.scores)
-            line.set_data(self._outline(leads))
-        if self._regions:
-            bands = [(leads[0], -np.inf, 0)] * (len(leads) == 1) + [(lead, 0, np.inf) for lead in leads]
-            for region, (lead, low, high) in zip(self._regions, bands, strict=True):
-                (points,), (codes,) = lead.filled(low, high)
-                region.set_path(_NOTHING if points is None else Path(points, codes))
+        for place, (styled_run, line) in enumerate(zip(self.styled_runs, self._lines, strict=True)):
+            leads = self._leads_at(styled_run.run, moment)
+            outline = self._outline(leads)
+            line.set_data(outline)
+            if self.is_race:
+                self._heads[place].show(self._marker(place, outline))
+        for code, level, region in self._regions:
+            is_first_of_two = len(leads) == 1 and code == 0
+            band = (-np.inf, -level) if is_first_of_two else (level, np.inf)
+            (points,), (codes,) = leads[min(code, len(leads) - 1)].filled(*band)
+            region.set_path(_NOTHING if points is None else Path(points, codes))
         for _, rings in self.rings:
             rows = rings.rows_at(moment)
             rings.line.set_data(self._x[rows], self._y[rows])

@@ -1,63 +1,135 @@
-"""What gdanim's own panels add to `Panel`: a full header, and a word on which artists move."""
+"""What gdanim's own panels add to `Panel`: labels on the plot, and a word on which artists move."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from gdanim.arrays import Floats
 from gdanim.descent.record import Record
-from gdanim.scene.artists.readout import LiveText
+from gdanim.scene.artists.readout import LiveText, SizedText
+from gdanim.scene.descriptions import parameter_names
+from gdanim.scene.labels.label import CORNERS, Label
+from gdanim.scene.labels.plot_labels import PlotLabels
 from gdanim.scene.layout.chart import Chart
-from gdanim.scene.layout.legend import LegendEntry
-from gdanim.scene.layout.panel_header import HeaderContent
+from gdanim.scene.layout.grid import Cell
+from gdanim.scene.layout.maths import typed
 from gdanim.scene.layout.text import Box
 from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.stage import Stage
 
+if TYPE_CHECKING:
+    from gdanim.scene.assignments import Assignment
+
+NAME_SIZE, READOUT_SIZE = 20.0, 26.0
+READOUT_SHARE = 0.085  # of a panel's height, at most
+MOST_NAMED = 8  # runs; any more are left to the table
+WIDEST_NAME = 0.5  # of the panel
+
 
 class BuiltinPanel(Panel):
     """Whatever moves is made through `self.stage`. All else is still, and is drawn only once."""
 
-    title_key: str  # in the catalogue
-    detail = ""  # a few words beside the title
-    readout_in_colour = True
-    box: Box  # the room under the header; set before `build`
+    # These two are set before `build`.
+    box: Box  # the room for the plot with its ticks and labels
+    labels: PlotLabels
     chart: Chart | None = None
 
-    def __init__(self, stage: Stage, styled_runs: Sequence[StyledRun], peers: Sequence[Record]) -> None:
-        self.stage, self.theme, self.settings = stage, stage.theme, stage.settings
+    def __init__(self, stage: Stage, assignment: "Assignment", cell: Cell, gives_cost: bool) -> None:
+        """`gives_cost` is for the leading panel, when no other part of the picture shows the cost."""
+        self.stage, self.theme, self.settings, self.words = stage, stage.theme, stage.settings, stage.words
         # Those that run away are drawn first, so that they hide nothing.
-        self.styled_runs = sorted(styled_runs, key=lambda styled_run: not styled_run.run.runs_away)
-        self.peers = peers  # the runs that set the axes
-        self.run = styled_runs[0].run
-        self.is_race = len(styled_runs) > 1
-        self.legend: list[LegendEntry] = []
-        self.readout_texts: list[LiveText] = []  # fullest first; the first that fits is used
+        self.styled_runs = sorted(assignment.styled_runs, key=lambda each: not each.run.runs_away)
+        self.peers = assignment.peers  # the runs that set the axes
+        self.run = assignment.styled_runs[0].run
+        self.is_race = len(self.styled_runs) > 1
+        self.names_runs = self.is_race and assignment.leads and len(self.styled_runs) <= MOST_NAMED
+        self.gives_cost = gives_cost and not self.is_race
         self.say, self.notation = stage.words.say, stage.words.notation
-        self.title = self.say(self.title_key)
+        self._cell = cell
         self.prepare()
 
     def prepare(self) -> None:
-        """Work out the detail, legend and readout. Their height decides the room that `build` gets."""
+        """Work out whatever does not depend on the panel's size."""
 
     def view_changed(self, chart: Chart) -> None:
         """Redo whatever was worked out from the limits, which `chart` now has new."""
 
-    def set_axes(self, x: Axis, y: Axis, *, equal: bool = False, grid: bool = True) -> Chart:
-        """Give the axes their limits, ticks and labels. `equal` asks for one scale, if there is room."""
-        self.chart = Chart.of_ours(self.stage, self.axes, self.box, x, y, equal=equal, grid=grid)
+    def as_shown(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
+        """Without a label that a neighbouring panel has for both."""
+        return (
+            x if self._cell.has_x_label else replace(x, label="", shorter=()),
+            y if self._cell.has_y_label else replace(y, label="", shorter=()),
+        )
+
+    def set_axes(self, x: Axis, y: Axis, *, grid: bool = True) -> Chart:
+        """Give the axes their limits, ticks and labels."""
+        self.chart = Chart.of_ours(self.stage, self.axes, self.box, *self.as_shown(x, y), grid=grid)
         return self.chart
 
-    def parameter_names(self, run: Record) -> list[str]:
-        if run.problem:
-            return run.problem.parameter_names(self.notation)
-        return [self.notation.parameter(number) for number in range(len(run.theta_at(0)))]
+    def as_asked(self, axis: Axis, name: str) -> Axis:
+        """With the user's label and limits for "x" or "y", if there are any."""
+        label, limits = getattr(self.settings, f"{name}label"), getattr(self.settings, f"{name}lim")
+        if label is not None:
+            axis = replace(axis, label=typed(self.words.text(label), f"--{name}label"), shorter=())
+        return replace(axis, low=limits[0], high=limits[1]) if limits else axis
 
-    def header(self) -> HeaderContent:
-        in_colour = self.readout_in_colour and not self.is_race
-        return HeaderContent(
-            title=self.title,
-            detail=self.detail,
-            legend=self.legend,
-            readout_texts=self.readout_texts,
-            readout_colour=self.styled_runs[0].colour if in_colour else None,
+    def parameter_names(self, run: Record) -> list[str]:
+        return parameter_names(run, self.words)
+
+    # Labels.
+
+    def mark(self, text: LiveText | str, anchors: Floats | Callable[[float], Floats], **look: Any) -> None:
+        """Name something in small, quiet type. `look` is as for a `Label`."""
+        sized = self.stage.sized(text, self.stage.typesetter.smallest)
+        self.labels.add(Label(sized, anchors=anchors, **{"colour": self.theme.muted} | look))
+
+    def note(self, text: str, *, is_essential: bool = False, colour: str | None = None) -> None:
+        """A remark in whichever corner is free."""
+        self.mark(
+            text, CORNERS[::-1], is_note=True, is_essential=is_essential, colour=colour or self.theme.muted
         )
+
+    def name_run(self, styled_run: StyledRun, anchors: Callable[[float], Floats], **look: Any) -> None:
+        """In a race, its name. Alone, its cost, unless the picture gives that elsewhere."""
+        if self.names_runs and styled_run.short_label:
+            sized = self.stage.fit_text(
+                [styled_run.short_label], NAME_SIZE, WIDEST_NAME * self.box.width, bold=True
+            )
+            if sized:
+                self.labels.add(Label(sized, styled_run.colour, anchors, **look))
+        elif self.gives_cost:
+            self.follow_with(
+                self.cost_text(styled_run.run), styled_run.colour, anchors, size=NAME_SIZE, **look
+            )
+
+    def follow_with(
+        self,
+        text: LiveText,
+        colour: str,
+        anchors: Callable[[float], Floats],
+        size: float = READOUT_SIZE,
+        **look: Any,
+    ) -> None:
+        """A number that must be in every frame, beside the thing that it is of."""
+        if sized := self.readout([text], self.box.width * 0.7, size):
+            self.labels.add(Label(sized, colour, anchors, is_essential=True, **look))
+
+    def readout(
+        self, texts: Sequence[LiveText], width: float, size: float = READOUT_SIZE
+    ) -> SizedText | None:
+        """The first that fits, in type as large as suits the panel."""
+        suiting = np.clip(round(READOUT_SHARE * self.box.height), self.stage.typesetter.smallest, size)
+        return self.stage.fit_text(texts, float(suiting), width, bold=True)
+
+    def cost_text(self, run: Record, key: str = "readout.cost") -> LiveText:
+        cost = self.stage.costs[run]
+
+        def text(moment: float) -> str:
+            value = cost.at(moment)
+            return "" if np.isnan(value) else self.say(key, cost=self.words.number(cost.text_of(value)))
+
+        return text

@@ -1,7 +1,7 @@
 """The cost over two parameters, from above."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -11,13 +11,15 @@ from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.record import Record
-from gdanim.scene.artists.digits import BLANK
+from gdanim.scene.artists.digits import for_span
 from gdanim.scene.artists.trace import Trace, spread_rows
-from gdanim.scene.layout.chart import Chart
-from gdanim.scene.layout.legend import LegendEntry
+from gdanim.scene.labels.label import CORNERS, Label
+from gdanim.scene.layout.chart import Chart, shaped
+from gdanim.scene.layout.margins import measure
 from gdanim.scene.layout.text import Box
 from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.panels.base import Panel
+from gdanim.scene.panels.builtin import NAME_SIZE
 from gdanim.scene.panels.tangent import TangentPanel
 from gdanim.scene.panels.terrain import FEW_STEPS, TerrainPanel
 from gdanim.scene.run_styles import StyledRun
@@ -25,10 +27,10 @@ from gdanim.scene.theme import blend
 from gdanim.story.frame import Frame
 
 LEVELS = 12
-MOST_ARROWS = 4
-ARROW_LENGTH = 44.0
+MOST_STRETCH = 6.0  # the one range over the other, up to which they share a scale
+ARROW_LENGTH = 52.0
 NUMBERED_STEPS = 12
-SHORTEST_ARROW, BARB_LENGTH = 12.0, 6.0  # points
+SHORTEST_ARROW, BARB_LENGTH = 18.0, 8.0  # points
 MOST_GROWTH, GENTLENESS = 1.5, 0.25  # an arrow's length goes with this power of the slope, up to this ratio
 NUDGE = 1e-3  # points, over which the slope is taken
 GRID_SIDE, SLOW_GRID_SIDE = 130, 60  # the second, for a cost that takes a pass over the rows
@@ -37,49 +39,86 @@ _ARROW = np.array([0.0, 1, 1, 1, 1]), np.array([0, 0, -1 + 0.55j, 0, -1 - 0.55j]
 
 
 class ContourPanel(TerrainPanel):
-    title_key = "panel.contour"
-
     @classmethod
     def class_for(cls, run: Record) -> type[Panel] | None:
         if run.problem is None:
             return None
         return cls if run.problem.size > 1 else TangentPanel
 
-    def prepare(self) -> None:
-        super().prepare()
-        self._with_arrows = len(self.styled_runs) <= MOST_ARROWS
-        if self._with_arrows:
-            arrow = {
-                "linestyle": "-",
-                "marker": ">",
-                "markevery": [2],
-                "markersize": 5,
-                "color": self.theme.ink,
-            }
-            self.legend.append(LegendEntry(self.say("legend.downhill"), arrow))
-
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
-        plane, stage = self.plane, self.stage
-        x, y = (Axis(*ends, name) for ends, name in zip(plane.ranges, plane.names, strict=True))
-        own_view = plane.is_fixed or plane.problem.window
-        drawn = self.set_axes(x, y, equal=not own_view, grid=False)
+        stage, chart = self.stage, self._build_axes()
         self._bands: Artist | None = None
-        self._view_as_built = drawn.view
-        self.view_changed(drawn)
-        axes.plot(*self.optima.T, **self.star, zorder=3)
-        self._arrow_length = min(ARROW_LENGTH, 0.25 * drawn.box.height, 0.25 * drawn.box.width)
+        self.view_changed(chart)
+        self._arrow_length = min(ARROW_LENGTH, 0.25 * chart.box.height, 0.25 * chart.box.width)
         self._steps: list[tuple[Indices, Floats, Line2D]] = []
-        paths = [self._path(drawn, styled_run) for styled_run in self.styled_runs]
-        self._arrows = [
-            (stage.line(drawn.axes, color=self.theme.ink, linewidth=1.7), points[0])
-            for _, points, _ in (paths if self._with_arrows else ())
-        ]
+        paths = [self._path(styled_run) for styled_run in self.styled_runs]
+        self.mark_starts(axes, np.array([points[0] for _, points, _ in paths]))
+        self.mark_minima(axes, self.optima)
+        self._start = paths[0][1][0]
+        self._downhill = None if self.is_race else stage.line(axes, color=self.theme.ink, linewidth=2)
         self._traces = []
         for path, styled_run in zip(paths, self.styled_runs, strict=True):
-            self._traces.append(Trace(*path, stage.dot(drawn.axes, styled_run)))
-            self._traces[-1].end_if_lost(styled_run.run, self._view)
-        if not self.is_race and self.run.steps <= NUMBERED_STEPS:
-            self._number_steps(drawn.box, *paths[0][:2])
+            trace = Trace(*path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run))
+            trace.end_if_lost(styled_run.run, self._view)
+            self._traces.append(trace)
+        self.label_paths(self._traces)
+        if not self.is_race:
+            self._label_one_run(chart, *paths[0][:2])
+
+    def _build_axes(self) -> Chart:
+        """With one scale for both parameters, unless the path would be lost along one of them."""
+        plane, say = self.plane, self.say
+        x, y = (Axis(*ends, name) for ends, name in zip(plane.ranges, plane.names, strict=True))
+        if plane.problem.is_standardised and not plane.is_slice:
+            x, y = (
+                replace(
+                    axis,
+                    label=say("axis.remarked", name=axis.label, remarks=say("cost.standardised")),
+                    shorter=(axis.label,),
+                )
+                for axis in (x, y)
+            )
+        if plane.problem.table is None:
+            x, y = self.as_asked(x, "x"), self.as_asked(y, "y")
+        shape = (x.high - x.low) / (y.high - y.low)
+        plot = measure(self.stage, self.box, *self.as_shown(x, y)).box
+        if not 1 / MOST_STRETCH < shape < MOST_STRETCH:
+            self.note(say("detail.unequal_scales"), is_essential=True)
+            return self.set_axes(x, y, grid=False)
+        if plane.is_fixed:  # the user's limits stay, so it is the plot that takes their shape
+            self.box = shaped(self.box, plot, 1 / shape)
+        for _ in range(2):  # wider limits may have wider ticks
+            plot = measure(self.stage, self.box, *self.as_shown(x, y)).box
+            x, y = _with_equal_scales(x, y, plot)
+        return self.set_axes(x, y, grid=False)
+
+    def _head_at(self, run: Record, moment: float) -> Floats:
+        return self.plane.project(run.theta_at(moment))
+
+    def _label_one_run(self, chart: Chart, times: Floats, points: Floats) -> None:
+        if not self.plane.is_slice:
+            self._give_position(chart)
+        self.mark(self.say("mark.downhill"), self._arrow_tip, colour=self.theme.ink, gaps=(4.0,))
+        if self.run.steps <= NUMBERED_STEPS:  # steps back and forth along one line differ only in number
+            for step, point in zip(times[1:].astype(int).tolist(), points[1:], strict=True):
+                self.mark(partial(_once_reached, step), point, colour=self.styled_runs[0].colour, gaps=(8.0,))
+
+    def _give_position(self, chart: Chart) -> None:
+        formats = [for_span(span) for span in np.ptp(chart.view, axis=0).tolist()]
+
+        def position(joint: str, moment: float) -> str:
+            values = zip(self.plane.names, formats, self.run.theta_at(moment).tolist(), strict=True)
+            return joint.join(f"{name} = {self.words.number(show(value))}" for name, show, value in values)
+
+        texts = [partial(position, "\n")]
+        if (
+            sized := self.readout(texts, chart.box.width / 2, NAME_SIZE)
+        ) and sized.height < chart.box.height / 4:
+            self.labels.add(Label(sized, self.styled_runs[0].colour, CORNERS, is_note=True))
+
+    def _arrow_tip(self, moment: float) -> Floats:
+        arrow = self._arrow(self._head_at(self.run, moment))
+        return arrow[:, 1] if arrow.size else np.full(2, np.nan)
 
     def view_changed(self, chart: Chart) -> None:
         self._view, self._per_point = chart.view, chart.per_point
@@ -88,33 +127,16 @@ class ContourPanel(TerrainPanel):
             self._bands.remove()
         self._bands = self._draw_levels(chart)
 
-    def _path(self, drawn: Chart, styled_run: StyledRun) -> tuple[Floats, Floats, Line2D]:
+    def _path(self, styled_run: StyledRun) -> tuple[Floats, Floats, Line2D]:
         run, look = styled_run.run, {"marker": styled_run.marker, "color": styled_run.colour, "linestyle": ""}
         assert run.theta is not None
         rows = spread_rows(len(run.theta))
         points = self.plane.project(run.theta[rows])
-        drawn.axes.add_line(Line2D(*points[:1].T, fillstyle="none", markersize=7, **look))  # type: ignore[arg-type]
-        line = self.stage.path(drawn.axes, styled_run, self.path_width, self.is_race)
+        line = self.stage.path(self.axes, styled_run, self.path_width, self.is_race)
         if run.steps <= FEW_STEPS and not (self.is_race and run.runs_away):
-            self._steps.append((run.snapshots, points, self.stage.line(drawn.axes, markersize=4.5, **look)))
+            marks = self.stage.line(self.axes, markersize=7, markeredgewidth=0, **look)
+            self._steps.append((run.snapshots, points, marks))
         return run.snapshots[rows].astype(float), points, line
-
-    def _number_steps(self, box: Box, times: Floats, points: Floats) -> None:
-        """Steps back and forth along one line can be told apart only by their numbers."""
-        size = self.stage.typesetter.smallest + 1
-        taken: list[tuple[float, float]] = []
-        places = (points - self._view[0]) / self._per_point + (box.left + 11, box.bottom + size * 0.3)
-        for step, (left, top) in zip(times.astype(int).tolist(), places, strict=True):
-            fits = box.left < left < box.right - 2 * size and box.bottom + 1.5 * size < top < box.top
-            if fits and all(math.dist((left, top), other) > 1.3 * size for other in taken):
-                taken.append((left, top))
-                sized = self.stage.fit_text([partial(self._step_number, step)], size, box.width)
-                self.stage.readout(sized, left, top, self.theme.ink)
-
-    def _step_number(self, step: int, moment: float) -> str:
-        """Once it is reached. Its place on the page is right only for the view that it was made for."""
-        is_shown = moment >= step and np.array_equal(self._view, self._view_as_built)
-        return str(step) if is_shown else BLANK * len(str(step))
 
     def _draw_levels(self, drawn: Chart) -> Artist | None:
         problem = self.plane.problem
@@ -129,19 +151,19 @@ class ContourPanel(TerrainPanel):
         if len(levels) < 3:
             return None
         colours = [blend(*self.theme.relief, share) for share in np.linspace(0, 1, len(levels) - 1)]
-        edge = blend(self.theme.relief[1], self.theme.ink, 0.18)
+        edge = blend(self.theme.relief[1], self.theme.ink, 0.16)
         bands = drawn.axes.contourf(u, v, height, levels, colors=colours, algorithm="serial", zorder=0)
-        bands.set(edgecolor=edge, linewidth=0.7, antialiased=True)
+        bands.set(edgecolor=edge, linewidth=0.6, antialiased=True)
         return bands
 
     def _slope(self, point: Floats) -> Floats:
         return self.plane.slope(point, self._per_point * NUDGE)
 
-    def _arrow(self, head: Floats, start: Floats) -> Floats:
+    def _arrow(self, head: Floats) -> Floats:
         """Downhill from the dot. It shrinks with the gradient, but gently, to stay in sight."""
         if not ((self._view[0] < head) & (head < self._view[1])).all():
             return np.zeros((2, 0))
-        slope, first_slope = self._slope(head), self._steepness_at(tuple(start))
+        slope, first_slope = self._slope(head), self._steepness_at(tuple(self._start))
         length = (
             self._arrow_length * min(np.hypot(*slope) / (first_slope or np.inf), MOST_GROWTH) ** GENTLENESS
         )
@@ -153,10 +175,23 @@ class ContourPanel(TerrainPanel):
 
     def update(self, frame: Frame) -> None:
         moment = frame.iteration
-        heads = [self.plane.project(styled_run.run.theta_at(moment)) for styled_run in self.styled_runs]
-        for trace, head in zip(self._traces, heads, strict=True):
-            trace.update(moment, head)
-        for (line, start), head in zip(self._arrows, heads, strict=False):
-            line.set_data(self._arrow(head, start))
+        for trace in self._traces:
+            trace.update(moment)
+        if self._downhill:
+            self._downhill.set_data(self._arrow(self._head_at(self.run, moment)))
         for iterations, points, marks in self._steps:
             marks.set_data(points[: iterations.searchsorted(int(moment), side="right")].T)
+
+
+def _once_reached(step: int, moment: float) -> str:
+    return str(step) if moment >= step else ""
+
+
+def _with_equal_scales(x: Axis, y: Axis, plot: Box) -> tuple[Axis, Axis]:
+    ratio = (y.high - y.low) / plot.height / ((x.high - x.low) / plot.width)
+    return _widened(x, ratio), _widened(y, 1 / ratio)
+
+
+def _widened(axis: Axis, factor: float) -> Axis:
+    extra = (axis.high - axis.low) * (max(factor, 1) - 1) / 2
+    return replace(axis, low=axis.low - extra, high=axis.high + extra)

@@ -1,86 +1,130 @@
 """The fit over one feature: a line, a polynomial, a sigmoid or any recorded curve."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats
+from gdanim.data.dataset import Variable
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
 from gdanim.models.sampling import sample_rows
 from gdanim.scene.artists.points import axis_for, draw_points
+from gdanim.scene.labels.label import ABOVE, BELOW, DIAGONALS
 from gdanim.scene.layout.chart import Chart
-from gdanim.scene.layout.legend import LegendEntry
+from gdanim.scene.layout.maths import unmarked
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.model import CHANCE_RANGE, OUTPUT_MARGIN, ModelPanel
+from gdanim.scene.run_styles import StyledRun
+from gdanim.scene.theme import MARKERS
 from gdanim.story.frame import Frame
 
 MOST_RESIDUALS = 150
+MARKER_PLACES = 120  # along x, for a marker whose own place is out of view
 FAR_OUTSIDE = 1e4  # views; the renderer loses precision on longer lines
 
 
 class CurvePanel(ModelPanel):
-    def prepare(self) -> None:
-        super().prepare()
-        self._held = self.run.table.held_out if self.run.table else np.arange(0)
-        if len(self._held):
-            self.legend.append(
-                LegendEntry(
-                    self.say("legend.held_out"), {"linestyle": "", "marker": "^", "color": self.theme.muted}
-                )
-            )
-        self._threshold_style: dict[str, Any] = self.optimum_style | {"linestyle": (0, (1, 2))}
-        if self.has_threshold:
-            self.legend.append(LegendEntry(self.say("legend.threshold"), self._threshold_style))
-
     def _y_axis(self) -> Axis:
-        target, y, settings = self.dataset.target, self.dataset.y, self.settings
+        target, y = self.dataset.target, self.dataset.y
         if self.has_threshold:
-            label = self.say("axis.output") if settings.ylabel is None else settings.ylabel
-            return Axis(*settings.ylim or self.score_range(), label)
+            return Axis(*self.score_range(), self.say("axis.output"))
         if self.run.classifies and len(target.labels) == 2 and not self.run.scores:
-            chance = self.say("axis.chance_of_value", target=target.name, label=target.labels[1])
-            label = chance if settings.ylabel is None else settings.ylabel
-            return Axis(*settings.ylim or CHANCE_RANGE, label)
-        low, high = y.min(), y.max()
-        limits = self.reach(low, high, [self._shape(run, 0)[1] for run in steady(self.peers)])
-        return axis_for(target, y, settings.ylabel, settings.ylim or padded(*limits, OUTPUT_MARGIN))
+            label = unmarked(self.words.class_name(target, target.labels[1]))
+            chance = self.say("axis.chance_of_value", target=target, label=label)
+            return Axis(*CHANCE_RANGE, chance, shorter=(self.say("axis.chance", label=label),))
+        limits = self.reach(y.min(), y.max(), [self._shape(run, 0)[1] for run in steady(self.peers)])
+        return axis_for(target, padded(*limits, OUTPUT_MARGIN), self.words)
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         (column,) = self.run.probes.columns
-        x, y, settings = self.dataset.x[:, column], self.dataset.y, self.settings
+        self._x, self._y = self.dataset.x[:, column], self.dataset.y
         scores = self.run.scores if self.has_threshold else None
         if scores:
-            y = scores.levels[y.astype(int)]
-        x_axis = axis_for(self.dataset.features[column], x, settings.xlabel, settings.xlim)
-        self._x, self._y = x, y
-        self._spread_over(x_axis)
-        drawn = self.set_axes(x_axis, self._y_axis())
-        if len(self._held):
-            draw_points(drawn, x[self._held], y[self._held], len(y), self.theme.muted, "^")
-            draw_points(drawn, np.delete(x, self._held), np.delete(y, self._held), len(y), self.theme.points)
-        else:
-            draw_points(drawn, x, y, len(y), self.theme.points)
+            self._y = scores.levels[self._y.astype(int)]
+        chart = self._build_axes(self.dataset.features[column])
+        self._draw_data(chart)
         if scores:
-            axes.axhline(scores.threshold, **self._threshold_style)
-        self._optimum_lines = [axes.plot([], [], **self.optimum_style)[0] for _ in self.optima]
-        self.view_changed(drawn)
-        rows = sample_rows(len(y), MOST_RESIDUALS // len(self.styled_runs) + 1)
+            axes.axhline(scores.threshold, **self.guide_style | {"linestyle": (0, (1, 2))})
+            ends = np.array([(chart.x.high, scores.threshold), (chart.x.low, scores.threshold)])
+            self.mark(self.say("mark.threshold"), ends, sides=DIAGONALS, gaps=(6.0,))
+        self._optimum_lines = [axes.plot([], [], zorder=3, **self.guide_style)[0] for _ in self.optima]
+        self.view_changed(chart)
+        for line in self._optimum_lines:
+            self.name_guide(self.say("mark.best_fit"), np.asarray(line.get_xydata()))
+        self._build_residuals(axes)
+        self.build_extras(chart, lambda run: partial(self._shape, run))
+        self._lines = [
+            self.stage.run_line(axes, each, 3.2 if self.is_race else 4.2) for each in self.styled_runs
+        ]
+        self._heads = [self.stage.head(axes, each, size=11) for each in self.styled_runs]
+        for place, styled_run in enumerate(self.styled_runs):
+            self._label_line(place, styled_run)
+
+    def _build_axes(self, feature: Variable) -> Chart:
+        x = self.as_asked(axis_for(feature, padded(self._x.min(), self._x.max()), self.words), "x")
+        self._spread_over(x)
+        y = self.as_asked(self._y_axis(), "y")
+        equation, meaning = self.equation_for(
+            [(x.low, x.high)], None if self.run.classifies else y.high - y.low
+        )
+        if meaning:
+            x = replace(
+                x, label=self.say("axis.explained", name=x.label, meaning=meaning), shorter=(meaning,)
+            )
+        is_one_of_several = len(self.peers) > 1  # whose axes must stay alike
+        if not (self.settings.ylim or self.run.classifies or is_one_of_several):
+            y = self.with_room_for(equation, x, y, np.column_stack([self._x, self._y]))
+        self.show_equation(equation)
+        return self.set_axes(x, y)
+
+    def _draw_data(self, chart: Chart) -> None:
+        x, y = self._x, self._y
+        held = self.run.table.held_out if self.run.table else np.arange(0)
+        if len(held):
+            draw_points(chart, x[held], y[held], len(y), self.theme.muted, "^")
+            self.note(f"{MARKERS['^']} {self.say('mark.held_out')}")
+        draw_points(chart, np.delete(x, held), np.delete(y, held), len(y), self.theme.points)
+        self.avoid_rows(x, y)
+
+    def _build_residuals(self, axes: Axes) -> None:
+        rows = sample_rows(len(self._y), MOST_RESIDUALS // len(self.styled_runs) + 1)
         self._bars = np.full((2, len(rows), 3), np.nan)  # NaN lifts the pen between bars
-        self._bars[0, :, :2], self._bars[1, :, 0] = x[rows, None], y[rows]
-        width = 2.2 if len(rows) < 20 else 0.9
+        self._bars[0, :, :2], self._bars[1, :, 0] = self._x[rows, None], self._y[rows]
+        width = 2.6 if len(rows) < 20 else 1.0
         self._residuals = [
             self.stage.line(axes, color=styled_run.colour, linewidth=width, alpha=0.55)
-            for styled_run in (self.styled_runs if settings.residuals else ())
+            for styled_run in (self.styled_runs if self.settings.residuals else ())
         ]
-        self.build_extras(drawn, lambda run: partial(self._shape, run))
-        self._lines = [
-            self.stage.run_line(axes, styled_run, 2.6 if self.is_race else 3.4)
-            for styled_run in self.styled_runs
-        ]
+
+    def _label_line(self, place: int, styled_run: StyledRun) -> None:
+        """Each run of a race has its marker at an x of its own, so that they stay apart as the lines meet."""
+        self.avoid_moving_line(partial(self._shape, styled_run.run))
+
+        def marker_at(moment: float) -> Floats:
+            return self._marker(place, self._shape(styled_run.run, moment))[0]
+
+        if self.names_runs:
+            self.labels.avoid_dot(marker_at)
+        self.name_run(styled_run, marker_at, sides=(*DIAGONALS, ABOVE, BELOW), gaps=(11.0,))
+
+    def _marker(self, place: int, shape: Floats) -> tuple[Floats, int]:
+        """Where it lies, and 1 or −1 if the whole line has gone above or below the view."""
+        (left, bottom), (right, top) = np.sort(self.axes.viewLim.get_points(), axis=0).tolist()
+        wanted = right - (right - left) * (place + 0.6) / (len(self.styled_runs) + 0.2)
+        x = np.append(wanted, np.linspace(left, right, MARKER_PLACES))
+        y = np.interp(x, *shape)
+        in_view = np.flatnonzero((bottom <= y) & (y <= top))
+        if len(in_view):
+            nearest = in_view[np.abs(x[in_view] - wanted).argmin()]
+            return np.array([x[nearest], y[nearest]]), 0
+        if y.min() < bottom and y.max() > top:  # it is so steep that it crosses between two places
+            return np.full(2, np.nan), 0
+        way = 1 if y[0] > top else -1
+        return np.array([wanted, top if way > 0 else bottom]), way
 
     def _spread_over(self, axis: Axis) -> None:
         """Choose the points at which the models are drawn."""
@@ -105,12 +149,23 @@ class CurvePanel(ModelPanel):
             self._predictors[run] = table.predictor(self._points[needed])
         return np.array([self._grid[needed], self._predictors[run](run.theta_at(moment))])
 
+    def _show_marker(self, place: int, shape: Floats) -> None:
+        point, way = self._marker(place, shape)
+        head = self._heads[place]
+        if way:
+            head.point_out(point, np.array([0.0, way]))
+        elif self.is_race or self.gives_cost:
+            head.show(point)
+        else:
+            head.hide()
+
     def update(self, frame: Frame) -> None:
         moment = frame.iteration
         super().update(frame)
         for index, (styled_run, line) in enumerate(zip(self.styled_runs, self._lines, strict=True)):
             shape = self._shape(styled_run.run, moment)
             line.set_data(shape)
+            self._show_marker(index, shape)
             if self._residuals:
                 self._bars[1, :, 1] = np.interp(self._bars[0, :, 0], shape[0], shape[1]).clip(*self._bounds)
                 self._residuals[index].set_data(self._bars.reshape(2, -1))

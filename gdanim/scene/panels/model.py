@@ -1,6 +1,7 @@
 """What the three pictures of a model on its data have in common."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,44 +9,94 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
+from gdanim.models.coefficients import Range
+from gdanim.models.sampling import sample_rows
 from gdanim.models.table import TableObjective
-from gdanim.scene.artists.points import BatchRings, batch_style
+from gdanim.scene.artists.points import BatchRings
+from gdanim.scene.artists.readout import SizedText
 from gdanim.scene.artists.trail import Trail
+from gdanim.scene.labels.label import ABOVE, BELOW, CORNERS, DIAGONALS, Label
 from gdanim.scene.layout.chart import Chart
-from gdanim.scene.layout.legend import LegendEntry
-from gdanim.scene.layout.ticks import padded
+from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.equation import written_equation
+from gdanim.scene.theme import GUIDE_DASHES
 from gdanim.story.frame import Frame
 
 MOST_OPTIMA = 3
+MOST_AVOIDED = 20_000  # rows, which labels keep off
+PASSES = 8  # of a moving line, which labels keep off
+GUIDE_ANCHORS = 30
 CHANCE_RANGE = (-0.07, 1.07)
 OUTPUT_MARGIN = 0.06  # of the axis, at each end
+EQUATION_MARGIN = 30.0  # points, beside it
+TALLEST_EQUATION = 0.36  # of the plot
+# The corners, and then places that are clear of classes drawn along the top and the bottom.
+EQUATION_PLACES = np.vstack([CORNERS, abs(CORNERS - (0, 0.14))])
 
 
 class ModelPanel(BuiltinPanel):
-    title_key = "panel.fit"
-
     def prepare(self) -> None:
         assert self.run.dataset is not None
         self.dataset = self.run.dataset
-        height = None if self.run.classifies else float(np.ptp(self.dataset.y))
-        written = None if self.is_race else written_equation(self.run, self.stage.words, [], height)
-        self.readout_texts, self.detail = written or ([], "")
-        self.optimum_style: dict[str, Any] = {
+        self.guide_style: dict[str, Any] = {
             "color": self.theme.muted,
             "linewidth": 1.5,
-            "linestyle": (0, (4, 3)),
+            "linestyle": GUIDE_DASHES,
         }
         self.optima = self.exact_optima() if self.settings.optimum else []
-        if self.optima:
-            self.legend.append(LegendEntry(self.say("legend.exact_optimum"), self.optimum_style))
         self.has_threshold = self.run.scores is not None and self.run.probe_at(0).ndim == 1
-        if any(styled_run.run.takes_batches for styled_run in self.styled_runs):
-            colour = self.theme.muted if self.is_race else self.styled_runs[0].colour
-            self.legend.append(LegendEntry(self.say("legend.batch"), batch_style(colour) | {"markersize": 8}))
         self.trails: list[Trail] = []
         self.rings: list[tuple[Record, BatchRings]] = []
+
+    def equation_for(self, ranges: Sequence[Range], height: float | None) -> tuple[SizedText | None, str]:
+        """In the form that suits the plot, and what its symbol means. A race has none."""
+        written = None if self.is_race else written_equation(self.run, self.words, ranges, height)
+        if written is None:
+            return None, ""
+        width, plot_height = self.rough_plot
+        sized = self.readout(written.texts, width - EQUATION_MARGIN)
+        if sized is None or sized.height > TALLEST_EQUATION * plot_height:
+            return None, ""
+        return sized, written.meaning
+
+    @property
+    def rough_plot(self) -> tuple[float, float]:
+        """Its width and height, before its ticks are known."""
+        return self._cell._replace(box=self.box).plot
+
+    def with_room_for(self, equation: SizedText | None, x: Axis, y: Axis, points: Floats) -> Axis:
+        """The y axis, raised until the equation clears the points in one of the top corners."""
+        if equation is None:
+            return y
+        across, down = np.add((equation.width, equation.height), (EQUATION_MARGIN, 12)) / self.rough_plot
+        shares = (points[:, 0] - x.low) / (x.high - x.low)
+        highest = min(points[side, 1].max(initial=y.low) for side in (shares < across, shares > 1 - across))
+        return replace(y, high=max(y.high, y.low + (min(highest, y.high) - y.low) / (1 - down)))
+
+    def show_equation(self, equation: SizedText | None) -> None:
+        if equation:
+            colour = self.styled_runs[0].colour
+            self.labels.add(Label(equation, colour, EQUATION_PLACES, is_essential=True, is_note=True))
+
+    def avoid_rows(self, x: Floats, y: Floats) -> None:
+        rows = sample_rows(len(y), MOST_AVOIDED)
+        self.labels.avoid_points(np.column_stack([x[rows], y[rows]]), weight=3 if len(y) < 30 else 1)
+
+    def avoid_moving_line(self, shape_at: Callable[[float], Floats]) -> None:
+        """Where it passes, and most of all where it ends."""
+        moments = self.stage.sampled_moments
+        for moment in moments[:: max(1, len(moments) // PASSES)]:
+            self.labels.avoid_line(shape_at(moment).T, weight=1 / PASSES)
+        self.labels.avoid_line(shape_at(moments[-1]).T)
+
+    def name_guide(self, name: str, points: Floats) -> None:
+        """Beside a line that stays put, nearer its right end if there is room."""
+        self.labels.avoid_line(points)
+        points = points[np.isfinite(points).all(axis=1)]
+        if len(points):
+            along = np.linspace(len(points) - 1, 0, GUIDE_ANCHORS).astype(int)
+            self.mark(name, points[along], sides=(*DIAGONALS, ABOVE, BELOW), gaps=(5.0, 14.0))
 
     def exact_optima(self) -> list[tuple[TableObjective, Floats]]:
         found: list[tuple[TableObjective, Floats]] = []
@@ -84,6 +135,10 @@ class ModelPanel(BuiltinPanel):
     def build_extras(
         self, chart: Chart, shape_of: Callable[[Record], Callable[[float], Floats]] | None
     ) -> None:
+        if any(styled_run.run.takes_batches for styled_run in self.styled_runs):
+            self.note(
+                f"○ {self.say('mark.batch')}", colour=None if self.is_race else self.styled_runs[0].colour
+            )
         for styled_run in self.styled_runs:
             if self.settings.trail and shape_of:
                 self.trails.append(

@@ -7,22 +7,23 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from gdanim.descent.record import Record
-from gdanim.scene.artists.clock import iteration_axis
-from gdanim.scene.artists.trace import trace_over_time
-from gdanim.scene.layout.legend import LegendEntry
+from gdanim.scene.artists.clock import TimeAxis
+from gdanim.scene.artists.digits import finite
+from gdanim.scene.artists.trace import Trace, trace_over_time
+from gdanim.scene.labels.label import Label
+from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.base import Panel
-from gdanim.scene.panels.builtin import BuiltinPanel
+from gdanim.scene.panels.builtin import NAME_SIZE, BuiltinPanel
 from gdanim.scene.panels.plane import paths_in_view
 from gdanim.scene.run_styles import StyledRun
-from gdanim.scene.theme import DASHES
+from gdanim.scene.theme import DASHES, marker_at
 from gdanim.story.frame import Frame
 
-MOST_LINES = 14
+MOST_LINES, MOST_IN_RACE = 7, 12
 
 
 class ParamsPanel(BuiltinPanel):
-    title_key = "panel.params"
     needs = "a recorded θ"
 
     @classmethod
@@ -30,64 +31,60 @@ class ParamsPanel(BuiltinPanel):
         return None if run.theta is None else cls
 
     def prepare(self) -> None:
-        theta, names = self.run.theta, self.parameter_names(self.run)
+        theta = self.run.theta
         assert theta is not None
-        most = max(2, min(len(DASHES), MOST_LINES // len(self.styled_runs))) if self.is_race else MOST_LINES
+        most = max(1, MOST_IN_RACE // len(self.styled_runs)) if self.is_race else MOST_LINES
         self._shown = np.sort(np.argsort(-np.abs(theta[-1] - theta[0]), kind="stable")[:most]).tolist()
-        if len(self._shown) < len(names):
-            self.detail = self.say("detail.some_parameters", shown=len(self._shown), count=len(names))
-        neutral = replace(self.styled_runs[0], colour=self.theme.muted)
-        self.legend = [
-            LegendEntry(names[index], self._style(neutral, place)) for place, index in enumerate(self._shown)
-        ]
 
-    def _style(self, styled_run: StyledRun, place: int) -> dict[str, object]:
-        """In a race the colour is the run's, and the dashes tell the parameters apart."""
-        colour = styled_run.colour if self.is_race else self.theme.runs[place % len(self.theme.runs)]
-        return {
-            "color": colour,
-            "linestyle": DASHES[place % len(DASHES)],
-            "linewidth": 1.8 if self.is_race else 2.2,
-        }
+    def _y_axis(self) -> Axis:
+        paths = paths_in_view(self.peers)
+        seen = np.concatenate(
+            [path[:, [i for i in self._shown if i < path.shape[1]]].ravel() for path in paths]
+        )
+        name = label = self.say("axis.parameters")
+        if all(run.problem and run.problem.is_standardised for run in self.peers):
+            label = self.say("axis.remarked", name=name, remarks=self.say("cost.standardised"))
+        return Axis(*padded(finite(seen).min(), finite(seen).max(), 0.07), label, shorter=(name,))
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
-        seen = np.concatenate(
-            [
-                path[:, [i for i in self._shown if i < path.shape[1]]].ravel()
-                for path in paths_in_view(self.peers)
-            ]
-        )
-        seen = seen[np.isfinite(seen)]
-        is_standardised = all(run.problem and run.problem.is_standardised for run in self.peers)
-        label = self.say("axis.standardised") if is_standardised else self.notation.theta
-        y_axis = Axis(*padded(seen.min(), seen.max(), 0.07), label)
-        drawn = self.set_axes(iteration_axis(self.peers, self.stage.words), y_axis)
-        self._traces = []
+        self._time = TimeAxis(self.peers, self.words)
+        chart = self.set_axes(self._time.axis, self._y_axis())
+        axes.xaxis.grid(False)
+        count = len(self.parameter_names(self.run))
+        if len(self._shown) < count:
+            self.note(self.say("detail.some_parameters", shown=len(self._shown), count=count))
+        self._traces: list[Trace] = []
         for styled_run in self.styled_runs:
-            run = styled_run.run
-            assert run.theta is not None
-            shown = [index for index in self._shown if index < run.theta.shape[1]]
-            traces = [
-                trace_over_time(
-                    run.snapshots,
-                    run.theta[:, index],
-                    self.stage.line(axes, **self._style(styled_run, place)),
-                )
-                for place, index in enumerate(shown)
-            ]
-            for trace in traces:
-                trace.end_if_lost(run, drawn.view)
-            dots = self.stage.dot(
-                axes, styled_run if self.is_race else replace(styled_run, colour=self.theme.ink)
-            )
-            dots.set_markersize(7.5)
-            self._traces.append((run, shown, traces, dots))
+            names = self.parameter_names(styled_run.run)
+            for place, index in enumerate(index for index in self._shown if index < len(names)):
+                self._follow(chart, self._look_of(styled_run, place), index, names[index])
+
+    def _look_of(self, styled_run: StyledRun, place: int) -> StyledRun:
+        """In a race the colour is the run's, and the dashes tell the parameters apart."""
+        theme, dashes = self.theme, DASHES[place % len(DASHES)]
+        if self.is_race:
+            return replace(styled_run, dashes=dashes)
+        colour = theme.runs[place % len(theme.runs)]
+        return replace(
+            styled_run, colour=colour, marker=marker_at(place), dashes=dashes if theme.is_grey else "-"
+        )
+
+    def _follow(self, chart: Chart, look: StyledRun, index: int, name: str) -> None:
+        stage, run = self.stage, look.run
+        assert run.theta is not None
+        line = stage.line(chart.axes, color=look.colour, linestyle=look.dashes, linewidth=2.6)
+        head = stage.head(chart.axes, look, size=10)
+        trace = trace_over_time(
+            run.snapshots, run.theta[:, index], self._time.steps_per_unit(run), line, head
+        )
+        trace.end_if_lost(run, chart.view)
+        self._traces.append(trace)
+        self.labels.avoid_line(trace.points, weight=0.4)
+        self.labels.avoid_dot(trace.place_at)
+        self.labels.add(
+            Label(stage.sized(name, NAME_SIZE, bold=True), look.colour, trace.place_at, gaps=(8.0,))
+        )
 
     def update(self, frame: Frame) -> None:
-        moment = frame.iteration
-        for run, shown, traces, dots in self._traces:
-            heads = np.full((len(shown), 2), min(moment, run.steps), dtype=float)
-            heads[:, 1] = run.theta_at(moment)[shown]
-            for trace, head in zip(traces, heads, strict=True):
-                trace.update(moment, head)
-            dots.set_data(heads.T)
+        for trace in self._traces:
+            trace.update(frame.iteration)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,12 +12,15 @@ from gdanim.descent.race import steady
 from gdanim.descent.record import Record
 from gdanim.models.table import TableObjective
 from gdanim.scene.artists.points import axis_for, point_style
-from gdanim.scene.layout.legend import LegendEntry
+from gdanim.scene.layout.chart import Chart
+from gdanim.scene.layout.maths import unmarked
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.model import CHANCE_RANGE, ModelPanel
 from gdanim.story.frame import Frame
 
 MOST_MOVING = 800  # points, which the runs of a race share
+GOAL_POINTS = 40  # beside which its name may go
+MOSTLY = 0.8
 CLASS_WIDTH = 0.7
 GOLDEN = 0.618034  # its multiples fill an interval evenly
 
@@ -28,10 +32,6 @@ class ParityPanel(ModelPanel):
         assert rows is not None
         self._stride = math.ceil(len(rows) * len(self.styled_runs) / MOST_MOVING)
         self._rows = rows[:: self._stride]
-        if len(self._rows) < len(self.dataset.y):
-            self.detail = self.say("detail.some_rows", shown=len(self._rows), rows=len(self.dataset.y))
-        if not self.run.classifies:
-            self.legend.insert(0, LegendEntry(self.say("legend.perfect"), self.optimum_style))
 
     def exact_optima(self) -> list[tuple[TableObjective, Floats]]:
         return []  # the diagonal is the goal here
@@ -44,34 +44,56 @@ class ParityPanel(ModelPanel):
         return predicted[np.arange(len(predicted)), self.dataset.y[self._rows].astype(int)]
 
     def _axes(self) -> tuple[Axis, Axis]:
-        target, y, settings = self.dataset.target, self.dataset.y, self.settings
-        x_label = self.say("axis.actual", target=target.name) if settings.xlabel is None else settings.xlabel
+        target, y = self.dataset.target, self.dataset.y
         if self.run.classifies:
-            limits, y_label = CHANCE_RANGE, self.say("axis.chance_of_actual")
-            if len(target.labels) == 2:
-                y_label = self.say("axis.chance", label=target.labels[1])
-            if self.run.scores:
-                limits = self.score_range()
-                y_label = self.say("axis.output" if self.has_threshold else "axis.class_output")
-            x_axis = axis_for(target, y, x_label, (-0.5, len(target.labels) - 0.5))
+            x_axis, y_axis = (
+                axis_for(target, (-0.5, len(target.labels) - 0.5), self.words),
+                self._class_axis(),
+            )
         else:
             runs = steady(self.peers)
             low, high = self.reach(y.min(), y.max(), [run.probe_at(0) for run in runs])
-            ends = np.concatenate(
-                [y[:1], *(run.probe_at(run.steps) for run in runs if run.status == "converged")]
+            ends = np.concatenate([y[:1], *(run.probe_at(run.steps) for run in runs if run.converged)])
+            x_axis = axis_for(target, padded(y.min(), y.max()), self.words)
+            y_axis = Axis(*padded(min(low, ends.min()), max(high, ends.max())), self.say("axis.predicted"))
+        x_axis = replace(x_axis, label=self.say("axis.actual", target=x_axis.label))
+        asked = self.as_asked(x_axis, "x")
+        return replace(
+            asked, low=x_axis.low, high=x_axis.high
+        ) if self.run.classifies else asked, self.as_asked(y_axis, "y")
+
+    def _class_axis(self) -> Axis:
+        target = self.dataset.target
+        if self.run.scores:
+            return Axis(
+                *self.score_range(), self.say("axis.output" if self.has_threshold else "axis.class_output")
             )
-            limits, y_label = padded(min(low, ends.min()), max(high, ends.max())), self.say("axis.predicted")
-            x_axis = axis_for(target, y, x_label, settings.xlim)
-        return x_axis, Axis(*settings.ylim or limits, y_label if settings.ylabel is None else settings.ylabel)
+        if len(target.labels) == 2:
+            label = unmarked(self.words.class_name(target, target.labels[1]))
+            return Axis(*CHANCE_RANGE, self.say("axis.chance", label=label))
+        return Axis(*CHANCE_RANGE, self.say("axis.chance_of_actual"))
+
+    def _draw_goal(self, chart: Chart) -> None:
+        """The diagonal, or for two classes the threshold between them."""
+        across, scores = np.linspace(chart.x.low, chart.x.high, GOAL_POINTS), self.run.scores
+        up = np.full(GOAL_POINTS, scores.threshold if scores else 0.5) if self.run.classifies else across
+        chart.axes.plot(across[[0, -1]], up[[0, -1]], **self.guide_style)
+        name = self.say("mark.threshold" if self.run.classifies else "mark.perfect")
+        self.name_guide(name, np.column_stack([across, up]))
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
-        drawn = self.set_axes(*self._axes())
+        x, y = self._axes()
+        equation, _ = self.equation_for([], None if self.run.classifies else y.high - y.low)
+        if not (self.settings.ylim or self.run.classifies or len(self.peers) > 1):
+            ends = np.column_stack([self._x_of(self._rows), self._predicted(self.run, self.run.steps)])
+            y = y if self.run.runs_away else self.with_room_for(equation, x, y, ends)
+        self.show_equation(equation)
+        drawn = self.set_axes(x, y)
         self._bounds = padded(drawn.y.low, drawn.y.high, 1)
-        ends = [drawn.x.low, drawn.x.high]
-        scores = self.run.scores
         if self.run.probe_at(0).ndim == 1:
-            threshold = scores.threshold if scores else 0.5
-            axes.plot(ends, [threshold] * 2 if self.run.classifies else ends, **self.optimum_style)
+            self._draw_goal(drawn)
+        if len(self._rows) < len(self.dataset.y):
+            self.note(self.say("detail.some_rows", shown=len(self._rows), rows=len(self.dataset.y)))
         self._across = self._x_of(self._rows)
         self._bars = np.full((2, len(self._rows), 3), np.nan)
         self._bars[0, :, :2], self._bars[1, :, 0] = self._across[:, None], self._goals()
@@ -85,6 +107,9 @@ class ParityPanel(ModelPanel):
             for styled_run in self.styled_runs
         ]
         self.build_extras(drawn, None)
+        self._heads = [self.stage.head(axes, styled_run) for styled_run in self.styled_runs]
+        for styled_run in self.styled_runs:
+            self.avoid_rows(self._across, self._predicted(styled_run.run, styled_run.run.steps))
 
     def _goals(self) -> Floats:
         """What a perfect model would give for each row."""
@@ -98,11 +123,23 @@ class ParityPanel(ModelPanel):
         # Classes are spread sideways, each row by a fixed amount, so that they do not pile up.
         return actual + CLASS_WIDTH * (rows * GOLDEN % 1 - 0.5) if self.run.classifies else actual
 
+    def _point_after(self, place: int, predicted: Floats) -> None:
+        """An arrow at the edge, once most of a run's points have left the view."""
+        (left, right), (bottom, top) = self.axes.get_xlim(), sorted(self.axes.get_ylim())
+        above, below = np.mean(predicted > top), np.mean(predicted < bottom)
+        if above + below < MOSTLY:
+            self._heads[place].hide()
+            return
+        across = left + (right - left) * (place + 1) / (len(self._heads) + 1)
+        edge, way = (top, 1.0) if above > below else (bottom, -1.0)
+        self._heads[place].point_out(np.array([across, edge]), np.array([0, way]))
+
     def update(self, frame: Frame) -> None:
         moment = frame.iteration
         for index, (styled_run, cloud) in enumerate(zip(self.styled_runs, self._clouds, strict=True)):
             predicted = self._predicted(styled_run.run, moment).clip(*self._bounds)
             cloud.set_data(self._across, predicted)
+            self._point_after(index, predicted)
             if self._residuals:
                 self._bars[1, :, 1] = predicted
                 self._residuals[index].set_data(self._bars.reshape(2, -1))

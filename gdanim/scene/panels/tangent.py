@@ -1,20 +1,23 @@
 """A cost of one variable: its curve, the steps taken on it, and the tangent."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record
-from gdanim.scene.artists.clock import theta_format
-from gdanim.scene.artists.digits import finite
+from gdanim.scene.artists.digits import finite, for_span
 from gdanim.scene.artists.trace import Trace, spread_rows
+from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.layout.chart import Chart
-from gdanim.scene.layout.legend import LegendEntry
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.plane import optima_of, paths_in_view
+from gdanim.scene.run_styles import StyledRun
 from gdanim.story.frame import Frame
 
 CURVE_POINTS = 400
@@ -23,17 +26,10 @@ TANGENT_REACH = 52.0  # points, each way
 
 
 class TangentPanel(BuiltinPanel):
-    title_key = "panel.tangent"
-
     def prepare(self) -> None:
-        assert self.run.problem is not None and self.run.theta is not None
-        self._problem, run = self.run.problem, self.run
-        self._tangent_style = {"color": self.theme.ink, "linewidth": 1.5, "linestyle": "-"}
-        self.legend = [LegendEntry(self.say("legend.tangent"), self._tangent_style)]
-        (self._name,) = self.parameter_names(run)
-        if not self.is_race:
-            show = theta_format(run, self.run.theta[:, 0], 5)
-            self.readout_texts = [lambda moment: f"{self._name} = {show(run.real_theta_at(moment)[0])}"]
+        assert self.run.problem is not None
+        self._problem = self.run.problem
+        (self._name,) = self.parameter_names(self.run)
 
     def _cost(self, x: Floats) -> Floats:
         return self._problem.terrain(x[:, None])
@@ -58,35 +54,50 @@ class TangentPanel(BuiltinPanel):
         # A pole or a steep wall would flatten the part that the run crosses.
         low, high = np.quantile(known, 0.03), max(np.nanmax(visited), np.quantile(known, 0.8))
         low, high = max(known.min(), 2 * low - high), min(known.max(), 1.6 * high - 0.6 * low)
-        x_axis, y_axis = Axis(*ends, self._name), Axis(*padded(low, high, 0.09), self.notation.J)
+        x_axis, y_axis = Axis(*ends, self._name), Axis(*padded(low, high, 0.09), self.say("axis.cost"))
         if is_landscape:
-            x_axis = Axis(*ends, self._name if settings.xlabel is None else settings.xlabel)
-            y_label = (
-                self.say("axis.function", variable=self._name) if settings.ylabel is None else settings.ylabel
-            )
-            y_axis = Axis(*settings.ylim or (y_axis.low, y_axis.high), y_label)
-        drawn = self.set_axes(x_axis, y_axis)
-        (self._curve,) = axes.plot([], [], color=self.theme.points, linewidth=2.6)
-        self.view_changed(drawn)
-        paths = []
-        for styled_run in self.styled_runs:
-            assert styled_run.run.theta is not None
-            rows = spread_rows(len(styled_run.run.theta))
-            across = styled_run.run.theta[rows, 0]
-            line = stage.run_line(axes, styled_run, 1.6, marker=styled_run.marker, markersize=5)
-            paths.append(
-                (
-                    styled_run.run.snapshots[rows].astype(float),
-                    np.column_stack([across, self._cost(across)]),
-                    line,
-                )
-            )
-        self._tangents = [stage.line(axes, **self._tangent_style) for _ in self.styled_runs]
-        self._traces = [
-            Trace(*path, stage.dot(axes, r)) for path, r in zip(paths, self.styled_runs, strict=True)
-        ]
-        for styled_run, trace in zip(self.styled_runs, self._traces, strict=True):
-            trace.end_if_lost(styled_run.run, drawn.view)
+            y_axis = replace(y_axis, label=self.say("axis.function", variable=self._name))
+            x_axis, y_axis = self.as_asked(x_axis, "x"), self.as_asked(y_axis, "y")
+        chart = self.set_axes(x_axis, y_axis)
+        (self._curve,) = axes.plot([], [], color=self.theme.points, linewidth=3.2)
+        self.view_changed(chart)
+        self.labels.avoid_line(np.asarray(self._curve.get_xydata()))
+        paths = [self._path(styled_run) for styled_run in self.styled_runs]
+        self._tangents = [stage.line(axes, color=self.theme.ink, linewidth=1.8) for _ in self.styled_runs]
+        self._traces = []
+        for path, styled_run in zip(paths, self.styled_runs, strict=True):
+            trace = Trace(*path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run))
+            trace.end_if_lost(styled_run.run, chart.view)
+            self._traces.append(trace)
+            self.labels.avoid_line(trace.points, weight=0.5)
+            self.labels.avoid_dot(trace.place_at)
+            if self.is_race:
+                self.name_run(styled_run, trace.place_at, gaps=(14.0,))
+        if not self.is_race:
+            self._give_position(chart)
+
+    def _path(self, styled_run: StyledRun) -> tuple[Floats, Floats, Line2D]:
+        run = styled_run.run
+        assert run.theta is not None
+        rows = spread_rows(len(run.theta))
+        across = run.theta[rows, 0]
+        look = {"marker": styled_run.marker, "markersize": 6.5, "markevery": slice(None, -1)}
+        line = self.stage.line(self.axes, color=styled_run.colour, linewidth=2, **look)
+        return run.snapshots[rows].astype(float), np.column_stack([across, self._cost(across)]), line
+
+    def _head_at(self, run: Record, moment: float) -> Floats:
+        """On the curve, also between two steps."""
+        return np.array([run.theta_at(moment)[0], run.cost_at(moment)])
+
+    def _give_position(self, chart: Chart) -> None:
+        show = for_span(chart.x.high - chart.x.low)
+
+        def position(moment: float) -> str:
+            return f"{self._name} = {self.words.number(show(float(self.run.theta_at(moment)[0])))}"
+
+        if sized := self.readout([position], chart.box.width - 16):
+            places = np.vstack([(0.5, 1.0), CORNERS])
+            self.labels.add(Label(sized, self.styled_runs[0].colour, places, is_essential=True, is_note=True))
 
     def view_changed(self, chart: Chart) -> None:
         self._per_point = chart.per_point
@@ -99,8 +110,7 @@ class TangentPanel(BuiltinPanel):
         moment = frame.iteration
         for styled_run, trace, tangent in zip(self.styled_runs, self._traces, self._tangents, strict=True):
             trace.update(moment)
-            # The tangent stays where the step was worked out, while the dot makes the jump.
-            theta, nudge = styled_run.run.real_theta_at(moment), self._per_point[0] * NUDGE
+            theta, nudge = styled_run.run.theta_at(moment), self._per_point[0] * NUDGE
             (x,), (slope,) = theta, self._problem.terrain_slope(theta, np.array([[nudge]]))
             here, *beside = self._cost(x + np.array([0, -nudge, nudge]))
             along = np.array([1, slope if np.isfinite(beside).all() else np.nan])  # none at the domain's edge

@@ -1,15 +1,19 @@
-"""What the contour and the surface have in common: a plane of θ with paths on it."""
+"""What the contour and the surface have in common: a plane of θ with paths on it, and their labels."""
 
-from functools import partial
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+from matplotlib.axes import Axes
+
+from gdanim.arrays import Floats
 from gdanim.descent.record import Record
-from gdanim.scene.artists.clock import theta_format
-from gdanim.scene.layout.legend import LegendEntry
+from gdanim.scene.artists.trace import Trace
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.plane import Plane
 
 FEW_STEPS = 60  # up to this many, each step is marked on the path
+MOST_MINIMA_NAMED = 4
 
 
 class TerrainPanel(BuiltinPanel):
@@ -23,30 +27,38 @@ class TerrainPanel(BuiltinPanel):
         return one.problem is not None and one.problem.is_same(other.problem)
 
     def prepare(self) -> None:
-        self.plane = Plane(self.peers, self.settings, self.stage.words)
-        self.detail = self.plane.description
-        self.star: dict[str, Any] = {
-            "marker": "*",
-            "markersize": 15,
-            "linestyle": "",
-            "color": self.theme.ink,
-        }
-        self.star["markeredgewidth"] = 0
+        self.plane = Plane(self.peers, self.settings, self.words)
         self.optima = self.plane.optima[: None if self.settings.optimum else 0]
-        if len(self.optima):
-            name = self.say("legend.optimum" if self.plane.problem.table else "legend.minimum")
-            self.legend.append(LegendEntry(name, self.star | {"markersize": 12}))
-        run = self.run
-        if not self.is_race and not self.plane.is_slice and run.theta is not None:
-            shows = [theta_format(run, column) for column in run.theta.T]
-            names = self.plane.names
+        self.path_width = 3.2 if len(self.styled_runs) < 5 else 2.5
 
-            def position(moment: float, joint: str) -> str:
-                values = run.real_theta_at(moment)
-                return joint.join(f"{n} = {show(v)}" for n, show, v in zip(names, shows, values, strict=True))
+    def mark_minima(self, axes: Axes, places: Floats) -> None:
+        """With a star, and a name if there are few."""
+        look: dict[str, Any] = {"marker": "*", "markersize": 19, "linestyle": "", "markeredgewidth": 0.8}
+        axes.plot(*places.T, color=self.theme.ink, markeredgecolor=self.theme.paper, zorder=3, **look)
+        self.labels.avoid_points(places, weight=10)
+        name = self.say("mark.best_fit" if self.plane.problem.table else "mark.minimum")
+        for place in places[: MOST_MINIMA_NAMED * (len(places) <= MOST_MINIMA_NAMED)]:
+            self.mark(name, place, colour=self.theme.ink, gaps=(13.0,))
 
-            self.readout_texts = [partial(position, joint="    "), partial(position, joint="\n")]
+    def mark_starts(self, axes: Axes, places: Floats) -> None:
+        """A ring for each run, over its path. A start that all share is named."""
+        is_shared = np.allclose(places, places[0], rtol=1e-9, atol=0)
+        look = {"markersize": 9, "markerfacecolor": self.theme.paper, "markeredgewidth": 1.8, "linestyle": ""}
+        for styled_run, place in zip(self.styled_runs, places[:1] if is_shared else places, strict=False):
+            colour = self.theme.ink if is_shared else styled_run.colour
+            self.stage.line(axes, marker="o", color=colour, **look).set_data(place[:1], place[1:])
+        self.labels.avoid_points(places, weight=10)
+        if is_shared:
+            self.mark(self.say("mark.start"), places[0], colour=self.theme.ink, gaps=(11.0,))
 
-    @property
-    def path_width(self) -> float:
-        return 2.4 if len(self.styled_runs) < 5 and self.stage.roomy else 1.8
+    def label_paths(self, traces: Sequence[Trace]) -> None:
+        """`traces` go with `styled_runs`."""
+        for styled_run, trace in zip(self.styled_runs, traces, strict=True):
+            self.labels.avoid_line(trace.points, weight=1 / len(traces) ** 0.5)
+            if self.names_runs or not self.is_race:
+                self.labels.avoid_dot(trace.place_at)
+            self.name_run(styled_run, trace.place_at, gaps=(13.0,))
+        if self.plane.is_slice:
+            self.note(self.say("detail.plane", size=self.plane.problem.size))
+        if self.plane.problem.is_sketched:
+            self.note(self.say("detail.sampled"))

@@ -1,0 +1,78 @@
+"""Each run's cost as the picture gives it: at any moment, in units that the runs share, and as text."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from gdanim.descent.race import cost_is_logarithmic
+from gdanim.descent.record import Record
+from gdanim.scene.artists.digits import decimals_for, finite, with_decimals
+from gdanim.words.catalogue import Message
+
+ROUNDING = 1e-14  # a cost under this share of the first is noise
+KNOWN_TO = 1e-12  # the same for the lowest cost, whose place has fewer digits
+FINEST = 2  # decimals beyond those that tell the first cost from the last
+
+
+class ShownCost:
+    def __init__(self, run: Record, in_units_of_y: bool, log_cost: bool | None) -> None:
+        self.run, table = run, None if run.own_cost else run.table
+        self.factor = 1.0
+        self.remark: Message | None = None  # on its units
+        if table and in_units_of_y and table.loss.is_quadratic:
+            self.factor, self.remark = table.training.y_spread**2, table.loss.units
+        elif table and table.training.y_spread != 1:
+            self.remark = table.units
+        self.values = run.cost * self.factor
+        self.validation = None if run.validation_cost is None else run.validation_cost * self.factor
+        self.first = float(finite(self.values)[0])
+        self.noise = ROUNDING * abs(self.first)
+        self.spans_decades = run.runs_away or cost_is_logarithmic([run], log_cost)
+        self.at = lru_cache(256)(self._at)
+
+    def _at(self, moment: float) -> float:
+        cost = self.run.cost_at(moment) * self.factor
+        return 0.0 if abs(cost) < self.noise else cost
+
+    @cached_property
+    def lowest(self) -> float | None:
+        """The least that the cost can be, where that is known."""
+        problem = self.run.problem
+        if problem is None or self.run.own_cost:
+            return None
+        points = list(problem.minima) if problem.optimum is None else [problem.optimum]
+        if not points:
+            return None
+        lowest = float(problem.cost(np.array(points, float)).min()) * self.factor
+        return 0.0 if abs(lowest) < KNOWN_TO * abs(self.first) else lowest
+
+    @cached_property
+    def decimals(self) -> int:
+        """Enough for the whole fall and for the last cost."""
+        known = finite(self.values)
+        of_fall = decimals_for(float(np.ptp(known)) or self.first)
+        return min(max(of_fall, decimals_for(known[-1])), of_fall + FINEST)
+
+    def text_of(self, cost: float) -> str:
+        """A cost that spans decades keeps its significant digits, and any other its decimals."""
+        if abs(cost) < self.noise:
+            return "0"
+        decimals = decimals_for(cost) if self.spans_decades else self.decimals
+        return with_decimals(cost, decimals)
+
+
+def shown_costs(runs: Sequence[Record], log_cost: bool | None) -> dict[Record, ShownCost]:
+    """A standardised cost is smaller for that reason alone. Beside one that is not, it is converted."""
+    scalings = {run.table.training.y_spread for run in runs if run.table and not run.own_cost}
+    return {run: ShownCost(run, len(scalings) > 1, log_cost) for run in runs}
+
+
+def are_comparable(runs: Sequence[Record]) -> bool:
+    """Whether the lower cost is the better one. A cost that the user computed is taken on trust."""
+    tables = [run.table for run in runs if run.table and not run.own_cost]
+    kinds = {(id(table.loss), table.settings.l1, table.settings.l2) for table in tables}
+    has_one_target = all(np.array_equal(table.dataset.y, tables[0].dataset.y) for table in tables)
+    landscapes = [run.problem for run in runs if run.problem and not run.table]
+    has_one_ground = all(each.is_same(landscapes[0]) for each in landscapes) and not (landscapes and tables)
+    return len(kinds) <= 1 and has_one_target and has_one_ground

@@ -1,0 +1,113 @@
+"""Choosing each label's place for the whole clip at once, so that it seldom has to jump.
+
+Every choice has a price in every frame: for the ink and the labels that it covers, and for not being the
+first choice. A jump has a price too. The cheapest way through the frames is found as in Viterbi's algorithm.
+"""
+
+import numpy as np
+
+from gdanim.arrays import Floats, Indices
+from gdanim.scene.labels.ink import Ink
+from gdanim.scene.labels.label import Label
+from gdanim.scene.layout.text import Box
+
+LEFT_OUT = -1  # in place of a choice
+INSET = 4.0  # points, between a label and the plot's edge
+CLEARANCE = 3.0  # points, between a label and anything else
+DOT_RADIUS = 7.0  # points
+
+# Prices for one frame.
+LEAVING_OUT = 1.5
+COVERING_LABEL, COVERING_DOT = 6.0, 2.5
+LAST_CHOICE = 0.2  # of anchors, of sides and of gaps; the first is free
+PUSHED_IN = 0.012  # for each point that the plot's edge moves it
+IMPOSSIBLE = 1e3
+JUMP = 0.07  # for each frame of the clip
+
+
+class Choices:
+    """Every pairing of a label's anchors, sides and gaps."""
+
+    def __init__(self, label: Label, anchors: int) -> None:
+        counts = (anchors, len(label.sides), len(label.gaps))
+        self.anchor, side, gap = places = np.indices(counts).reshape(3, -1)
+        self.prices = LAST_CHOICE * (places.T / counts).sum(axis=1)
+        self._sides = np.array(label.sides, float)[side]
+        self._offsets = (
+            self._sides / np.hypot(*self._sides.T).clip(1)[:, None] * np.array(label.gaps)[gap, None]
+        )
+        self._is_note = label.is_note
+
+    def corners(
+        self, anchors: Floats, sizes: Floats, plot: Box, chosen: slice = slice(None)
+    ) -> tuple[Floats, Floats]:
+        """The bottom left corner for each choice, inside the plot, and how far it was pushed to be so.
+
+        `anchors` is (…, anchors, 2) and `sizes` is (…, 1, 2), in points.
+        """
+        low, high = np.array(plot.grown(-INSET)).reshape(2, 2)
+        anchors = anchors[..., self.anchor[chosen], :]
+        if self._is_note:
+            margin = np.array([INSET, 0])
+            return low + margin + anchors * (high - low - 2 * margin - sizes), np.zeros(anchors.shape[:-1])
+        is_in_view = ((anchors >= low - 2 * INSET) & (anchors <= high + 2 * INSET)).all(
+            axis=-1, keepdims=True
+        )
+        wanted = (
+            np.where(is_in_view, anchors, np.nan)
+            + self._offsets[chosen]
+            + (self._sides[chosen] - 1) / 2 * sizes
+        )
+        corners = np.maximum(np.minimum(wanted, high - sizes), low)
+        return corners, np.abs(corners - wanted).sum(axis=-1)
+
+
+class Planner:
+    """Plans one label after another. Each keeps clear of those before it."""
+
+    def __init__(self, plot: Box, ink: Ink, dots: Floats) -> None:
+        """`dots` is (frames, dots, 2): the things that move."""
+        self._plot, self._ink, self._dots = plot, ink, dots
+        self._taken: list[tuple[Floats, Floats]] = []  # each label's corners in each frame
+
+    def plan(self, label: Label, choices: Choices, anchors: Floats, sizes: Floats) -> Indices:
+        """The choice for each frame. `sizes` is NaN in those where the label has no text."""
+        frames = len(sizes)
+        is_fixed = not callable(label.anchors)
+        size = np.nanmax(sizes, axis=0, initial=0)
+        low, pushed = choices.corners(anchors, size, self._plot)
+        prices = np.broadcast_to(choices.prices + PUSHED_IN * pushed, (frames, len(choices.prices)))
+        prices = prices + self._covered(low - CLEARANCE, low + size + CLEARANCE)
+        prices = np.nan_to_num(prices, nan=IMPOSSIBLE)
+        leaving_out = IMPOSSIBLE if label.is_essential else LEAVING_OUT
+        prices = np.column_stack([prices, np.full(frames, leaving_out)])
+        prices[np.isnan(sizes[:, 0])] = 0
+        chosen = (
+            np.full(frames, prices.sum(axis=0).argmin()) if is_fixed else cheapest_way(prices, JUMP * frames)
+        )
+        chosen[chosen == len(choices.prices)] = LEFT_OUT
+        taken = np.broadcast_to(low, (frames, *low.shape[1:]))[np.arange(frames), chosen]
+        taken = np.where((chosen == LEFT_OUT)[:, None] | np.isnan(sizes), np.nan, taken)
+        self._taken.append((taken, taken + size))
+        return chosen
+
+    def _covered(self, low: Floats, high: Floats) -> Floats:
+        prices = self._ink.prices(low, high)
+        dots = [(dot - DOT_RADIUS / 2, dot + DOT_RADIUS / 2) for dot in self._dots.transpose(1, 0, 2)]
+        for others, price in ((self._taken, COVERING_LABEL), (dots, COVERING_DOT)):
+            for other_low, other_high in others:
+                meets = (low < other_high[:, None]) & (other_low[:, None] < high)
+                prices = prices + price * (meets[..., 0] & meets[..., 1])
+        return prices
+
+
+def cheapest_way(prices: Floats, jump: float) -> Indices:
+    """A column for each row, with the least sum of prices when each change of column adds `jump`."""
+    totals = prices.copy()
+    for row in range(1, len(prices)):
+        totals[row] += np.minimum(totals[row - 1], totals[row - 1].min() + jump)
+    way = totals.argmin(axis=1)
+    for row in reversed(range(len(prices) - 1)):
+        if totals[row, way[row + 1]] <= totals[row, way[row]] + jump:
+            way[row] = way[row + 1]
+    return way

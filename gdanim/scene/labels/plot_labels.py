@@ -1,0 +1,121 @@
+"""All the labels of one plot."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from gdanim.arrays import Floats, Indices
+from gdanim.scene.artists.readout import Readout
+from gdanim.scene.labels.ink import Ink
+from gdanim.scene.labels.label import Label
+from gdanim.scene.labels.planning import LEFT_OUT, Choices, Planner
+from gdanim.scene.layout.text import Box
+from gdanim.scene.stage import Stage
+
+# The price of covering a cell that has a data point in it, or a piece of a line.
+POINT, LINE = 0.1, 0.025
+
+
+@dataclass(eq=False)
+class _Placed:
+    label: Label
+    readout: Readout
+    choices: Choices
+    chosen: Indices  # for each of the stage's sampled moments
+
+
+class PlotLabels:
+    """A panel adds labels and says what they should keep off. `plan` is called once, and `show` for each frame."""
+
+    def __init__(self, stage: Stage, axes: Axes) -> None:
+        self._stage, self._axes = stage, axes
+        self._wanted: list[Label] = []
+        self._marks: list[tuple[Callable[[Ink, Floats, float], None], Floats, float]] = []
+        self._dots: list[Callable[[float], Floats]] = []
+        self._placed: list[_Placed] = []
+
+    def add(self, label: Label) -> None:
+        self._wanted.append(label)
+
+    def avoid_points(self, points: Floats, weight: float = 1.0) -> None:
+        """Rows of x and y, in the panel's units."""
+        self._marks.append((Ink.add_points, points, weight * POINT))
+
+    def avoid_line(self, points: Floats, weight: float = 1.0) -> None:
+        self._marks.append((Ink.add_line, points, weight * LINE))
+
+    def avoid_dot(self, place_at: Callable[[float], Floats]) -> None:
+        """One that moves."""
+        self._dots.append(place_at)
+
+    def plan(self) -> None:
+        stage, moments = self._stage, self._stage.sampled_moments.tolist()
+        plot = stage.box_of(self._axes.bbox)
+        wanted = [each for each in self._wanted if _fits(each, plot)]
+        if not wanted:
+            return
+        ink = Ink(plot)
+        for add, points, price in self._marks:
+            add(ink, self._on_page(points), price)
+        dots = np.array([[place_at(moment) for place_at in self._dots] for moment in moments])
+        planner = Planner(plot, ink, self._on_page(dots.reshape(len(moments), -1, 2)))
+        # What must be said comes first, and then what stays put, since the others can step around it.
+        for label in sorted(wanted, key=lambda each: (not each.is_essential, callable(each.anchors))):
+            text = label.text
+            anchors = self._anchors(label, moments)
+            choices = Choices(label, anchors.shape[1])
+            sizes = np.array(
+                [(text.width, text.height) if text.live_text(at) else (np.nan,) * 2 for at in moments]
+            )
+            readout = stage.readout(text.size, label.colour, bold=text.bold, halo=True)
+            self._placed.append(
+                _Placed(label, readout, choices, planner.plan(label, choices, anchors, sizes))
+            )
+
+    def _anchors(self, label: Label, moments: list[float]) -> Floats:
+        """As (moments, anchors, 2). Those that stay put are given once."""
+        if callable(label.anchors):
+            return self._on_page(np.array([np.atleast_2d(label.anchors(moment)) for moment in moments]))
+        anchors = np.atleast_2d(label.anchors)[None]
+        return anchors if label.is_note else self._on_page(anchors)
+
+    def _on_page(self, points: Floats) -> Floats:
+        pixels = self._axes.transData.transform(points.reshape(-1, 2))
+        return pixels.reshape(points.shape) * 72 / self._stage.figure.dpi
+
+    def show(self, moment: float) -> None:
+        """The plan is for some moments in one view. At any other, a label gives way to those before it."""
+        if not self._placed:
+            return
+        plot, sample = self._stage.box_of(self._axes.bbox), self._stage.sample_at(moment)
+        taken: list[Box] = []
+        for placed in self._placed:
+            text = placed.label.text.live_text(moment)
+            box = self._box_for(placed, text, moment, int(placed.chosen[sample]), plot)
+            if box is None or any(box.meets(other) for other in taken):
+                placed.readout.set_text("")
+            else:
+                taken.append(box)
+                placed.readout.write(text, box.left, box.top)
+
+    def _box_for(self, placed: _Placed, text: str, moment: float, choice: int, plot: Box) -> Box | None:
+        if choice == LEFT_OUT or not text:
+            return None
+        label = placed.label
+        width, height = placed.readout.width_of(text), label.text.height
+        if label.is_note:  # its left edge stays put as its numbers change
+            width = max(width, label.text.width)
+        anchors = self._anchors(label, [moment])[0]
+        corners, _ = placed.choices.corners(
+            anchors, np.array([width, height]), plot, slice(choice, choice + 1)
+        )
+        left, bottom = corners[0].tolist()
+        if np.isnan(left + bottom) or width > plot.width:
+            return None
+        return Box(left, bottom, left + width, bottom + height)
+
+
+def _fits(label: Label, plot: Box) -> bool:
+    return label.text.width < plot.width - 8 and label.text.height < plot.height - 8

@@ -1,0 +1,99 @@
+"""The range, the scale and the label of the cost's axis."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdanim.arrays import Floats
+from gdanim.descent.race import cost_is_logarithmic, steady
+from gdanim.descent.record import Record
+from gdanim.errors import InputError
+from gdanim.scene.artists.digits import finite
+from gdanim.scene.costs import ShownCost, are_comparable
+from gdanim.scene.layout.ticks import Axis, padded, padded_on_log
+from gdanim.scene.panels.plane import rows_in_view
+from gdanim.scene.stage import Stage
+
+NEAR_ZERO = 0.7  # an axis starts at 0 if the lowest cost is under this share of the highest
+HEADROOM = 0.4  # of a linear axis, for a diverging run to be seen leaving
+MARGIN = 0.04
+FARTHEST_LOWEST = 4  # lengths of the axis; a lowest cost any farther below would flatten the run
+
+
+def shared_lowest(stage: Stage, runs: Sequence[Record]) -> float | None:
+    """The lowest cost that is possible, if it is known and the same for all."""
+    known = (
+        [lowest for run in runs if (lowest := stage.costs[run].lowest) is not None]
+        if stage.settings.optimum
+        else []
+    )
+    return known[0] if known and np.allclose(known, known[0], rtol=1e-6, atol=0) else None
+
+
+def cost_axis(stage: Stage, runs: Sequence[Record], lowest: float | None) -> Axis:
+    settings = stage.settings
+    costs = [stage.costs[run] for run in steady(runs)]
+    shown = finite(np.concatenate([_in_view(cost, values) for cost in costs for values in _curves_of(cost)]))
+    is_logarithmic = cost_is_logarithmic(runs, settings.log_cost)
+    if is_logarithmic and (shown.min() < 0 or shown.max() <= 0):
+        raise InputError("--log-cost needs a cost above zero, and this one is not. Leave it out.")
+    if settings.cost_lim and settings.cost_lim[0] <= 0:
+        if settings.log_cost:
+            raise InputError("With --log-cost, --cost-lim must start above zero.")
+        is_logarithmic = False
+    headroom = len(costs) < len(runs)  # so that a diverging run is seen to leave
+    log_limits = _log_limits(costs, shown[shown > 0], lowest, headroom) if shown.max() > 0 else None
+    limits = log_limits if is_logarithmic and log_limits else _linear_limits(costs, shown, lowest, headroom)
+    label, *shorter = _labels(stage, runs, is_logarithmic)
+    kind = "log" if is_logarithmic else "number"
+    return Axis(*settings.cost_lim or limits, label, kind, shorter=tuple(shorter), log_limits=log_limits)  # type: ignore[arg-type]
+
+
+def _curves_of(cost: ShownCost) -> list[Floats]:
+    return [cost.values] if cost.validation is None else [cost.values, cost.validation]
+
+
+def _in_view(cost: ShownCost, values: Floats) -> Floats:
+    """A run that falls off a landscape would flatten all that came before."""
+    run = cost.run
+    return values[: rows_in_view(run) + 1] if run.problem and run.ends_below_zero else values
+
+
+def _linear_limits(
+    costs: Sequence[ShownCost], shown: Floats, lowest: float | None, headroom: bool
+) -> tuple[float, float]:
+    low, high = float(shown.min()), float(shown.max())
+    # A wild early fit's validation cost would flatten everything that follows.
+    tame = [np.nanmax(_in_view(cost, cost.values)) for cost in costs]
+    tame += [np.nanmin(cost.validation) for cost in costs if cost.validation is not None]
+    high = min(high, 2 * max(tame) - low)
+    if lowest is not None and low - lowest <= FARTHEST_LOWEST * (high - low):
+        low = min(low, lowest)
+    low = 0 if 0 < low < NEAR_ZERO * high else low
+    return padded(low, high + HEADROOM * headroom * (high - low), MARGIN)
+
+
+def _log_limits(
+    costs: Sequence[ShownCost], positive: Floats, lowest: float | None, headroom: bool
+) -> tuple[float, float]:
+    low, high = (
+        max(float(positive.min()), *(cost.noise for cost in costs)),
+        float(positive.max()) * 10**headroom,
+    )
+    if lowest is not None and lowest >= low * low / high:
+        low = min(low, lowest)
+    return padded_on_log(low, high)
+
+
+def _labels(stage: Stage, runs: Sequence[Record], is_logarithmic: bool) -> list[str]:
+    """The fullest first. Even the shortest says so if the cost is not in the data's units."""
+    say, costs = stage.words.say, [stage.costs[run] for run in runs]
+    remarks = list(dict.fromkeys(say(cost.remark) for cost in costs if cost.remark))
+    if not are_comparable(runs):
+        remarks = [say("axis.own_costs")]
+
+    def label(name: str, remarks: list[str]) -> str:
+        return say("axis.remarked", name=name, remarks=remarks) if remarks else name
+
+    name, scale = say("axis.cost"), [say("axis.log_scale")] * is_logarithmic
+    return [label(name, remarks + scale), label(name, remarks), label(stage.words.notation.J, remarks)]
