@@ -477,6 +477,7 @@ class PictureSettings:
 
     def __post_init__(self) -> None:
         wording = self.wording  # which refuses unknown words before any work is done
+        object.__setattr__(self, "logo", self.logo or None)  # an empty name turns a style's logo off
         for name in TYPED_TEXTS:
             object.__setattr__(self, name, getattr(self, name) and wording.text(getattr(self, name)))
         if self.frame_count > MAX_FRAMES:

@@ -19,7 +19,8 @@ def files_in(options: Mapping[str, Any]) -> dict[str, str]:
     """The files that canonical picture options name, by option. A font may be a family instead."""
     is_font_file = str(options.get("font")).lower().endswith(settings.FONT_SUFFIXES)
     names = ["style", "logo", *["font"] * is_font_file]
-    return {name: settings.parse_option(name, options[name]) for name in names if name in options}
+    paths = {name: settings.parse_option(name, options[name]) for name in names if name in options}
+    return {name: path for name, path in paths.items() if path}
 
 
 def _options_in(document: Mapping[str, Any], folder: Path) -> dict[str, Any]:
@@ -64,9 +65,10 @@ def _settled_by(options: Mapping[str, Any]) -> set[str]:
 
 def with_style(options: Mapping[str, Any], folder: PathLike = os.curdir) -> dict[str, Any]:
     """Canonical picture options, with `style` replaced by what it holds. Its path starts from `folder`."""
-    if "style" not in options:
-        return dict(options)
     own = {name: value for name, value in options.items() if name != "style"}
-    style = read_style(Path(folder, expanded(files_in(options)["style"])))
+    path = files_in(options).get("style")
+    if path is None:
+        return own
+    style = read_style(Path(folder, expanded(path)))
     settled = _settled_by(own)
     return settings.override({name: value for name, value in style.items() if name not in settled}, own)

@@ -52,6 +52,7 @@ def test_what_is_typed_wins_and_symbols_and_words_add_up(course):
     assert settings.symbols == {"theta0": "b", "theta1": "w", "alpha": "η", "J": "L"}
     assert settings.words == {"cost": "loss", "step": "epoch"}
     assert settings_with(style=course, symbols="theta=β").wording.notation.parameters(0, 2) == ["β₀", "β₁"]
+    assert settings_with(style=course, logo="").logo is None and settings_with(style="").theme == "light"
     assert settings_with(style=course, preset="slides").size == (1920, 1080)
 
 

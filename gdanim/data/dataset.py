@@ -1,6 +1,6 @@
 """The numbers that a model is fitted to, as they pass from the readers to the engine and the scene."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from gdanim.arrays import Floats
 from gdanim.errors import InputError
 from gdanim.files import printable_repr
+from gdanim.words.columns import namesakes_among
 
 FIRST_YEAR = 1969  # of the hundred that two digits stand for, as in strptime
 
@@ -56,6 +57,10 @@ class Variable:
         raise InputError(f"To predict, {self.name!r} takes {wanted}.")
 
 
+def _with_namesakes(variable: Variable, namesakes: tuple[str, ...]) -> Variable:
+    return variable if namesakes == variable.namesakes else replace(variable, namesakes=namesakes)
+
+
 @printable_repr
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -68,6 +73,13 @@ class Dataset:
     name: str = "descent"  # the file's stem or the bundled name; default outputs are named after it
     rows_dropped: int = 0
     notes: tuple[str, ...] = ()  # choices made for the user, and what was left out
+
+    def __post_init__(self) -> None:
+        variables = (*self.features, self.target)
+        namesakes = namesakes_among([variable.name for variable in variables])
+        *features, target = map(_with_namesakes, variables, namesakes)
+        object.__setattr__(self, "features", tuple(features))
+        object.__setattr__(self, "target", target)
 
     def has_rows_of(self, other: "Dataset") -> bool:
         return self is other or (np.array_equal(self.x, other.x) and np.array_equal(self.y, other.y))

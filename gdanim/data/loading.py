@@ -18,7 +18,6 @@ from gdanim.data.readers.sources import open_table
 from gdanim.data.table import Table, listed, quoted
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
-from gdanim.words.columns import namesakes_among
 
 
 def load_dataset(
@@ -171,11 +170,7 @@ def _assemble(
             x[:, len(variables)] = coded.values
         variables.append(coded.variable)
         notes += coded.notes
-    namesakes = namesakes_among([variable.name for variable in variables])
-    variables = [
-        replace(variable, bundled_set=name if is_bundled else "", namesakes=others)
-        for variable, others in zip(variables, namesakes, strict=True)
-    ]
+    variables = [replace(each, bundled_set=name if is_bundled else "") for each in variables]
     return Dataset(x, coded.values.copy(), tuple(variables[:-1]), variables[-1], name, dropped, tuple(notes))
 
 

@@ -79,7 +79,8 @@ def from_text(text: str) -> Landscape:
             minima=surface.minima,
             stem=name,
         )
-    if name.isalpha() and len(name) > LONGEST_FORMULA_WORD:
+    is_word = name.isalpha() and len(name) > LONGEST_FORMULA_WORD
+    if is_word and name[:-1] not in formula.FUNCTIONS:  # the parser has a better answer to sinx
         raise InputError(
             f"No surface is named {text[:40]!r}; there are "
             f"{', '.join(SURFACES)}.{did_you_mean(name, SURFACES)}"

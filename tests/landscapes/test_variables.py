@@ -58,8 +58,9 @@ def test_the_report_and_the_history_use_the_names_as_typed(formula, names, headi
     assert [float(last[name]) for name in ("run", *headings.split())] == pytest.approx([1, 0.6, 1.6])
 
 
-def test_a_missing_start_is_asked_for_in_order():
+def test_a_slip_gets_its_cure():
     assert "--start b,w." in refusal("landscape", "w^2 + b^2")
+    assert "Did you mean sin(x)?" in refusal("landscape", "sinx", "--start", 1)
     assert "name of its own" in refusal("landscape", "f(w, w) = w^2")
 
 

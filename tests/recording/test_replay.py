@@ -240,3 +240,9 @@ def test_values_that_descend_are_theta_under_any_name_and_accuracies_are_not(tmp
     for names in ("p@1,p@5", "weighted_avg,macro_avg"):
         with pytest.raises(gdanim.InputError, match="training log"):
             gdanim.replay(saved(tmp_path, names, accuracies), X, 100 * Y)
+
+
+def test_a_label_from_the_file_is_known_from_one_that_was_typed(tmp_path):
+    run_cli("fit", "--steps", 3, "--label", r"\(\alpha\)", "--history", tmp_path / "h.csv")
+    (from_file,), (typed,) = (gdanim.replay(tmp_path / "h.csv", label=label) for label in (None, "mine"))
+    assert from_file.name == r"\(\alpha\)" and from_file.is_named_by_file and not typed.is_named_by_file
