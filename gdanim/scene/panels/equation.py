@@ -87,7 +87,8 @@ class _Digits:
     """Rounds the coefficients so that, together, they move the score by no more than can be seen."""
 
     def __init__(self, run: Record, equation: Equation, axes: dict[int, Range], height: float | None) -> None:
-        assert run.theta is not None
+        assert run.theta is not None and run.table is not None
+        self._level = 0.0 if run.table.classifies else float(run.table.dataset.y.mean())
         self._run, self._equation = run, equation
         mesh = np.meshgrid(*(np.linspace(*ends, SIDE_POINTS) for ends in axes.values()))
         self._factors = equation.factors({feature: x.ravel() for feature, x in zip(axes, mesh, strict=True)})
@@ -106,8 +107,9 @@ class _Digits:
         ]
 
     def _scores(self, coefficients: Floats) -> Floats:
+        """Over the whole picture, and counted from the level of the data."""
         with np.errstate(all="ignore"):
-            return self._factors @ coefficients
+            return self._factors @ coefficients - self._level
 
     def _tolerance_for(self, scores: Floats) -> float:
         """How far the score may be off. The flatter it is, the farther a small error moves a boundary."""
