@@ -75,7 +75,7 @@ class Plane:
     def __init__(self, runs: Sequence[Record], settings: PictureSettings, words: Words) -> None:
         problem = runs[0].problem
         assert problem is not None
-        self.problem, self._words = problem, words
+        self.problem = problem
         path, optima = np.vstack(paths_in_view(runs)), optima_of(runs)
         self.is_slice = problem.size > 2
         self.origin, self.directions = np.zeros(2), np.eye(2)
@@ -91,17 +91,6 @@ class Plane:
         limits = (settings.xlim, settings.ylim) if owns_limits else (None, None)
         self.is_fixed = any(limits)
         self.ranges = [given or found for given, found in zip(limits, self.ranges, strict=True)]
-
-    @property
-    def description(self) -> str:
-        problem, say, parts = self.problem, self._words.say, []
-        if self.is_slice:
-            parts.append(say("detail.plane", size=problem.size))
-        elif problem.is_standardised:
-            parts.append(say("detail.standardised"))
-        if problem.is_sketched:
-            parts.append(say("detail.sampled"))
-        return ", ".join(parts)
 
     def project(self, thetas: Floats) -> Floats:
         return (thetas - self.origin) @ self.directions.T

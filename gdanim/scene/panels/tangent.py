@@ -10,13 +10,13 @@ from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record
-from gdanim.scene.artists.digits import finite, for_span
+from gdanim.scene.artists.digits import for_span
 from gdanim.scene.artists.trace import Trace, spread_rows
 from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.builtin import BuiltinPanel
-from gdanim.scene.panels.plane import optima_of, paths_in_view
+from gdanim.scene.panels.function_view import function_view
 from gdanim.scene.run_styles import StyledRun
 from gdanim.story.frame import Frame
 
@@ -34,28 +34,13 @@ class TangentPanel(BuiltinPanel):
     def _cost(self, x: Floats) -> Floats:
         return self._problem.terrain(x[:, None])
 
-    def _x_range(self) -> tuple[float, float]:
-        # A diverging run in a panel of its own gets a view of its own.
-        runs = [self.run] if not self.is_race and self.run.status == "diverged" else self.peers
-        seen, optima = np.vstack(paths_in_view(runs)), optima_of(self.peers)
-        goal = float(optima[0, 0] if len(optima) else seen[np.nanargmin(self._cost(seen[:, 0])), 0])
-        low, high = min(seen.min(), goal), max(seen.max(), goal)
-        room = 0.6 * (high - low) or 1.0
-        return padded(min(low, goal - room), max(high, goal + room), 0.1)
-
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
-        stage, settings = self.stage, self.settings
-        is_landscape = self._problem.table is None
-        ends = (settings.xlim if is_landscape else None) or self._x_range()
-        x = np.linspace(*ends, CURVE_POINTS)
-        y = self._cost(x)
-        known = np.append(finite(y), finite(self.run.cost)[0])
-        visited = np.concatenate([self._cost(path[:, 0]) for path in paths_in_view(self.peers)])
-        # A pole or a steep wall would flatten the part that the run crosses.
-        low, high = np.quantile(known, 0.03), max(np.nanmax(visited), np.quantile(known, 0.8))
-        low, high = max(known.min(), 2 * low - high), min(known.max(), 1.6 * high - 0.6 * low)
-        x_axis, y_axis = Axis(*ends, self._name), Axis(*padded(low, high, 0.09), self.say("axis.cost"))
-        if is_landscape:
+        stage = self.stage
+        # A diverging run in a panel of its own gets a view of its own.
+        in_view = [self.run] if not self.is_race and self.run.status == "diverged" else self.peers
+        x_range, y_range = function_view(in_view, self.settings)
+        x_axis, y_axis = Axis(*x_range, self._name), Axis(*y_range, self.say("axis.cost"))
+        if self._problem.table is None:
             y_axis = replace(y_axis, label=self.say("axis.function", variable=self._name))
             x_axis, y_axis = self.as_asked(x_axis, "x"), self.as_asked(y_axis, "y")
         chart = self.set_axes(x_axis, y_axis)

@@ -1,0 +1,88 @@
+"""One parameter's step as a sum, with numbers that are rounded so that it still adds up."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gdanim.arrays import Floats
+from gdanim.descent.record import Record
+from gdanim.scene.artists.digits import decimals_for, in_powers_of_ten
+from gdanim.scene.panels.rounding import USUAL_DIGITS, Rounding, decimals_within
+from gdanim.words.numbers import exact
+
+ALIKE = 30  # parameters within this ratio of the largest are given its decimals, so that the columns line up
+NOISE = 1e-12  # a parameter under this share of the largest is zero but for rounding
+OPENING_STEPS = 2  # that show a runaway's usual size
+MOST_STEP_DECIMALS = 3  # beyond a parameter's own, for showing a step that is small beside it
+FAR = 100  # past this many times its usual size, a parameter keeps its digits and not its decimals
+VANISHED = 1e-9  # of the highest rate; a lower one moves θ too little to tell the direction from
+
+
+class Sum(NamedTuple):
+    """after = before − rate × direction. The numbers are as Python writes them, for `Words.number`."""
+
+    before: str
+    rate: str = ""  # empty, like the rest, if no step is taken
+    direction: str = ""
+    after: str = ""
+
+
+class Sums:
+    """The sums of one of a run's parameters."""
+
+    def __init__(self, run: Record, index: int, digits: int) -> None:
+        assert run.theta is not None and run.lengths is not None
+        self._theta, self._rates, self._digits = run.theta[:, index], run.lengths, digits
+        self._highest_rate = float(self._rates.max(initial=0))
+        self._is_steady = bool((self._rates == self._highest_rate).all())
+        usual = run.theta[: OPENING_STEPS + 1] if run.runs_away else run.theta
+        usual = usual[:, _written_alike(run, usual, index)]
+        self._size = float(np.abs(usual).max()) or 1.0
+        longest_step = float(np.abs(np.diff(usual, axis=0)).max(initial=0)) or self._size
+        decimals = decimals_for(self._size, digits)
+        decimals = int(np.clip(decimals_for(longest_step), decimals, decimals + MOST_STEP_DECIMALS))
+        self._roundings = _roundings(self._size, decimals, longest_step, self._highest_rate or 1.0)
+
+    @property
+    def widest_steps(self) -> list[int]:
+        """Where each number is at its highest and its lowest, and so takes the most room."""
+        with np.errstate(all="ignore"):
+            directions = np.nan_to_num(np.diff(self._theta) / self._rates, posinf=0, neginf=0)
+        columns = (self._theta[:-1], self._theta[1:], directions) if len(directions) else ()
+        return [int(extreme(column)) for column in columns for extreme in (np.argmin, np.argmax)]
+
+    def at(self, step: int) -> Sum:
+        """The step that leads on from that iteration, if the run takes one."""
+        before, after = self._theta.take([step, step + 1], mode="clip").tolist()
+        rate = float(self._rates[step]) if step < len(self._rates) else 0.0
+        size, (of_theta, of_direction) = max(abs(before), abs(after)), self._roundings
+        if size > FAR * self._size:
+            decimals = decimals_for(size, self._digits)
+            of_theta, of_direction = _roundings(size, decimals, abs(after - before) or size, rate or 1.0)
+        if rate <= VANISHED * self._highest_rate:
+            return Sum(of_theta.text(before))
+        direction = (before - after) / rate  # whatever the optimizer's rule, this is what the rate multiplied
+        return Sum(
+            of_theta.text(before), self._rate_text(rate), of_direction.text(direction), of_theta.text(after)
+        )
+
+    def _rate_text(self, rate: float) -> str:
+        if not self._is_steady:
+            return Rounding.of(rate, self._digits + 1).text(rate)
+        typed = exact(rate)
+        return in_powers_of_ten(rate, len(typed), padded=False) if "e" in typed else typed
+
+
+def _written_alike(run: Record, thetas: Floats, index: int) -> list[int]:
+    """The parameters whose sizes decide this one's decimals."""
+    sizes = np.abs(thetas).max(axis=0)
+    share_one_unit = run.problem is not None and run.problem.is_standardised
+    stands_apart = not share_one_unit and NOISE * sizes.max() < sizes[index] < sizes.max() / ALIKE
+    return [index] if stands_apart else list(range(len(sizes)))
+
+
+def _roundings(size: float, decimals: int, step: float, rate: float) -> tuple[Rounding, Rounding]:
+    """For θ, and for a direction that is right to θ's last digit once the rate has multiplied it."""
+    of_theta = Rounding.of(size, 1, decimals)
+    last_digit = 10.0 ** -(of_theta.decimals if of_theta.exponent else max(of_theta.decimals, 0))
+    return of_theta, Rounding.of(step / rate, USUAL_DIGITS, decimals_within(last_digit / rate))
