@@ -476,10 +476,8 @@ class PictureSettings:
         return Words(Notation.from_symbols(self.symbols or {}), self.language, self.words)
 
     def __post_init__(self) -> None:
-        wording = self.wording  # which refuses unknown words before any work is done
+        _ = self.wording  # refuses unknown words before any work is done
         object.__setattr__(self, "logo", self.logo or None)  # an empty name turns a style's logo off
-        for name in TYPED_TEXTS:
-            object.__setattr__(self, name, getattr(self, name) and wording.text(getattr(self, name)))
         if self.frame_count > MAX_FRAMES:
             raise InputError(
                 f"--duration × --fps is {self.frame_count:,} frames; the limit is {MAX_FRAMES:,}."

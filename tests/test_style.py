@@ -130,6 +130,12 @@ def test_a_missing_style_stops_a_recipe_before_anything_is_rendered(course):
     assert "animation 2: Cannot read" in refusal("build", "r.toml") and not list(Path().glob("*.gif"))
 
 
+@pytest.mark.parametrize("line", ['colours = ["navy", "nvay"]', r"xlabel = '\(\frac{1\)'"])
+def test_a_bad_colour_or_bad_maths_stops_a_recipe_before_anything_is_rendered(line, course):
+    Path("r.toml").write_text(f'[[animation]]\ndata = "line"\n[[animation]]\n{line}\n')
+    assert "animation 2: --" in refusal("build", "r.toml") and not list(Path().glob("*.gif"))
+
+
 def test_the_documented_style_works(course):
     page = (Path(__file__).parents[1] / "docs" / "your-course.md").read_text("utf-8")
     course.write_text(re.search(r"(?s)```toml\n(.*?)```", page)[1], encoding="utf-8")

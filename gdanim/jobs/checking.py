@@ -8,7 +8,7 @@ from gdanim.descent.race_settings import landscape_race, table_race
 from gdanim.descent.schedules import schedule_from
 from gdanim.errors import InputError
 from gdanim.jobs.job import Job
-from gdanim.settings import DescentSettings
+from gdanim.settings import DescentSettings, PictureSettings
 
 
 def check_suffix(flag: str, path: object, suffix: str) -> None:
@@ -31,10 +31,20 @@ def check_job(job: Job, folder: Path) -> None:
     # Joined as text, which keeps the slash that ends a folder's name.
     paths = [os.path.join(folder, os.path.expanduser(path)) for path in job.output]
     export.plan(paths, job.picture, job.embed)
-    if accent := export.picture_settings(job.picture).accent:
-        from gdanim.scene.theme import colour_named  # loads matplotlib
+    _check_look(export.picture_settings(job.picture))
 
-        colour_named(accent)
+
+def _check_look(picture: PictureSettings) -> None:
+    """Each check loads matplotlib, so it is made only where there is something to check."""
+    if picture.accent or picture.colours:
+        from gdanim.scene.theme import theme_named
+
+        theme_named(picture.theme, picture.accent, picture.colours)
+    for name in settings.TYPED_TEXTS:
+        if "\\" in (text := getattr(picture, name) or ""):
+            from gdanim.scene.layout.maths import typed
+
+            typed(text, settings.flag_of(name))
 
 
 def check_sources(job: Job) -> None:

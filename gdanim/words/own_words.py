@@ -82,8 +82,9 @@ def _counterparts(english: str, code: str) -> set[str]:
 def _unknown(typed: str, code: str) -> InputError:
     entries = picture_entries(code)
     parts = {part.strip() for entry in entries.values() for part in _plain_parts(entry)}
-    words = {word for part in parts for word in re.findall(f"{_LETTER}{{3,}}", part)}
-    known = [*entries, *sorted(words), *sorted(part for part in parts if part.replace(" ", "").isalpha())]
+    words = {word.lower() for part in parts for word in re.findall(f"{_LETTER}{{3,}}", part)}
+    phrases = {part.lower() for part in parts if part.replace(" ", "").isalpha()}
+    known = [*entries, *sorted(words | phrases)]
     hint = did_you_mean(typed, known) or " Give a word as a picture shows it, or a key of the catalogue."
     return InputError(f"[words]: gdanim's pictures never say {typed[:60]!r}.{hint}")
 

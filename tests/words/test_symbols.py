@@ -89,7 +89,8 @@ def test_reports_and_notes_use_them_and_machine_formats_do_not(tmp_path):
 
 def test_a_lessons_title_follows_them_and_a_typed_title_does_not():
     def title(**typed):
-        return settings.build(PictureSettings, adapted(load_lesson("ridge-lasso"), typed).picture).title
+        picture = settings.build(PictureSettings, adapted(load_lesson("ridge-lasso"), typed).picture)
+        return picture.wording.text(picture.title)
 
     assert "θ₂" in title() and title(symbols=COURSE) == title().replace("θ₂", "w₂")
     assert title(symbols=COURSE, language="de", title=title()) == title()
