@@ -1,5 +1,6 @@
 """GIF: we match changed pixels to the palette; FFmpeg crops, masks and compresses each frame."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,7 +37,9 @@ def gif_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
         paper = np.array([painter.paper], PACKED)
         sampled = [timeline[index] for index in timeline.evenly_picked(PALETTE_SAMPLES)]
         samples = [change.colours for change in painter.changes(sampled)]
-        palette = Palette(np.concatenate([paper, *samples]), clip.scene.colours, clip.quality)
+        palette = Palette(
+            np.concatenate([paper, *samples]), clip.scene.colours, clip.quality, math.prod(painter.size)
+        )
         # A raw frame is an entry for each pixel, then the palette as blue, green, red, alpha.
         entries = np.full(painter.size[0] * painter.size[1], palette.entries(paper)[0])
         frame = np.concatenate([entries, palette.rgba[:, [2, 1, 0, 3]].ravel()])

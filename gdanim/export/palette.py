@@ -10,25 +10,28 @@ from gdanim.export.painter import PACKED, Colours, pack, pack_codes, unpack
 FEWER_COLOURS = "colours (down to {})"
 RGB_BITS = 0xFFFFFF
 BATCH = 4096  # colours matched at a time, which bounds the table of distances
+FLAT_SHARE = 0.0015  # of a frame; a colour that is seen this often fills some area
+EDGE_SHARE = 0.12  # of a frame; if no more pixels than this are of other colours, those are only edges
+EDGE_ERROR = 40  # the distance in red, green and blue by which an edge's colour may be off, unseen
 
 
 class Palette:
     """At most `limit` colours that suit `seen` and include `exact`. Entry 0 is spare, for transparency."""
 
-    def __init__(self, seen: Colours, exact: Iterable[str], limit: int) -> None:
-        from PIL import Image
-
+    def __init__(self, seen: Colours, exact: Iterable[str], limit: int, frame_pixels: int) -> None:
         distinct, counts = np.unique(seen, return_counts=True)
-        named = pack_codes(exact)
         # Flat areas show an error far more than the edges of lines and letters do.
+        is_flat = counts >= FLAT_SHARE * frame_pixels
+        is_line_art = counts[~is_flat].sum() < EDGE_SHARE * frame_pixels
         commonest = distinct[np.argsort(-counts, kind="stable")[: limit // 4]]
-        kept = list(dict.fromkeys([*named.tolist(), *commonest.tolist()]))[: limit - 1]
-        weighted = np.repeat(distinct, np.log2(counts).astype(np.intp) + 1)
-        rest = Image.fromarray(unpack(weighted)[None, :, :3]).quantize(
-            limit - len(kept), Image.Quantize.MAXCOVERAGE
+        flat = commonest[: is_flat.sum()] if is_line_art else commonest
+        kept = list(dict.fromkeys([*pack_codes(exact).tolist(), *flat.tolist()]))[: limit - 1]
+        others = (
+            _for_edges(distinct, kept, limit)
+            if is_line_art
+            else _for_shading(distinct, counts, limit - len(kept))
         )
-        others = pack(np.array(rest.convert("RGBA"))[0])
-        colours = np.array(list(dict.fromkeys([*kept, *np.unique(others).tolist()])), PACKED)
+        colours = np.array(list(dict.fromkeys([*kept, *others])), PACKED)
         self.rgba = np.zeros((256, 4), np.uint8)
         self.rgba[1 : len(colours) + 1] = unpack(colours)
         self._channels = unpack(colours)[:, :3].T.astype(np.int32)
@@ -46,3 +49,27 @@ class Palette:
                 self._entry_of[batch] = np.argmin(distance, axis=1) + 1
             entries = self._entry_of.take(keys)
         return entries
+
+
+def _for_edges(distinct: Colours, kept: list[int], limit: int) -> list[int]:
+    """As few as will do, since few shades compress better. Each is the colour that is matched worst so far."""
+    channels = unpack(distinct)[:, :3].astype(np.int32)
+
+    def distances(colour: int) -> NDArray[np.int32]:
+        return ((channels - unpack(np.array([colour], PACKED))[0, :3]) ** 2).sum(axis=1)
+
+    errors = np.min([distances(colour) for colour in kept], axis=0)
+    added: list[int] = []
+    while len(kept) + len(added) < limit and errors.max() > EDGE_ERROR**2:
+        added.append(int(distinct[errors.argmax()]))
+        errors = np.minimum(errors, distances(added[-1]))
+    return added
+
+
+def _for_shading(distinct: Colours, counts: NDArray[np.intp], count: int) -> list[int]:
+    from PIL import Image
+
+    weighted = np.repeat(distinct, np.log2(counts).astype(np.intp) + 1)
+    reduced = Image.fromarray(unpack(weighted)[None, :, :3]).quantize(count, Image.Quantize.MAXCOVERAGE)
+    colours: list[int] = np.unique(pack(np.array(reduced.convert("RGBA"))[0])).tolist()
+    return colours

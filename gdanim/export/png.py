@@ -67,7 +67,7 @@ def still_writer(clip: Clip, painter: Painter, draft: Path, mark: str = STILL_MA
     """The clip's last frame. A quality of 0 keeps every colour."""
     pixels = painter.blank()
     yield lambda change: pixels.put(*change)
-    palette = Palette(pixels, clip.scene.colours, clip.quality) if clip.quality else None
+    palette = Palette(pixels, clip.scene.colours, clip.quality, len(pixels)) if clip.quality else None
     _save(pixels, painter.size, draft, mark, palette)
 
 

@@ -24,7 +24,7 @@ from gdanim.scene.stage import Stage
 if TYPE_CHECKING:
     from gdanim.scene.assignments import Assignment
 
-NAME_SIZE, READOUT_SIZE = 20.0, 26.0
+NAME_SIZE, READOUT_SIZE = 20.0, 24.0
 READOUT_SHARE = 0.085  # of a panel's height, at most
 MOST_NAMED = 8  # runs; any more are left to the table
 WIDEST_NAME = 0.5  # of the panel
