@@ -67,22 +67,26 @@ class PlacedPanel(ABC):
         (shown,) = self.assignment.styled_runs
         return self.fit_heading(headings_for(shown, self.stage.words))
 
+    def top_of_axes(self) -> float:
+        return self._room.top
+
     def fit_heading(self, texts: Sequence[str]) -> TextBlock:
         return self.stage.typesetter.fit_one_of(texts, HEADING_SIZE, self.region.box.width, bold=True)
 
-    def draw_heading(self) -> None:
+    def draw_heading(self, height: float) -> None:
         """Over the plot's left edge, if there is room."""
         stage, cell, heading = self.stage, self.region.box, self.heading()
         colour = self.assignment.styled_runs[0].colour if self.assignment.is_split else stage.theme.ink
         left = min(
             self.chart.box.left if self.chart else cell.left, cell.right - stage.typesetter.width_of(heading)
         )
-        stage.typesetter.place(heading, left, cell.top, colour)
+        stage.typesetter.place(heading, left, self.top_of_axes() + height, colour)
 
     def build(self, heading_height: float) -> None:
         with self.stage.collecting() as added:
-            ours = self.build_in(self.region.box.below(heading_height))
-            self.draw_heading()
+            self._room = self.region.box.below(heading_height)
+            ours = self.build_in(self._room)
+            self.draw_heading(heading_height)
         self.region.artists = list(dict.fromkeys([self.axes, *added]))
         self._ours = set(ours)
         self._our_moving = [artist for artist in self.stage.moving if artist in self._ours]
@@ -192,6 +196,10 @@ def _drawing_order(axes: Axes) -> list[Artist]:
 
 class PlacedBuiltin(PlacedPanel):
     panel: BuiltinPanel
+
+    def top_of_axes(self) -> float:
+        """A panel may have given up room, to keep a shape."""
+        return self.panel.box.top
 
     def build_in(self, box: Box) -> list[Artist]:
         panel = self.panel

@@ -35,7 +35,7 @@ from gdanim.words.catalogue import Words
 FRAME_HEIGHT = 518.4
 SMALLEST_TEXT = 18.0
 SAMPLED_FRAMES = 150  # at which text is measured and labels are planned
-DOT_SIZE, ARROW_SIZE = 13.0, 40.0
+DOT_SIZE, ARROW_SIZE = 13.0, 46.0
 ABOVE_ALL_STILL = 10  # a z-order
 
 Moving = TypeVar("Moving", bound=Artist)

@@ -8,8 +8,9 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.words.numbers import superscript
 
-MOST_DECIMALS, LARGEST_PLAIN = 6, 1e7  # past these, a power of ten is easier to read
+MOST_DECIMALS, SMALLEST_PLAIN, LARGEST_PLAIN = 6, 1e-3, 1e6  # past these, a power of ten is easier to read
 DIGITS = 3  # significant ones, which leave an error of 0.5% at most
+MOST_DIGITS = 5  # before a power of ten
 
 NumberFormat = Callable[[float], str]
 
@@ -29,22 +30,22 @@ def decimals_for(size: float, digits: int = DIGITS) -> int:
 def in_powers_of_ten(value: float, digits: int = DIGITS, *, padded: bool = True) -> str:
     """As 1.50×10⁻⁹, or as 1.5×10⁻⁹ if it is not `padded`."""
     if not (value and math.isfinite(value)):
-        return f"{abs(value) if not value else value:g}".replace("inf", "∞")
+        return f"{value:zg}".replace("inf", "∞")
     leading, power = f"{value:.{digits - 1}e}".split("e")
     if not padded and "." in leading:
         leading = leading.rstrip("0").rstrip(".")
     return f"{leading}×10{superscript(int(power))}"
 
 
-def with_decimals(value: float, decimals: int, digits: int = DIGITS) -> str:
+def with_decimals(value: float, decimals: int) -> str:
     """What rounds to nothing has no sign. A number that would be too long gets a power of ten instead."""
     if not math.isfinite(value):
         return in_powers_of_ten(value)
     rounded = round(value, max(decimals, 0)) + 0.0
-    is_tiny = decimals > MOST_DECIMALS and abs(rounded) < 10.0 ** (digits - MOST_DECIMALS - 1)
+    is_tiny = decimals > MOST_DECIMALS and abs(rounded) < SMALLEST_PLAIN
     if is_tiny or abs(rounded) >= LARGEST_PLAIN:
-        shown = len(f"{abs(rounded):.{max(decimals, 0)}f}".replace(".", "").lstrip("0"))
-        return in_powers_of_ten(rounded, max(1, min(shown, digits)))
+        digits = decimals - decimals_for(rounded, 1) + 1
+        return in_powers_of_ten(rounded, min(max(digits, 1), MOST_DIGITS))
     return f"{rounded:.{max(decimals, 0)}f}"
 
 

@@ -31,14 +31,17 @@ def _short(text: str) -> str:
     return text if len(text) <= 12 else text[:11] + "…"
 
 
+def point_size(count: int, box: Box) -> float:
+    return float(np.clip(0.27 * (box.width * box.height / count) ** 0.5, 3.0, 11.5))
+
+
 def point_style(count: int, box: Box, colour: str, marker: str = "o") -> dict[str, Any]:
     """Smaller and fainter, the more there are for the room."""
-    size = float(np.clip(0.3 * (box.width * box.height / count) ** 0.5, 3.0, 13.0))
     alpha = 1.0 if count < 30 else 0.75 if count < 1000 else 0.45
     return {
         "linestyle": "",
         "marker": marker,
-        "markersize": size,
+        "markersize": point_size(count, box),
         "markeredgewidth": 0,
         "color": colour,
         "alpha": alpha,

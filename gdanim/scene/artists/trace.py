@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,6 +12,9 @@ from matplotlib.lines import Line2D
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.record import Record, between
 from gdanim.scene.artists.lines import Head
+
+if TYPE_CHECKING:
+    from gdanim.scene.labels.plot_labels import PlotLabels
 
 TINY = 1e-200  # stands for no movement, where that would be divided by
 MOST_POINTS = 600
@@ -55,8 +58,8 @@ class Trace:
         head: Head | None = None,
         head_at: Callable[[float], Floats] | None = None,
     ) -> None:
-        self._times, self.points, self._line, self._head = times.astype(float), points, line, head
-        self._head_at = lru_cache(256)(head_at or partial(between, self._times, points))
+        self.times, self.points, self._line, self._head = times.astype(float), points, line, head
+        self._head_at = lru_cache(256)(head_at or partial(between, self.times, points))
         self._axes = cast(Axes, line.axes)
         self._lost_at = np.inf
 
@@ -66,14 +69,20 @@ class Trace:
         away = np.abs((self.points - (low + high) / 2) / (high - low)).max(axis=1)
         if run.runs_away and (away[1:] > FAR).any():
             last = 1 + int(np.argmax(away[1:] > FAR))
-            self._times, self.points = self._times[: last + 1].copy(), self.points[: last + 1].copy()
+            self.times, self.points = self.times[: last + 1].copy(), self.points[: last + 1].copy()
             share = min(1.0, 1e3 / away[last])  # the renderer loses precision on much longer lines
-            for values in (self._times, self.points):
+            for values in (self.times, self.points):
                 values[last] = values[last - 1] + share * (values[last] - values[last - 1])
-            self._lost_at = float(self._times[last])
+            self._lost_at = float(self.times[last])
+
+    def keep_clear(self, labels: "PlotLabels", weight: float = 1.0) -> None:
+        """Have labels keep off it."""
+        labels.avoid_path(self.times, self.points, weight)
+        if self._head:
+            labels.avoid_dot(self.place_at)
 
     def _drawn_at(self, moment: float) -> Floats:
-        passed = self.points[: self._times.searchsorted(moment, side="right")]
+        passed = self.points[: self.times.searchsorted(moment, side="right")]
         return passed if moment > self._lost_at else np.concatenate([passed, self._head_at(moment)[None]])
 
     def _is_out(self, moment: float) -> bool:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Indices
 from gdanim.scene.layout.text import Box
 
 CELL = 3.0  # points
+PERIODS = 8  # of the clip, each with a map of its own, since paths grow
 MOST_SAMPLES = 20_000  # along one line
 
 
@@ -15,28 +16,36 @@ class Ink:
     def __init__(self, plot: Box) -> None:
         self._corner = np.array([plot.left, plot.bottom])
         self._shape = np.maximum(np.ceil(np.array([plot.width, plot.height]) / CELL), 1).astype(int)
-        self._prices = np.zeros(self._shape)
+        self._new = np.zeros((PERIODS, *self._shape), np.float32)  # what each period adds
+        self._totals: Floats | None = None
 
-    def add_points(self, places: Floats, price: float) -> None:
+    def add_points(self, places: Floats, price: float, periods: Indices | int = 0) -> None:
         cells = (places - self._corner) / CELL
-        across, up = cells[((cells >= 0) & (cells < self._shape)).all(axis=1)].astype(int).T
-        self._prices[across, up] += price  # once for each cell, however many points it has
+        is_inside = ((cells >= 0) & (cells < self._shape)).all(axis=1)
+        across, up = cells[is_inside].astype(int).T
+        from_period = np.broadcast_to(periods, len(places))[is_inside]
+        self._new[from_period, across, up] += price  # once for each cell, however many points it has
 
-    def add_line(self, places: Floats, price: float) -> None:
-        starts, ends = places[:-1], places[1:]
-        is_drawn = np.isfinite(starts + ends).all(axis=1)
-        starts, ends = starts[is_drawn], ends[is_drawn]
-        lengths = np.hypot(*(ends - starts).T) / CELL
+    def add_line(self, places: Floats, price: float, periods: Indices | int = 0) -> None:
+        """Each piece is there from the period of its first point."""
+        drawn = np.flatnonzero(np.isfinite(places[:-1] + places[1:]).all(axis=1))
+        starts, moves = places[drawn], places[drawn + 1] - places[drawn]
+        lengths = np.hypot(*moves.T) / CELL
         counts = np.ceil(lengths.clip(1, MOST_SAMPLES / max(len(lengths), 1))).astype(int)
         which = np.repeat(np.arange(len(counts)), counts)
         shares = (np.arange(len(which)) - (counts.cumsum() - counts)[which]) / counts[which]
-        self.add_points(starts[which] + shares[:, None] * (ends - starts)[which], price)
+        samples = starts[which] + shares[:, None] * moves[which]
+        self.add_points(samples, price, np.broadcast_to(periods, len(places))[drawn][which])
 
-    def prices(self, low: Floats, high: Floats) -> Floats:
-        """Of covering boxes, given by their corners along the last axis."""
-        totals = np.pad(self._prices.cumsum(axis=0).cumsum(axis=1), (1, 0))
-        cells = (np.nan_to_num((corner - self._corner) / CELL).round() for corner in (low, high))
-        (left, bottom), (right, top) = (
-            np.moveaxis(each.clip(0, self._shape).astype(int), -1, 0) for each in cells
-        )
-        return totals[right, top] - totals[left, top] - totals[right, bottom] + totals[left, bottom]
+    def prices(self, low: Floats, high: Floats, periods: Indices) -> Floats:
+        """Of covering boxes in those periods. The boxes are given by their corners, along the last axis."""
+        if self._totals is None:  # of all cells below and to the left, so that a box takes four look-ups
+            self._totals = np.pad(self._new, ((0, 0), (1, 0), (1, 0))).cumsum(0).cumsum(1).cumsum(2)
+        totals = self._totals
+        (left, bottom), (right, top) = (self._cell_at(corner) for corner in (low, high))
+        below_top = totals[periods, right, top] - totals[periods, left, top]
+        return below_top - totals[periods, right, bottom] + totals[periods, left, bottom]
+
+    def _cell_at(self, places: Floats) -> Indices:
+        cells = np.nan_to_num((places - self._corner) / CELL).round().clip(0, self._shape)
+        return np.moveaxis(cells.astype(int), -1, 0)

@@ -7,7 +7,7 @@ first choice. A jump has a price too. The cheapest way through the frames is fou
 import numpy as np
 
 from gdanim.arrays import Floats, Indices
-from gdanim.scene.labels.ink import Ink
+from gdanim.scene.labels.ink import PERIODS, Ink
 from gdanim.scene.labels.label import Label
 from gdanim.scene.layout.text import Box
 
@@ -22,7 +22,7 @@ COVERING_LABEL, COVERING_DOT = 6.0, 2.5
 LAST_CHOICE = 0.2  # of anchors, of sides and of gaps; the first is free
 PUSHED_IN = 0.012  # for each point that the plot's edge moves it
 IMPOSSIBLE = 1e3
-JUMP = 0.07  # for each frame of the clip
+JUMP = 0.04  # for each frame of the clip
 
 
 class Choices:
@@ -92,7 +92,8 @@ class Planner:
         return chosen
 
     def _covered(self, low: Floats, high: Floats) -> Floats:
-        prices = self._ink.prices(low, high)
+        frames = len(self._dots)
+        prices = self._ink.prices(low, high, np.arange(frames)[:, None] * PERIODS // frames)
         dots = [(dot - DOT_RADIUS / 2, dot + DOT_RADIUS / 2) for dot in self._dots.transpose(1, 0, 2)]
         for others, price in ((self._taken, COVERING_LABEL), (dots, COVERING_DOT)):
             for other_low, other_high in others:

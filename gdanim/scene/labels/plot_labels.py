@@ -8,14 +8,16 @@ from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats, Indices
 from gdanim.scene.artists.readout import Readout
-from gdanim.scene.labels.ink import Ink
+from gdanim.scene.labels.ink import PERIODS, Ink
 from gdanim.scene.labels.label import Label
 from gdanim.scene.labels.planning import LEFT_OUT, Choices, Planner
 from gdanim.scene.layout.text import Box
 from gdanim.scene.stage import Stage
 
 # The price of covering a cell that has a data point in it, or a piece of a line.
-POINT, LINE = 0.1, 0.025
+POINT, LINE = 0.03, 0.03
+SMALL_POINT = 3.0  # the radius above which a point counts for more
+_RIM = np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
 
 
 @dataclass(eq=False)
@@ -27,24 +29,31 @@ class _Placed:
 
 
 class PlotLabels:
-    """A panel adds labels and says what they should keep off. `plan` is called once, and `show` for each frame."""
+    """A panel adds labels, and says what they should keep off. Then they are planned, once."""
 
     def __init__(self, stage: Stage, axes: Axes) -> None:
         self._stage, self._axes = stage, axes
         self._wanted: list[Label] = []
-        self._marks: list[tuple[Callable[[Ink, Floats, float], None], Floats, float]] = []
+        self._points: list[tuple[Floats, float]] = []  # with their radius
+        self._lines: list[tuple[Floats, float, Indices | int]] = []  # with their price and periods
         self._dots: list[Callable[[float], Floats]] = []
         self._placed: list[_Placed] = []
 
     def add(self, label: Label) -> None:
         self._wanted.append(label)
 
-    def avoid_points(self, points: Floats, weight: float = 1.0) -> None:
-        """Rows of x and y, in the panel's units."""
-        self._marks.append((Ink.add_points, points, weight * POINT))
+    def avoid_points(self, points: Floats, radius: float = 0.0) -> None:
+        """Rows of x and y, in the panel's units. The radius of their markers is in points."""
+        self._points.append((points, radius))
 
     def avoid_line(self, points: Floats, weight: float = 1.0) -> None:
-        self._marks.append((Ink.add_line, points, weight * LINE))
+        self._lines.append((points, weight * LINE, 0))
+
+    def avoid_path(self, times: Floats, points: Floats, weight: float = 1.0) -> None:
+        """A line that grows, reaching each point at its time."""
+        moments = self._stage.sampled_moments
+        periods = moments.searchsorted(times).clip(0, len(moments) - 1) * PERIODS // len(moments)
+        self._lines.append((points, weight * LINE, periods))
 
     def avoid_dot(self, place_at: Callable[[float], Floats]) -> None:
         """One that moves."""
@@ -56,9 +65,7 @@ class PlotLabels:
         wanted = [each for each in self._wanted if _fits(each, plot)]
         if not wanted:
             return
-        ink = Ink(plot)
-        for add, points, price in self._marks:
-            add(ink, self._on_page(points), price)
+        ink = self._ink_on(plot)
         dots = np.array([[place_at(moment) for place_at in self._dots] for moment in moments])
         planner = Planner(plot, ink, self._on_page(dots.reshape(len(moments), -1, 2)))
         # What must be said comes first, and then what stays put, since the others can step around it.
@@ -73,6 +80,15 @@ class PlotLabels:
             self._placed.append(
                 _Placed(label, readout, choices, planner.plan(label, choices, anchors, sizes))
             )
+
+    def _ink_on(self, plot: Box) -> Ink:
+        ink = Ink(plot)
+        for points, radius in self._points:
+            rim = self._on_page(points)[:, None] + radius * _RIM
+            ink.add_points(rim.reshape(-1, 2), POINT * max(1, radius / SMALL_POINT))
+        for points, price, periods in self._lines:
+            ink.add_line(self._on_page(points), price, periods)
+        return ink
 
     def _anchors(self, label: Label, moments: list[float]) -> Floats:
         """As (moments, anchors, 2). Those that stay put are given once."""

@@ -13,6 +13,7 @@ AXES_WIDTH, AXES_HEIGHT = 62.0, 57.0  # roughly what a cell spends on ticks and 
 LABEL_ROOM = 23.0  # of which this much is for a label
 BEST_SHAPE = 1.15  # a plot's width over its height
 LEAD = 1.5  # how much more room the leading plot should have than the others
+RACE_LEAD = 1.9  # the same where those share their room with a table
 LEADING_SHARES = [percent / 100 for percent in range(40, 80, 2)]
 
 
@@ -71,7 +72,12 @@ def arrange(box: Box, leaders: Group, others: Group, table: TableSize) -> Arrang
     """The leaders lie left of the rest or above them, whichever leaves more room to draw."""
 
     def merit(each: Arrangement) -> float:
-        room = min([each.leaders[0].room / LEAD, *(cell.room for cell in each.others)])
+        room = min(
+            [
+                each.leaders[0].room / (RACE_LEAD if table.height else LEAD),
+                *(cell.room for cell in each.others),
+            ]
+        )
         leads = all(math.prod(cell.plot) < math.prod(each.leaders[0].plot) for cell in each.others)
         widths = each.table.width / table.width if table.width else 1
         heights = each.table.height / table.height if table.height else 1

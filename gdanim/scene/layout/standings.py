@@ -50,7 +50,8 @@ class Standings:
         self._headings = {"rank": "", "name": ""} if self._is_ranked else {"name": ""}
         if any(each.rate for each in styled_runs):
             self._headings["rate"] = say("table.rate")
-        if len({run.steps for run in runs}) > 1 and any(run.converged for run in runs):
+        arrivals = [run.steps for run in runs if run.converged]
+        if len(set(arrivals)) > 1:  # then their last costs cannot tell them apart
             self._headings["steps"] = say("table.steps")
         self._headings["cost"] = say("table.cost")
         self._widths = {column: self._width_of(column) for column in self._headings}

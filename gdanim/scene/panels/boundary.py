@@ -77,9 +77,9 @@ class BoundaryPanel(ModelPanel):
                 )
                 for number, axis in ((1, x), (2, y))
             )
-            if self.run.sampled is None and len(self.peers) == 1:
+            if self.run.sampled is None:
                 y = self.with_room_for(equation, x, y, np.column_stack([self._x, self._y]))
-        self.show_equation(equation)
+        self.show_numbers(equation)
         return self.set_axes(self.as_asked(x, "x"), self.as_asked(y, "y"), grid=False)
 
     def _draw_class(self, chart: Chart, code: int) -> None:
@@ -119,7 +119,8 @@ class BoundaryPanel(ModelPanel):
 
     def _label_boundary(self, place: int, styled_run: StyledRun) -> None:
         self.avoid_moving_line(partial(self._shape, styled_run.run))
-        self.name_run(styled_run, lambda moment: self._marker(place, self._shape(styled_run.run, moment)))
+        if self.names_runs:
+            self.name_run(styled_run, lambda moment: self._marker(place, self._shape(styled_run.run, moment)))
 
     def _marker(self, place: int, outline: Floats) -> Floats:
         """Each run's is at its own share of the way along its boundary."""

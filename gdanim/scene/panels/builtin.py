@@ -46,6 +46,7 @@ class BuiltinPanel(Panel):
         self.peers = assignment.peers  # the runs that set the axes
         self.run = assignment.styled_runs[0].run
         self.is_race = len(self.styled_runs) > 1
+        self.is_alone = not (self.is_race or assignment.is_split)
         self.names_runs = self.is_race and assignment.leads and len(self.styled_runs) <= MOST_NAMED
         self.gives_cost = gives_cost and not self.is_race
         self.say, self.notation = stage.words.say, stage.words.notation

@@ -1,7 +1,6 @@
 """The cost over two parameters, from above."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -20,6 +19,7 @@ from gdanim.scene.layout.text import Box
 from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import NAME_SIZE
+from gdanim.scene.panels.contour_view import can_share_scale, close_around_paths, with_one_scale
 from gdanim.scene.panels.tangent import TangentPanel
 from gdanim.scene.panels.terrain import FEW_STEPS, TerrainPanel
 from gdanim.scene.run_styles import StyledRun
@@ -27,7 +27,6 @@ from gdanim.scene.theme import blend
 from gdanim.story.frame import Frame
 
 LEVELS = 12
-MOST_STRETCH = 6.0  # the one range over the other, up to which they share a scale
 ARROW_LENGTH = 52.0
 NUMBERED_STEPS = 12
 SHORTEST_ARROW, BARB_LENGTH = 18.0, 8.0  # points
@@ -55,7 +54,8 @@ class ContourPanel(TerrainPanel):
         self.mark_starts(axes, np.array([points[0] for _, points, _ in paths]))
         self.mark_minima(axes, self.optima)
         self._start = paths[0][1][0]
-        self._downhill = None if self.is_race else stage.line(axes, color=self.theme.ink, linewidth=2)
+        has_arrow = self.is_alone and not self.run.takes_batches  # whose steps follow other gradients
+        self._downhill = stage.line(axes, color=self.theme.ink, linewidth=2) if has_arrow else None
         self._traces = []
         for path, styled_run in zip(paths, self.styled_runs, strict=True):
             trace = Trace(*path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run))
@@ -66,39 +66,37 @@ class ContourPanel(TerrainPanel):
             self._label_one_run(chart, *paths[0][:2])
 
     def _build_axes(self) -> Chart:
-        """With one scale for both parameters, unless the path would be lost along one of them."""
-        plane, say = self.plane, self.say
-        x, y = (Axis(*ends, name) for ends, name in zip(plane.ranges, plane.names, strict=True))
-        if plane.problem.is_standardised and not plane.is_slice:
-            x, y = (
-                replace(
-                    axis,
-                    label=say("axis.remarked", name=axis.label, remarks=say("cost.standardised")),
-                    shorter=(axis.label,),
-                )
-                for axis in (x, y)
-            )
+        plane = self.plane
+        x, y = (self._axis(*each) for each in zip(plane.ranges, plane.names, strict=True))
         if plane.problem.table is None:
             x, y = self.as_asked(x, "x"), self.as_asked(y, "y")
-        shape = (x.high - x.low) / (y.high - y.low)
-        plot = measure(self.stage, self.box, *self.as_shown(x, y)).box
-        if not 1 / MOST_STRETCH < shape < MOST_STRETCH:
-            self.note(say("detail.unequal_scales"), is_essential=True)
-            return self.set_axes(x, y, grid=False)
-        if plane.is_fixed:  # the user's limits stay, so it is the plot that takes their shape
-            self.box = shaped(self.box, plot, 1 / shape)
-        for _ in range(2):  # wider limits may have wider ticks
-            plot = measure(self.stage, self.box, *self.as_shown(x, y)).box
-            x, y = _with_equal_scales(x, y, plot)
+
+        def plot_for(x: Axis, y: Axis) -> Box:
+            return measure(self.stage, self.box, *self.as_shown(x, y)).box
+
+        if not can_share_scale(x, y):
+            self.note(self.say("detail.unequal_scales"), is_essential=True)
+        elif plane.is_fixed:  # the user's limits stay, so it is the plot that takes their shape
+            for _ in range(2):  # a smaller plot may have other ticks
+                self.box = shaped(self.box, plot_for(x, y), (y.high - y.low) / (x.high - x.low))
+        else:
+            x, y = with_one_scale(*close_around_paths(x, y, plane, self.peers), plot_for)
         return self.set_axes(x, y, grid=False)
+
+    def _axis(self, limits: tuple[float, float], name: str) -> Axis:
+        if not self.plane.problem.is_standardised or self.plane.is_slice:
+            return Axis(*limits, name)
+        label = self.say("axis.remarked", name=name, remarks=self.say("cost.standardised"))
+        return Axis(*limits, label, shorter=(name,))
 
     def _head_at(self, run: Record, moment: float) -> Floats:
         return self.plane.project(run.theta_at(moment))
 
     def _label_one_run(self, chart: Chart, times: Floats, points: Floats) -> None:
-        if not self.plane.is_slice:
+        if self.is_alone and not self.plane.is_slice:
             self._give_position(chart)
-        self.mark(self.say("mark.downhill"), self._arrow_tip, colour=self.theme.ink, gaps=(4.0,))
+        if self._downhill:
+            self.mark(self.say("mark.downhill"), self._arrow_tip, colour=self.theme.ink, gaps=(4.0,))
         if self.run.steps <= NUMBERED_STEPS:  # steps back and forth along one line differ only in number
             for step, point in zip(times[1:].astype(int).tolist(), points[1:], strict=True):
                 self.mark(partial(_once_reached, step), point, colour=self.styled_runs[0].colour, gaps=(8.0,))
@@ -185,13 +183,3 @@ class ContourPanel(TerrainPanel):
 
 def _once_reached(step: int, moment: float) -> str:
     return str(step) if moment >= step else ""
-
-
-def _with_equal_scales(x: Axis, y: Axis, plot: Box) -> tuple[Axis, Axis]:
-    ratio = (y.high - y.low) / plot.height / ((x.high - x.low) / plot.width)
-    return _widened(x, ratio), _widened(y, 1 / ratio)
-
-
-def _widened(axis: Axis, factor: float) -> Axis:
-    extra = (axis.high - axis.low) * (max(factor, 1) - 1) / 2
-    return replace(axis, low=axis.low - extra, high=axis.high + extra)

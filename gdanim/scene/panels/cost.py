@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
 
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record, between
@@ -39,14 +38,13 @@ class CostPanel(BuiltinPanel):
             self._floor = chart.y.low / FAR_BELOW if self.settings.cost_lim else chart.y.low * (1 + 1e-9)
         self._traces: list[Trace] = []
         self._stars: list[tuple[int, Line2D]] = []
-        self._shade: tuple[Polygon, Line2D] | None = None
         if lowest is not None and chart.y.low <= lowest <= chart.y.high:
             self._draw_lowest(chart, lowest)
         has_validation = any(run.validation_cost is not None for run in runs)
         if self.is_race:
             self._build_race(has_validation)
         else:
-            self._build_one(chart, self.styled_runs[0], has_validation)
+            self._build_one(self.styled_runs[0], has_validation)
 
     def _draw_lowest(self, chart: Chart, lowest: float) -> None:
         chart.axes.axhline(lowest, color=self.theme.muted, linewidth=1.5, linestyle=GUIDE_DASHES, zorder=3)
@@ -55,25 +53,21 @@ class CostPanel(BuiltinPanel):
         sides = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
         self.mark(self.say("mark.lowest_possible"), ends, sides=sides, gaps=(8.0, 14.0))
 
-    def _build_one(self, chart: Chart, styled_run: StyledRun, has_validation: bool) -> None:
+    def _build_one(self, styled_run: StyledRun, has_validation: bool) -> None:
         stage, axes, run, colour = self.stage, self.axes, styled_run.run, styled_run.colour
         is_noisy = _is_noisy(run.cost)
-        shade = Polygon(np.zeros((1, 2)), facecolor=colour, alpha=0.12, linewidth=0, antialiased=False)
-        is_shaded = not (is_noisy or has_validation or np.isnan(run.cost).any() or run.runs_away)
-        if is_shaded and not run.ends_below_zero:
-            axes.add_artist(stage.moves(shade))
         if is_noisy:
             line = stage.line(
                 axes, color=blend(colour, self.theme.paper, 0.3 * has_validation), linewidth=1.3
             )
         else:
             line = stage.line(axes, color=colour, linewidth=3.6)
-        self._shade = (shade, line) if shade.axes else None
         if has_validation:  # above the training cost, whose noise would hide it
             self._follow_validation(replace(styled_run, colour=self._second_colour(colour), marker="s"))
         trace = self._follow(run, line, stage.head(axes, styled_run))
         if not is_noisy:
             axes.plot(*trace.points.T, color=blend(self.theme.grid, self.theme.rule, 0.3), linewidth=3)
+            self.labels.avoid_line(trace.points, weight=0.15)
         text = self.cost_text(run, "mark.training" if has_validation else "readout.cost")
         size = {"size": NAME_SIZE} if has_validation else {}
         self.follow_with(text, colour, trace.place_at, sides=BESIDE_DOT, gaps=GAPS, **size)
@@ -153,9 +147,7 @@ class CostPanel(BuiltinPanel):
             run.iterations[rows], heights, self._time.steps_per_unit(run), line, head, height_at
         )
         self._traces.append(trace)
-        self.labels.avoid_line(trace.points)
-        if head:
-            self.labels.avoid_dot(trace.place_at)
+        trace.keep_clear(self.labels)
         return trace
 
     def update(self, frame: Frame) -> None:
@@ -164,10 +156,6 @@ class CostPanel(BuiltinPanel):
             trace.update(moment)
         for best, star in self._stars:
             star.set_visible(moment >= best)
-        if self._shade:
-            shade, line = self._shade
-            curve, bottom = np.asarray(line.get_xydata()), min(self.axes.get_ylim())
-            shade.set_xy(np.vstack([(curve[0, 0], bottom), curve, (curve[-1, 0], bottom)]))
 
 
 def _is_noisy(cost: Floats) -> bool:

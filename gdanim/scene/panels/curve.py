@@ -75,10 +75,9 @@ class CurvePanel(ModelPanel):
             x = replace(
                 x, label=self.say("axis.explained", name=x.label, meaning=meaning), shorter=(meaning,)
             )
-        is_one_of_several = len(self.peers) > 1  # whose axes must stay alike
-        if not (self.settings.ylim or self.run.classifies or is_one_of_several):
+        if not (self.settings.ylim or self.run.classifies):
             y = self.with_room_for(equation, x, y, np.column_stack([self._x, self._y]))
-        self.show_equation(equation)
+        self.show_numbers(equation)
         return self.set_axes(x, y)
 
     def _draw_data(self, chart: Chart) -> None:
@@ -109,7 +108,7 @@ class CurvePanel(ModelPanel):
 
         if self.names_runs:
             self.labels.avoid_dot(marker_at)
-        self.name_run(styled_run, marker_at, sides=(*DIAGONALS, ABOVE, BELOW), gaps=(11.0,))
+            self.name_run(styled_run, marker_at, sides=(*DIAGONALS, ABOVE, BELOW), gaps=(11.0,))
 
     def _marker(self, place: int, shape: Floats) -> tuple[Floats, int]:
         """Where it lies, and 1 or −1 if the whole line has gone above or below the view."""
@@ -154,7 +153,7 @@ class CurvePanel(ModelPanel):
         head = self._heads[place]
         if way:
             head.point_out(point, np.array([0.0, way]))
-        elif self.is_race or self.gives_cost:
+        elif self.is_race:
             head.show(point)
         else:
             head.hide()

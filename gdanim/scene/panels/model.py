@@ -12,13 +12,14 @@ from gdanim.descent.record import Record
 from gdanim.models.coefficients import Range
 from gdanim.models.sampling import sample_rows
 from gdanim.models.table import TableObjective
-from gdanim.scene.artists.points import BatchRings
+from gdanim.scene.artists.points import BatchRings, point_size
 from gdanim.scene.artists.readout import SizedText
 from gdanim.scene.artists.trail import Trail
 from gdanim.scene.labels.label import ABOVE, BELOW, CORNERS, DIAGONALS, Label
 from gdanim.scene.layout.chart import Chart
+from gdanim.scene.layout.text import LEADING
 from gdanim.scene.layout.ticks import Axis, padded
-from gdanim.scene.panels.builtin import BuiltinPanel
+from gdanim.scene.panels.builtin import NAME_SIZE, READOUT_SIZE, BuiltinPanel
 from gdanim.scene.panels.equation import written_equation
 from gdanim.scene.theme import GUIDE_DASHES
 from gdanim.story.frame import Frame
@@ -69,19 +70,27 @@ class ModelPanel(BuiltinPanel):
         """The y axis, raised until the equation clears the points in one of the top corners."""
         if equation is None:
             return y
-        across, down = np.add((equation.width, equation.height), (EQUATION_MARGIN, 12)) / self.rough_plot
+        size = (equation.width + EQUATION_MARGIN, equation.height + EQUATION_MARGIN / 2)
+        if not self.is_alone:  # its neighbours' equations differ, and their axes must not
+            size = (np.inf, READOUT_SIZE * LEADING)
+        across, down = np.divide(size, self.rough_plot)
         shares = (points[:, 0] - x.low) / (x.high - x.low)
         highest = min(points[side, 1].max(initial=y.low) for side in (shares < across, shares > 1 - across))
-        return replace(y, high=max(y.high, y.low + (min(highest, y.high) - y.low) / (1 - down)))
+        return replace(y, high=max(y.high, y.low + (min(highest, y.high) - y.low) / (1 - min(down, 0.5))))
 
-    def show_equation(self, equation: SizedText | None) -> None:
+    def show_numbers(self, equation: SizedText | None) -> None:
+        """The equation, and the cost if nothing else gives it."""
+        colour = self.styled_runs[0].colour
         if equation:
-            colour = self.styled_runs[0].colour
-            self.labels.add(Label(equation, colour, EQUATION_PLACES, is_essential=True, is_note=True))
+            places = EQUATION_PLACES if self.is_alone or self.run.classifies else CORNERS[:1]
+            self.labels.add(Label(equation, colour, places, is_essential=True, is_note=True))
+        width = self.rough_plot[0] - EQUATION_MARGIN
+        if self.gives_cost and (cost := self.readout([self.cost_text(self.run)], width, NAME_SIZE)):
+            self.labels.add(Label(cost, colour, CORNERS[::-1], is_note=True))
 
     def avoid_rows(self, x: Floats, y: Floats) -> None:
         rows = sample_rows(len(y), MOST_AVOIDED)
-        self.labels.avoid_points(np.column_stack([x[rows], y[rows]]), weight=3 if len(y) < 30 else 1)
+        self.labels.avoid_points(np.column_stack([x[rows], y[rows]]), radius=point_size(len(y), self.box) / 2)
 
     def avoid_moving_line(self, shape_at: Callable[[float], Floats]) -> None:
         """Where it passes, and most of all where it ends."""

@@ -79,8 +79,7 @@ class ParamsPanel(BuiltinPanel):
         )
         trace.end_if_lost(run, chart.view)
         self._traces.append(trace)
-        self.labels.avoid_line(trace.points, weight=0.4)
-        self.labels.avoid_dot(trace.place_at)
+        trace.keep_clear(self.labels, weight=0.4)
         self.labels.add(
             Label(stage.sized(name, NAME_SIZE, bold=True), look.colour, trace.place_at, gaps=(8.0,))
         )

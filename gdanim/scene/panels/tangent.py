@@ -54,8 +54,7 @@ class TangentPanel(BuiltinPanel):
             trace = Trace(*path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run))
             trace.end_if_lost(styled_run.run, chart.view)
             self._traces.append(trace)
-            self.labels.avoid_line(trace.points, weight=0.5)
-            self.labels.avoid_dot(trace.place_at)
+            trace.keep_clear(self.labels, weight=0.5)
             if self.is_race:
                 self.name_run(styled_run, trace.place_at, gaps=(14.0,))
         if not self.is_race:

@@ -35,7 +35,7 @@ class TerrainPanel(BuiltinPanel):
         """With a star, and a name if there are few."""
         look: dict[str, Any] = {"marker": "*", "markersize": 19, "linestyle": "", "markeredgewidth": 0.8}
         axes.plot(*places.T, color=self.theme.ink, markeredgecolor=self.theme.paper, zorder=3, **look)
-        self.labels.avoid_points(places, weight=10)
+        self.labels.avoid_points(places, radius=7)
         name = self.say("mark.best_fit" if self.plane.problem.table else "mark.minimum")
         for place in places[: MOST_MINIMA_NAMED * (len(places) <= MOST_MINIMA_NAMED)]:
             self.mark(name, place, colour=self.theme.ink, gaps=(13.0,))
@@ -47,16 +47,14 @@ class TerrainPanel(BuiltinPanel):
         for styled_run, place in zip(self.styled_runs, places[:1] if is_shared else places, strict=False):
             colour = self.theme.ink if is_shared else styled_run.colour
             self.stage.line(axes, marker="o", color=colour, **look).set_data(place[:1], place[1:])
-        self.labels.avoid_points(places, weight=10)
+        self.labels.avoid_points(places, radius=7)
         if is_shared:
             self.mark(self.say("mark.start"), places[0], colour=self.theme.ink, gaps=(11.0,))
 
     def label_paths(self, traces: Sequence[Trace]) -> None:
         """`traces` go with `styled_runs`."""
         for styled_run, trace in zip(self.styled_runs, traces, strict=True):
-            self.labels.avoid_line(trace.points, weight=1 / len(traces) ** 0.5)
-            if self.names_runs or not self.is_race:
-                self.labels.avoid_dot(trace.place_at)
+            trace.keep_clear(self.labels, weight=1 / len(traces) ** 0.5)
             self.name_run(styled_run, trace.place_at, gaps=(13.0,))
         if self.plane.is_slice:
             self.note(self.say("detail.plane", size=self.plane.problem.size))
