@@ -39,7 +39,7 @@ class Preset:
 
 SLIDES = Preset(
     ".mp4",
-    {"size": (1920, 1080), "text_scale": 1.1},
+    {"size": (1920, 1080)},
     "Google Slides API, CreateImageRequest; the frame limit is unverified",
     {
         ".gif": Limits(50 * MB, frames=1000, frame_pixels=25_000_000),
@@ -48,19 +48,19 @@ SLIDES = Preset(
 )
 BLOG = Preset(
     ".gif",
-    {"size": (1280, 720), "text_scale": 1.2},
+    {"size": (1280, 720)},
     "our own choice, for a column 700 px wide",
     dict.fromkeys((".gif", ".mp4", ".webm"), Limits(2 * MB)),
 )
 GITHUB = Preset(
     ".gif",
-    {"size": (1280, 720), "text_scale": 1.1},
+    {"size": (1280, 720)},
     "github/docs, attaching-files.md",
     dict.fromkeys((".gif", ".png", ".svg", ".mp4", ".webm"), Limits(10 * MB)),
 )
 DEVTO = Preset(
     ".gif",
-    {"size": (1280, 720), "text_scale": 1.2},
+    {"size": (1280, 720)},
     "forem/forem, base_uploader.rb",
     {
         ".gif": Limits(25 * MB, frames=500, sizes=((4096, 4096),)),
@@ -69,13 +69,13 @@ DEVTO = Preset(
 )
 MEDIUM = Preset(
     ".gif",
-    {"size": (1400, 788), "text_scale": 1.2},
+    {"size": (1400, 788)},
     "unverified",
     dict.fromkeys((".gif", ".png"), Limits(25 * MB)),
 )
 X = Preset(
     ".mp4",
-    {"size": (1280, 720), "text_scale": 1.3},
+    {"size": (1280, 720)},
     "xdevplatform/docs, best-practices.mdx",
     {
         # X takes 350 frames, but at the preset's size 325 use up its pixels.
@@ -86,7 +86,7 @@ X = Preset(
 )
 BEAMER = Preset(
     ".pdf",
-    {"size": (1280, 720), "text_scale": 1.1, "fps": 10, "duration": 5},
+    {"size": (1280, 720), "fps": 10, "duration": 5},
     "our own choice, since LaTeX embeds every page",
 )
 

@@ -21,7 +21,8 @@ def header_for(
     styled_runs: Sequence[StyledRun], settings: PictureSettings, has_cost_axis: bool
 ) -> HeaderContent:
     runs, words = [styled_run.run for styled_run in styled_runs], settings.wording
-    parts = {name: words.say(said) for name, said in shared_settings(runs).items()}
+    are_ours = all(run.facets for run in runs)  # the settings of a user's own loop are not known
+    parts = {name: words.say(said) for name, said in shared_settings(runs).items()} if are_ours else {}
     if not _must_say_standardised(runs, has_cost_axis):
         parts.pop("scale", None)
     if settings.title is None:

@@ -32,7 +32,7 @@ def _short(text: str) -> str:
 
 
 def point_size(count: int, box: Box) -> float:
-    return float(np.clip(0.27 * (box.width * box.height / count) ** 0.5, 3.0, 11.5))
+    return float(np.clip(0.27 * (box.width * box.height / count) ** 0.5, 3.0 if count > 1000 else 4.0, 11.5))
 
 
 def point_style(count: int, box: Box, colour: str, marker: str = "o") -> dict[str, Any]:

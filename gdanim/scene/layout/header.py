@@ -32,22 +32,27 @@ def draw_header(stage: Stage, box: Box, content: HeaderContent) -> Box:
         typesetter.place(title, room.left, room.top, theme.ink)
         lower = (title.size - SETTINGS_SIZE) * (LEADING - DESCENT)  # so that they share a baseline
         _draw_status(stage, room.below(lower), settings, SETTINGS_SIZE, is_flush_left=False)
-        room = room.below(title.size * LEADING)
+        room = _draw_subtitle(stage, room.below(title.size * LEADING), content.subtitle)
     else:
         title = typesetter.fit(
             content.title, SMALLEST_TITLE + 1, room.width, lines=MOST_TITLE_LINES, bold=True
         )
         typesetter.place(title, room.left, room.top, theme.ink)
         room = box.below(max(title.height, LOGO_HEIGHT * bool(logo_width)))
+        room = _draw_subtitle(stage, room, content.subtitle)
         size = typesetter.smallest
         settings = list(content.settings)
         while settings and _status_width(stage, settings, size) > room.width:
             settings.pop()
         _draw_status(stage, room, settings, size, is_flush_left=True)
         room = room.below(size * LEADING)
-    subtitle = typesetter.fit(content.subtitle, typesetter.smallest, room.width, lines=MOST_TITLE_LINES)
-    typesetter.place(subtitle, room.left, room.top, theme.muted)
-    return box._replace(top=room.top - subtitle.height)
+    return box._replace(top=room.top)
+
+
+def _draw_subtitle(stage: Stage, box: Box, text: str) -> Box:
+    subtitle = stage.typesetter.fit(text, stage.typesetter.smallest, box.width, lines=MOST_TITLE_LINES)
+    stage.typesetter.place(subtitle, box.left, box.top, stage.theme.muted)
+    return box.below(subtitle.height)
 
 
 def _on_one_line(

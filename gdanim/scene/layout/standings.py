@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -93,6 +93,10 @@ class Standings:
             rows.append(Row(each, cells))
         return rows
 
+    def _heading(self, column: str, moment: float) -> str:
+        """A column that is still empty has none."""
+        return self._headings[column] if any(row.cells[column] for row in self.rows_at(moment)) else ""
+
     def _verdict(self, cost: ShownCost, moment: float) -> str:
         run = cost.run
         is_far = abs(cost.values[run.row_at(moment)]) > GONE * (abs(cost.first) or 1)
@@ -146,11 +150,9 @@ class Standings:
         lines = max(2, int(box.height / PITCH + 0.01))
         shown = count if count < lines else max(1, lines - 2)
         pitch = PITCH if shown < count else min(ROOMY_PITCH, box.height / (count + 1))
-        for column, heading in self._headings.items():
-            if column in self._spans:
-                words = TextBlock((heading,) if heading else (), stage.typesetter.smallest)
-                left = self._spans[column][1] - stage.typesetter.width_of(words)
-                stage.typesetter.place(words, left, box.top, theme.muted)
+        for column, (_, right) in self._spans.items():
+            heading = stage.sized(partial(self._heading, column), stage.typesetter.smallest)
+            stage.pin(heading, right - heading.width, box.top, theme.muted)
         if shown < count and lines > 2:
             more = TextBlock((stage.words.say("table.more", count=count - shown),), stage.typesetter.smallest)
             stage.typesetter.place(more, self._spans["name"][0], box.top - (shown + 1) * pitch, theme.muted)

@@ -101,8 +101,22 @@ class Typesetter:
             broken = tuple(line for part in paragraphs for line in self._wrap(part, size, width, bold))
             words = TextBlock(broken, size, bold)
             if (len(broken) * size <= allowed and self.width_of(words) <= width) or size < 2:
-                return words
+                return self._balanced(words, paragraphs[0]) if len(paragraphs) == 1 else words
             size = max(self.smallest, size * 0.9) if size > self.smallest else size * 0.9
+
+    def _balanced(self, words: TextBlock, text: str) -> TextBlock:
+        """The same number of lines, but more alike in length, so that no word is left on its own."""
+        if len(words.lines) == 1:
+            return words
+        widest_word = max(
+            self.width(word.rstrip(), words.size, words.bold) for word in _UNBROKEN.findall(text)
+        )
+        while (narrower := self.width_of(words) - 1) > widest_word:
+            lines = self._wrap(text, words.size, narrower, words.bold)
+            if len(lines) > len(words.lines) or self.width_of(words._replace(lines=tuple(lines))) > narrower:
+                break
+            words = words._replace(lines=tuple(lines))
+        return words
 
     def fit_one_of(
         self, texts: Sequence[str], size: float, width: float, *, lines: int = 2, bold: bool = False

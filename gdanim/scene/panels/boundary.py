@@ -94,17 +94,17 @@ class BoundaryPanel(ModelPanel):
         own, others = shares[rows[sample]], shares[~rows[sample]]
         apart = np.linalg.norm(own[:, None] - others, axis=2).min(axis=1, initial=1)
         anchors = points[rows[sample]][np.argsort(-apart, kind="stable")[:RIM_POINTS]]
-        name = self.stage.shortened(
-            unmarked(self.words.class_name(target, target.labels[code])), NAME_SIZE, chart.box.width / 3
-        )
-        sized = self.stage.sized(
-            f"{MARKERS[marker]} {on_one_line(name)}",
-            min(NAME_SIZE, max(18, chart.box.height / 12)),
-            bold=True,
-        )
-        if len(anchors):
-            colour = blend(self._colours[code], self.theme.ink, 0.25)
-            self.labels.add(Label(sized, colour, anchors, gaps=(9.0, 20.0), is_essential=True))
+        if not len(anchors):
+            return
+        name = on_one_line(unmarked(self.words.class_name(target, target.labels[code])))
+        if not any(map(str.isalpha, name)):  # a bare 0 or 1 would say little
+            name = f"{self.notation.y} = {name}"
+        name = self.stage.shortened(name, NAME_SIZE, chart.box.width / 3, bold=True)
+        if self.theme.is_grey or len(self._colours) > len(self.theme.classes):
+            name = f"{name} ({MARKERS[marker]})"
+        colour = blend(self._colours[code], self.theme.ink, 0.25)
+        sized = self.stage.sized(name, NAME_SIZE, bold=True)
+        self.labels.add(Label(sized, colour, anchors, gaps=(9.0, 20.0), is_essential=True))
 
     def _build_regions(self, axes: Axes) -> None:
         """A class's region is shaded once more for each level of certainty that it reaches."""

@@ -113,10 +113,12 @@ class BuiltinPanel(Panel):
         colour: str,
         anchors: Callable[[float], Floats],
         size: float = READOUT_SIZE,
+        may_break: bool = False,
         **look: Any,
     ) -> None:
         """A number that must be in every frame, beside the thing that it is of."""
-        if sized := self.readout([text], self.box.width * 0.7, size):
+        forms = [text, lambda moment: "\n".join(text(moment).rsplit(" ", 1))] if may_break else [text]
+        if sized := self.readout(forms, self.box.width * (0.45 if may_break else 0.7), size):
             self.labels.add(Label(sized, colour, anchors, is_essential=True, **look))
 
     def readout(

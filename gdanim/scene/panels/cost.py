@@ -69,7 +69,7 @@ class CostPanel(BuiltinPanel):
             axes.plot(*trace.points.T, color=blend(self.theme.grid, self.theme.rule, 0.3), linewidth=3)
             self.labels.avoid_line(trace.points, weight=0.15)
         text = self.cost_text(run, "mark.training" if has_validation else "readout.cost")
-        size = {"size": NAME_SIZE} if has_validation else {}
+        size = {"size": NAME_SIZE, "may_break": True} if has_validation else {}
         self.follow_with(text, colour, trace.place_at, sides=BESIDE_DOT, gaps=GAPS, **size)
 
     def _second_colour(self, first: str) -> str:
@@ -77,20 +77,19 @@ class CostPanel(BuiltinPanel):
 
     def _build_race(self, has_validation: bool) -> None:
         stage, axes = self.stage, self.axes
-        if has_validation:
-            self.note(self.say("detail.validation_is_wide"), is_essential=True)
+        width = 3.2 if len(self.styled_runs) < 4 else 2.4
+        lines = [stage.line(axes, color=each.colour, linewidth=width) for each in self.styled_runs]
+        for styled_run, line in zip(self.styled_runs, lines, strict=True):
+            line.set_linestyle(styled_run.dashes)
+            if _is_noisy(styled_run.run.cost):
+                line.set(linewidth=1.2, linestyle="-", alpha=0.3 if has_validation else 0.8)
         for styled_run in self.styled_runs:
             if styled_run.run.validation_cost is not None:
-                wide = stage.line(axes, color=styled_run.colour, linewidth=7, alpha=0.3)
+                wide = stage.line(axes, color=styled_run.colour, linewidth=7, alpha=0.5)
                 self._validation_trace(styled_run.run, wide, None)
-        width = 3.2 if len(self.styled_runs) < 4 else 2.4
-        lines = [
-            stage.line(axes, color=each.colour, linestyle=each.dashes, linewidth=width)
-            for each in self.styled_runs
-        ]
+        if has_validation:
+            self.note(self.say("detail.validation_is_wide"), is_essential=True)
         for styled_run, line in zip(self.styled_runs, lines, strict=True):
-            if _is_noisy(styled_run.run.cost):
-                line.set(linewidth=1.2, linestyle="-", alpha=0.8)
             trace = self._follow(styled_run.run, line, stage.head(axes, styled_run, size=11))
             self.name_run(styled_run, trace.place_at, sides=BESIDE_DOT)
 
@@ -106,7 +105,15 @@ class CostPanel(BuiltinPanel):
         def text(moment: float) -> str:
             return self.say("mark.validation", cost=self.words.number(cost.text_of(cost_at(moment))))
 
-        self.follow_with(text, styled_run.colour, trace.place_at, size=NAME_SIZE, sides=BESIDE_DOT, gaps=GAPS)
+        self.follow_with(
+            text,
+            styled_run.colour,
+            trace.place_at,
+            size=NAME_SIZE,
+            may_break=True,
+            sides=BESIDE_DOT,
+            gaps=GAPS,
+        )
         best, star = self._stars[-1]
         lowest = self.say("mark.lowest_at", step=best)
         if best < run.steps:

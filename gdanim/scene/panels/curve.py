@@ -76,7 +76,8 @@ class CurvePanel(ModelPanel):
                 x, label=self.say("axis.explained", name=x.label, meaning=meaning), shorter=(meaning,)
             )
         if not (self.settings.ylim or self.run.classifies):
-            y = self.with_room_for(equation, x, y, np.column_stack([self._x, self._y]))
+            best_fits = [(self._grid, table.predict(optimum, self._points)) for table, optimum in self.optima]
+            y = self.with_room_for(equation, x, y, np.hstack([(self._x, self._y), *best_fits]).T)
         self.show_numbers(equation)
         return self.set_axes(x, y)
 

@@ -47,6 +47,7 @@ class ModelPanel(BuiltinPanel):
         }
         self.optima = self.exact_optima() if self.settings.optimum else []
         self.has_threshold = self.run.scores is not None and self.run.probe_at(0).ndim == 1
+        self._equation_places = EQUATION_PLACES if self.is_alone or self.run.classifies else CORNERS[0]
         self.trails: list[Trail] = []
         self.rings: list[tuple[Record, BatchRings]] = []
 
@@ -75,15 +76,17 @@ class ModelPanel(BuiltinPanel):
             size = (np.inf, READOUT_SIZE * LEADING)
         across, down = np.divide(size, self.rough_plot)
         shares = (points[:, 0] - x.low) / (x.high - x.low)
-        highest = min(points[side, 1].max(initial=y.low) for side in (shares < across, shares > 1 - across))
-        return replace(y, high=max(y.high, y.low + (min(highest, y.high) - y.low) / (1 - min(down, 0.5))))
+        tops = [points[side, 1].max(initial=y.low) for side in (shares < across, shares > 1 - across)]
+        highs = [max(y.high, y.low + (min(top, y.high) - y.low) / (1 - min(down, 0.5))) for top in tops]
+        corner = int(np.argmin(highs))
+        self._equation_places = CORNERS[corner]
+        return replace(y, high=highs[corner])
 
     def show_numbers(self, equation: SizedText | None) -> None:
         """The equation, and the cost if nothing else gives it."""
         colour = self.styled_runs[0].colour
         if equation:
-            places = EQUATION_PLACES if self.is_alone or self.run.classifies else CORNERS[:1]
-            self.labels.add(Label(equation, colour, places, is_essential=True, is_note=True))
+            self.labels.add(Label(equation, colour, self._equation_places, is_essential=True, is_note=True))
         width = self.rough_plot[0] - EQUATION_MARGIN
         if self.gives_cost and (cost := self.readout([self.cost_text(self.run)], width, NAME_SIZE)):
             self.labels.add(Label(cost, colour, CORNERS[::-1], is_note=True))
