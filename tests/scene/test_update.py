@@ -157,3 +157,11 @@ def test_rows_are_dropped_before_anything_shrinks_overlaps_or_leaves_the_cell(na
             assert not any(box.grown(-1).meets(other) for _, other in texts[:index]), text.get_text()
         dropped = re.findall(r"and (\d+) more", " ".join(words_of(scene, moment)))
         assert len(sums_of(scene, moment)) + sum(map(int, dropped)) == total
+
+
+def test_small_steps_after_a_long_first_one_still_show():
+    run = gdanim.fit(X + 30, Y, scale="none", init="zeros", steps=20_000)
+    scene = scene_of(run)
+    for step in (3, 100, 5000):
+        before, _, direction, after = (numbers_in(cell)[0] for cell in sums_of(scene, step)[0].split()[2::2])
+        assert before != after and direction

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, log_spaced
 from gdanim.descent.record import Record
 from gdanim.scene.artists.digits import decimals_for, in_powers_of_ten
 from gdanim.scene.panels.rounding import USUAL_DIGITS, Rounding, decimals_within
@@ -13,6 +13,9 @@ from gdanim.words.numbers import exact
 ALIKE = 30  # parameters within this ratio of the largest are given its decimals, so that the columns line up
 NOISE = 1e-12  # a parameter under this share of the largest is zero but for rounding
 OPENING_STEPS = 2  # that show a runaway's usual size
+SAMPLED_STEPS = 40
+ARRIVED = 0.01  # of a parameter's size, from where it ends
+STEP_DIGITS = 2  # that a usual step changes
 MOST_STEP_DECIMALS = 3  # beyond a parameter's own, for showing a step that is small beside it
 FAR = 100  # past this many times its usual size, a parameter keeps its digits and not its decimals
 VANISHED = 1e-9  # of the highest rate; a lower one moves θ too little to tell the direction from
@@ -38,10 +41,10 @@ class Sums:
         usual = run.theta[: OPENING_STEPS + 1] if run.runs_away else run.theta
         usual = usual[:, _written_alike(run, usual, index)]
         self._size = float(np.abs(usual).max()) or 1.0
-        longest_step = float(np.abs(np.diff(usual, axis=0)).max(initial=0)) or self._size
+        step = _usual_step(usual, self._size) or self._size
         decimals = decimals_for(self._size, digits)
-        decimals = int(np.clip(decimals_for(longest_step), decimals, decimals + MOST_STEP_DECIMALS))
-        self._roundings = _roundings(self._size, decimals, longest_step, self._highest_rate or 1.0)
+        decimals = int(np.clip(decimals_for(step, STEP_DIGITS), decimals, decimals + MOST_STEP_DECIMALS))
+        self._roundings = _roundings(self._size, decimals, step, self._highest_rate or 1.0)
 
     @property
     def widest_steps(self) -> list[int]:
@@ -79,6 +82,16 @@ def _written_alike(run: Record, thetas: Floats, index: int) -> list[int]:
     share_one_unit = run.problem is not None and run.problem.is_standardised
     stands_apart = not share_one_unit and NOISE * sizes.max() < sizes[index] < sizes.max() / ALIKE
     return [index] if stands_apart else list(range(len(sizes)))
+
+
+def _usual_step(thetas: Floats, size: float) -> float:
+    """Of those on the way: the first may be far longer than the rest, and the last are nothing."""
+    if len(thetas) < 2:
+        return 0.0
+    rows = log_spaced(len(thetas) - 1, SAMPLED_STEPS)
+    steps = np.abs(thetas[rows + 1] - thetas[rows]).max(axis=1)
+    is_on_the_way = np.abs(thetas[rows] - thetas[-1]).max(axis=1) > ARRIVED * size
+    return float(np.median(steps[is_on_the_way]) if is_on_the_way.any() else steps.max())
 
 
 def _roundings(size: float, decimals: int, step: float, rate: float) -> tuple[Rounding, Rounding]:
