@@ -15,6 +15,7 @@ from gdanim.cli import cli
 from gdanim.data.bundled import path_of
 from gdanim.data.dataset import Variable
 from gdanim.exploring.picture import Sheet, density
+from gdanim.scene.fonts import usual_typeface
 from gdanim.scene.theme import THEMES, styled
 
 
@@ -79,8 +80,8 @@ def test_with_many_columns_the_strongest_are_drawn_and_it_says_so(tmp_path):
 def test_no_text_overlaps_or_leaves_the_page(count):
     random = np.random.RandomState(count)
     columns = [(Variable("W" * (1 + at * 3)), random.randn(40) * 10.0 ** (at - 6)) for at in range(count)]
-    with styled(THEMES["light"]):
-        figure = Sheet(columns, -np.ones((count, count)), THEMES["light"], ["DejaVu Sans"]).compose(
+    with styled(THEMES["light"], usual_typeface()):
+        figure = Sheet(columns, -np.ones((count, count)), THEMES["light"], usual_typeface().families).compose(
             "Title " * 30, "", "both"
         )
         renderer = FigureCanvasAgg(figure).get_renderer()

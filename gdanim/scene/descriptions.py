@@ -31,6 +31,9 @@ def header_for(
         title = typed(words.text(settings.title), "--title")
         if len(runs) == 1 and (trouble := trouble_word(runs[0], words)):
             parts["trouble"] = trouble
+    limits = {run.verdict.numbers["limit"] for run in runs if run.verdict.cause == "above_limit"}
+    if len(limits) == 1 and (len(runs) > 1 or settings.title is not None):  # or else the title gives it
+        parts = {"limit": words.say("trouble_word.limit", limit=limits.pop()), **parts}
     essential = [parts.pop(name) for name in ("lr", "trouble", "scale", "optimizer") if name in parts]
     if settings.subtitle == "":
         return HeaderContent(title, "", [], 0)
@@ -115,10 +118,12 @@ def _final_line(run: Record) -> Message | None:
 
 
 def caption_for(styled_run: StyledRun, cost: ShownCost, moment: float, words: Words) -> str:
+    """With the numbers that were last recorded, and none from between two steps."""
     run, label = styled_run.run, styled_run.label
+    last_cost = cost.values[run.row_at(moment)]
     if run.theta is None:
-        return words.say("caption.cost", label=label, cost=cost.at(moment))
-    theta = run.theta_at(moment)
+        return words.say("caption.cost", label=label, cost=last_cost)
+    theta = run.theta[run.snapshot_at(moment)]
     numbers = [words.number(significant(value)) for value in theta[:MOST_VALUES]]
     values = words.separator.join(numbers + ["…"] * (len(theta) > MOST_VALUES))
     return words.say(
@@ -126,7 +131,7 @@ def caption_for(styled_run: StyledRun, cost: ShownCost, moment: float, words: Wo
         label=label,
         parameters=words.notation.vector(parameter_names(run, words)),
         values=f"({values})" if len(theta) > 1 else values,
-        cost=cost.at(moment),
+        cost=last_cost,
     )
 
 

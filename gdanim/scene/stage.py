@@ -17,6 +17,7 @@ from matplotlib.transforms import Bbox
 
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record
+from gdanim.scene.artists.clock import counter_text
 from gdanim.scene.artists.glyphs import Glyphs
 from gdanim.scene.artists.lines import Head, OutlinedLine
 from gdanim.scene.artists.readout import LiveText, Readout, SizedText
@@ -56,6 +57,7 @@ class Stage:
     timeline: Timeline
     sampled_moments: Floats
     costs: dict[Record, ShownCost]
+    counter: LiveText
 
     def __init__(
         self,
@@ -89,6 +91,7 @@ class Stage:
 
     def cast(self, timeline: Timeline, costs: dict[Record, ShownCost]) -> None:
         self.timeline, self.costs = timeline, costs
+        self.counter = lru_cache(256)(counter_text(list(costs), self.words))
         self.sampled_moments = np.unique(timeline.moments[timeline.evenly_picked(SAMPLED_FRAMES)])
 
     def sample_at(self, moment: float) -> int:

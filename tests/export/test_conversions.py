@@ -40,10 +40,11 @@ def test_converting_only_changes_equals_converting_the_whole_frame(width, height
 
 
 @pytest.mark.parametrize("limit", [32, 255])
+@pytest.mark.parametrize("frame_pixels", [1000, 100_000])  # for shading, and for edges alone
 @given(st.integers(1, 2000), seeds)
-def test_a_palette_keeps_named_colours_and_gives_others_their_nearest(limit, count, seed):
+def test_a_palette_keeps_named_colours_and_gives_others_their_nearest(limit, frame_pixels, count, seed):
     random = np.random.default_rng(seed)
-    palette = Palette(random_colours(random, count), ["#ffffff", "#fcfcfc", "#d55e00"], limit)
+    palette = Palette(random_colours(random, count), ["#ffffff", "#fcfcfc", "#d55e00"], limit, frame_pixels)
     table = palette.rgba[palette.rgba[:, 3] > 0].astype(int)
     assert len(table) <= limit
     named = np.array([[255, 255, 255, 255], [252, 252, 252, 255], [213, 94, 0, 255]], np.uint8)

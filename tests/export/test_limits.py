@@ -99,10 +99,10 @@ def test_the_default_format_suits_the_preset_and_the_embed(options, embed, suffi
 
 @pytest.mark.parametrize(
     ("share", "losses"),
-    [(1, []), (0.9, ["colours"]), (0.55, ["colours", "frames"]), (0.2, ["colours", "frames", "pixels"])],
+    [(1, []), (0.95, ["colours"]), (0.55, ["colours", "frames"]), (0.2, ["colours", "frames", "pixels"])],
 )
 def test_a_size_limit_gives_up_colours_then_frames_then_pixels(run, share, losses):
-    animation = gdanim.animate(run, size=(800, 450), duration=2)
+    animation = gdanim.animate(run, size=(800, 450), duration=2, panels="surface,cost")  # it has many colours
     limit = int(share * animation.save("full.gif")[0].bytes)
     (output,) = animation.save("a.gif", max_size=limit)
     assert 0.7 * limit < output.bytes == os.path.getsize("a.gif") <= limit

@@ -76,7 +76,7 @@ def test_a_pdf_has_a_vector_page_for_each_frame(run, small):
     assert len(pages) == output.frames == 10
     for page, moment in zip(pages, small.scene().moments, strict=True):
         text = "".join(page.extract_text().split())
-        assert "Heavypenguins" in text and f"{run.cost[int(moment)]:.4f}" in text
+        assert "Heavypenguins" in text and f"J={run.cost_at(moment):.3f}" in text
         assert not page.images
 
 

@@ -21,7 +21,9 @@ def words(record):
 
 def claims_nothing(record):
     text = words(record)
-    return record.problem is None and not any(claim in text for claim in ("σ", "P(", "optimum", "ŷ = "))
+    return record.problem is None and not any(
+        claim in text for claim in ("σ", "P(", "best fit", "lowest possible", "ŷ = ")
+    )
 
 
 def drawn_line(record, panel=0):
@@ -33,7 +35,9 @@ def drawn_line(record, panel=0):
 
 def drawn_classes(record, points):
     """The class of the shaded region that each point lies in."""
-    regions = [each.get_path() for each in last_frame(record).moving if isinstance(each, PathPatch)]
+    shaded = [each for each in last_frame(record).moving if isinstance(each, PathPatch)]
+    widest = {each.get_facecolor(): each for each in reversed(shaded)}  # a class has one for each certainty
+    regions = [each.get_path() for each in reversed(widest.values())]
     inside = [
         sum((Path(ring).contains_points(points) for ring in region.to_polygons()), np.zeros(len(points))) % 2
         for region in regions

@@ -138,7 +138,7 @@ def test_a_line_fitted_to_labels_is_drawn_as_the_line(levels, give):
     axes = last_frame(record).figure.axes[0]
     assert set(axes.lines[0].get_ydata()) == set(levels) and heights.max() > 1
     assert "σ" not in words(record) and "P(" not in words(record)
-    assert ("exact optimum" in words(record)) == ("theta" in give)
+    assert ("best fit" in words(record)) == ("theta" in give)
     if give == "predict":
         assert axes.get_ylim()[0] < heights.min() and heights.max() < axes.get_ylim()[1]
 

@@ -32,7 +32,7 @@ def test_a_bad_cost_is_a_gap(bad, places):
 
 
 @pytest.mark.parametrize("log_cost", [False, True])
-def test_every_panel_survives_gaps_and_the_readout_keeps_its_width(log_cost):
+def test_every_panel_survives_gaps_and_no_cost_is_printed_in_one(log_cost):
     ours, recorder = gdanim.fit(X, Y, scale="none", steps=30, lr=0.1), gdanim.Recorder(X, Y)
     for call, (theta, cost) in enumerate(zip(ours.theta, ours.cost, strict=True)):
         recorder.record(
@@ -45,8 +45,9 @@ def test_every_panel_survives_gaps_and_the_readout_keeps_its_width(log_cost):
     readings = []
     for moment in (0, 6, 6.5, 7, 30):
         redraw(scene, moment)
-        readings.append(scene.readouts[0].get_text())
-    assert len(set(map(len, readings))) == 1 and "nan" not in "".join(readings)
+        readings.append(" | ".join(readout.get_text() for readout in scene.readouts))
+    assert ["training" in each for each in readings] == [False, True, False, False, False]
+    assert "nan" not in "".join(readings)
 
 
 def test_a_gap_in_a_long_record_is_drawn_narrow_and_hides_no_spike():

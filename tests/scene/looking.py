@@ -1,18 +1,18 @@
 """Checks on a scene that several test files make."""
 
-from itertools import combinations
-
 import numpy as np
+from matplotlib.text import Text
 from support import redraw
 
 from gdanim.export.painter import Painter
 from gdanim.scene.artists.readout import Readout
 
 
-def words_in(scene):
-    """Each piece of text that is drawn, with its box."""
-    renderer, figure = scene.figure.canvas.get_renderer(), scene.figure
-    texts = [*figure.texts, *figure.findobj(Readout)]
+def still_words_in(scene):
+    figure = scene.figure
+    texts = [
+        each for each in figure.get_children() if isinstance(each, Text) and not isinstance(each, Readout)
+    ]
     for axes in figure.axes:
         texts += [*axes.texts, axes.title]
         for axis in (axes.xaxis, axes.yaxis):
@@ -20,17 +20,50 @@ def words_in(scene):
                 low, high = sorted(axis.get_view_interval())
                 places = zip(axis.get_ticklocs(), axis.get_ticklabels(), strict=False)
                 texts += [axis.label, *(label for place, label in places if low <= place <= high)]
+    return _with_boxes(scene, texts)
+
+
+def _with_boxes(scene, texts):
+    renderer = scene.figure.canvas.get_renderer()
     with scene.styled():
-        return [(text, text.get_window_extent(renderer)) for text in texts if text.get_text().strip()]
+        shown = [text for text in texts if text.get_visible() and text.get_text().strip()]
+        return [(text, text.get_window_extent(renderer)) for text in shown]
+
+
+def words_in(scene):
+    """Each piece of text that is drawn, with its box."""
+    return [*still_words_in(scene), *_with_boxes(scene, scene.readouts)]
+
+
+def said_in(scene, moment=None):
+    if moment is not None:
+        scene.update(moment)
+    return [text.get_text() for text, _ in words_in(scene)]
+
+
+def assert_clear(scene, words):
+    """Of each other and of the frame's edge. A box may be a pixel or so larger than its ink."""
+    boxes = np.array([box.extents for _, box in words])
+    low, high = boxes[:, :2], boxes[:, 2:]
+    is_outside = (low < 0).any(axis=1) | (high > scene.figure.canvas.get_width_height()).any(axis=1)
+    assert not is_outside.any(), [words[place][0].get_text() for place in np.flatnonzero(is_outside)]
+    meets = np.triu(((low[:, None] + 1 < high) & (low + 1 < high[:, None])).all(axis=2), 1)
+    assert not meets.any(), [(words[a][0].get_text(), words[b][0].get_text()) for a, b in np.argwhere(meets)]
 
 
 def assert_legible(scene, moment):
-    height, width, _ = redraw(scene, moment).shape
-    words = words_in(scene)
-    for text, box in words:
-        assert min(box.x0, box.y0) >= 0 and box.x1 <= width and box.y1 <= height, text.get_text()
-    for (one, box), (other, other_box) in combinations(words, 2):
-        assert not box.padded(-2).overlaps(other_box.padded(-1)), (one.get_text(), other.get_text())
+    redraw(scene, moment)
+    assert_clear(scene, words_in(scene))
+
+
+def assert_every_frame_is_legible(scene, least_share):
+    """`least_share` is of the frame's height, for the size of any text."""
+    still = still_words_in(scene)
+    for frame in scene.timeline:
+        scene.update(frame)
+        assert_clear(scene, [*still, *_with_boxes(scene, scene.readouts)])
+    smallest = min([*(text for text, _ in still), *scene.readouts], key=Text.get_fontsize)
+    assert smallest.get_fontsize() / 72 / scene.figure.get_figheight() >= least_share, smallest.get_text()
 
 
 def assert_same(one, other):

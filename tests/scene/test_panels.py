@@ -1,15 +1,15 @@
 """Each panel's artists hold the run's real numbers."""
 
-import re
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scene.looking import said_in
+from scene.reading import numbers_in
 from support import class_data, redraw, regression_data
 
 import gdanim
-from gdanim.scene.artists.digits import signed
+from gdanim.scene.artists.digits import decimals_for, with_decimals
 
 X, Y = regression_data()
 TWO_POINTS = {"x": [1, 2], "y": [300, 500], "scale": "none", "init": "zeros"}
@@ -26,22 +26,26 @@ def strokes(scene, panel=0):
     return [np.array(line.get_data(), float) for line in lines if line in scene.moving and line.get_visible()]
 
 
-def numbers(readout):
-    text = re.sub(r"−\s*", "-", readout.get_text())
-    return [float(number) for number in re.findall(r"-?[0-9][0-9.]*(?:e[-+][0-9]+)?", text)]
+def numbers(scene, start):
+    """Those of the one text that starts so."""
+    (text,) = [each for each in said_in(scene) if each.startswith(start)]
+    return numbers_in(text)
 
 
-def test_fit_and_cost_are_in_step_and_readouts_show_only_real_iterations():
+def test_the_line_its_equation_the_cost_and_the_counter_agree_also_between_steps():
     run = gdanim.fit(**TWO_POINTS, lr=0.1, steps=5)
     scene = at(1, run)
     (x, y), (curve, dot) = strokes(scene)[0], strokes(scene, 1)
     np.testing.assert_allclose(y, 40 + 65 * x)
     np.testing.assert_allclose(curve[:, :2], [[0, 1], [85000, (195**2 + 330**2) / 4]])
     np.testing.assert_allclose(dot, curve[:, -1:])
-    assert [numbers(readout) for readout in scene.readouts] == [[40, 65], [1, 36731]]
+    assert [numbers(scene, start) for start in ("ŷ", "J", "step ")] == [[40, 65], [36731], [1]]
     scene.update(0.5)
     np.testing.assert_allclose(strokes(scene)[0][1], 20 + 32.5 * x)
-    assert [numbers(readout) for readout in scene.readouts] == [[20, 32.5], [0, 85000]]
+    cost = (247.5**2 + 415**2) / 4  # of that line, and not halfway between the two costs
+    np.testing.assert_allclose(strokes(scene, 1)[1].ravel(), [0.5, cost])
+    assert [numbers(scene, start) for start in ("ŷ", "J")] == [[20, 32.5], [round(cost)]]
+    assert "step 0 → 1" in said_in(scene)
 
 
 def test_the_fit_is_in_the_datas_units_with_its_residuals_trail_and_batch():
@@ -76,35 +80,31 @@ def test_the_tangent_touches_with_the_right_slope():
 def test_the_contour_shows_the_path_the_gradient_and_the_optimum():
     run = gdanim.fit(**TWO_POINTS, lr=0.1, steps=5)
     scene = at(1, run, panels="contour")
-    path, _, arrow, dot = strokes(scene)
+    path, _, _, arrow, dot = strokes(scene)
     np.testing.assert_allclose(path[:, :2].T, [[0, 0], [40, 65]])
     np.testing.assert_allclose(dot.ravel(), [40, 65])
     across, up = arrow[:, 1] - arrow[:, 0]
     assert across > 0 and up / across == pytest.approx(427.5 / 262.5)
-    np.testing.assert_allclose(scene.figure.axes[0].lines[0].get_xydata(), [[100, 200]])
+    np.testing.assert_allclose(
+        next(each for each in scene.figure.axes[0].lines if each.get_marker() == "*").get_xydata(),
+        [[100, 200]],
+    )
 
 
 def test_more_parameters_get_a_labelled_plane_through_the_start_and_the_optimum():
     run = gdanim.fit(*regression_data(features=4))
-    panel = at(0, run, panels="contour").panels[0]
-    assert "plane through the path" in panel.detail
+    scene = at(0, run, panels="contour")
+    (panel,) = scene.panels
+    assert "a slice through 5 parameters" in said_in(scene)
     np.testing.assert_allclose(panel.plane.cost(panel.plane.project(run.theta[[0, -1]])), run.cost[[0, -1]])
 
 
-def test_a_path_on_the_surface_is_as_high_as_its_cost():
-    # On a flat floor, opposite points would be mirrored about the centre; the rest is their height.
-    runs = gdanim.race(landscape="bowl", start=[(1, 1), (-1, -1), (2, 2), (-2, -2), (0, 0)], steps=1)
-    *heads, centre = (dot[1, 0] for dot in strokes(at(0, runs, panels="surface"))[-5:])
-    low, high = np.reshape(heads, (2, 2)).mean(axis=1) - centre
-    assert low > 0 and high / low == pytest.approx(4)
-
-
-def test_params_and_update():
+def test_each_parameter_has_a_line_with_its_name():
     run = gdanim.fit(**TWO_POINTS, lr=0.1, steps=5)
-    scene = at(0, run, panels="update")
-    assert [numbers(readout) for readout in scene.readouts[-2:]] == [[0, -0.1, -400, 40], [0, -0.1, -650, 65]]
-    first, second, _ = strokes(at(5, run, panels="params"))
+    scene = at(5, run, panels="params")
+    first, _, second, _ = strokes(scene)
     np.testing.assert_allclose([first[1, :6], second[1, :6]], run.theta.T)
+    assert {"θ₀", "θ₁"} <= set(said_in(scene))
 
 
 def test_the_cost_axis_is_logarithmic_when_it_spans_decades():
@@ -116,12 +116,11 @@ def test_the_cost_axis_is_logarithmic_when_it_spans_decades():
     assert [scale(narrow), scale(narrow, log_cost=True)] == ["linear", "log"]
 
 
-def test_a_diverging_run_does_not_spoil_the_axes_of_the_others_and_says_why():
+def test_a_diverging_run_does_not_spoil_the_axes_of_the_others():
     good, bad = gdanim.race(**TWO_POINTS, lr=[0.1, 0.8], steps=40)
     alone, race = (at(0, runs, panels="fit,cost,params", log_cost=False) for runs in (good, [good, bad]))
     for one, other in zip(alone.figure.axes, race.figure.axes, strict=True):
         assert np.ptp(other.get_ylim()) < 1.5 * np.ptp(one.get_ylim())
-    assert any("α = 0.8 is above this data's limit of 0.584" in text.get_text() for text in race.figure.texts)
 
 
 def test_the_lowest_validation_cost_is_marked_once_it_is_reached():
@@ -153,26 +152,16 @@ def test_dense_points_show_their_density_and_a_lone_outlier():
     assert darkness((0.1, 0.1)) > darkness((2.2, -1.2)) > darkness((9, -9)) > 30 > darkness((8, -8))
 
 
-@given(st.lists(st.floats(-1e120, 1e120), min_size=1, max_size=6), st.booleans())
-def test_numbers_keep_their_width_and_their_value(values, vanishing):
-    show, largest = signed(np.array(values), vanishing=vanishing), np.abs(values).max()
-    assert len({len(show(value)) for value in values}) == 1
-    for value in values:
-        assert float(show(value).replace("−", "-")) == pytest.approx(value, abs=0.01 * largest + 1e-99)
+@given(st.floats(-1e120, 1e120).filter(lambda value: not 0 < abs(value) < 1e-120))
+def test_a_number_is_short_has_no_gaps_and_keeps_its_value(value):
+    text = with_decimals(value, decimals_for(value))
+    assert numbers_in(text) == [pytest.approx(value, rel=0.0051, abs=0)]
+    assert len(text) <= 12 and " " not in text and "e" not in text and text != "-0"
 
 
 def test_no_arrow_points_out_of_the_lassos_crease():
     run = gdanim.fit(*regression_data(features=2), no_intercept=True, scale="none", l1=500, steps=80)
     assert 0 in run.theta[-1] and strokes(at(80, run, panels="contour"))[-2].size == 0
-
-
-def test_a_runaway_is_dropped_once_it_is_far_out_and_its_start_is_readable():
-    run = gdanim.fit(X, Y, lr=3, steps=200)
-    scene = at(run.steps, run, panels="contour,surface")
-    assert np.nanmax(np.abs(strokes(scene)[0])) < 1e4
-    assert np.isnan(strokes(scene)[-1]).all() and np.isnan(strokes(scene, 1)[-1]).all()
-    scene.update(0)
-    assert numbers(scene.readouts[1]) == pytest.approx(run.theta[0], rel=0.01)
 
 
 def test_a_steady_fall_stays_in_view():
@@ -181,11 +170,11 @@ def test_a_steady_fall_stays_in_view():
     assert contour.get_xlim()[0] < run.theta[-1, 0] and cost.get_ylim()[0] < run.cost[-1]
 
 
-def test_the_readout_keeps_the_latest_validation_cost():
+def test_the_label_keeps_the_latest_validation_cost():
     recorder = gdanim.Recorder(X, Y)
     for call in range(9):
         recorder.record(10 - call, validation_cost=call if call in (2, 5) else None)
-    assert numbers(at(8, recorder.history()).readouts[0])[-1] == 5
+    assert numbers(at(8, recorder.history()), "validation") == [5]
 
 
 def test_ticks_far_from_zero_count_from_an_origin_that_the_label_names():

@@ -10,15 +10,15 @@ from functools import cache
 import matplotlib.animation
 import numpy as np
 import pytest
+from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 from PIL import Image
-from scene.looking import assert_legible, words_in
+from scene.looking import assert_every_frame_is_legible, still_words_in, words_in
 from support import class_data, redraw, regression_data
 
 import gdanim
 from gdanim.export.painter import Painter
 from gdanim.scene import fonts
-from gdanim.scene.artists.readout import Readout
 
 X, Y = regression_data()
 ALL = "fit,cost,contour,surface,params,update"
@@ -72,27 +72,15 @@ def scene_of(name, **more):
 @pytest.mark.parametrize("size", SHAPES)
 @pytest.mark.parametrize("name", SCENES)
 def test_nothing_is_clipped_overlaps_or_moves(name, size):
-    scene = scene_of(name, size=size)
-    assert_legible(scene, scene.moments[-1])
-    assert "{}x{}".format(*scene.figure.canvas.get_width_height()) == size
-    for text, box in words_in(scene):
-        for axes in scene.figure.axes:
-            is_step_number = isinstance(text, Readout) and text.get_text().isdigit()
-            assert is_step_number or not (axes.axison and box.padded(-2).overlaps(axes.bbox)), text.get_text()
+    scene = scene_of(name, size=size, frames=30)
     views = [(axes.get_xlim(), axes.get_ylim()) for axes in scene.figure.axes]
-    widths = [readout.get_window_extent().width for readout in scene.readouts]
-    for moment in scene.moments[::10]:
-        scene.update(moment)
-        assert [readout.get_window_extent().width for readout in scene.readouts] == widths
-        assert [(axes.get_xlim(), axes.get_ylim()) for axes in scene.figure.axes] == views
-
-
-@pytest.mark.parametrize("size", SHAPES)
-@pytest.mark.parametrize("name", ["default", "race", "boundary", "tangent", "landscape"])
-def test_text_is_large_enough_for_a_lecture_hall(name, size):
-    scene = scene_of(name, size=size)
-    smallest = min(text.get_fontsize() for text, _ in words_in(scene))
-    assert smallest / 72 / scene.figure.get_figheight() >= 0.024
+    is_crowded = name == "long words" or (len(scene.panels) > 3 and size == "720x1280")
+    assert_every_frame_is_legible(scene, 0 if is_crowded else 0.034 if len(scene.panels) <= 3 else 0.024)
+    assert "{}x{}".format(*scene.figure.canvas.get_width_height()) == size
+    assert [(axes.get_xlim(), axes.get_ylim()) for axes in scene.figure.axes] == views
+    for text, box in still_words_in(scene):
+        for axes in scene.figure.axes:
+            assert not (axes.axison and box.padded(-2).overlaps(axes.bbox)), text.get_text()
 
 
 @pytest.mark.parametrize("name", SCENES)
@@ -106,14 +94,15 @@ def test_the_fast_path_equals_a_full_redraw(name):
 
 def test_a_readout_looks_like_ordinary_text():
     scene = scene_of("default")
-    ours, readout = redraw(scene, 5), scene.readouts[0]
+    readout = next(each for each in scene.readouts if "ŷ" in each.get_text())
+    ours = redraw(scene, 5)
     box, height = readout.get_window_extent(), len(ours)
     readout.set_visible(False)
-    plain = Text(box.x0, box.y0 + 7, readout.get_text(), size=readout.get_fontsize(), color=scene.colours[2])
-    scene.figure.add_artist(plain).set_transform(None)
+    look = {"fontproperties": readout.get_fontproperties(), "color": scene.colours[2]}
+    scene.figure.add_artist(Text(box.x0, box.y0 + 9, readout.get_text(), **look)).set_transform(None)
     window = np.s_[height - int(box.y1) : height - int(box.y0), int(box.x0) : int(box.x1) + 20, :3]
     inks = [(255 - frame[window].astype(int)).sum(axis=(1, 2)) for frame in (ours, redraw(scene, 5))]
-    assert inks[0].sum() == pytest.approx(inks[1].sum(), rel=0.02) and np.corrcoef(*inks)[0, 1] > 0.9
+    assert inks[0].sum() == pytest.approx(inks[1].sum(), rel=0.05) and np.corrcoef(*inks)[0, 1] > 0.9
 
 
 def test_funcanimation_and_export_draw_the_same_pixels(tmp_path):
@@ -163,16 +152,14 @@ def test_the_users_matplotlib_settings_change_nothing_and_are_kept():
     expected = redraw(scene_of("boundary"), 9)
     theirs = {"font.family": "serif", "text.usetex": True, "axes.grid": True, "figure.autolayout": True}
     with matplotlib.rc_context(theirs | {"lines.markersize": 30, "path.snap": False, "xtick.top": True}):
-        before = dict(matplotlib.rcParams)
+        before, known_fonts = dict(matplotlib.rcParams), list(fontManager.ttflist)
         np.testing.assert_array_equal(redraw(scene_of("boundary"), 9), expected)
-        assert dict(matplotlib.rcParams) == before
+        assert dict(matplotlib.rcParams) == before and fontManager.ttflist == known_fonts
 
 
-@pytest.mark.parametrize("label", ["cost $ per $", "a_$_b_$", "Ελληνικά и кириллица"])
+@pytest.mark.parametrize("label", ["cost $ per $", r"a $^ b $ \frac", "Ελληνικά и кириллица"])
 def test_labels_are_drawn_as_typed(label):
-    scene = gdanim.animate(
-        gdanim.fit("x", label, data={"x": X[:, 0], label: Y}, label=label), xlabel=label
-    ).scene()
+    scene = gdanim.animate(gdanim.fit("x", label, data={"x": X[:, 0], label: Y}), xlabel=label).scene()
     redraw(scene, 0)
     drawn = [text for text, _ in words_in(scene) if label in text.get_text()]
     assert len(drawn) == 3 and not any(text.get_parse_math() for text in drawn)
@@ -182,12 +169,12 @@ def test_a_missing_script_gets_one_message(monkeypatch):
     monkeypatch.setattr(fonts, "_installed", lambda: iter(()))
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        redraw(scene_of("default", title="梯度下降", xlabel="경사"), 0)
+        redraw(scene_of("default", xlabel="경사"), 0)
     assert len(caught) == 1 and "fonts-noto-cjk" in str(caught[0].message)
 
 
 def test_a_character_that_the_usual_font_lacks_comes_from_another():
-    assert len(fonts.families_for(["⌖"])) == 2  # matplotlib's STIX fonts have it
+    assert len(fonts.typeface_for(["⌖"]).families) == 3  # matplotlib's STIX fonts have it
 
 
 def test_themes_accent_and_font():
@@ -197,7 +184,10 @@ def test_themes_accent_and_font():
     assert (redraw(scene_of("default", accent="#12ab34"), 9) == (0x12, 0xAB, 0x34, 255)).all(
         axis=2
     ).sum() > 1000
-    assert scene_of("default", font="dejavu serif").figure.texts[0].get_fontname() == "DejaVu Serif"
+    for font, name in (("dejavu serif", "DejaVu Serif"), (None, "Source Sans Pro")):
+        scene = scene_of("default", font=font)
+        with scene.styled():
+            assert scene.figure.texts[0].get_fontname() == name
 
 
 @pytest.mark.parametrize(

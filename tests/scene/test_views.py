@@ -58,7 +58,7 @@ def test_a_view_has_true_ticks_and_a_line_across_all_of_it():
         low, high = axis.get_view_interval()
         assert len(written) > 2 and low <= min(written) and max(written) <= high
         assert written == pytest.approx(axis.get_ticklocs())
-    x, y = axes.lines[-1].get_data()
+    x, y = next(line for line in axes.lines if line in scene.moving).get_data()
     assert (x[0], x[-1]) == (-300, 500) and y == pytest.approx(RUN.predict(x))
 
 
@@ -75,7 +75,9 @@ def test_a_hidden_panel_leaves_bare_paper_and_comes_back():
     without_cost = Frame(iteration=4, hidden=frozenset({"cost"}))
     assert_fast_equals_fresh(animation.scene, [without_cost, 4, without_cost])
     hidden, whole = (redraw(animation.scene(), frame) for frame in (without_cost, 4))
-    assert (hidden[70:, 410:] == 255).all() and (hidden[:, :400] == whole[:, :400]).all()
+    rows, columns = animation.scene().regions[2].pixels(450 / 7.2, 450)
+    assert (hidden[rows, columns] == 255).all() and (whole[rows, columns] < 255).any()
+    assert (hidden[:, : columns.start] == whole[:, : columns.start]).all()
 
 
 @pytest.mark.parametrize("panels", ["fit,cost", "contour,surface,params,update"])

@@ -4,60 +4,51 @@ import re
 from typing import get_args
 
 import pytest
-from scene.looking import words_in
+from scene.looking import said_in
 from scene.test_scene import SCENES, example
-from support import redraw
 
 import gdanim
 from gdanim.descent.verdict import Cause
-from gdanim.scene.scene import Scene
-from gdanim.words import catalogue
-from gdanim.words.catalogue import Words
-from gdanim.words.notation import Notation
+from gdanim.words.catalogue import catalogue
 
 
-def all_said(name, words):
+def all_said(name, **more):
     runs, options = example(name)
-    animation = gdanim.animate(runs, **options)
-    scene = Scene(animation.runs, animation.settings, words=words)
-    redraw(scene, 1)
-    return " ".join([*(text.get_text() for text, _ in words_in(scene)), scene.alt_text, *scene.caption(1)])
+    scene = gdanim.animate(runs, **options | more).scene()
+    return " ".join(
+        [*said_in(scene, 1), *said_in(scene, scene.moments[-1]), scene.alt_text, *scene.caption(1)]
+    )
 
 
 @pytest.mark.parametrize("name", SCENES)
 def test_another_notation_leaves_none_of_ours(name):
-    said = all_said(name, Words(Notation(theta="w", alpha="η", J="L", y_hat="h")))
+    said = all_said(name, symbols="theta0=b theta1=w alpha=η J=L y_hat=h")
     assert not re.findall(r"[θαŷ]|\bJ\b", said) and "L = " in said
 
 
-@pytest.mark.parametrize("name", sorted(SCENES.keys() - {"default", "long words", "dates"}))
-def test_another_catalogue_leaves_no_english(name, monkeypatch):
-    def in_capitals(template):
-        return re.sub(
-            r"\{[^#}]*#?|[a-z]", lambda part: part[0] if "{" in part[0] else part[0].upper(), template
-        )
-
-    shouted = {key: in_capitals(template) for key, template in catalogue.catalogue().items()}
-    monkeypatch.setattr(catalogue, "catalogue", lambda language: shouted)
-    assert not re.findall("[a-z]{2,}", all_said(name, Words()))
+@pytest.mark.parametrize("name", sorted(SCENES.keys() - {"long words"}))
+def test_chinese_leaves_no_english(name):
+    assert set(re.findall("[A-Za-z]{3,}", all_said(name, language="zh"))) <= {"Adam", "Rosenbrock"}
 
 
-def test_the_subtitle_has_words_for_every_cause_of_trouble():
-    assert {f"subtitle.trouble.{cause}" for cause in get_args(Cause)} <= catalogue.catalogue().keys()
+@pytest.mark.parametrize("name", sorted(SCENES.keys() - {"long words"}))
+def test_german_leaves_no_decimal_point(name):
+    assert not re.findall(r"\d\.\d+", all_said(name, language="de"))
+
+
+def test_the_title_has_words_for_every_cause_of_trouble():
+    assert {f"title.trouble.{cause}" for cause in get_args(Cause)} <= catalogue().keys()
 
 
 @pytest.mark.parametrize(
-    ("options", "ending"),
+    ("options", "picture", "expected"),
     [
-        ({"lr": [0.1, 0.8]}, "rows · Diverges: α = 0.8 is above this data's limit of 0.584"),
-        (
-            {"lr": [0.1, 0.8], "label": ["a", "b"]},
-            "Diverges (b): α = 0.8 is above this data's limit of 0.584",
-        ),
-        ({"lr": 0.8}, "unscaled · 2 rows · Diverges: α = 0.8 is above this data's limit of 0.584"),
+        ({"lr": 0.8}, {}, ["α = 0.8 diverges: this data's limit is 0.584"]),
+        ({"lr": 0.8}, {"title": "Mine"}, ["Mine", "α = 0.8", "diverges", "stable below 0.584"]),
+        ({"lr": [0.1, 0.8]}, {}, ["stable below 0.584", "diverges"]),
+        ({"lr": [0.1, 0.8]}, {"panels": "fit", "split": "fit"}, ["α = 0.1", "α = 0.8: diverges"]),
     ],
 )
-def test_the_subtitle_names_the_run_and_its_rate_once(options, ending):
+def test_a_frame_says_that_a_run_diverges_and_why(options, picture, expected):
     runs = gdanim.race([1, 2], [300, 500], scale="none", steps=30, **options)
-    subtitle = gdanim.animate(runs, size="1600x720").scene().figure.texts[1].get_text()
-    assert subtitle.endswith(ending) and subtitle.count("α") == 1
+    assert set(expected) <= set(said_in(gdanim.animate(runs, **picture).scene(), 30))

@@ -1,6 +1,5 @@
 """The counter, and the axis of steps or epochs."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,12 +16,16 @@ MARGIN = 0.03  # of the axis, at each end
 LONG_RUN, EARLY_SHARE, UNSETTLED_SHARE = 200, 0.05, 0.1
 
 
-def counter_text(last: int, words: Words) -> LiveText:
+def counter_text(runs: Sequence[Record], words: Words) -> LiveText:
+    """Between two iterations that were recorded, it names both."""
+    longest = max(runs, key=lambda run: (run.steps, len(run.iterations)))
+
     def text(moment: float) -> str:
-        step = math.floor(min(moment, last))
-        if step < moment < last:
-            return words.say("counter.between", step=step, next=step + 1)
-        return words.say("counter.at", step=step)
+        row = longest.row_at(moment)
+        step = int(longest.iterations[row])
+        if step < moment < longest.steps:
+            return words.say("counter.between", step=step, next=int(longest.iterations[row + 1]))
+        return words.say("counter.at", step=min(step, int(moment)))
 
     return text
 

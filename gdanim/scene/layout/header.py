@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gdanim.scene.artists.clock import counter_text
 from gdanim.scene.artists.logo import draw_logo
 from gdanim.scene.layout.text import DESCENT, LEADING, Box, TextBlock
 from gdanim.scene.stage import Stage
@@ -72,7 +71,7 @@ def _on_one_line(
 
 
 def _status_width(stage: Stage, settings: Sequence[str], size: float) -> float:
-    counter = stage.sized(counter_text(stage.last, stage.words), size)
+    counter = stage.sized(stage.counter, size)
     return counter.width + sum(stage.typesetter.width(each, size) + SETTINGS_GAP for each in settings)
 
 
@@ -81,6 +80,6 @@ def _draw_status(stage: Stage, box: Box, settings: Sequence[str], size: float, i
     for setting in settings:
         stage.typesetter.place(TextBlock((setting,), size), left, box.top, stage.theme.muted)
         left += stage.typesetter.width(setting, size) + SETTINGS_GAP
-    counter = stage.sized(counter_text(stage.last, stage.words), size)
+    counter = stage.sized(stage.counter, size)
     left = box.right - counter.width if settings else left
     stage.pin(counter, left, box.top, stage.theme.muted, right=box.right)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
@@ -146,9 +146,12 @@ class Typesetter:
     def place(self, words: TextBlock, left: float, top: float, colour: str) -> None:
         for index, line in enumerate(words.lines, start=1):
             baseline = top - (index * LEADING - DESCENT) * words.size
-            text = MathsText(left / 72, baseline / 72, line, color=colour)
-            text.set(fontproperties=self.font(words.size, words.bold), transform=self._figure.dpi_scale_trans)
-            self._figure.add_artist(text)
+            font, inches = self.font(words.size, words.bold), self._figure.dpi_scale_trans
+            look: dict[str, Any] = {"color": colour, "fontproperties": font, "transform": inches}
+            if OPEN in line:
+                self._figure.add_artist(MathsText(left / 72, baseline / 72, line, **look))
+            else:
+                self._figure.text(left / 72, baseline / 72, line, **look)
 
 
 def on_one_line(text: str) -> str:

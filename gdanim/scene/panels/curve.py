@@ -86,7 +86,7 @@ class CurvePanel(ModelPanel):
         held = self.run.table.held_out if self.run.table else np.arange(0)
         if len(held):
             draw_points(chart, x[held], y[held], len(y), self.theme.muted, "^")
-            self.note(f"{MARKERS['^']} {self.say('mark.held_out')}")
+            self.note(MARKERS["^"] + " " + self.say("mark.held_out"))
         draw_points(chart, np.delete(x, held), np.delete(y, held), len(y), self.theme.points)
         self.avoid_rows(x, y)
 

@@ -149,7 +149,7 @@ class ModelPanel(BuiltinPanel):
     ) -> None:
         if any(styled_run.run.takes_batches for styled_run in self.styled_runs):
             self.note(
-                f"○ {self.say('mark.batch')}", colour=None if self.is_race else self.styled_runs[0].colour
+                "○ " + self.say("mark.batch"), colour=None if self.is_race else self.styled_runs[0].colour
             )
         for styled_run in self.styled_runs:
             if self.settings.trail and shape_of:
