@@ -52,3 +52,9 @@ def test_the_title_has_words_for_every_cause_of_trouble():
 def test_a_frame_says_that_a_run_diverges_and_why(options, picture, expected):
     runs = gdanim.race([1, 2], [300, 500], scale="none", steps=30, **options)
     assert set(expected) <= set(said_in(gdanim.animate(runs, **picture).scene(), 30))
+
+
+def test_a_courses_words_replace_ours_everywhere():
+    said = all_said("default", words={"cost": "loss", "step": "update", "best fit": "OLS"})
+    assert not re.findall("cost|step|best fit", said)
+    assert all(word in said for word in ("loss J", "update ", " updates", "OLS"))
