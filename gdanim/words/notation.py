@@ -31,7 +31,6 @@ class Notation:
     y_hat: str = "ŷ"
     x: str = "x"
     y: str = "y"
-    m: str = "m"  # the number of rows
     named: Mapping[int, str] = field(default_factory=dict, hash=False)  # parameters with names of their own
     letter: str | None = None  # that the other parameters are numbered from, if it is not `theta`
 

@@ -24,7 +24,7 @@ _LETTERS = {
 }
 _SCRIPT_CAPITALS = {"L": "ℒ", "E": "ℰ", "R": "ℛ"}
 
-KEYS = ("theta", "theta0", "theta1", "alpha", "J", "beta", "epsilon", "lambda", "y_hat", "x", "y", "m")
+KEYS = ("theta", "theta0", "theta1", "alpha", "J", "beta", "epsilon", "lambda", "y_hat", "x", "y")
 # By spelling in lower case, without separators.
 _KEYS = {
     **{key.lower().replace("_", ""): key for key in KEYS},

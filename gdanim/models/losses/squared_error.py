@@ -18,7 +18,7 @@ class SquaredError(Loss):
 
     @property
     def formula(self) -> Message:
-        return in_symbols("(1/{two}{m}) Σ({y_hat} − {y})²", two="2" if self.weight == 1 else "")
+        return in_symbols("(1/{divisor}) Σ({y_hat} − {y})²", divisor="2m" if self.weight == 1 else "m")
 
     @property
     def units(self) -> Message:
