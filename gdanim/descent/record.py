@@ -174,7 +174,7 @@ class Record:
         return theta
 
     def cost_at(self, moment: float) -> float:
-        """The cost of the model that is drawn. Between two steps that is J at `theta_at(moment)`, if J is known."""
+        """Of the model that is drawn: between two steps, J at `theta_at(moment)` if J is known."""
         row = self.row_at(moment)
         on_chord = float(between(self.iterations, self.cost, moment))
         is_between = self.iterations[row] < moment < self.steps

@@ -52,7 +52,7 @@ class Palette:
 
 
 def _for_edges(distinct: Colours, kept: list[int], limit: int) -> list[int]:
-    """As few as will do, since few shades compress better. Each is the colour that is matched worst so far."""
+    """As few as will do, since few shades compress better. Each is the worst matched so far."""
     channels = unpack(distinct)[:, :3].astype(np.int32)
 
     def distances(colour: int) -> NDArray[np.int32]:

@@ -124,7 +124,7 @@ def typeface_for(texts: Iterable[str], font: str | None = None, language: str = 
 
 
 def _covering(characters: set[str], prefers_ours: bool) -> dict[Typeface, set[str]]:
-    """Which of the characters each font has, best first. Ours has Chinese shapes, which Japanese differs from."""
+    """What each font has of them, best first. Ours has Chinese shapes, which are wrong for Japanese."""
     ours = {_in_files(CHINESE): characters - _lacking(str(CHINESE), characters)}
     if prefers_ours and characters in ours.values():
         return ours

@@ -15,6 +15,7 @@ from gdanim.scene.drawn import data_limits, inside
 from gdanim.scene.kept import Kept
 from gdanim.scene.layout.axes_state import read_state, write_state
 from gdanim.scene.layout.chart import Chart
+from gdanim.scene.layout.margins import TICK_SIZE
 from gdanim.scene.layout.maths import typed
 from gdanim.scene.layout.text import Box, TextBlock
 from gdanim.scene.panels.base import Panel
@@ -74,7 +75,8 @@ class PlacedUserPanel(PlacedPanel):
         by_name = {str(place): each for place, each in enumerate(all_axes)}
         self._drawing = UserDrawing(stage, panel.update, by_name, colours, Kept())
         self._settle_limits(all_axes)
-        self._fit_chart([other for other in others if axes.get_shared_x_axes().joined(axes, other)])
+        twins = [other for other in others if axes.get_shared_x_axes().joined(axes, other)]
+        self._fit_chart(twins, [other for other in others if other not in twins])
         return []
 
     def _settle_limits(self, all_axes: list[Axes]) -> None:
@@ -98,11 +100,19 @@ class PlacedUserPanel(PlacedPanel):
             write_state(axes, {name: state[name] for name in chosen})
             axes.set_autoscale_on(False)
 
-    def _fit_chart(self, twins: list[Axes]) -> None:
+    def _fit_chart(self, twins: list[Axes], bars: list[Axes]) -> None:
         """In the room that a colour bar has left, less what the ticks of a second y axis take."""
-        room = self.stage.box_of(
-            self.axes.get_position(original=True).transformed(self.stage.figure.transFigure)
-        )
+        stage = self.stage
+        room = stage.box_of(self.axes.get_position(original=True).transformed(stage.figure.transFigure))
+        for bar in bars:  # matplotlib leaves room for smaller ticks than ours
+            overhang = max(0.0, stage.box_of(bar.get_tightbbox()).right - self.region.box.right)
+            place = stage.box_of(bar.get_position(original=True).transformed(stage.figure.transFigure))
+            inset = min(TICK_SIZE / 2, place.height / 4)
+            stage.move_axes(
+                bar,
+                Box(place.left - overhang, place.bottom + inset, place.right - overhang, place.top - inset),
+            )
+            room = room._replace(right=room.right - overhang)
         for twin in twins:
             twin.tick_params(length=0)
             room = room._replace(right=room.right - self.stage.box_of(twin.yaxis.get_tightbbox()).width)

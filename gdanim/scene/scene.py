@@ -70,7 +70,8 @@ class Scene:
             while self._lay_out(new_stage(zoom)).room < LEAST_ROOM:
                 zoom *= SHRINK
             if zoom < usual:
-                message = f"Text is small, to fit {counted(count, 'panel')}. Use fewer panels or runs, or a wider --size."
+                cure = "Use fewer panels or runs, or a wider --size."
+                message = f"Text is small, to fit {counted(count, 'panel')}. {cure}"
                 warnings.warn(message, GdanimWarning, stacklevel=2)
             if new_figure:
                 self._lay_out(new_stage(zoom, new_figure))
@@ -239,8 +240,7 @@ class Scene:
                 self._hook(frame)
         for placed in panels:
             placed.finish(frame)
-        with self.styled():
-            self._stage.show_words(frame.iteration)
+        self._stage.show_words(frame.iteration)
         on_axes = [artist for placed in panels for artist in placed.moving]
         on_figure = [artist for artist in drawn_on_figure(self.figure) if artist not in self._still]
         self.moving = [*on_axes, *sorted(on_figure, key=Artist.get_zorder)]  # in the order of drawing

@@ -81,7 +81,9 @@ class Stage:
         self.figure.styled = lambda: styled(theme, typeface)
         self.page = Box(0, 0, width * 72 / dpi, height * 72 / dpi)
         self.typesetter = Typesetter(self.figure, typeface.families, SMALLEST_TEXT)
-        self._glyphs = cache(lambda size, bold, dpi: Glyphs(self.typesetter.font(size, bold), dpi))
+        self._glyphs = cache(
+            lambda size, bold, dpi: Glyphs(self.typesetter.font(size, bold), dpi, self.figure.styled)
+        )
         self._dpi = dpi
         self.moving: list[Artist] = []
         self.readouts: list[Readout] = []

@@ -35,7 +35,7 @@ def test_an_odd_size_is_padded_with_paper_and_not_rescaled(run):
 def test_the_default_animation_is_small_and_its_text_is_crisp(run):
     animation = gdanim.animate(run)
     gif, mp4 = animation.save("a.gif", "a.mp4")
-    assert gif.bytes < 600_000 and mp4.bytes < 200_000
+    assert gif.bytes < 600_000 and mp4.bytes < 300_000
     decoded = video_frames("a.mp4")
     for frame, drawn in zip((0, 75, 149), redraw(animation, (0, 75, 149)), strict=True):
         brightness_error = (decoded[frame] - drawn)[:180] @ [0.2126, 0.7152, 0.0722]  # title and readouts

@@ -263,7 +263,7 @@ def decorate(axes, frame):
         label.set_color("green" if frame.step > 5 else "grey")
     axes["cost"].grid(frame.step > 5)
     axes["cost"].set_xticks([0, frame.iteration + 1])
-    axes["cost"].figure.text(0.8, 0.95, f"{frame.step}")
+    axes["cost"].figure.text(0.01, 0.01, f"{frame.step}")
 
 
 @pytest.mark.parametrize("hook", [zoom_late, decorate])

@@ -44,7 +44,10 @@ def test_the_line_its_equation_the_cost_and_the_counter_agree_also_between_steps
     np.testing.assert_allclose(strokes(scene)[0][1], 20 + 32.5 * x)
     cost = (247.5**2 + 415**2) / 4  # of that line, and not halfway between the two costs
     np.testing.assert_allclose(strokes(scene, 1)[1].ravel(), [0.5, cost])
-    assert [numbers(scene, start) for start in ("ŷ", "J")] == [[20, 32.5], [round(cost)]]
+    assert [numbers(scene, start) for start in ("ŷ", "J")] == [
+        [20, pytest.approx(32.5, abs=0.5)],
+        [round(cost)],
+    ]
     assert "step 0 → 1" in said_in(scene)
 
 

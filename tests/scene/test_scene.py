@@ -142,7 +142,7 @@ def test_a_window_plays_the_same_scene(tmp_path):
     environment = os.environ | {"MPLBACKEND": "TkAgg"}
     command = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -dpi 96", sys.executable, "-c", SHOW]
     subprocess.run(command, cwd=tmp_path, env=environment, check=True, timeout=120)
-    scene = gdanim.animate(gdanim.fit(data="line"), size="640x360").scene()
+    scene = gdanim.animate(gdanim.fit(data="line"), frames=3, size="640x360").scene()
     with np.load(tmp_path / "window.npz") as window:  # the screen has a say in the window's size
         scene.figure.set(dpi=float(window["dpi"]), size_inches=window["inches"])
         assert np.abs(window["pixels"].astype(int) - redraw(scene, scene.moments[-1])).max() <= 2

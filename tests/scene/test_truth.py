@@ -11,7 +11,6 @@ import gdanim
 
 pytestmark = pytest.mark.filterwarnings("ignore::gdanim.GdanimWarning")
 ROWS, FRAMES, ONE_PERCENT = 40, 14, 0.01
-WIDE = "2000x720"  # with room for the longest equation
 RATES = (None, None, 0.02, 0.5, 0.95, 2.3, 9.0)  # the last two diverge on squared error
 
 
@@ -40,7 +39,7 @@ def random_run(random, features=1, classes=False):
 
 def frames_of(run, random):
     """The scene at some of its own frames, and at some moments in between."""
-    scene = gdanim.animate(run, panels="fit,cost", optimum=False, size=WIDE).scene()
+    scene = gdanim.animate(run, panels="fit,cost", optimum=False).scene()
     others = random.uniform(0, min(run.steps, 4), 3)
     for moment in [0, *random.choice(scene.moments, FRAMES), *others, run.steps]:
         scene.update(moment)

@@ -5,6 +5,8 @@ Setting a label afresh costs more than the rest of a frame.
 
 import math
 import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache, lru_cache
 
 import numpy as np
@@ -26,8 +28,11 @@ Coverage = NDArray[np.uint8]  # for ink and then for its halo: rows from the bot
 class Glyphs:
     """For one font at one resolution. Every digit gets the same width, so nothing jitters, in any font."""
 
-    def __init__(self, font: FontProperties, dpi: float) -> None:
-        self._font, self._dpi = font, dpi
+    def __init__(
+        self, font: FontProperties, dpi: float, styled: Callable[[], AbstractContextManager[None]]
+    ) -> None:
+        """Within `styled`, matplotlib knows the font."""
+        self._font, self._dpi, self._styled = font, dpi, styled
         self._size = font.get_size_in_points() * dpi / 72
         self.margin = math.ceil(OVERHANG * self._size)  # pixels, on every side of a coverage
         self.descent = round(DESCENT * self._size) + self.margin
@@ -40,7 +45,8 @@ class Glyphs:
     def _measure(self, piece: str) -> int:
         if piece in "123456789" and len(piece) == 1:
             return self._advance("0")
-        return max(1, round(advance_of(piece, self._font, self._ruler)))
+        with self._styled():
+            return max(1, round(advance_of(piece, self._font, self._ruler)))
 
     def _draw(self, piece: str) -> Coverage:
         renderer = RendererAgg(self._advance(piece) + 2 * self.margin, self._height, self._dpi)

@@ -26,6 +26,7 @@ class _Placed:
     readout: Readout
     choices: Choices
     chosen: Indices  # for each of the stage's sampled moments
+    last: tuple[object, Box | None] = (None, None)  # all that its last box depended on, and that box
 
 
 class PlotLabels:
@@ -106,10 +107,14 @@ class PlotLabels:
         if not self._placed:
             return
         plot, sample = self._stage.box_of(self._axes.bbox), self._stage.sample_at(moment)
+        view = (plot, self._axes.viewLim.bounds, self._axes.get_xscale(), self._axes.get_yscale())
         taken: list[Box] = []
         for placed in self._placed:
-            text = placed.label.text.live_text(moment)
-            box = self._box_for(placed, text, moment, int(placed.chosen[sample]), plot)
+            text, choice = placed.label.text.live_text(moment), int(placed.chosen[sample])
+            causes = (view, choice, placed.readout.width_of(text), callable(placed.label.anchors) and moment)
+            if causes != placed.last[0]:
+                placed.last = (causes, self._box_for(placed, text, moment, choice, plot))
+            box = placed.last[1]
             if box is None or any(box.meets(other) for other in taken):
                 placed.readout.set_text("")
             else:

@@ -208,7 +208,7 @@ def _above_noise(cost: ShownCost) -> Floats:
 
 
 def _blows_up_at(cost: ShownCost) -> float:
-    """The start of the first step that takes a diverging run above its first cost. From there it comes last."""
+    """The start of the step that takes a diverging run above its first cost. From there it comes last."""
     is_above = cost.values > cost.first
     if cost.run.status != "diverged" or cost.run.ends_below_zero or not is_above.any():
         return math.inf

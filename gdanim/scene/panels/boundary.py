@@ -68,7 +68,7 @@ class BoundaryPanel(ModelPanel):
             for feature, values in zip(features, (self._x, self._y), strict=True)
         )
         asked = [self.as_asked(x, "x"), self.as_asked(y, "y")]
-        equation, _ = self.equation_for([(axis.low, axis.high) for axis in asked], None)
+        equation, _ = self.equation_for(asked[0], asked[1], [(axis.low, axis.high) for axis in asked], None)
         if equation:  # whose symbols the labels explain
             x, y = (
                 replace(
@@ -132,9 +132,9 @@ class BoundaryPanel(ModelPanel):
         return points[int(len(points) * (place + 0.6) / (len(self.styled_runs) + 0.2))]
 
     def view_changed(self, chart: Chart) -> None:
-        """A model that gdanim can run is asked all over the view, and any other only where it was recorded."""
+        """A model that gdanim can run is asked all over the view, and any other where it was recorded."""
         probes = self.run.probes
-        self._view_axes = tuple(np.linspace(*ends, GRID_SIDE) for ends in chart.view.T)
+        self._view_axes = tuple(np.linspace(low, high, GRID_SIDE) for low, high in chart.view.T)
         self._points = probes.points.copy()
         self._points[:, probes.columns] = np.column_stack(
             [each.ravel() for each in np.meshgrid(*self._view_axes)]

@@ -14,6 +14,7 @@ from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.labels.plot_labels import PlotLabels
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.grid import Cell
+from gdanim.scene.layout.margins import measure
 from gdanim.scene.layout.maths import typed
 from gdanim.scene.layout.text import Box
 from gdanim.scene.layout.ticks import Axis
@@ -65,6 +66,10 @@ class BuiltinPanel(Panel):
             x if self._cell.has_x_label else replace(x, label="", shorter=()),
             y if self._cell.has_y_label else replace(y, label="", shorter=()),
         )
+
+    def plot_for(self, x: Axis, y: Axis) -> Box:
+        """The room that these axes would leave to draw in."""
+        return measure(self.stage, self.box, *self.as_shown(x, y)).box
 
     def set_axes(self, x: Axis, y: Axis, *, grid: bool = True) -> Chart:
         """Give the axes their limits, ticks and labels."""

@@ -14,8 +14,6 @@ from gdanim.scene.artists.digits import for_span
 from gdanim.scene.artists.trace import Trace, spread_rows
 from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.layout.chart import Chart, shaped
-from gdanim.scene.layout.margins import measure
-from gdanim.scene.layout.text import Box
 from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import NAME_SIZE
@@ -71,16 +69,13 @@ class ContourPanel(TerrainPanel):
         if plane.problem.table is None:
             x, y = self.as_asked(x, "x"), self.as_asked(y, "y")
 
-        def plot_for(x: Axis, y: Axis) -> Box:
-            return measure(self.stage, self.box, *self.as_shown(x, y)).box
-
         if not can_share_scale(x, y):
             self.note(self.say("detail.unequal_scales"), is_essential=True)
         elif plane.is_fixed:  # the user's limits stay, so it is the plot that takes their shape
             for _ in range(2):  # a smaller plot may have other ticks
-                self.box = shaped(self.box, plot_for(x, y), (y.high - y.low) / (x.high - x.low))
+                self.box = shaped(self.box, self.plot_for(x, y), (y.high - y.low) / (x.high - x.low))
         else:
-            x, y = with_one_scale(*close_around_paths(x, y, plane, self.peers), plot_for)
+            x, y = with_one_scale(*close_around_paths(x, y, plane, self.peers), self.plot_for)
         return self.set_axes(x, y, grid=False)
 
     def _axis(self, limits: tuple[float, float], name: str) -> Axis:

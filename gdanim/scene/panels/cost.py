@@ -11,6 +11,7 @@ from gdanim.arrays import Floats
 from gdanim.descent.record import Record, between
 from gdanim.scene.artists.clock import TimeAxis
 from gdanim.scene.artists.lines import Head
+from gdanim.scene.artists.readout import LiveText
 from gdanim.scene.artists.trace import Trace, trace_over_time
 from gdanim.scene.labels.label import ABOVE, BELOW, DIAGONALS, LEFT, RIGHT
 from gdanim.scene.layout.chart import Chart
@@ -68,9 +69,14 @@ class CostPanel(BuiltinPanel):
         if not is_noisy:
             axes.plot(*trace.points.T, color=blend(self.theme.grid, self.theme.rule, 0.3), linewidth=3)
             self.labels.avoid_line(trace.points, weight=0.15)
-        text = self.cost_text(run, "mark.training" if has_validation else "readout.cost")
-        size = {"size": NAME_SIZE, "may_break": True} if has_validation else {}
-        self.follow_with(text, colour, trace.place_at, sides=BESIDE_DOT, gaps=GAPS, **size)
+        if has_validation:
+            self._name_cost(self.cost_text(run, "mark.training"), colour, trace)
+        else:
+            self.follow_with(self.cost_text(run), colour, trace.place_at, sides=BESIDE_DOT, gaps=GAPS)
+
+    def _name_cost(self, text: LiveText, colour: str, trace: Trace) -> None:
+        """One of two, with a word that says which."""
+        self.follow_with(text, colour, trace.place_at, NAME_SIZE, may_break=True, sides=BESIDE_DOT, gaps=GAPS)
 
     def _second_colour(self, first: str) -> str:
         return next(colour for colour in self.theme.runs[1::-1] + self.theme.runs if colour != first)
@@ -105,15 +111,7 @@ class CostPanel(BuiltinPanel):
         def text(moment: float) -> str:
             return self.say("mark.validation", cost=self.words.number(cost.text_of(cost_at(moment))))
 
-        self.follow_with(
-            text,
-            styled_run.colour,
-            trace.place_at,
-            size=NAME_SIZE,
-            may_break=True,
-            sides=BESIDE_DOT,
-            gaps=GAPS,
-        )
+        self._name_cost(text, styled_run.colour, trace)
         best, star = self._stars[-1]
         lowest = self.say("mark.lowest_at", step=best)
         if best < run.steps:

@@ -48,7 +48,7 @@ class CurvePanel(ModelPanel):
         chart = self._build_axes(self.dataset.features[column])
         self._draw_data(chart)
         if scores:
-            axes.axhline(scores.threshold, **self.guide_style | {"linestyle": (0, (1, 2))})
+            axes.axhline(scores.threshold, **self.guide_style).set_linestyle((0, (1, 2)))
             ends = np.array([(chart.x.high, scores.threshold), (chart.x.low, scores.threshold)])
             self.mark(self.say("mark.threshold"), ends, sides=DIAGONALS, gaps=(6.0,))
         self._optimum_lines = [axes.plot([], [], zorder=3, **self.guide_style)[0] for _ in self.optima]
@@ -69,7 +69,7 @@ class CurvePanel(ModelPanel):
         self._spread_over(x)
         y = self.as_asked(self._y_axis(), "y")
         equation, meaning = self.equation_for(
-            [(x.low, x.high)], None if self.run.classifies else y.high - y.low
+            x, y, [(x.low, x.high)], None if self.run.classifies else y.high - y.low
         )
         if meaning:
             x = replace(

@@ -15,7 +15,7 @@ from gdanim.scene.panels.rounding import Rounding, decimals_within, rounding_for
 from gdanim.words.catalogue import Words
 from gdanim.words.numbers import superscript
 
-TOLERANCE = 0.005  # of an axis: how far the printed line may be from the drawn one
+TOLERANCE = 0.008  # of an axis: how far the printed line may be from the drawn one
 LOG_ODDS_HEIGHT = 4.0  # at its steepest, σ would cross its whole axis in this much of the score
 FAR = 1000  # a score this many times its usual size has left the picture, or crosses it upright
 FAR_TOLERANCE = 0.001  # of such a score

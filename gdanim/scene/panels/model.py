@@ -30,7 +30,7 @@ PASSES = 8  # of a moving line, which labels keep off
 GUIDE_ANCHORS = 30
 CHANCE_RANGE = (-0.07, 1.07)
 OUTPUT_MARGIN = 0.06  # of the axis, at each end
-EQUATION_MARGIN = 30.0  # points, beside it
+EQUATION_MARGIN = 26.0  # points, beside it
 TALLEST_EQUATION = 0.36  # of the plot
 # The corners, and then places that are clear of classes drawn along the top and the bottom.
 EQUATION_PLACES = np.vstack([CORNERS, abs(CORNERS - (0, 0.14))])
@@ -51,21 +51,18 @@ class ModelPanel(BuiltinPanel):
         self.trails: list[Trail] = []
         self.rings: list[tuple[Record, BatchRings]] = []
 
-    def equation_for(self, ranges: Sequence[Range], height: float | None) -> tuple[SizedText | None, str]:
-        """In the form that suits the plot, and what its symbol means. A race has none."""
+    def equation_for(
+        self, x: Axis, y: Axis, ranges: Sequence[Range], height: float | None
+    ) -> tuple[SizedText | None, str]:
+        """In the form that suits the plot of `x` and `y`, and what its symbol means. A race has none."""
         written = None if self.is_race else written_equation(self.run, self.words, ranges, height)
         if written is None:
             return None, ""
-        width, plot_height = self.rough_plot
-        sized = self.readout(written.texts, width - EQUATION_MARGIN)
-        if sized is None or sized.height > TALLEST_EQUATION * plot_height:
+        plot = self.plot_for(x, y)
+        sized = self.readout(written.texts, plot.width - EQUATION_MARGIN)
+        if sized is None or sized.height > TALLEST_EQUATION * plot.height:
             return None, ""
         return sized, written.meaning
-
-    @property
-    def rough_plot(self) -> tuple[float, float]:
-        """Its width and height, before its ticks are known."""
-        return self._cell._replace(box=self.box).plot
 
     def with_room_for(self, equation: SizedText | None, x: Axis, y: Axis, points: Floats) -> Axis:
         """The y axis, raised until the equation clears the points in one of the top corners."""
@@ -74,7 +71,8 @@ class ModelPanel(BuiltinPanel):
         size = (equation.width + EQUATION_MARGIN, equation.height + EQUATION_MARGIN / 2)
         if not self.is_alone:  # its neighbours' equations differ, and their axes must not
             size = (np.inf, READOUT_SIZE * LEADING)
-        across, down = np.divide(size, self.rough_plot)
+        plot = self.plot_for(x, y)
+        across, down = np.divide(size, (plot.width, plot.height))
         shares = (points[:, 0] - x.low) / (x.high - x.low)
         tops = [points[side, 1].max(initial=y.low) for side in (shares < across, shares > 1 - across)]
         highs = [max(y.high, y.low + (min(top, y.high) - y.low) / (1 - min(down, 0.5))) for top in tops]
@@ -87,7 +85,7 @@ class ModelPanel(BuiltinPanel):
         colour = self.styled_runs[0].colour
         if equation:
             self.labels.add(Label(equation, colour, self._equation_places, is_essential=True, is_note=True))
-        width = self.rough_plot[0] - EQUATION_MARGIN
+        width = self.box.width / 2
         if self.gives_cost and (cost := self.readout([self.cost_text(self.run)], width, NAME_SIZE)):
             self.labels.add(Label(cost, colour, CORNERS[::-1], is_note=True))
 

@@ -83,7 +83,7 @@ class ParityPanel(ModelPanel):
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         x, y = self._axes()
-        equation, _ = self.equation_for([], None if self.run.classifies else y.high - y.low)
+        equation, _ = self.equation_for(x, y, [], None if self.run.classifies else y.high - y.low)
         if not (self.settings.ylim or self.run.classifies or not self.is_alone):
             ends = np.column_stack([self._x_of(self._rows), self._predicted(self.run, self.run.steps)])
             y = y if self.run.runs_away else self.with_room_for(equation, x, y, ends)

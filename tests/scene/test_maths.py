@@ -1,0 +1,73 @@
+r"""Maths between \( and \) is typeset where the user typed it, and nowhere else."""
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+from scene.looking import assert_legible
+from support import redraw, regression_data
+
+import gdanim
+from gdanim.export.painter import Painter
+
+X, Y = regression_data()
+RUN = gdanim.fit(X, Y, steps=5)
+FRACTION = r"\(\frac{1}{m}\sum_i \eta^2\)"
+
+
+def animation_with(place, text):
+    if place == "label":
+        return gdanim.animate(gdanim.race(X, Y, run=[{"label": text}, {"lr": 0.5}], steps=5))
+    return gdanim.animate(RUN, **{place: text})
+
+
+def pixels(animation):
+    return Painter(animation.scene()).paint(3).copy()
+
+
+@pytest.mark.parametrize("place", ["title", "subtitle", "xlabel", "ylabel", "label"])
+def test_it_is_typeset_in_every_format(place, tmp_path):
+    animation = animation_with(place, f"$5 {FRACTION} 学习 $6")
+    assert_legible(animation.scene(), 3)
+    # Spaces mean nothing in maths, and a great deal in text.
+    assert np.array_equal(
+        pixels(animation), pixels(animation_with(place, r"$5 \(\frac {1} {m}\sum_i \eta ^2\) 学习 $6"))
+    )
+    assert not np.array_equal(pixels(animation), pixels(animation_with(place, "$5 学习 $6")))
+    animation.save(tmp_path / "a.pdf", tmp_path / "a.svg", at=3)
+    written = PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
+    assert "$5" in written and "$6" in written and "frac" not in written
+    assert "\ufdd0" not in (tmp_path / "a.svg").read_text("utf-8").split("</metadata>")[0]
+
+
+@pytest.mark.parametrize("name", [r"\(\nonsense\)", r"\(x", "a\ufdd0\\nonsense\ufdd1"])
+def test_words_from_a_file_stay_text(name):
+    classes = np.where(Y.mean() < Y, name, "other")
+    scene = gdanim.animate(
+        gdanim.fit([name, "b"], "c", data={name: X[:, 0], "b": Y % 1, "c": classes})
+    ).scene()
+    redraw(scene, 0)
+    assert name.replace("\ufdd0", "").replace("\ufdd1", "") in scene.figure.axes[0].get_xlabel()
+
+
+@pytest.mark.parametrize(
+    ("title", "message"),
+    [
+        (r"\(\nonsense\)", r"--title: \\\(\\nonsense\\\) cannot be typeset: unknown symbol"),
+        (r"\(x^\)", "cannot be typeset"),
+        (r"\(\frac{1}{2\)", "cannot be typeset"),
+        (r"\(\)", "it is empty"),
+        (r"\(a$b\)", "write a dollar as"),
+        (r"\(" + "{" * 200 + "}" * 200 + r"\)", "cannot be typeset"),
+        (r"half \(x", "without its partner"),
+    ],
+)
+def test_bad_maths_is_a_short_error(title, message):
+    with pytest.raises(gdanim.InputError, match=message) as caught:
+        gdanim.animate(RUN, title=title).scene()
+    assert "\n" not in str(caught.value)
+
+
+def test_alt_text_has_its_letters_and_no_brackets():
+    assert (
+        gdanim.animate(RUN, title=r"With \(\eta = \Lambda^2\)").scene().alt_text.startswith("With η = Λ^2.")
+    )

@@ -1,0 +1,76 @@
+"""A race's table is in order of cost, gives each run's rate, and has one number format."""
+
+import re
+
+import numpy as np
+import pytest
+from scene.looking import assert_every_frame_is_legible, said_in, words_in
+from scene.reading import numbers_in
+from support import regression_data
+
+import gdanim
+
+X, Y = regression_data()
+NAMES = {"gd": "plain", "momentum": "momentum", "adagrad": "Adagrad", "rmsprop": "RMSProp", "adam": "Adam"}
+
+
+def table_in(scene, moment):
+    """Its rows from the top, each as its cells from the left, without the headings."""
+    scene.update(moment)
+    cells = [
+        (box.y1, box.x0, text.get_text()) for text, box in words_in(scene) if text in scene.regions[1].artists
+    ]
+    tops = sorted({top for top, _, _ in cells}, reverse=True)
+    return [[text for top, _, text in sorted(cells) if top == row] for row in tops[1:]]
+
+
+def test_the_rows_are_ranked_by_the_costs_that_they_show_in_one_format():
+    runs = gdanim.race(landscape="beale", optimizer=list(NAMES), steps=600)
+    scene = gdanim.animate(runs).scene()
+    by_name = {NAMES[run.optimizer]: run for run in runs}
+    for moment in scene.moments[::3]:
+        ranks, names, rates, costs = zip(*table_in(scene, moment), strict=True)
+        listed = [by_name[name[2:]] for name in names]
+        shown = [numbers_in(cost)[0] for cost in costs]
+        assert ranks == tuple("12345") and shown == sorted(shown)
+        assert shown == pytest.approx([run.cost_at(moment) for run in listed], rel=0.1)
+        assert [float(rate) for rate in rates] == pytest.approx([run.lr for run in listed], rel=0.005)
+        assert len({("×" in cost, len(re.search(r"(\.\d+|$)", cost)[0])) for cost in costs}) == 1
+
+
+def test_of_runs_that_arrive_the_quicker_is_first_and_one_that_diverges_is_last():
+    slow, quick, wild = runs = gdanim.race(X, Y, lr=[0.1, 0.5, 2.5])
+    first, second, last = table_in(gdanim.animate(runs).scene(), slow.steps)
+    assert first[:3] == ["1", "■ α = 0.5", str(quick.steps)] and second[2] == str(slow.steps)
+    assert wild.status == "diverged" and last == ["▲ α = 2.5", "diverges"]
+
+
+def test_a_standardised_cost_does_not_win_by_its_units():
+    runs = gdanim.race(X, Y, scale=["xy", "x"])
+    least = np.polyfit(X[:, 0], Y, 1, full=True)[1][0] / (2 * len(Y))
+    rows = table_in(gdanim.animate(runs).scene(), 1000)
+    assert [float(row[-1]) for row in rows] == pytest.approx([least, least], rel=0.01)
+
+
+def test_costs_of_different_kinds_are_not_ranked():
+    rows = table_in(gdanim.animate(gdanim.race(X, Y, l2=[1, 0.01], lr=0.1, steps=50)).scene(), 50)
+    assert [row[0] for row in rows] == ["● L2 = 1", "■ L2 = 0.01"]
+
+
+def test_our_rate_is_not_given_as_that_of_a_users_loop():
+    recorder = gdanim.Recorder(X, Y)
+    for call in range(9):
+        recorder.record(9 - call)
+    said = said_in(gdanim.animate([recorder.history(), gdanim.fit(X, Y, lr=0.07, steps=8)]).scene())
+    assert "α = 0.07" not in said and "■ gdanim, α = 0.07" in said
+
+
+@pytest.mark.parametrize("size", ["1280x720", "720x1280"])
+def test_a_long_table_counts_the_rest_and_cuts_long_names(size):
+    runs = gdanim.race(
+        X, Y, run=[{"lr": 0.01 * n, "label": f"{'long name ' * 9}{n}"} for n in range(1, 31)], steps=9
+    )
+    scene = gdanim.animate(runs, size=size, frames=9).scene()
+    *rows, (more,) = table_in(scene, 9)
+    assert more == f"and {30 - len(rows)} more" and any(re.search("….* 30$", cell) for cell in rows[0])
+    assert_every_frame_is_legible(scene, 0.034)
