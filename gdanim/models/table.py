@@ -218,12 +218,6 @@ class TableObjective(Objective):
         return notation.parameters(self.model.first_number, self.size)
 
     @property
-    def formula(self) -> Message:
-        """The right side of "J = …"."""
-        penalties = " + L1" * (self.settings.l1 > 0) + " + L2" * (self.settings.l2 > 0)
-        return in_symbols("{loss}" + penalties, loss=self.loss.formula)
-
-    @property
     def units(self) -> Message:
         """Of the cost."""
         is_y_scaled = self.settings.scale == "xy" and not self.classifies

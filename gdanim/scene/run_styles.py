@@ -8,7 +8,6 @@ import numpy as np
 
 from gdanim.descent.race import is_swarm
 from gdanim.descent.record import Record
-from gdanim.scene.artists.digits import in_powers_of_ten
 from gdanim.scene.layout.maths import typed, unmarked
 from gdanim.scene.layout.text import on_one_line
 from gdanim.scene.theme import DASHES, Theme, marker_at
@@ -52,7 +51,7 @@ def style_runs(runs: Sequence[Record], theme: Theme, words: Words) -> list[Style
     for place, look in enumerate(_by_destination(runs) if swarm else range(len(runs))):
         run, name = runs[place], names[place]
         is_named_by_rate = in_labels[place] == ["lr"]
-        rate = "" if has_one_rate or is_named_by_rate or run.lr is None else words.number(_briefly(run.lr))
+        rate = "" if has_one_rate or is_named_by_rate or run.lr is None else words.number(f"{run.lr:.3g}")
         short_label = "" if swarm else name if names.count(name) == 1 else labels[place]
         # Dashes are lost in a tangle, so they are kept for when colours cannot tell runs apart.
         is_dashed = not swarm and (theme.is_grey or look >= len(theme.runs))
@@ -70,8 +69,3 @@ def _marked(runs: Sequence[Record], labels: Sequence[str]) -> list[str]:
         on_one_line(typed(label, "--label") if run.name and not run.is_named_by_file else unmarked(label))
         for run, label in zip(runs, labels, strict=True)
     ]
-
-
-def _briefly(rate: float) -> str:
-    text = f"{rate:.3g}"
-    return in_powers_of_ten(rate, padded=False) if "e" in text else text

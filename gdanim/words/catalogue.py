@@ -15,7 +15,7 @@ from typing import Any
 from gdanim.words.columns import Column, ColumnWords, told_apart
 from gdanim.words.languages import LANGUAGES, picture_entries, report_entries
 from gdanim.words.notation import Notation
-from gdanim.words.numbers import exact, significant
+from gdanim.words.numbers import exact, significant, superscript
 from gdanim.words.own_words import OwnWords
 
 
@@ -105,7 +105,9 @@ class Words(Formatter):
         return self.number(format(value, format_spec))
 
     def number(self, text: str) -> str:
-        """One number that Python has formatted, such as "-1,234.50", with this language's marks."""
+        """One number that Python has formatted, such as "-1,234.5" or "1e-07", in this language's way."""
+        if "e" in text:
+            text = re.sub(r"(?<=\d)e([-+]\d+)", lambda power: "×10" + superscript(int(power[1])), text)
         return text.translate(self._marks)
 
     def _with_numbers(self, text: str) -> str:
@@ -121,6 +123,8 @@ class Words(Formatter):
         if (key := f"column.{column.bundled_set}.{column.name}") in self._entries:
             label = self.say(key)
             return ColumnWords(re.sub(r" ?[(（].*[)）]$", "", label), label)
+        if place := re.fullmatch(r"column (\d+)", column.name):  # gdanim's name for one that has none
+            return ColumnWords(*[self.say("axis.column", number=place[1])] * 2)
         if column.name in ("x", "y"):
             return ColumnWords(self._symbols[column.name], self._symbols[column.name])
         return told_apart(column)

@@ -10,15 +10,12 @@ from support import class_data, regression_data, with_ones
 import gdanim
 from gdanim.jobs import summary
 from gdanim.models.losses.loss import Loss
-from gdanim.words.catalogue import in_symbols
 
 X, Y = regression_data()
 
 
 @dataclass(frozen=True)
 class LogCoshWithoutCurvature(Loss):
-    formula = in_symbols("(1/m) Σ log cosh({y_hat} − y)")
-
     def values(self, scores, y):
         return np.logaddexp(scores - y, y - scores) - np.log(2)
 

@@ -31,10 +31,6 @@ class LogLoss(Loss):
     has_bounded_slope = True
 
     @property
-    def formula(self) -> Message:
-        return message("cost.log_loss")
-
-    @property
     def units(self) -> Message:
         return message("cost.nats")
 

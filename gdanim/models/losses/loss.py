@@ -23,11 +23,6 @@ class Loss(ABC):
     has_bounded_slope = False
 
     @property
-    @abstractmethod
-    def formula(self) -> Message:
-        """The cost, as the cost panel writes it."""
-
-    @property
     def units(self) -> Message:
         """Of the cost, when y is not standardised."""
         return message("cost.units")

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.models.losses.loss import Loss
-from gdanim.words.catalogue import Message, in_symbols, message
+from gdanim.words.catalogue import Message, message
 
 
 @dataclass(frozen=True)
@@ -15,10 +15,6 @@ class SquaredError(Loss):
 
     weight: int
     is_quadratic = True
-
-    @property
-    def formula(self) -> Message:
-        return in_symbols("(1/{divisor}) Σ({y_hat} − {y})²", divisor="2m" if self.weight == 1 else "m")
 
     @property
     def units(self) -> Message:

@@ -27,13 +27,10 @@ def decimals_for(size: float, digits: int = DIGITS) -> int:
     return digits - 1 - int(f"{size:.{digits - 1}e}".partition("e")[2])
 
 
-def in_powers_of_ten(value: float, digits: int = DIGITS, *, padded: bool = True) -> str:
-    """As 1.50×10⁻⁹, or as 1.5×10⁻⁹ if it is not `padded`."""
+def in_powers_of_ten(value: float, digits: int = DIGITS) -> str:
     if not (value and math.isfinite(value)):
         return f"{value:zg}".replace("inf", "∞")
     leading, power = f"{value:.{digits - 1}e}".split("e")
-    if not padded and "." in leading:
-        leading = leading.rstrip("0").rstrip(".")
     return f"{leading}×10{superscript(int(power))}"
 
 

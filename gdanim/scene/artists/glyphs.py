@@ -14,7 +14,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties
 from numpy.typing import NDArray
 
-from gdanim.scene.layout.maths import MATHS, OPEN, advance_of, for_matplotlib
+from gdanim.scene.layout.maths import MATHS, OPEN, advance_of, for_matplotlib, reach_of
 from gdanim.scene.layout.text import DESCENT, LEADING
 
 HALO = 0.13  # the width of the clear paper around a letter, in font sizes
@@ -42,17 +42,26 @@ class Glyphs:
         self._piece = cache(self._draw)
         self.starts = lru_cache(1024)(self._starts)
 
+    def _fitting(self, piece: str) -> FontProperties:
+        """The font, made smaller for maths that is too tall for a line."""
+        size = self._font.get_size_in_points()
+        above, below = reach_of(piece, self._font)
+        excess = max(above / (LEADING - DESCENT + OVERHANG / 2), below / (DESCENT + OVERHANG / 2)) / size
+        font = self._font.copy()
+        font.set_size(size / max(excess, 1))
+        return font
+
     def _measure(self, piece: str) -> int:
         if piece in "123456789" and len(piece) == 1:
             return self._advance("0")
         with self._styled():
-            return max(1, round(advance_of(piece, self._font, self._ruler)))
+            return max(1, round(advance_of(piece, self._fitting(piece), self._ruler)))
 
     def _draw(self, piece: str) -> Coverage:
         renderer = RendererAgg(self._advance(piece) + 2 * self.margin, self._height, self._dpi)
         text, is_maths = for_matplotlib(piece)
         baseline = self._height - self.descent
-        renderer.draw_text(renderer.new_gc(), self.margin, baseline, text, self._font, 0, is_maths)
+        renderer.draw_text(renderer.new_gc(), self.margin, baseline, text, self._fitting(piece), 0, is_maths)
         ink = np.asarray(renderer.buffer_rgba())[::-1, :, 3]
         return np.array([ink, _spread(ink, HALO * self._size)])
 

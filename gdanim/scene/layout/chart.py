@@ -12,7 +12,7 @@ from gdanim.arrays import Floats
 from gdanim.scene.layout.axes_state import read_state, write_state
 from gdanim.scene.layout.margins import TICK_GAP, TICK_SIZE, Margins, measure
 from gdanim.scene.layout.maths import OPEN, MathsText
-from gdanim.scene.layout.text import DESCENT, Box, TextBlock
+from gdanim.scene.layout.text import Box, TextBlock
 from gdanim.scene.layout.ticks import Axis, padded_on_log
 from gdanim.scene.stage import Stage
 
@@ -118,10 +118,10 @@ class Chart:
             return (middle - start) / (end - start)
 
         along = centre(x_label, inner.left, inner.right, room.left, room.right)
-        baseline = room.bottom + DESCENT * x_label.size
+        baseline = room.bottom + x_label.depth
         self.axes.xaxis.set_label_coords(along, (baseline - inner.bottom) / inner.height)
         along = centre(y_label, inner.bottom, inner.top, room.bottom + x_label.height, room.top)
-        baseline = room.left + y_label.height - DESCENT * y_label.size
+        baseline = room.left + y_label.height - y_label.depth
         self.axes.yaxis.set_label_coords((baseline - inner.left) / inner.width, along)
 
 

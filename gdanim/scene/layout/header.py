@@ -29,9 +29,11 @@ def draw_header(stage: Stage, box: Box, content: HeaderContent) -> Box:
     if one_line := _on_one_line(stage, room.width, content):
         title, settings = one_line
         typesetter.place(title, room.left, room.top, theme.ink)
-        lower = (title.size - SETTINGS_SIZE) * (LEADING - DESCENT)  # so that they share a baseline
+        lower = (title.size - SETTINGS_SIZE) * (LEADING - DESCENT) + title.overhang[
+            0
+        ]  # so that they share a baseline
         _draw_status(stage, room.below(lower), settings, SETTINGS_SIZE, is_flush_left=False)
-        room = _draw_subtitle(stage, room.below(title.size * LEADING), content.subtitle)
+        room = _draw_subtitle(stage, room.below(title.height or title.size * LEADING), content.subtitle)
     else:
         title = typesetter.fit(
             content.title, SMALLEST_TITLE + 1, room.width, lines=MOST_TITLE_LINES, bold=True

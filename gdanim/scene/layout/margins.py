@@ -10,7 +10,7 @@ from gdanim.scene.stage import Stage
 from gdanim.words.catalogue import Words
 
 TICK_SIZE, LABEL_SIZE = 18.0, 19.0
-TICK_GAP, LABEL_GAP = 4.0, 3.0
+TICK_GAP, LABEL_GAP = 4.0, 4.0
 FEWEST_TICKS, MOST_TICKS = 2, 5
 Y_PITCH, X_PITCH = 2.6, 3.6  # the room that a tick wants, in font sizes
 WORD_SPACE = 0.7  # between two tick labels, in font sizes

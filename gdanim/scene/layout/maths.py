@@ -97,6 +97,15 @@ def advance_of(piece: str, font: FontProperties, ruler: RendererBase) -> float:
     return measure(f"|{piece}|") - measure("||")  # between bars, since a measure leaves out outer space
 
 
+def reach_of(line: str, font: FontProperties) -> tuple[float, float]:
+    """How far its maths goes above the baseline and below it, in points."""
+    parsed = [
+        MathTextParser("path").parse(for_matplotlib(each)[0], 72, font) for each in re.findall(MATHS, line)
+    ]
+    above = max((each.height - each.depth for each in parsed), default=0.0)
+    return float(above), float(max((each.depth for each in parsed), default=0.0))
+
+
 class MathsText(Text):
     """Sets each piece by itself: mathtext has one font for plain words, and so could not draw Chinese.
 

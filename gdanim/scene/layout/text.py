@@ -9,7 +9,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
-from gdanim.scene.layout.maths import MATHS, OPEN, MathsText, advance_of, pieces_of
+from gdanim.scene.layout.maths import MATHS, OPEN, MathsText, advance_of, pieces_of, reach_of
 
 LEADING = 1.2  # a line's height, in font sizes
 DESCENT = 0.27  # of which this much is below the baseline
@@ -59,10 +59,16 @@ class TextBlock(NamedTuple):
     lines: tuple[str, ...]
     size: float
     bold: bool = False
+    overhang: tuple[float, float] = (0.0, 0.0)  # of tall maths, above the first line and below the last
 
     @property
     def height(self) -> float:
-        return len(self.lines) * self.size * LEADING
+        return len(self.lines) * self.size * LEADING + sum(self.overhang)
+
+    @property
+    def depth(self) -> float:
+        """Below the last baseline."""
+        return DESCENT * self.size + self.overhang[1]
 
 
 class Typesetter:
@@ -101,8 +107,16 @@ class Typesetter:
             broken = tuple(line for part in paragraphs for line in self._wrap(part, size, width, bold))
             words = TextBlock(broken, size, bold)
             if (len(broken) * size <= allowed and self.width_of(words) <= width) or size < 2:
-                return self._balanced(words, paragraphs[0]) if len(paragraphs) == 1 else words
+                return self._with_overhang(
+                    self._balanced(words, paragraphs[0]) if len(paragraphs) == 1 else words
+                )
             size = max(self.smallest, size * 0.9) if size > self.smallest else size * 0.9
+
+    def _with_overhang(self, words: TextBlock) -> TextBlock:
+        font = self.font(words.size, words.bold)
+        above, below = reach_of(words.lines[0], font)[0], reach_of(words.lines[-1], font)[1]
+        line_above, line_below = (LEADING - DESCENT) * words.size, DESCENT * words.size
+        return words._replace(overhang=(max(0.0, above - line_above), max(0.0, below - line_below)))
 
     def _balanced(self, words: TextBlock, text: str) -> TextBlock:
         """The same number of lines, but more alike in length, so that no word is left on its own."""
@@ -145,7 +159,7 @@ class Typesetter:
 
     def place(self, words: TextBlock, left: float, top: float, colour: str) -> None:
         for index, line in enumerate(words.lines, start=1):
-            baseline = top - (index * LEADING - DESCENT) * words.size
+            baseline = top - words.overhang[0] - (index * LEADING - DESCENT) * words.size
             font, inches = self.font(words.size, words.bold), self._figure.dpi_scale_trans
             look: dict[str, Any] = {"color": colour, "fontproperties": font, "transform": inches}
             if OPEN in line:

@@ -9,7 +9,6 @@ import numpy as np
 from matplotlib.dates import AutoDateLocator, date2num
 from matplotlib.ticker import MaxNLocator
 
-from gdanim.scene.artists.digits import in_powers_of_ten
 from gdanim.words.catalogue import WORDS, Words
 from gdanim.words.numbers import superscript
 
@@ -88,7 +87,7 @@ def _numbers(axis: Axis, most: int, words: Words) -> Ticks:
     step, largest = values[1] - values[0], max(abs(axis.low), abs(axis.high))
     values = np.where(np.abs(values) < step / 100, 0.0, values)
     if largest >= 1e15 or largest < 1e-4:
-        return [(value, in_powers_of_ten(value, 10, padded=False)) for value in values]
+        return [(value, f"{value:.10g}") for value in values]
     unit, name = next(
         (pair for pair in _UNITS if largest >= max(pair[0], 2e4) and step >= pair[0] / 10), (1.0, "")
     )
@@ -101,15 +100,11 @@ def _powers(low: float, high: float, most: int, halves: bool = True) -> Ticks:
     first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
     if halves and last - first < 1 + (most > 4):
         values = [digit * 10.0**power for power in range(first - 1, last + 1) for digit in (1, 3)]
-        return [(value, _briefly(value)) for value in values if low <= value <= high]
+        return [(value, f"{value:g}") for value in values if low <= value <= high]
     stride = -(-(last - first + 1) // max(most, 2))
     powers = [power for power in range(first, last + 1) if power % stride == 0]
     plain = first >= -3 and last <= 4
     return [(10.0**power, f"{10.0**power:g}" if plain else f"10{superscript(power)}") for power in powers]
-
-
-def _briefly(value: float) -> str:
-    return in_powers_of_ten(value, 1) if "e" in f"{value:g}" else f"{value:g}"
 
 
 def _dates(axis: Axis, most: int, words: Words) -> Ticks:

@@ -71,8 +71,10 @@ class ContourPanel(TerrainPanel):
 
         if not can_share_scale(x, y):
             self.note(self.say("detail.unequal_scales"), is_essential=True)
-        elif plane.is_fixed:  # the user's limits stay, so it is the plot that takes their shape
-            for _ in range(2):  # a smaller plot may have other ticks
+        elif plane.is_fixed:  # the user's limits stay, so the plot may have to take their shape
+            across, up = with_one_scale(x, y, self.plot_for)
+            x, y = x if self.settings.xlim else across, y if self.settings.ylim else up
+            for _ in range(4):  # a smaller plot may have other ticks and labels
                 self.box = shaped(self.box, self.plot_for(x, y), (y.high - y.low) / (x.high - x.low))
         else:
             x, y = with_one_scale(*close_around_paths(x, y, plane, self.peers), self.plot_for)

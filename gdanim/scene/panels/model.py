@@ -123,15 +123,14 @@ class ModelPanel(BuiltinPanel):
     def reach(self, low: float, high: float, starts: Sequence[Floats]) -> tuple[float, float]:
         """The data's range, widened so that where the fit starts, or swings to, is in sight too."""
         span = high - low
-        if steady(self.peers)[0].status == "diverged":
-            return low - span, high + span
+        swing = span * (steady(self.peers)[0].status == "diverged")
         # The middle of each starting fit, if that leaves the data a third of the height.
         middles = [
             middle
             for start in starts
             if low - 2 * span < (middle := float(np.median(start))) < high + 2 * span
         ]
-        return min([low, *middles]), max([high, *middles])
+        return min([low - swing, *middles]), max([high + swing, *middles])
 
     def score_range(self) -> tuple[float, float]:
         """For outputs that are not probabilities: the classes' levels, the threshold and the last outputs."""
