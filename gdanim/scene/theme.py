@@ -48,7 +48,7 @@ THEMES = {
         runs=("#d5550a", "#0b63b0", "#00875f", "#ab4590", "#3a4354", "#a07400", "#6f5bd0"),
         classes=("#3f87c0", "#e69f00", "#009e73", "#cc79a7", "#566170", "#8a5a2b"),
         relief=("#fdfeff", "#bfcee3"),
-        surface=("#6f9fdc", "#7cc3e0", "#9fdcd0", "#d3ebb9", "#f8e9ae"),
+        surface=("#7fabe8", "#86cdea", "#a4e4d6", "#dbf2bb", "#ffe9a6"),
     ),
     "dark": Theme(
         paper="#12161d",
@@ -72,7 +72,7 @@ THEMES = {
         runs=("#000000", "#555555", "#222222", "#707070"),
         classes=("#333333", "#a0a0a0", "#686868"),
         relief=("#ffffff", "#d2d2d2"),
-        surface=("#b4b4b4", "#f0f0f0"),
+        surface=("#c4c4c4", "#f4f4f4"),
     ),
 }
 # matplotlib's markers, each with a character of the same shape for use in text.
