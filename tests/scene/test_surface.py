@@ -18,7 +18,7 @@ from gdanim.scene.layout.text import Box
 from gdanim.scene.relief.camera import Camera
 from gdanim.scene.relief.heights import SIDE, Heights, refined
 from gdanim.scene.relief.hiding import NOTHING, Cuts, is_hidden
-from gdanim.scene.relief.picture import paint
+from gdanim.scene.relief.picture import Finish, paint
 from gdanim.scene.relief.track import draped
 from gdanim.scene.theme import THEMES
 
@@ -122,14 +122,16 @@ def test_each_pixel_shows_the_first_surface_that_its_ray_meets(elevation, azimut
 
 def test_an_outline_is_smooth_and_has_its_true_area():
     camera = Camera(40, -63, 0.5, zoom=(150, 150), centre=(110, 60))
-    opacity = paint(Heights(np.full((SIDE, SIDE), 0.3)), camera, (220, 170), THEMES["light"], 1)[..., 3]
+    opacity = paint(Heights(np.full((SIDE, SIDE), 0.3)), camera, (220, 170), Finish(THEMES["light"], 1))[
+        ..., 3
+    ]
     assert opacity.sum() / 255 == pytest.approx(150**2 * math.sin(math.radians(40)), rel=2e-3)
     assert len(np.unique(opacity)) == 5
 
 
 def test_a_slope_that_faces_the_lamp_on_the_left_is_brighter():
     camera = Camera(90, -90, 0.5, zoom=(100, 100), centre=(50, 50))
-    roof = paint(Heights(1 - 2 * abs(FLOOR[0])), camera, (100, 100), THEMES["print"], 1)[..., :3]
+    roof = paint(Heights(1 - 2 * abs(FLOOR[0])), camera, (100, 100), Finish(THEMES["print"], 1))[..., :3]
     assert roof[:, :45].mean() > roof[:, 55:].mean() + 20 and not np.ptp(roof, axis=2).any()
 
 
@@ -181,6 +183,7 @@ def test_the_dot_is_as_high_as_the_scale_says_of_its_cost(options, warp, seed):
 def test_steep_walls_get_a_log_scale_unless_it_is_refused():
     run = gdanim.landscape("rosenbrock", steps=5)
     assert "log scale" in said_in(scene_of(run)[0])
+    assert "J (log scale)" in said_in(scene_of(run, size=(720, 1280))[0])
     assert "log scale" not in said_in(scene_of(run, no_log_cost=True)[0])
     assert "log scale" not in said_in(scene_of(gdanim.landscape("bowl", steps=5))[0])
 
@@ -209,7 +212,9 @@ def test_the_floors_ticks_stand_at_their_values(elevation, azimuth):
 def test_cost_lim_cuts_the_surface_off():
     _, panel = scene_of(gdanim.landscape("bowl", (0.5, 0), steps=3), cost_lim=(0, 4), view=(90, -90))
     assert cost_ticks(panel)[0][[0, -1]].tolist() == [0, 4]
-    opacity = paint(panel.heights, Camera(90, -90, 0.5, (120, 120), (60, 60)), (120, 120), THEMES["light"], 1)
+    opacity = paint(
+        panel.heights, Camera(90, -90, 0.5, (120, 120), (60, 60)), (120, 120), Finish(THEMES["light"], 1)
+    )
     per_pixel = np.prod(np.ptp(panel.plane.ranges, axis=1)) / 120**2
     assert opacity[..., 3].sum() / 255 * per_pixel == pytest.approx(math.pi * 4, rel=0.01)
 

@@ -110,6 +110,9 @@ class SurfacePanel(TerrainPanel):
             for (times, floor), pair, styled_run in zip(paths, lines, self.styled_runs, strict=True)
         ]
         self.label_paths(self.tracks)
+        log_scale = self.say("axis.log_scale")
+        if self.scale.is_logarithmic and all(label.text != log_scale for label in self.rulers.labels):
+            self.note(self.say("axis.remarked", name=self.notation.J, remarks=log_scale))
 
     def _sight(self, floor: Floats) -> Sighting:
         return Sighting.of(floor, self.heights, self.camera)

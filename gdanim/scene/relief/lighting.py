@@ -45,10 +45,15 @@ def tones_of(colours: Sequence[str]) -> LinearSegmentedColormap:
     return LinearSegmentedColormap.from_list("surface", colours)
 
 
+def grain_at(columns: Indices, rows: Indices) -> Indices:
+    """Each pixel's place in the grain's pattern."""
+    return (columns & 3) * 4 + (rows & 3)
+
+
 def shade(
-    heights: Heights, camera: Camera, floor: Sequence[Singles], pixels: Sequence[Indices], line_width: float
+    heights: Heights, camera: Camera, floor: Sequence[Singles], grain: Indices | None, line_width: float
 ) -> NDArray[np.int32]:
-    """An entry of the colour table for each place on the floor, seen at a column and row of pixels."""
+    """An entry of the colour table for each place on the floor. The camera's page is in pixels."""
     height, along_first, along_second = heights.read(floor[0], floor[1], heights.grid, *heights.slopes)
     to_right, to_back = (along_first * a + along_second * b for a, b in camera.turn.tolist())
     climb = camera.up_per_depth + to_back * camera.up_per_height  # up the page, for a step away from the eye
@@ -59,9 +64,9 @@ def shade(
     change = np.sqrt(to_back**2 + (to_right * (camera.up_per_depth / camera.zoom[0])) ** 2)
     pixels_per_level = climb / (LEVELS * change + 1e-6)
     line = _level_line(height, pixels_per_level, line_width) * is_topside
-    grain = (pixels[0] & 3) * 4 + (pixels[1] & 3)
-    light = (light + LIGHT_GRAIN * _BAYER.take(grain)).clip(0, 1)
-    height += TONE_GRAIN * _BAYER[::-1].take(grain)
+    if grain is not None:
+        light = (light + LIGHT_GRAIN * _BAYER.take(grain)).clip(0, 1)
+        height += TONE_GRAIN * _BAYER[::-1].take(grain)
     entry = np.rint(line * (STRENGTHS - 1)) * SHADES + np.rint(light * (SHADES - 1))
     return np.asarray(entry * TONES + np.rint(height.clip(0, 1) * (TONES - 1)), np.int32)
 

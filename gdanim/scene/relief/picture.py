@@ -1,6 +1,7 @@
 """The surface as pixels, and the artist that puts them on the page."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -12,7 +13,7 @@ from gdanim.arrays import Indices
 from gdanim.scene.relief.camera import CORNERS, Camera
 from gdanim.scene.relief.heights import Heights
 from gdanim.scene.relief.hiding import NOTHING, Cuts
-from gdanim.scene.relief.lighting import colour_table, shade
+from gdanim.scene.relief.lighting import colour_table, grain_at, shade
 from gdanim.scene.theme import Theme
 
 STRIP = 64  # columns drawn at a time, which bounds the memory and keeps it in the processor's cache
@@ -20,27 +21,29 @@ STRIP = 64  # columns drawn at a time, which bounds the memory and keeps it in t
 SUBCOLUMNS, FIRST_SUBROWS, SUBROW_SPACING = np.array([0.25, 0.75]), np.array([0.375, 0.125]), 0.5
 SAME_SLOPE = 3  # pieces. If those seen through a pixel are further apart, it has an edge in it
 LINE_WIDTH = 0.9  # points
-VECTOR_PIXELS = 3.0  # to a point, in an SVG or a PDF
+VECTOR_PIXELS = 2.5  # to a point, in an SVG or a PDF
 
 
-def paint(
-    heights: Heights, camera: Camera, size: tuple[int, int], theme: Theme, line_width: float
-) -> NDArray[np.uint8]:
-    """RGBA rows, from the bottom up. The camera's page and `line_width` are in pixels."""
+class Finish(NamedTuple):
+    theme: Theme
+    line_width: float  # in pixels
+    has_grain: bool = True
+
+
+def paint(heights: Heights, camera: Camera, size: tuple[int, int], finish: Finish) -> NDArray[np.uint8]:
+    """RGBA rows, from the bottom up. The camera's page is in pixels."""
     width, height = size
-    table = colour_table(theme.surface, theme.ink)
     pixels = np.zeros((height, width), np.uint32)
     for left in range(0, width, STRIP):
         columns = np.arange(left, min(left + STRIP, width))
-        pixels[:, columns[0] : columns[-1] + 1] = _strip(
-            heights, camera, columns, height, table, line_width
-        ).T
+        pixels[:, left : left + STRIP] = _strip(heights, camera, columns, height, finish).T
     return pixels.view(np.uint8).reshape(height, width, 4)
 
 
 def _strip(
-    heights: Heights, camera: Camera, columns: Indices, height: int, table: NDArray[np.uint32], line: float
+    heights: Heights, camera: Camera, columns: Indices, height: int, finish: Finish
 ) -> NDArray[np.uint32]:
+    table = colour_table(finish.theme.surface, finish.theme.ink)
     cuts = Cuts(heights, camera, (columns[:, None] + SUBCOLUMNS).ravel())
     first_rows = np.tile(FIRST_SUBROWS, len(columns))
     seen = cuts.nearest(first_rows, SUBROW_SPACING, 2 * height)
@@ -49,7 +52,8 @@ def _strip(
         pieces = seen.take(cut * (2 * height) + subrow)
         is_surface = pieces != NOTHING
         floor = cuts.floor_under(cut, pieces * is_surface, first_rows.take(cut) + subrow * SUBROW_SPACING)
-        return table.take(shade(heights, camera, floor, (cut >> 1, subrow >> 1), line)) * is_surface
+        grain = grain_at(cut // 2, subrow // 2) if finish.has_grain else None
+        return table.take(shade(heights, camera, floor, grain, finish.line_width)) * is_surface
 
     nearest, furthest = (pick(seen[::2], seen[1::2]) for pick in (np.minimum, np.maximum))
     nearest = np.minimum(nearest[:, ::2], nearest[:, 1::2])
@@ -102,7 +106,8 @@ class SurfacePicture(Artist):
         wanted = (camera, width, height)
         if self._painted is None or self._painted[0] != wanted:
             line_width = float(np.asarray(renderer.points_to_pixels(LINE_WIDTH))) * fineness
-            self._painted = wanted, paint(self.heights, camera, (width, height), self._theme, line_width)
+            finish = Finish(self._theme, line_width, has_grain=not is_vector)
+            self._painted = wanted, paint(self.heights, camera, (width, height), finish)
         context, pixels = renderer.new_gc(), self._painted[1]
         if is_vector:  # these stretch an image from a unit square
             stretch = Affine2D().scale(width / fineness, height / fineness)
