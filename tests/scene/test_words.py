@@ -9,7 +9,10 @@ from scene.test_scene import SCENES, example
 
 import gdanim
 from gdanim.descent.verdict import Cause
+from gdanim.jobs.lessons import load_lesson
+from gdanim.jobs.running import _train
 from gdanim.words.catalogue import catalogue
+from gdanim.words.languages import LANGUAGES
 
 
 def all_said(name, **more):
@@ -58,3 +61,29 @@ def test_a_courses_words_replace_ours_everywhere():
     said = all_said("default", words={"cost": "loss", "step": "update", "best fit": "OLS"})
     assert not re.findall("cost|step|best fit", said)
     assert all(word in said for word in ("loss J", "update ", " updates", "OLS"))
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_early_stopping_names_its_lowest_point_in_every_language(code):
+    job = load_lesson("early-stopping")
+    (run,) = _train(job, None)
+    scene = gdanim.animate(run, **job.picture | {"language": code}).scene()
+    assert scene.words.say("mark.lowest_at", step=run.best_iteration) in said_in(scene, run.steps)
+
+
+@pytest.mark.parametrize(
+    ("code", "title"),
+    [
+        ("es", "Una recta predice «precio» según «área»"),
+        ("pt", "Uma reta prevê “precio” usando “área”"),
+        ("fr", "Une droite prédit « precio » selon « área »"),
+        ("zh", "用直线根据área预测precio"),
+    ],
+)
+def test_a_title_needs_no_article_before_a_column(code, title):
+    run = gdanim.fit("área", "precio", data={"área": [1, 2, 4], "precio": [2, 3, 7]}, steps=3)
+    assert gdanim.animate(run, language=code).scene().title.replace("\xa0", " ") == title
+
+
+def test_french_never_counts_in_pas():
+    assert not [entry for entry in catalogue("fr").values() if re.search(r"\bpas\W*\{|#pas", entry)]
