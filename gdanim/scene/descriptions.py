@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from gdanim.descent.record import Record
+from gdanim.models.table import TableObjective
 from gdanim.scene.artists.digits import finite
 from gdanim.scene.costs import ShownCost
 from gdanim.scene.layout.header import HeaderContent
@@ -52,6 +53,13 @@ def trouble_word(run: Record, words: Words) -> str:
     if run.verdict.cause is None:
         return ""
     return words.say(f"trouble_word.{'falls' if run.verdict.cause == 'falls' else run.status}")
+
+
+def optimum_name(table: TableObjective | None) -> Message:
+    """A penalty pulls the optimum away from the best fit."""
+    if table is None:
+        return message("mark.minimum")
+    return message("mark.best_fit" if table.penalty.is_absent else "mark.optimum")
 
 
 def headings_for(styled_run: StyledRun, words: Words) -> list[str]:

@@ -87,3 +87,12 @@ def test_a_title_needs_no_article_before_a_column(code, title):
 
 def test_french_never_counts_in_pas():
     assert not [entry for entry in catalogue("fr").values() if re.search(r"\bpas\W*\{|#pas", entry)]
+
+
+@pytest.mark.parametrize("panel", ["fit", "contour"])
+@pytest.mark.parametrize(
+    ("penalty", "name"), [({}, "best fit"), ({"l1": 0.3}, "optimum"), ({"l2": 1}, "optimum")]
+)
+def test_a_penalised_optimum_is_not_called_the_best_fit(panel, penalty, name):
+    run = gdanim.fit([1, 2, 3, 5], [2, 3, 7, 8], steps=2, lr=0.05, **penalty)
+    assert {"best fit", "optimum"} & set(said_in(gdanim.animate(run, panels=panel).scene(), 0)) == {name}

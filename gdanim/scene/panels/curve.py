@@ -13,6 +13,7 @@ from gdanim.descent.race import steady
 from gdanim.descent.record import Record
 from gdanim.models.sampling import sample_rows
 from gdanim.scene.artists.points import axis_for, draw_points
+from gdanim.scene.descriptions import optimum_name
 from gdanim.scene.labels.label import ABOVE, BELOW, DIAGONALS
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.maths import unmarked
@@ -53,8 +54,8 @@ class CurvePanel(ModelPanel):
             self.mark(self.say("mark.threshold"), ends, sides=DIAGONALS, gaps=(6.0,))
         self._optimum_lines = [axes.plot([], [], zorder=3, **self.guide_style)[0] for _ in self.optima]
         self.view_changed(chart)
-        for line in self._optimum_lines:
-            self.name_guide(self.say("mark.best_fit"), np.asarray(line.get_xydata()))
+        for line, (table, _) in zip(self._optimum_lines, self.optima, strict=True):
+            self.name_guide(self.say(optimum_name(table)), np.asarray(line.get_xydata()))
         self._build_residuals(axes)
         self.build_extras(chart, lambda run: partial(self._shape, run))
         self._lines = [

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record
 from gdanim.scene.artists.trace import Trace
+from gdanim.scene.descriptions import optimum_name
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.plane import Plane
 
@@ -36,7 +37,7 @@ class TerrainPanel(BuiltinPanel):
         look: dict[str, Any] = {"marker": "*", "markersize": 19, "linestyle": "", "markeredgewidth": 0.8}
         axes.plot(*places.T, color=self.theme.ink, markeredgecolor=self.theme.paper, zorder=3, **look)
         self.labels.avoid_points(places, radius=7)
-        name = self.say("mark.best_fit" if self.plane.problem.table else "mark.minimum")
+        name = self.say(optimum_name(self.plane.problem.table))
         for place in places[: MOST_MINIMA_NAMED * (len(places) <= MOST_MINIMA_NAMED)]:
             self.mark(name, place, colour=self.theme.ink, gaps=(13.0,))
 
