@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from gdanim.arrays import Floats
 from gdanim.descent.record import Record
 from gdanim.models.table import TableObjective
 from gdanim.scene.artists.digits import finite
@@ -16,6 +19,7 @@ from gdanim.words.numbers import significant
 
 MOST_STORIES = 6  # runs that the alt text tells of
 MOST_VALUES = 6  # of θ, in a caption
+NOISE = 5e-5  # beside standardised numbers of about 1, less than this is lost in their four digits
 
 
 def header_for(
@@ -131,16 +135,24 @@ def caption_for(styled_run: StyledRun, cost: ShownCost, moment: float, words: Wo
     last_cost = cost.values[run.row_at(moment)]
     if run.theta is None:
         return words.say("caption.cost", label=label, cost=last_cost)
-    theta = run.theta[run.snapshot_at(moment)]
-    numbers = [words.number(significant(value)) for value in theta[:MOST_VALUES]]
-    values = words.separator.join(numbers + ["…"] * (len(theta) > MOST_VALUES))
     return words.say(
         "caption.theta_and_cost",
         label=label,
         parameters=words.notation.vector(parameter_names(run, words)),
-        values=f"({values})" if len(theta) > 1 else values,
+        values=_values_of(run.theta[run.snapshot_at(moment)], run.table, words),
         cost=last_cost,
     )
+
+
+def _values_of(theta: Floats, table: TableObjective | None, words: Words) -> str:
+    scale = table.facets()["scale"].said if table and table.is_standardised else None
+    if scale:
+        noise = NOISE * min(1.0, np.abs(theta).max())
+        theta = np.where(np.abs(theta) < noise, 0.0, theta)
+    numbers = [words.number(significant(value)) for value in theta[:MOST_VALUES]]
+    values = words.separator.join(numbers + ["…"] * (len(theta) > MOST_VALUES))
+    values = f"({values})" if len(theta) > 1 else values
+    return words.say("axis.remarked", name=values, remarks=scale) if scale else values
 
 
 def parameter_names(run: Record, words: Words) -> list[str]:

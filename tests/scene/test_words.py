@@ -96,3 +96,12 @@ def test_french_never_counts_in_pas():
 def test_a_penalised_optimum_is_not_called_the_best_fit(panel, penalty, name):
     run = gdanim.fit([1, 2, 3, 5], [2, 3, 7, 8], steps=2, lr=0.05, **penalty)
     assert {"best fit", "optimum"} & set(said_in(gdanim.animate(run, panels=panel).scene(), 0)) == {name}
+
+
+@pytest.mark.parametrize(
+    ("scale", "values"),
+    [("xy", "(0, 0.5) (standardised),"), ("x", "(0, 0.5) (x standardised),"), ("none", "(4×10⁻⁷, 0.5),")],
+)
+def test_a_caption_says_when_it_is_standardised_and_then_drops_noise(scale, values):
+    run = gdanim.fit([1, 2, 4], [2, 3, 7], init=(4e-7, 0.5), scale=scale, steps=2)
+    assert f"θ = {values} J" in gdanim.animate(run).scene().caption(0)[0]
