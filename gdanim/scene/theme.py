@@ -1,5 +1,6 @@
 """Colours and line styles, and the matplotlib settings that everything is drawn under."""
 
+import colorsys
 import logging
 import math
 import os
@@ -80,6 +81,10 @@ MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚
 GUIDE_DASHES = (0, (4, 3))  # for a line that a run is compared with
 DASHES: tuple[Any, ...] = ("-", (0, (3, 1.4)), (0, (1, 1.2)), (0, (4, 1.2, 1, 1.2)), (0, (6, 1.6)))
 
+FAINT = 1.9  # a contrast with the paper; a chosen colour with less cannot be read
+LEGIBLE = 3.0  # the contrast that WCAG asks of graphics and large text
+SHADES = 100  # that are tried, from a faint colour to black or white
+
 
 def marker_at(place: int) -> str:
     return list(MARKERS)[place % len(MARKERS)]
@@ -98,11 +103,34 @@ def theme_named(name: str, accent: str | None = None, colours: Sequence[str] | N
     chosen = [colour_named(each, "--colours") for each in colours or ()]
     if accent is not None:
         chosen[:1] = [colour_named(accent)]
+    chosen = [_legible(colour, theme.paper) for colour in chosen]
     # Each takes the place of the run colour most like it, so that runs stay apart.
     others = list(theme.runs)
     for colour in chosen[: len(others)]:
         others.remove(min(others, key=partial(_difference, colour)))
     return replace(theme, runs=(*chosen, *others))
+
+
+def _luminance(colour: str) -> float:
+    """As WCAG defines it."""
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in to_rgb(colour))
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def _contrast(one: str, other: str) -> float:
+    darker, lighter = sorted(map(_luminance, (one, other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _legible(colour: str, paper: str) -> str:
+    """The colour itself or, if it is lost on the paper, the nearest shade of its hue that is not."""
+    if _contrast(colour, paper) >= FAINT:
+        return colour
+    hue, lightness, saturation = colorsys.rgb_to_hls(*to_rgb(colour))
+    farthest = 1.0 if _luminance(paper) < 0.5 else 0.0
+    levels = (lightness + (farthest - lightness) * step / SHADES for step in range(SHADES))
+    shades = (to_hex(colorsys.hls_to_rgb(hue, level, saturation)) for level in levels)
+    return next(shade for shade in shades if _contrast(shade, paper) >= LEGIBLE)
 
 
 def _difference(one: str, other: str) -> float:
