@@ -17,6 +17,7 @@ from matplotlib.colors import is_color_like, to_hex, to_rgb
 
 from gdanim.errors import InputError
 from gdanim.scene.fonts import Typeface
+from gdanim.scene.layout.latex import MATHS_FONT
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,7 @@ def _rc_params(theme: Theme, families: tuple[str, ...]) -> dict[str, Any]:
         "font.family": list(families),
         "text.color": theme.ink,
         "text.parse_math": False,  # users' dollars stay dollars; our own labels are plain Unicode
-        "mathtext.fontset": "stix",
+        "mathtext.fontset": MATHS_FONT,
         "figure.facecolor": theme.paper,
         "axes.facecolor": "none",
         "axes.edgecolor": theme.rule,

@@ -58,16 +58,36 @@ def test_words_from_a_file_stay_text(name):
         (r"\(\)", "it is empty"),
         (r"\(a$b\)", "write a dollar as"),
         (r"\(" + "{" * 200 + "}" * 200 + r"\)", "cannot be typeset"),
+        ("Fit \\(\theta_1\\)", "raw string"),
+        ("\\(\alpha\\)", "raw string"),
+        ("\\(\nabla J\\)", "raw string"),
+        (r"\(L_{\text{训练}}\) 下降", "lacks 训练. Put such text outside"),
+        (r"\(é + 한\)", "lacks 한"),
         (r"half \(x", "without its partner"),
     ],
 )
-def test_bad_maths_is_a_short_error(title, message):
+def test_bad_maths_is_a_short_error(title, message, caplog):
     with pytest.raises(gdanim.InputError, match=message) as caught:
         gdanim.animate(RUN, title=title).scene()
-    assert "\n" not in str(caught.value)
+    assert "\n" not in str(caught.value) and not caplog.records
 
 
 def test_alt_text_has_its_letters_and_no_brackets():
-    assert (
-        gdanim.animate(RUN, title=r"With \(\eta = \Lambda^2\)").scene().alt_text.startswith("With η = Λ^2.")
-    )
+    assert gdanim.animate(RUN, title=r"With \(\eta = \Lambda^2\)").scene().alt_text.startswith("With η = Λ².")
+
+
+@pytest.mark.parametrize(
+    ("formula", "plain"),
+    [
+        (r"\frac{1}{2m}\sum_i (\hat{y}_i - y_i)^2", "1/(2m) ∑ᵢ (ŷᵢ − yᵢ)²"),
+        (r"10^{-1}", "10⁻¹"),
+        (r"L_{\text{train}} \le \sqrt{x + 1} \ne \sqrt[3]{x}", "L_train ≤ √(x + 1) ≠ root 3 of x"),
+        (r"\tfrac12 \lVert\bm\theta\rVert^2 \ge \frac1m", "1/2 ‖θ‖² ≥ 1/m"),
+        (r"\argmin_w \log\left(e^{-z}\right)", "arg min_w log(e^(−z))"),
+        (r"\argmax \frac{\partial J}{\partial w}", "arg max (∂ J)/(∂ w)"),
+        (r"\mathbf w^\top x^{(i)}, \{5\%\}", "wᵀ x⁽ⁱ⁾, {5%}"),
+    ],
+)
+def test_common_latex_is_accepted_and_read_out(formula, plain):
+    scene = gdanim.animate(RUN, title=rf"Fit \({formula}\) now").scene()
+    assert scene.title == f"Fit {plain} now" and scene.alt_text.startswith(scene.title)

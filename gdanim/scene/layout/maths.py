@@ -5,8 +5,6 @@ never passes through it, so it stays text, whatever it holds.
 """
 
 import re
-import unicodedata
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -18,17 +16,24 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox, IdentityTransform
 
 from gdanim.errors import InputError
+from gdanim.scene.layout.latex import characters_drawn, read_out, respelled
 
 OPEN, CLOSE = "\ufdd0", "\ufdd1"  # Unicode keeps these for a program's internal use
 MATHS = f"{OPEN}[^{CLOSE}]*{CLOSE}"  # a pattern
 LINE_PITCH = 1.2  # in font sizes
+MISSING = "¤"  # what mathtext draws for a character that its fonts lack
 
 
 def typed(text: str, option: str) -> str:
     """The text with its maths checked and marked. `option` is the flag that it came from."""
 
     def marked(match: re.Match[str]) -> str:
-        formula = " ".join(match[1].split())
+        if re.search(r"[\x00-\x1f]", match[1]):
+            raise InputError(
+                rf"{option} has a control character in its maths, as when the \t of \theta becomes a tab. "
+                'Use a raw string, r"...", in Python, and single quotes in TOML.'
+            )
+        formula = respelled(" ".join(match[1].split()))
         _check(formula, option)
         return OPEN + formula + CLOSE
 
@@ -45,15 +50,25 @@ def unmarked(text: str) -> str:
 
 def _check(formula: str, option: str) -> None:
     try:
-        if formula and not re.search(r"(?<!\\)\$", formula):
-            MathTextParser("path").parse(f"${formula}$")
+        if not formula:
+            reason = "it is empty"
+        elif re.search(r"(?<!\\)\$", formula):
+            reason = r"write a dollar as \$"
+        elif characters_drawn(formula).count(MISSING) > formula.count(MISSING):
+            reason = rf"the maths font lacks {_lacking_in(formula)}. Put such text outside \( and \)"
+        else:
             return
-        reason = r"write a dollar as \$" if formula else "it is empty"
     except RecursionError:
         reason = "it is nested too deeply"
     except ValueError as error:
         reason = _reason_for(error)
     raise InputError(rf"{option}: \({formula:.60}\) cannot be typeset: {reason}.")
+
+
+def _lacking_in(formula: str) -> str:
+    unusual = dict.fromkeys(character for character in formula if not character.isascii())
+    lacking = "".join(each for each in unusual if MISSING in characters_drawn(rf"\text{{{each}}}"))
+    return lacking[:12] or "one of its characters in that style"
 
 
 def _reason_for(error: ValueError) -> str:
@@ -65,15 +80,7 @@ def _reason_for(error: ValueError) -> str:
 
 def in_plain_text(text: str) -> str:
     """For alt text and file titles, which cannot be typeset."""
-
-    def letter(command: re.Match[str]) -> str:
-        name = command[1]
-        case = "CAPITAL" if name[0].isupper() else "SMALL"
-        with suppress(KeyError):
-            return unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
-        return command[0]
-
-    return re.sub(MATHS, lambda maths: re.sub(r"\\([A-Za-z]+)", letter, maths[0][1:-1]), text)
+    return re.sub(MATHS, lambda maths: read_out(maths[0][1:-1]), text)
 
 
 def pieces_of(line: str) -> list[str]:
