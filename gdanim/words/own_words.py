@@ -1,7 +1,9 @@
 """A course's own words, over the catalogue's: whole entries by key, or plain words wherever they stand."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from difflib import SequenceMatcher
 from string import Formatter
 from typing import Any
 
@@ -26,7 +28,7 @@ def _pairs(value: Any) -> list[tuple[str, Any]]:
 
 
 def parse_words(value: Any) -> dict[str, str]:
-    """From a table, or from text such as "cost=loss, best fit=OLS"."""
+    """From a table, or from text such as "cost=loss, held out=validation"."""
     pairs = _pairs(value)
     if len(pairs) > MOST_ENTRIES:
         raise ValueError(f"takes at most {MOST_ENTRIES} entries, not {len(pairs):,}")
@@ -67,43 +69,49 @@ def _is_said_in(code: str, phrase: str) -> bool:
     )
 
 
-def _counterparts(english: str, code: str) -> set[str]:
-    """What a language says for an English word that is a whole entry, or a noun that is counted."""
-    found = set()
-    for key, entry in picture_entries("en").items():
-        theirs = picture_entries(code).get(key, entry)
-        found |= {theirs} if entry.lower() == english and "{" not in theirs else set()
-        nouns = [re.search(r":#([^/]*)/([^}]*)", each) for each in (entry, theirs)]
-        if nouns[0] and nouns[1] and english in nouns[0].groups():
-            found.add(nouns[1].groups()[nouns[0].groups().index(english)])
-    return found
-
-
-def _unknown(typed: str, code: str) -> InputError:
+def _suggestion(typed: str, code: str) -> str:
+    """Of words that are equally near, the one that pictures say most often."""
     entries = picture_entries(code)
-    parts = {part.strip() for entry in entries.values() for part in _plain_parts(entry)}
-    words = {word.lower() for part in parts for word in re.findall(f"{_LETTER}{{3,}}", part)}
-    phrases = {part.lower() for part in parts if part.replace(" ", "").isalpha()}
-    known = [*entries, *sorted(words | phrases)]
-    hint = did_you_mean(typed, known) or " Give a word as a picture shows it, or a key of the catalogue."
-    return InputError(f"[words]: gdanim's pictures never say {typed[:60]!r}.{hint}")
+    parts = [part.strip().lower() for entry in entries.values() for part in _plain_parts(entry)]
+    words = Counter(word for part in parts for word in re.findall(f"{_LETTER}{{3,}}", part))
+    phrases = sorted(part for part in parts if part.replace(" ", "").isalpha())
+    known = [*(word for word, _ in words.most_common()), *phrases, *entries]
+    nearest = max(known, key=lambda each: SequenceMatcher(None, each, typed.lower()).ratio())
+    return did_you_mean(typed, [nearest])
+
+
+def _unknown(old: str, new: str, code: str, table: str) -> InputError:
+    if new and _is_said_in(code, new):
+        hint = f" gdanim's word comes first: did you mean {new[:60]}={old[:60]}?"
+    else:
+        hint = _suggestion(old, code) or " Give a word as a picture shows it, or a key of the catalogue."
+    return InputError(f"[{table}]: gdanim's pictures never say {old[:60]!r}.{hint}")
+
+
+def _entries_for(code: str, given: Mapping[str, str]) -> dict[str, str]:
+    """Those for any language, under those for this one. The key "de.Kosten" is from the table [words.de]."""
+    shared, own = {}, {}
+    for key, new in given.items():
+        language, _, old = key.partition(".")
+        if language in LANGUAGES and old:
+            if not (old in picture_entries("en") or _is_said_in(language, old)):
+                raise _unknown(old, new, language, f"words.{language}")
+            if language == code:
+                own[old] = new
+        elif key in picture_entries("en") or any(_is_said_in(each, key) for each in LANGUAGES):
+            shared[key] = new
+        else:
+            raise _unknown(key, new, code, "words")
+    return shared | own
 
 
 class OwnWords:
     """What the user wrote is only ever text: the fields that it may keep are those that the entry had."""
 
     def __init__(self, given: Mapping[str, str], code: str) -> None:
-        self._whole = {key: new for key, new in given.items() if key in picture_entries("en")}
-        self._plain: dict[str, str] = {}
-        for old, new in given.items():
-            if old in self._whole:
-                continue
-            if _is_said_in(code, old):
-                self._plain[old.lower()] = new
-            elif any(_is_said_in(other, old) for other in LANGUAGES):  # one style may serve several languages
-                self._plain = {each.lower(): new for each in _counterparts(old.lower(), code)} | self._plain
-            else:
-                raise _unknown(old, code)
+        entries = _entries_for(code, given)
+        self._whole = {key: new for key, new in entries.items() if key in picture_entries("en")}
+        self._plain = {old.lower(): new for old, new in entries.items() if old not in self._whole}
         self._finder = _finder(self._plain, LANGUAGES[code].plural)
         self._nouns_have_capitals = code == "de"
 

@@ -41,14 +41,35 @@ def test_all_other_braces_are_text(entry, text):
     assert words_with({entry: text}).say(said).endswith(text)
 
 
-def test_one_style_serves_several_languages():
-    own = {"step": "Runde", "steps": "Runden", "步": "轮"}
-    counts = [words_with(own, code).say("label.steps", steps=3) for code in ("en", "de")]
-    assert counts == ["3 Runden", "3 Runden"]
-    assert words_with(own, "zh").say("label.steps", steps=3) == "3 轮"
+def test_a_word_applies_only_where_it_is_said():
+    own = {"cost": "loss", "step": "update", "步": "轮"}
+    said = [words_with(own, code).say("axis.cost") for code in ("en", "fr")]
+    assert said == ["loss J", "coût J"]
+    counts = [words_with(own, code).say("label.steps", steps=3) for code in ("en", "de", "zh")]
+    assert counts == ["3 updates", "3 Schritte", "3 轮"]
 
 
-@pytest.mark.parametrize(("entry", "hint"), [("label.step", "label.steps"), ("ful batch", "full batch")])
+def test_a_languages_table_is_for_it_alone_and_wins():
+    own = {
+        "de": {"Kosten": "Verlust", "axis": {"step": "Runde"}},
+        "axis.step": "t",
+        "en": {"minimum": "foot"},
+    }
+    keys = ("axis.cost", "axis.step", "mark.minimum")
+    assert [words_with(own, "de").say(key) for key in keys] == ["Verlust J", "Runde", "Minimum"]
+    assert [words_with(own, "en").say(key) for key in keys] == ["cost J", "t", "foot"]
+    with pytest.raises(InputError, match=r"\[words.fr\].* never say 'Kosten'"):
+        words_with({"fr": {"Kosten": "perte"}})
+
+
+def test_a_pair_that_is_backwards_is_turned_round():
+    with pytest.raises(InputError, match="did you mean cost=loss"):
+        words_with("loss=cost")
+
+
+@pytest.mark.parametrize(
+    ("entry", "hint"), [("label.step", "label.steps"), ("ful batch", "full batch"), ("kost", "cost")]
+)
 def test_an_unknown_entry_gets_a_suggestion(entry, hint):
     with pytest.raises(InputError, match=f"Did you mean '{hint}'"):
         words_with({entry: "x"})
