@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 from gdanim.words.numbers import SUBSCRIPT_DIGITS, subscript
 
@@ -12,6 +13,15 @@ _CIRCUMFLEX = "\u0302"
 # gdanim's own symbols, as they stand in a sentence. In Spanish, a lone y is a word.
 _IN_TEXT = {"θ": "theta", "α": "alpha", "β": "beta", "ε": "epsilon", "λ": "decay", "ŷ": "y_hat"}
 _SYMBOL = re.compile(rf"θ([{SUBSCRIPT_DIGITS}]+)|[{''.join(_IN_TEXT)}]|(?<![A-Za-zÀ-ɏ])[Jx](?![A-Za-zÀ-ɏ'’])")
+# What these are written as, in turn, when their letter stands for something else.
+SPARE_LETTERS = {
+    "alpha": "ηγρτ",
+    "J": "LECF",
+    "beta": "γμρν",
+    "epsilon": "δξζι",
+    "decay": "κρωχ",
+    "probability": "qπPQ",
+}
 
 
 def _stem(symbol: str) -> str:
@@ -29,6 +39,7 @@ class Notation:
     epsilon: str = "ε"
     decay: str = "λ"
     y_hat: str = "ŷ"
+    probability: str = "p"  # a classifier's prediction
     x: str = "x"
     y: str = "y"
     named: Mapping[int, str] = field(default_factory=dict, hash=False)  # parameters with names of their own
@@ -47,9 +58,22 @@ class Notation:
             elif 0 not in named and letter == named[1]:  # one slope was renamed, and the intercept is θ₀
                 named[0] = cls.theta + subscript(0)
                 given["theta"] = cls.theta
+        if "y_hat" in given:
+            given["probability"] = given["y_hat"]
         if len(given.get("y", "")) == 1:
             given.setdefault("y_hat", unicodedata.normalize("NFC", given["y"] + _CIRCUMFLEX))
-        return cls(**given, named=named)
+        return cls(**given, named=named).clear_of(symbols.values(), keep=given)
+
+    def clear_of(self, taken: Collection[str], keep: Collection[str] = ()) -> "Notation":
+        """With spare letters in place of those that are `taken`, except for the fields in `keep`."""
+        stems = {_stem(symbol) for symbol in taken}
+        in_use = stems | set(self.symbols.values())
+        moved: dict[str, Any] = {}
+        for name, spares in SPARE_LETTERS.items():
+            if name not in keep and (symbol := self.symbols[name]) in stems:
+                moved[name] = next((spare for spare in spares if spare not in in_use), symbol + "′")
+                in_use.add(moved[name])
+        return replace(self, **moved)
 
     @property
     def symbols(self) -> dict[str, str]:

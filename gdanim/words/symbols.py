@@ -49,15 +49,22 @@ def as_symbol(name: str) -> str:
     return _LETTERS.get(parts[1], parts[1]) + (subscript(int(parts[2])) if parts[2] else "")
 
 
-def _key(typed: str) -> str:
-    spelling = re.sub(r"[-_\\{}\s]", "", unicodedata.normalize("NFKC", typed).lower())
-    if numbered := re.fullmatch(r"(?:theta|θ)([0-9]{1,4})", spelling):
+def _spelling(typed: str) -> str:
+    return re.sub(r"[-_\\{}\s]", "", unicodedata.normalize("NFKC", typed).lower())
+
+
+def _key_of(typed: str) -> str | None:
+    if numbered := re.fullmatch(r"(?:theta|θ)([0-9]{1,4})", _spelling(typed)):
         return f"theta{int(numbered[1])}"
-    if spelling not in _KEYS:
-        raise ValueError(
-            f"has no symbol named {typed[:40]!r}; there are {', '.join(KEYS)}.{did_you_mean(spelling, KEYS)}"
-        )
-    return _KEYS[spelling]
+    return _KEYS.get(_spelling(typed))
+
+
+def _unknown(name: str, symbol: str) -> ValueError:
+    if _key_of(symbol):
+        hint = f" gdanim's name comes first: did you mean {symbol.strip()[:40]}={name[:40]}?"
+    else:  # eta is a letter of its own, and no slip for beta
+        hint = "" if name in _LETTERS else did_you_mean(_spelling(name), KEYS)
+    return ValueError(f"has no symbol named {name[:40]!r}; there are {', '.join(KEYS)}.{hint}")
 
 
 def _without_tex(typed: str) -> str:
@@ -101,7 +108,9 @@ def _pairs(value: Any) -> list[tuple[Any, Any]]:
 
 def _check_distinct(notation: Notation) -> None:
     numbers = sorted({0, 1, 2, *notation.named})
-    for names in ([notation.parameter(number) for number in numbers], [notation.x, notation.y]):
+    parameters = [notation.parameter(number) for number in numbers]
+    others = [notation.alpha, notation.J, notation.beta, notation.epsilon, notation.decay]
+    for names in ([*parameters, *others], [notation.theta, *others], [notation.x, notation.y]):
         if len(set(names)) < len(names):
             raise ValueError(f"gives two things the same symbol, {max(names, key=names.count)}")
 
@@ -110,7 +119,9 @@ def parse_symbols(value: Any) -> dict[str, str]:
     """From text such as "theta0=b alpha=eta", or a dict. The result's keys are as in KEYS, or thetaN."""
     symbols: dict[str, str] = {}
     for name, typed in _pairs(value):
-        key = _key(str(name).strip())
+        key = _key_of(str(name))
+        if key is None:
+            raise _unknown(str(name).strip(), str(typed))
         if symbols.setdefault(key, symbol := _symbol(key, typed)) != symbol:
             raise ValueError(f"gives {key} twice, as {symbols[key]} and {symbol}")
     _check_distinct(Notation.from_symbols(symbols))

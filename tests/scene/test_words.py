@@ -105,3 +105,9 @@ def test_a_penalised_optimum_is_not_called_the_best_fit(panel, penalty, name):
 def test_a_caption_says_when_it_is_standardised_and_then_drops_noise(scale, values):
     run = gdanim.fit([1, 2, 4], [2, 3, 7], init=(4e-7, 0.5), scale=scale, steps=2)
     assert f"θ = {values} J" in gdanim.animate(run).scene().caption(0)[0]
+
+
+@pytest.mark.parametrize(("symbols", "start"), [("y_hat=a", "a = σ("), ("y=t", "p = σ(")])
+def test_a_classifiers_prediction_takes_the_courses_symbol(symbols, start):
+    run = gdanim.fit([1, 2, 3, 4], ["a", "b", "a", "b"], steps=3)
+    assert any(text.startswith(start) for text in said_in(gdanim.animate(run, symbols=symbols).scene(), 3))

@@ -94,3 +94,33 @@ def test_a_lessons_title_follows_them_and_a_typed_title_does_not():
 
     assert "θ₂" in title() and title(symbols=COURSE) == title().replace("θ₂", "w₂")
     assert title(symbols=COURSE, language="de", title=title()) == title()
+
+
+@pytest.mark.parametrize(
+    ("typed", "moved"),
+    [
+        ("theta=beta", {"beta": "γ", "alpha": "α"}),
+        ("theta=beta alpha=gamma", {"beta": "μ", "alpha": "γ"}),
+        ("theta0=alpha theta1=beta", {"alpha": "η", "beta": "γ"}),
+        ("theta1=beta_1", {"beta": "γ"}),
+        ("alpha=epsilon", {"alpha": "ε", "epsilon": "δ"}),
+        ("alpha=beta beta=alpha", {"alpha": "β", "beta": "α"}),
+    ],
+)
+def test_our_symbol_moves_aside_for_the_courses(typed, moved):
+    assert notation_of(typed).symbols.items() >= moved.items()
+
+
+@pytest.mark.parametrize(
+    ("typed", "complaint"),
+    [
+        ("theta=beta beta=beta", "same symbol, β"),
+        ("theta0=b alpha=b", "same symbol, b"),
+        ("eta=alpha", "did you mean alpha=eta"),
+        ("w=theta1", "did you mean theta1=w"),
+        ("eta=h", r"x, y\.$"),
+    ],
+)
+def test_a_clash_or_a_backward_pair_is_named(typed, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        notation_of(typed)
