@@ -47,7 +47,7 @@ Node = np.float64 | Evaluator  # a part without variables is worked out while pa
 class Formula(NamedTuple):
     function: Callable[..., Any]  # of each variable in turn; takes arrays
     variables: dict[str, str]  # each one's name as it was typed, by its symbol, in order
-    name: str  # of the function
+    name: str  # of the function, if one was typed
     body: str  # the right side
 
 
@@ -72,7 +72,7 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self._text = text
         head = _HEAD.match(text)
-        self.name, self.body = (head[1], text[head.end() :]) if head else ("f", text)
+        self.name, self.body = (head[1], text[head.end() :]) if head else ("", text)
         found = _TOKEN.finditer(text, len(text) - len(self.body))
         self._tokens = [*((_spelled(token[0]), token.start()) for token in found), ("", len(text))]
         self._index = self._depth = self._operations = 0

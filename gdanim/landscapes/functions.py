@@ -92,9 +92,11 @@ def from_function(
     # Adding nothing keeps autograd from warning about a branch that returns a constant.
     derived = Slope(lambda theta: at_point(theta) + 0 * theta[0], value_at, precision)
     name = getattr(function, "__name__", "")
-    variables = [in_symbols("{x}"), in_symbols("{y}")][:size]
+    variables = ", ".join(["{x}", "{y}"][:size])
+    # The panels call it J, so the title does too.
+    head = "{J} = {name}" if name.isidentifier() and name != "J" else "{J}"
     return Landscape(
-        in_symbols("{name}({variables})", name=name if name.isidentifier() else "f", variables=variables),
+        in_symbols(f"{head}({variables})", name=name),
         lambda *columns: [value_at(theta) for theta in np.column_stack(columns)],
         _nan_outside_domain(_as_it_is_written(gradient, start)[0], (size,)) if gradient else derived,
         size,

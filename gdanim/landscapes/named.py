@@ -64,8 +64,8 @@ def _title_of(parsed: formula.Formula, is_usual: bool) -> Message:
     """x and y follow the course's notation. Other names are the user's own choice already."""
     written = {symbol: f"{{{symbol}}}" if is_usual else symbol for symbol in parsed.variables}
     body = formula.with_variables(_typeset(parsed.body), written)
-    template = f"{parsed.name}({', '.join(written.values())}) = {body}"  # the grammar lets no brace in
-    return in_symbols("{formula:numbers}", formula=in_symbols(template))
+    head = f"{parsed.name or '{J}'}({', '.join(written.values())})"  # the grammar lets no brace in
+    return in_symbols(head + " = {body:numbers}", body=in_symbols(body))
 
 
 def from_text(text: str) -> Landscape:

@@ -16,17 +16,17 @@ from gdanim.words.notation import Notation
 @pytest.mark.parametrize(
     ("formula", "names", "cost", "title"),
     [
-        ("w^2 + 2*b^2", ["b", "w"], 25 + 18, "f(b, w) = w² + 2·b²"),
+        ("w^2 + 2*b^2", ["b", "w"], 25 + 18, "J(b, w) = w² + 2·b²"),
         ("L(w, b) = w^2 + 2*b^2", ["w", "b"], 9 + 50, "L(w, b) = w² + 2·b²"),
         ("f(y, x) = x - y", ["y", "x"], 2, "f(y, x) = x − y"),
         ("f(w, b) = w^2", ["w", "b"], 9, "f(w, b) = w²"),
-        ("theta1^2 - theta_0 + θ₀*θ0", ["θ₀", "θ₁"], 25 - 3 + 9, "f(θ₀, θ₁) = θ₁² − θ₀ + θ₀·θ₀"),
-        ("x10 - x2", ["x₂", "x₁₀"], 2, "f(x₂, x₁₀) = x₁₀ − x₂"),
-        ("β / alpha * 3", ["α", "β"], 5, "f(α, β) = β / α · 3"),
-        ("weight - bias", ["bias", "weight"], 2, "f(bias, weight) = weight − bias"),
-        ("y^2", ["x", "y"], 25, "f(x, y) = y²"),
-        ("Y^2 + X - x", ["x", "y"], 25, "f(x, y) = y² + x − x"),
-        ("phi^2", ["φ"], 9, "f(φ) = φ²"),
+        ("theta1^2 - theta_0 + θ₀*θ0", ["θ₀", "θ₁"], 25 - 3 + 9, "J(θ₀, θ₁) = θ₁² − θ₀ + θ₀·θ₀"),
+        ("x10 - x2", ["x₂", "x₁₀"], 2, "J(x₂, x₁₀) = x₁₀ − x₂"),
+        ("β / alpha * 3", ["α", "β"], 5, "J(α, β) = β / α · 3"),
+        ("weight - bias", ["bias", "weight"], 2, "J(bias, weight) = weight − bias"),
+        ("y^2", ["x", "y"], 25, "J(x, y) = y²"),
+        ("Y^2 + X - x", ["x", "y"], 25, "J(x, y) = y² + x − x"),
+        ("phi^2", ["φ"], 9, "J(φ) = φ²"),
         ("f(e) = e^2", ["e"], 9, "f(e) = e²"),
     ],
 )
@@ -67,6 +67,6 @@ def test_a_slip_gets_its_cure():
 def test_only_x_and_y_follow_the_symbols_and_numbers_follow_the_language():
     words = Words(Notation(x="u", y="v"), "de")
     usual, own = (gdanim.landscape(text, (1, 2), steps=0).problem for text in ("0.5*x + exp(y)", ".5*x + w"))
-    assert words.say(usual.subject) == "f(u; v) = 0,5·u + exp(v)"
-    assert words.say(own.subject) == "f(w; x) = ,5·x + w"
+    assert words.say(usual.subject) == "J(u, v) = 0,5·u + exp(v)"
+    assert words.say(own.subject) == "J(w, x) = ,5·x + w"
     assert [each.parameter_names(words.notation) for each in (usual, own)] == [["u", "v"], ["w", "x"]]

@@ -111,3 +111,10 @@ def test_a_caption_says_when_it_is_standardised_and_then_drops_noise(scale, valu
 def test_a_classifiers_prediction_takes_the_courses_symbol(symbols, start):
     run = gdanim.fit([1, 2, 3, 4], ["a", "b", "a", "b"], steps=3)
     assert any(text.startswith(start) for text in said_in(gdanim.animate(run, symbols=symbols).scene(), 3))
+
+
+@pytest.mark.parametrize("function", ["w^2", "x^2", lambda x: x**2])
+def test_a_function_without_a_name_goes_by_the_costs_symbol(function):
+    scene = gdanim.animate(gdanim.landscape(function, 2, steps=3), symbols="J=L").scene()
+    said = " ".join(said_in(scene, 1))
+    assert re.findall(r"(\w)\([wx]\)", said) == ["L", "L"]  # the title and the axis
