@@ -31,3 +31,10 @@ def flattened(value: Any) -> Floats:
     if isinstance(value, Iterable) and not isinstance(value, str) and not hasattr(value, "shape"):
         return np.concatenate([np.zeros(0), *(flattened(part) for part in value)])
     return np.array(as_array(value), dtype=float).ravel()
+
+
+def mixed(one: NDArray[np.uint8], other: NDArray[np.uint8], share: float) -> NDArray[np.uint8]:
+    """Two pictures' bytes, with that share of the second."""
+    weight = round(256 * share)
+    total = one.astype(np.uint16) * (256 - weight) + other.astype(np.uint16) * weight
+    return ((total + 128) >> 8).astype(np.uint8)

@@ -158,6 +158,10 @@ class PictureOptions(TypedDict, total=False):
     every: int | None
     residuals: bool | None
     no_residuals: bool | None
+    squares: bool | None
+    no_squares: bool | None
+    anatomy: bool | None
+    no_anatomy: bool | None
     trail: bool | None
     no_trail: bool | None
     optimum: bool | None
@@ -183,6 +187,13 @@ class PictureOptions(TypedDict, total=False):
     logo: PathLike | None
     font: str | None
     text_scale: float | None
+    caption: str | Sequence[str] | Mapping[int | str, str] | Mapping[int, str] | None
+    beat: str | Mapping[str, object] | Sequence[str | Mapping[str, object]] | None
+    explain: bool | None
+    no_explain: bool | None
+    beats: bool | None
+    no_beats: bool | None
+    camera: Literal["fixed", "follow", "orbit"] | None
     preset: Literal["slides", "blog", "github", "devto", "medium", "x", "beamer"] | None
     max_size: str | int | None
     once: bool | None

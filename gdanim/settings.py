@@ -10,10 +10,25 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+from gdanim.beats import Beat, parse_beats, parse_captions
 from gdanim.errors import InputError, did_you_mean
 from gdanim.files import printable_repr
+from gdanim.parsers import (
+    Parser,
+    angles,
+    interval,
+    is_list,
+    items,
+    number,
+    one_of,
+    point,
+    switch,
+    text,
+    to_float,
+    whole,
+)
 from gdanim.registries import LOSSES, MODELS, OPTIMIZERS, PANELS, PRESETS
-from gdanim.words.catalogue import Phrase, Words
+from gdanim.words.catalogue import Words
 from gdanim.words.languages import LANGUAGES, language_code
 from gdanim.words.notation import Notation
 from gdanim.words.own_words import parse_words
@@ -28,66 +43,13 @@ MAX_DEGREE = 300
 MAX_FEATURES = 2_000  # powers included
 MAX_RUNS = 100
 MAX_STILLS = 1_000
-MAX_TEXT = 500
 
 TYPED_TEXTS = ("title", "subtitle", "xlabel", "ylabel")
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 
-# A parser takes what was typed or passed, and raises ValueError with the words that follow the option's name.
-Parser = Callable[[Any], Any]
-
 
 def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
-
-
-def _to_float(value: Any) -> float:
-    if isinstance(value, str):
-        value = value.strip().replace("−", "-")
-        if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", value):
-            raise ValueError(f"takes a number without commas, not {value!r}")
-        if re.fullmatch(r"-?\d*,\d+", value):
-            raise ValueError(f"takes a decimal point: write {value.replace(',', '.')}, not {value}")
-    try:
-        result = math.nan if isinstance(value, bool) else float(value)
-    except (TypeError, ValueError, OverflowError):
-        result = math.nan
-    if not math.isfinite(result):
-        raise ValueError(f"must be a finite number, not {value!r:.60}")
-    return result
-
-
-def number(low: float = 0, high: float = math.inf, *, above: bool = False, below: bool = False) -> Parser:
-    def parse(value: Any) -> float:
-        result = _to_float(value)
-        if result < low or (above and result == low):
-            raise ValueError(f"must be {'above' if above else 'at least'} {low:,}, not {value}")
-        if result > high or (below and result == high):
-            raise ValueError(f"must be {'below' if below else 'at most'} {high:,}, not {value}")
-        return result
-
-    return parse
-
-
-def whole(low: int, high: int) -> Parser:
-    def parse(value: Any) -> int:
-        result = number(low, high)(value)
-        if not result.is_integer():
-            raise ValueError(f"must be a whole number, not {value}")
-        return int(result)
-
-    return parse
-
-
-def one_of(*names: str) -> Parser:
-    def parse(value: Any) -> str:
-        name = str(value).strip().lower()
-        if name not in names:
-            raise ValueError(f"must be one of {', '.join(names)}, not {value!r}.{did_you_mean(name, names)}")
-        return name
-
-    parse.choices = names  # type: ignore[attr-defined]
-    return parse
 
 
 def piece_of(registry: Iterable[str], method: str) -> Parser:
@@ -99,18 +61,6 @@ def piece_of(registry: Iterable[str], method: str) -> Parser:
     return parse
 
 
-def switch(value: Any) -> bool:
-    return one_of("true", "yes", "false", "no")(value) in ("true", "yes")
-
-
-def text(value: Any) -> str:
-    if isinstance(value, list | tuple | dict):
-        raise ValueError(f"takes one piece of text, not {value!r:.60}")
-    if len(str(value)) > MAX_TEXT:
-        raise ValueError(f"must be at most {MAX_TEXT} characters long")
-    return value if isinstance(value, Phrase) else str(value)
-
-
 def _path(value: Any) -> str:
     if not isinstance(value, str | os.PathLike) or "\0" in str(value):
         raise ValueError(f"takes the name of a file, not {value!r:.60}")
@@ -118,7 +68,7 @@ def _path(value: Any) -> str:
 
 
 def _label(value: Any) -> str:
-    if _is_list(value):
+    if is_list(value):
         raise ValueError("takes one label. To set several classes against the rest, give them one name")
     return text(value)
 
@@ -134,41 +84,15 @@ def _optimizer(value: Any) -> Any:
     return piece_of(OPTIMIZERS, "step")(value)
 
 
-def _items(value: Any) -> list[Any]:
-    if isinstance(value, str):
-        return [part for part in re.split(r"[,\s]+", value.strip("()[] ")) if part]
-    if hasattr(value, "ravel"):
-        return list(value.ravel())
-    return list(value) if isinstance(value, Iterable) else [value]
-
-
-def point(value: Any) -> tuple[float, ...]:
-    return tuple(_to_float(item) for item in _items(value))
-
-
 def _start(value: Any) -> str | tuple[float, ...]:
     if isinstance(value, str) and value.strip()[:1].isalpha():
         return str(one_of("zeros", "random")(value))
     return point(value)
 
 
-def _interval(value: Any) -> tuple[float, ...]:
-    ends = point(value)
-    if len(ends) != 2 or not 0 < ends[1] - ends[0] < 1e150:
-        raise ValueError(f"takes LOW,HIGH with the smaller first, not {value!r}")
-    return ends
-
-
-def _view(value: Any) -> tuple[float, float]:
-    angles = point(value)
-    if len(angles) != 2 or not 0 <= angles[0] <= 90:
-        raise ValueError(f"takes ELEV,AZIM in degrees, with ELEV from 0 to 90, such as 30,-60; not {value!r}")
-    return angles[0], angles[1]
-
-
 def _colours(value: Any) -> tuple[str, ...]:
     """The scene checks that each is a colour."""
-    colours = tuple(text(item).strip() for item in _items(value))
+    colours = tuple(text(item).strip() for item in items(value))
     if not 1 <= len(colours) <= MAX_RUNS:
         raise ValueError(f'takes from 1 to {MAX_RUNS} colours, such as "navy,#e69f00", not {len(colours):,}')
     return colours
@@ -187,18 +111,18 @@ def _panel(value: Any) -> Any:
 
 
 def _panels(value: Any) -> tuple[Any, ...]:
-    panels = tuple(_panel(item) for item in _items(value))
+    panels = tuple(_panel(item) for item in items(value))
     if not panels:
         raise ValueError(f"needs at least one of {', '.join(PANELS)}")
     return panels
 
 
 def _split(value: Any) -> tuple[Any, ...]:
-    return () if _items(value) in ([], ["none"]) else _panels(value)
+    return () if items(value) in ([], ["none"]) else _panels(value)
 
 
 def _size(value: Any) -> tuple[int, int]:
-    sides = _items(re.sub("[xX×]", ",", value) if isinstance(value, str) else value)
+    sides = items(re.sub("[xX×]", ",", value) if isinstance(value, str) else value)
     if len(sides) != 2:
         raise ValueError(f"takes WIDTHxHEIGHT in pixels, such as 1280x720, not {value!r}")
     width, height = (whole(MIN_SIDE, MAX_SIDE)(side) for side in sides)
@@ -221,19 +145,15 @@ def _schedule(value: Any) -> str | Callable[[int], float]:
     return value if callable(value) else text(value).strip().lower()
 
 
-def _is_list(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) > 0
-
-
 def _missing_codes(value: Any) -> tuple[float, ...]:
-    codes = list(value) if _is_list(value) else [value]
+    codes = list(value) if is_list(value) else [value]
     if [str(code).strip().lower() for code in codes] == ["none"]:
         return ()
-    return tuple(dict.fromkeys(_to_float(code) for code in codes))
+    return tuple(dict.fromkeys(to_float(code) for code in codes))
 
 
 def _iterations(value: Any) -> tuple[int, ...]:
-    iterations = tuple(dict.fromkeys(map(whole(0, 10**12), value if _is_list(value) else [value])))
+    iterations = tuple(dict.fromkeys(map(whole(0, 10**12), value if is_list(value) else [value])))
     if not 1 <= len(iterations) <= MAX_STILLS:
         raise ValueError(f"takes from 1 to {MAX_STILLS:,} iterations, not {len(iterations):,}")
     return iterations
@@ -404,6 +324,8 @@ class PictureSettings:
     thin: str = option("motion", one_of("motion", "even", "log"), "motion|even|log", "How frames are spaced.")
     every: int | None = option(None, whole(1, MAX_STEPS), "N", "One frame for each Nth step.")
     residuals: bool = option(False, switch, "", "Draw each point's error.", off="no_residuals")
+    squares: bool = option(False, switch, "", "Draw each error as a square.", off="no_squares")
+    anatomy: bool = option(False, switch, "", "Build each step from its parts.", off="no_anatomy")
     trail: bool = option(False, switch, "", "Leave earlier fits behind, fading.", off="no_trail")
     optimum: bool = option(True, switch, "", "Mark the exact optimum.", off="no_optimum")
     log_cost: bool | None = option(
@@ -414,16 +336,16 @@ class PictureSettings:
     xlabel: str | None = option(None, text, "TEXT", "The fit's x label.")
     ylabel: str | None = option(None, text, "TEXT", "The fit's y label.")
     xlim: tuple[float, float] | None = option(
-        None, _interval, "LOW,HIGH", "x range of the fit or landscape.", accepts="str | Sequence[float]"
+        None, interval, "LOW,HIGH", "x range of the fit or landscape.", accepts="str | Sequence[float]"
     )
     ylim: tuple[float, float] | None = option(
-        None, _interval, "LOW,HIGH", "y range of the fit or landscape.", accepts="str | Sequence[float]"
+        None, interval, "LOW,HIGH", "y range of the fit or landscape.", accepts="str | Sequence[float]"
     )
     cost_lim: tuple[float, float] | None = option(
-        None, _interval, "LOW,HIGH", "Range of the cost axis.", accepts="str | Sequence[float]"
+        None, interval, "LOW,HIGH", "Range of the cost axis.", accepts="str | Sequence[float]"
     )
     view: tuple[float, float] | None = option(
-        None, _view, "ELEV,AZIM", "The angle on a surface, in degrees.", accepts="str | Sequence[float]"
+        None, angles, "ELEV,AZIM", "The angle on a surface, in degrees.", accepts="str | Sequence[float]"
     )
     style: str | None = option(
         None, _path, "FILE.toml", "A course's picture options. Typed ones win.", accepts="PathLike"
@@ -451,6 +373,27 @@ class PictureSettings:
     logo: str | None = option(None, _path, "FILE", "An image for a corner of each frame.", accepts="PathLike")
     font: str | None = option(None, text, "NAME", "An installed font family, or a font file.")
     text_scale: float = option(1.0, number(1, 2), "F", "Enlarge all text.")
+    caption: tuple[Beat, ...] = option(
+        (),
+        parse_captions,
+        '"K: TEXT"',
+        "Stop at iteration K, or at the end, and say this.",
+        repeats=True,
+        accepts="str | Sequence[str] | Mapping[int | str, str] | Mapping[int, str]",
+    )
+    beat: tuple[Beat, ...] = option(
+        (),
+        parse_beats,
+        "TABLE",
+        """A stop that says, shows or points, such as 'at = 8, point = "optimum"'.""",
+        repeats=True,
+        accepts="str | Mapping[str, object] | Sequence[str | Mapping[str, object]]",
+    )
+    explain: bool = option(False, switch, "", "Write beats from the run's own numbers.", off="no_explain")
+    beats: bool = option(True, switch, "", "Whether a lesson or a recipe keeps its beats.", off="no_beats")
+    camera: str = option(
+        "fixed", one_of("fixed", "follow", "orbit"), "fixed|follow|orbit", "How the view moves."
+    )
     preset: str | None = option(None, one_of(*PRESETS), "PLACE", f"Fit one of {', '.join(PRESETS)}.")
     max_size: int | None = option(
         None, _byte_count, "SIZE", "Largest file, such as 500KB or 2MB.", accepts="str | int"
@@ -543,7 +486,7 @@ def check_distinct(table: Mapping[str, Any], allowed: Collection[str]) -> None:
 
 
 def _opposite(name: str, value: Any) -> bool | list[bool]:
-    if name in RACE_SHORTHANDS and _is_list(value):
+    if name in RACE_SHORTHANDS and is_list(value):
         return [not parse_option(name, item) for item in value]
     return not parse_option(name, value)
 
@@ -592,6 +535,6 @@ def override(shared: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any
 
 def is_repeated(name: str, value: Any) -> bool:
     """Whether a value lists one entry per run. A list of numbers is a single start."""
-    if not _is_list(value):
+    if not is_list(value):
         return False
     return name != "init" or not all(isinstance(item, numbers.Real) for item in value)

@@ -13,7 +13,7 @@ from gdanim import registries
 PACKAGE = Path(gdanim.__file__).parent
 # A part may import those before it, and no other. docs/architecture.md has the same list.
 ORDER = [
-    *("errors", "registries", "files", "arrays", "words", "settings", "style"),
+    *("errors", "registries", "files", "arrays", "words", "parsers", "beats", "settings", "style"),
     *("data", "models", "landscapes", "descent", "recording"),
     *("story", "scene", "export"),
     *("keywords", "signatures", "animation", "api", "exploring", "jobs", "cli"),

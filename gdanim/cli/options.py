@@ -25,7 +25,7 @@ _LISTS = ("panels", "split", "colours", "symbols", "words")  # a repeated flag a
 
 def help_for(item: Field[Any]) -> str:
     text, default = item.metadata["help"], item.default
-    if default is not None and not isinstance(default, bool) and default != 0:
+    if default is not None and not isinstance(default, bool) and default not in (0, ()):
         shown = (
             "x".join(map(str, default))
             if isinstance(default, tuple)

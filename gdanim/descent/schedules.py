@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gdanim.errors import InputError, did_you_mean
-from gdanim.settings import point
+from gdanim.parsers import point
 
 Schedule = Callable[[int], float]
 

@@ -17,6 +17,7 @@ from gdanim.errors import InputError
 from gdanim.exploring.survey import Profile, Survey, survey
 from gdanim.files import Claims, PathLike, Staging, check_writable, printable_repr
 from gdanim.keywords import ExploreOptions
+from gdanim.parsers import one_of
 from gdanim.settings import ModelSettings, PictureSettings, ReadSettings, flag_of
 from gdanim.signatures import spelled_out
 from gdanim.words.numbers import counted
@@ -103,7 +104,7 @@ def _format_of(path: PathLike) -> str:
 
 def _plot_named(plot: str) -> str:
     try:
-        return str(settings.one_of(*PLOTS)(plot))
+        return str(one_of(*PLOTS)(plot))
     except ValueError as error:
         raise InputError(f"--plot {error}") from None
 

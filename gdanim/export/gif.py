@@ -17,6 +17,7 @@ from gdanim.story.timeline import Timeline
 # Delays are whole centiseconds. Browsers stretch one under the shortest to ten.
 SHORTEST_DELAY, LONGEST_DELAY = 2, 0xFFFF
 PALETTE_SAMPLES = 6  # frames whose colours the palette is chosen for
+BEAT_SAMPLES = 8
 
 
 def _timing(timeline: Timeline) -> list[str]:
@@ -29,13 +30,20 @@ def _timing(timeline: Timeline) -> list[str]:
     return ["-vf", ",".join(filters), "-enc_time_base", "1/100", "-final_delay", str(last_delay)]
 
 
+def _palette_samples(timeline: Timeline) -> list[int]:
+    """Frames from all through the clip, with those that stay on screen and some that fade in."""
+    stops = timeline.stops[:: -(-len(timeline.stops) // BEAT_SAMPLES) or 1]
+    in_beats = [place for stop in stops for place in ((stop.first + stop.held) // 2, stop.held)]
+    return sorted({*timeline.evenly_picked(PALETTE_SAMPLES), *in_beats})
+
+
 @contextmanager
 def gif_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
     timeline = clip.timeline
     options = [*_timing(timeline), "-loop", "-1" if clip.settings.once else "0", "-f", "gif"]
     with ffmpeg.encoding(draft, "pal8", painter.size, timeline.fps, options) as send:
         paper = np.array([painter.paper], PACKED)
-        sampled = [timeline[index] for index in timeline.evenly_picked(PALETTE_SAMPLES)]
+        sampled = [timeline[index] for index in _palette_samples(timeline)]
         samples = [change.colours for change in painter.changes(sampled)]
         palette = Palette(
             np.concatenate([paper, *samples]), clip.scene.colours, clip.quality, math.prod(painter.size)

@@ -1,12 +1,14 @@
 """Scene to pixels: what is still is drawn once, and each frame reports only what changed."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.story.frame import Frame
+from gdanim.arrays import mixed
+from gdanim.story.frame import Fade, Frame
 
 if TYPE_CHECKING:
     from gdanim.scene.regions import Region
@@ -58,17 +60,32 @@ class Painter:
         self._background = np.empty_like(self._rgba)
         self._looks: dict[object, object] = {}  # of the regions in the background, by their boxes
         self._page_look: object = None
+        self._fade: tuple[Any, ...] | None = None  # the last one's ends, and how they differ
         self.size = (self._rgba.shape[1], self._rgba.shape[0])
         self.paper = int(pack_codes([scene.theme.paper])[0])
 
     def paint(self, frame: Frame | float) -> NDArray[np.uint8]:
         """The frame as height × width × RGBA, in a buffer that the next call overwrites."""
+        if isinstance(frame, Frame) and frame.fade:
+            return self._paint_fading(frame.fade, replace(frame, fade=None, time=0.0, duration=0.0))
         with self._scene.styled():
             self._scene.update(frame)
             self._refresh_background()
             np.copyto(self._rgba, self._background)
             for artist in self._scene.moving:
                 artist.draw(self._renderer)
+        return self._rgba
+
+    def _paint_fading(self, fade: Fade, after: Frame) -> NDArray[np.uint8]:
+        """Both ends of a fade are painted once, and only the pixels in which they differ are mixed."""
+        if self._fade is None or self._fade[0] != (fade.before, after):
+            old, new = (pack(self.paint(end)).copy() for end in (fade.before, after))
+            where = np.flatnonzero(old != new)
+            self._fade = (fade.before, after), where, unpack(old[where]), unpack(new[where]), new
+        _, where, old_colours, new_colours, new = self._fade
+        pixels = pack(self._rgba)
+        pixels[:] = new
+        pixels[where] = pack(mixed(old_colours, new_colours, fade.share))
         return self._rgba
 
     def _refresh_background(self) -> None:

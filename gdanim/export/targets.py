@@ -22,8 +22,9 @@ from gdanim.files import (
     resolved,
     still_names,
 )
+from gdanim.parsers import one_of
 from gdanim.registries import FOLDER, FORMATS
-from gdanim.settings import PictureSettings, one_of
+from gdanim.settings import PictureSettings
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ _SLIPS = {
     "[\xa0\u200b\u202f\u3000\ufeff]": "The line holds an invisible character. Type it again.",
     r'"[^"]*\\\(|["=]\\[a-z]+[" ]': "Put maths, or any text with a backslash, between single quotes.",
     r'"[^"]*\\': "Between double quotes, a backslash starts an escape. Write / between folders.",
-    r"^[\w-]+( [\w-]+)+ *=": 'Put a name of several words in quotes, as in "best fit" = "OLS".',
+    r"^[\w-]+( [\w-]+)+ *=": 'Put a name of several words in quotes, as in "held out" = "validation".',
     r"^[\w-]*[^\x00-\x7f][\w-]* *=": 'Put a name that is not plain ASCII in quotes, as in "θ0" = "b".',
     r"^[^=]+:": "Write name = value.",
     r"=\s*[-−]?\d+,\d+$": "Write a decimal point, as in 0.1, or a list, as in [0, 1].",

@@ -10,6 +10,7 @@ from gdanim.errors import InputError
 from gdanim.files import resolved
 from gdanim.files.toml import portable, read_toml
 from gdanim.jobs.job import JOB_KEYS, Job, Table, listed
+from gdanim.parsers import whole
 
 VERSION = 1
 MAX_BYTES = 50_000_000
@@ -64,7 +65,7 @@ def load_recipe(path: Path) -> list[Job]:
 
 def _check_version(version: Any) -> None:
     try:
-        number = settings.whole(1, 10**6)(version)
+        number = whole(1, 10**6)(version)
     except ValueError:
         raise InputError(f"version is that of the recipe format: write version = {VERSION}.") from None
     if number != VERSION:

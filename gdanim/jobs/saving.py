@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from gdanim import settings
+from gdanim.beats import as_table
 from gdanim.data.dataset import Dataset
 from gdanim.descent.race_settings import options_of_run
 from gdanim.files import PathLike, expanded, resolved
@@ -25,6 +27,9 @@ def _stored(options: Mapping[str, Any], words: Words) -> dict[str, Any]:
                 _stored(settings.canonical(options_of_run(spec), settings.OPTIONS), words)
                 for spec in listed(value)
             ]
+        elif name in ("beat", "caption"):
+            beats = [replace(beat, say=words.text(beat.say)) for beat in settings.parse_option(name, value)]
+            value = [as_table(beat) if name == "beat" else f"{beat.at}: {beat.say}" for beat in beats]
         elif isinstance(value, Phrase):
             value = words.text(value)  # in a recipe it is the user's own text, which is never translated
         elif name in settings.RACE_SHORTHANDS and settings.is_repeated(name, value):

@@ -7,13 +7,13 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record
 from gdanim.models.table import TableObjective
-from gdanim.scene.artists.digits import finite
-from gdanim.scene.costs import ShownCost
 from gdanim.scene.layout.header import HeaderContent
 from gdanim.scene.layout.maths import typed, unmarked
 from gdanim.scene.run_styles import StyledRun
 from gdanim.settings import PictureSettings
+from gdanim.story.costs import ShownCost
 from gdanim.words.catalogue import Message, Words, in_turn, message
+from gdanim.words.digits import finite
 from gdanim.words.labels import shared_settings
 from gdanim.words.numbers import significant
 

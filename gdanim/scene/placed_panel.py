@@ -3,12 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.spines import Spine
 from matplotlib.text import Text
 
+from gdanim.arrays import Floats
+from gdanim.beats import Target
 from gdanim.errors import InputError
 from gdanim.scene.assignments import Assignment
 from gdanim.scene.descriptions import headings_for
@@ -20,6 +23,7 @@ from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.regions import Region, fingerprints, style_of_patch
 from gdanim.scene.stage import Stage
+from gdanim.story.cast import LINE
 from gdanim.story.frame import Frame, View
 
 HEADING_SIZE = 20.0
@@ -44,6 +48,9 @@ class PlacedPanel(ABC):
         self.users_artists: list[Artist] = []  # beside its axes, such as a colour bar
         self._view: View | None = None
         self._is_hidden = False
+        self._parts: dict[Artist, frozenset[str]] = {}
+        self._hidden_still: frozenset[Artist] = frozenset()
+        self._hidden_moving: list[Artist] = []
         self._edits = 0  # that a user's code has made to our still artists
 
     @abstractmethod
@@ -90,11 +97,34 @@ class PlacedPanel(ABC):
         self.region.artists = list(dict.fromkeys([self.axes, *added]))
         self._ours = set(ours)
         self._our_moving = [artist for artist in self.stage.moving if artist in self._ours]
+        self._parts = self._parts_of([*ours, *added])
         self._as_built = self._fingerprints()
         self._limits_as_built = {"xlim": self.axes.get_xlim(), "ylim": self.axes.get_ylim()}
         self._take_stock()
 
+    def _parts_of(self, artists: list[Artist]) -> dict[Artist, frozenset[str]]:
+        """What moves and is of no other part is of the line, and of the run if there is only one."""
+        known, styled_runs = self.stage.parts, self.assignment.styled_runs
+        usual = frozenset(styled_runs[0].parts if len(styled_runs) == 1 else [LINE])
+        return {artist: known[artist] or usual for artist in artists if artist in known}
+
+    @property
+    def part_names(self) -> set[str]:
+        return {name for names in self._parts.values() for name in names}
+
+    def _hide_parts(self, frame: Frame) -> None:
+        """Still artists change with the background. Moving ones may show themselves in any update."""
+        hidden = [artist for artist, names in self._parts.items() if not names.isdisjoint(frame.hidden)]
+        moving = set(self.stage.moving) if hidden else set()
+        still = frozenset(artist for artist in hidden if artist not in moving)
+        for artist in still ^ self._hidden_still:
+            artist.set_visible(artist not in still)
+        self._may_have_changed |= still != self._hidden_still
+        self._hidden_still, self._to_hide = still, [artist for artist in hidden if artist in moving]
+
     def begin(self, frame: Frame) -> None:
+        for artist in self._hidden_moving:
+            artist.set_visible(not (self._is_hidden and artist in self.region.artists))
         names = (self.name, self.assignment.name)  # the second stands for all copies of a split panel
         view = next((frame.view[name] for name in names if name in frame.view), None)
         is_hidden = not frame.hidden.isdisjoint(names)
@@ -103,6 +133,7 @@ class PlacedPanel(ABC):
             for artist in self.region.artists:
                 artist.set_visible(not is_hidden)
         self._view, self._is_hidden = view, is_hidden
+        self._hide_parts(frame)
         if self._may_have_changed:
             with self.stage.figure.styled():
                 self._set_view(View(*view or ()))
@@ -116,8 +147,20 @@ class PlacedPanel(ABC):
                 self.axes.set(**{name: limits or self._limits_as_built[name]})
 
     def finish(self, frame: Frame) -> None:
-        if not self._may_have_changed:
-            return
+        if self._may_have_changed:
+            self._follow_changes(frame)
+        self._hidden_moving = [artist for artist in self._to_hide if artist.get_visible()]
+        for artist in self._hidden_moving:
+            artist.set_visible(False)
+
+    def place_of(self, target: Target, moment: float) -> Floats | None:
+        """In the axes' units. None if it has no such thing."""
+        return None if isinstance(target, str) else np.array(target)
+
+    def words_on_plot(self) -> list[Box]:
+        return []
+
+    def _follow_changes(self, frame: Frame) -> None:
         if not self._ours.issubset(drawn_on(self.axes)):
             raise InputError(
                 f"draw= cleared the {self.name} panel or removed a part of it. Add to it, or hide a part "
@@ -147,7 +190,13 @@ class PlacedPanel(ABC):
         count = next((place for place, artist in enumerate(order) if not is_still(artist)), len(order))
         self.moving = [] if self._is_hidden else order[count:]
         frame = (self.chart.look, self.chart.box) if self.chart else (axes.get_xlim(), axes.get_ylim())
-        self.region.look = (self._as_built, frame, self._is_hidden, self._restyling(order[:count]))
+        self.region.look = (
+            self._as_built,
+            frame,
+            self._is_hidden,
+            self._hidden_still,
+            self._restyling(order[:count]),
+        )
 
     def _restyling(self, still: list[Artist]) -> object:
         """What a user's code may have done to the background, beyond limits and labels."""
@@ -200,6 +249,14 @@ class PlacedBuiltin(PlacedPanel):
     def top_of_axes(self) -> float:
         """A panel may have given up room, to keep a shape."""
         return self.panel.box.top
+
+    def place_of(self, target: Target, moment: float) -> Floats | None:
+        if not isinstance(target, str):
+            return self.panel.place_of(np.array(target))
+        return self.panel.places[target](moment) if target in self.panel.places else None
+
+    def words_on_plot(self) -> list[Box]:
+        return self.panel.labels.boxes
 
     def build_in(self, box: Box) -> list[Artist]:
         panel = self.panel

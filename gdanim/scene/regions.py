@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.image import AxesImage, BboxImage
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Rectangle
 from matplotlib.text import Text
 
 from gdanim.scene.layout.text import Box
@@ -55,6 +55,8 @@ def _fingerprint(artist: Artist) -> object:
         return np.asarray(artist.get_xydata()).tobytes(), line, marker
     if isinstance(artist, AxesImage):
         return np.asarray(artist.get_array()).tobytes(), artist.get_extent()
+    if isinstance(artist, Rectangle):
+        return artist.get_bbox().bounds, style_of_patch(artist)
     if isinstance(artist, BboxImage):
         return np.asarray(artist.get_array()).tobytes(), artist.get_window_extent().bounds
     return artist  # equal to no other

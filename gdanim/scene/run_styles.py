@@ -11,6 +11,7 @@ from gdanim.descent.record import Record
 from gdanim.scene.layout.maths import typed, unmarked
 from gdanim.scene.layout.text import on_one_line
 from gdanim.scene.theme import DASHES, Theme, marker_at
+from gdanim.story.cast import LINE, run_part
 from gdanim.words.catalogue import Words
 from gdanim.words.labels import picture_labels, settings_in_labels
 
@@ -29,6 +30,7 @@ class StyledRun:
     colour: str
     dashes: Any
     marker: str
+    parts: tuple[str, ...]  # that hide it
 
 
 def _by_destination(runs: Sequence[Record]) -> list[int]:
@@ -58,7 +60,17 @@ def style_runs(runs: Sequence[Record], theme: Theme, words: Words) -> list[Style
         dashes = DASHES[look % len(DASHES)] if is_dashed else "-"
         colour = theme.runs[look % len(theme.runs)]
         styled_runs.append(
-            StyledRun(run, labels[place], name, short_label, rate, colour, dashes, marker_at(look))
+            StyledRun(
+                run,
+                labels[place],
+                name,
+                short_label,
+                rate,
+                colour,
+                dashes,
+                marker_at(look),
+                (LINE, run_part(place)),
+            )
         )
     return styled_runs
 

@@ -3,8 +3,9 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -16,26 +17,30 @@ from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning
 from gdanim.scene import descriptions
 from gdanim.scene.assignments import Assignment, assign_runs, free_name
-from gdanim.scene.costs import shown_costs
 from gdanim.scene.drawn import drawn_on_figure
 from gdanim.scene.fonts import typeface_for, usual_typeface
 from gdanim.scene.kept import Kept
 from gdanim.scene.layout import grid
+from gdanim.scene.layout.caption_band import CaptionBand
 from gdanim.scene.layout.header import draw_header
-from gdanim.scene.layout.maths import in_plain_text
+from gdanim.scene.layout.maths import in_plain_text, typed
 from gdanim.scene.layout.standings import Standings
 from gdanim.scene.layout.text import Box
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.placed_panel import PlacedBuiltin, PlacedPanel
 from gdanim.scene.placed_user_panel import PlacedUserPanel, own_copy
+from gdanim.scene.pointing import Pointing
 from gdanim.scene.regions import Region, fingerprints, style_of_patch
 from gdanim.scene.run_styles import style_runs
 from gdanim.scene.stage import Stage
 from gdanim.scene.theme import styled, theme_named
 from gdanim.scene.user_drawing import AxesByName, Hook, UserDrawing
 from gdanim.settings import PictureSettings
+from gdanim.story.cast import Cast
+from gdanim.story.costs import shown_costs
 from gdanim.story.frame import Frame
-from gdanim.story.timeline import timeline_for
+from gdanim.story.script import script_for
+from gdanim.story.timeline import Timeline, timeline_for
 from gdanim.words.numbers import counted
 
 HEADER_GAP = 7.0  # points
@@ -43,6 +48,13 @@ MANY_PANELS = 4  # this many get smaller text
 FOR_MANY_PANELS = 0.72  # times the usual size, which is 2.5% of the frame's height
 LEAST_ROOM = 30.0  # points; if a plot is any smaller, all text shrinks
 SHRINK = 0.9  # on each try at fitting the panels in
+
+
+class SaidBeat(NamedTuple):
+    at: int
+    say: str  # in plain text
+    start: float  # seconds
+    end: float
 
 
 class Scene:
@@ -133,6 +145,16 @@ class Scene:
             for artist in shown:
                 artist.set_visible(True)
 
+    def beats(self, timeline: Timeline | None = None) -> list[SaidBeat]:
+        """As they fall in the scene's timeline, or in one that a format has made from it."""
+        timeline = timeline or self.timeline
+        return [
+            SaidBeat(
+                timeline[stop.held].step, in_plain_text(timeline[stop.held].caption), stop.start, stop.end
+            )
+            for stop in timeline.stops
+        ]
+
     def caption(self, moment: float) -> list[str]:
         """A line of numbers for each run."""
         return [
@@ -145,9 +167,10 @@ class Scene:
         settings, words = self._settings, self.words
         styled_runs = style_runs(runs, self.theme, words)
         self._assignments = assign_runs(styled_runs, settings)
-        self.timeline = timeline_for(runs, settings)
         self._runs, self._styled_runs = runs, styled_runs
         self._costs = shown_costs(runs, settings.log_cost)
+        self.script = script_for(self._cast(), typed)
+        self.timeline = timeline_for(runs, settings, self.script)
         names = {assignment.name for assignment in self._assignments}
         self._header = descriptions.header_for(styled_runs, settings, has_cost_axis="cost" in names)
         self.title = in_plain_text(self._header.title)
@@ -155,11 +178,25 @@ class Scene:
         run_colours = (styled_run.colour for styled_run in styled_runs)
         self.colours = list(dict.fromkeys([self.theme.paper, self.theme.ink, *run_colours]))
 
+    def _cast(self) -> Cast:
+        names: list[str] = []
+        for assignment in self._assignments:
+            names.append(free_name(assignment.name, names))
+        return Cast(
+            runs=self._runs,
+            labels=[each.label for each in self._styled_runs],
+            aliases=[(each.name, each.short_label) for each in self._styled_runs],
+            costs=self._costs,
+            panels=names,
+            leaders=sum(each.leads for each in self._assignments),
+            settings=self._settings,
+        )
+
     def _all_texts(self) -> list[str]:
         """Everything in the frame that may need a font of its own."""
         header, settings = self._header, self._settings
         texts = [header.title, header.subtitle, settings.xlabel or "", settings.ylabel or ""]
-        texts += [*header.settings, *self.words.own_texts]
+        texts += [*(cue.say for cue in self.script.cues), *header.settings, *self.words.own_texts]
         texts += [styled_run.label for styled_run in self._styled_runs]
         texts += [str(assignment.source.title) for assignment in self._assignments]
         for dataset in {run.dataset for run in self._runs if run.dataset}:
@@ -171,11 +208,18 @@ class Scene:
         """Draw the header and any table, and share the rest of the page among the panels."""
         self._stage, assignments = stage, self._assignments
         stage.cast(self.timeline, self._costs)
+        stage.settings = replace(self._settings, **dict.fromkeys(self.script.extras, True))  # type: ignore[arg-type]
         with stage.collecting() as artists:
             box = draw_header(stage, grid.within_margins(stage.page), self._header)
         self._word_regions = [self._region_of(stage.page._replace(bottom=box.top), artists)]
+        self._band = None
+        if captions := [cue.say for cue in self.script.cues if cue.say]:
+            with stage.collecting() as artists:
+                self._band = CaptionBand(stage, box, captions)
+            self._word_regions.append(self._region_of(self._band.box, artists))
+            box = box._replace(bottom=box.bottom + self._band.box.top)
         has_race = any(len(each.styled_runs) > 1 for each in assignments) and not is_swarm(self._runs)
-        table = Standings(stage, self._styled_runs) if has_race else None
+        self._table = table = Standings(stage, self._styled_runs) if has_race else None
         leaders = _group([each for each in assignments if each.leads])
         others = _group([each for each in assignments if not each.leads])
         arrangement = grid.arrange(
@@ -210,6 +254,7 @@ class Scene:
         self._still = (
             {artist for region in self.regions for artist in region.artists} - users - {*self.readouts}
         )
+        self._pointing = Pointing(stage, self._placed, self.script)
         self._hook = self._draw and self._drawing_for(self._draw)
         self.update(self.timeline[0])
 
@@ -240,7 +285,17 @@ class Scene:
                 self._hook(frame)
         for placed in panels:
             placed.finish(frame)
+        if self._table:
+            self._table.leave_out(frame.hidden)
         self._stage.show_words(frame.iteration)
+        self._pointing.show(frame)
+        if self._band:
+            self._band.show(frame.caption)
+        self.figure.fade = frame.fade and (
+            frame.fade.share,
+            partial(self._show, frame.fade.before),
+            partial(self._show, frame),
+        )
         on_axes = [artist for placed in panels for artist in placed.moving]
         on_figure = [artist for artist in drawn_on_figure(self.figure) if artist not in self._still]
         self.moving = [*on_axes, *sorted(on_figure, key=Artist.get_zorder)]  # in the order of drawing

@@ -10,27 +10,27 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, mixed
 from gdanim.descent.record import Record
 from gdanim.scene.artists.clock import counter_text
 from gdanim.scene.artists.glyphs import Glyphs
 from gdanim.scene.artists.lines import Head, OutlinedLine
 from gdanim.scene.artists.readout import LiveText, Readout, SizedText
-from gdanim.scene.costs import ShownCost
 from gdanim.scene.drawn import drawn_on
 from gdanim.scene.fonts import Typeface
-from gdanim.scene.layout.maths import MATHS
 from gdanim.scene.layout.text import Box, Typesetter
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import Theme, styled
 from gdanim.settings import PictureSettings
+from gdanim.story.costs import ShownCost
 from gdanim.story.timeline import Timeline
 from gdanim.words.catalogue import Words
+from gdanim.words.markup import MATHS
 
 # A frame is this tall in points at any resolution, so that 18 pt is just over 3.4% of its height.
 FRAME_HEIGHT = 518.4
@@ -47,9 +47,22 @@ class StyledFigure(Figure):
 
     styled: Callable[[], AbstractContextManager[None]]
 
+    # For a frame that fades in: its share, and functions that show the frame before it and itself.
+    fade: tuple[float, Callable[[], None], Callable[[], None]] | None = None
+
     def draw(self, renderer: RendererBase) -> None:
         with self.styled():
+            if self.fade is None or not isinstance(renderer, RendererAgg):
+                super().draw(renderer)
+                return
+            share, show_before, show_itself = self.fade
+            pixels = np.asarray(renderer.buffer_rgba())
+            show_before()
             super().draw(renderer)
+            before = pixels.copy()
+            show_itself()
+            super().draw(renderer)
+            pixels[:] = mixed(before, pixels, share)
 
 
 class Stage:
@@ -88,13 +101,19 @@ class Stage:
         self.moving: list[Artist] = []
         self.readouts: list[Readout] = []
         self._for_each_frame: list[Callable[[float], None]] = []
+        self.parts: dict[Artist, frozenset[str]] = {}  # to which an artist belongs, for a frame to hide
+        self.current_parts: frozenset[str] = frozenset()
         self.reuses_axes = True
         self._spare_axes: dict[object, Axes] = {}
 
     def cast(self, timeline: Timeline, costs: dict[Record, ShownCost]) -> None:
         self.timeline, self.costs = timeline, costs
         self.counter = lru_cache(256)(counter_text(list(costs), self.words))
-        self.sampled_moments = np.unique(timeline.moments[timeline.evenly_picked(SAMPLED_FRAMES)])
+        moments = np.unique(timeline.moments)
+        picked = np.linspace(0, len(moments) - 1, min(len(moments), SAMPLED_FRAMES)).round().astype(int)
+        self.sampled_moments = np.union1d(
+            moments[picked], [timeline[stop.held].iteration for stop in timeline.stops]
+        )
 
     def sample_at(self, moment: float) -> int:
         """The place of the last sampled moment up to this one."""
@@ -112,7 +131,7 @@ class Stage:
                 self.figure.delaxes(artist)
             elif artist is not self.figure.patch:
                 artist.remove()
-        self.moving, self.readouts, self._for_each_frame = [], [], []
+        self.moving, self.readouts, self._for_each_frame, self.parts = [], [], [], {}
 
     @contextmanager
     def collecting(self) -> Iterator[list[Artist]]:
@@ -121,6 +140,14 @@ class Stage:
         added: list[Artist] = []
         yield added
         added += [artist for artist in self.figure.get_children() if artist not in before]
+
+    @contextmanager
+    def part(self, *names: str) -> Iterator[None]:
+        """Moving artists and labels that are made in the block belong to these parts too."""
+        outer = self.current_parts
+        self.current_parts = outer.union(names)
+        yield
+        self.current_parts = outer
 
     def axes(self, box: Box, reused_for: object = None) -> Axes:
         """Empty axes. Making them is slow, so those last made for the same purpose are used again."""
@@ -151,12 +178,17 @@ class Stage:
         """Moving artists lie above all still ones, so that export can draw the still ones once."""
         artist.set_zorder(ABOVE_ALL_STILL + len(self.moving))
         self.moving.append(artist)
+        self.parts[artist] = self.current_parts
         return artist
 
-    def line(self, axes: Axes, **style: Any) -> Line2D:
+    def line(self, axes: Axes, of: StyledRun | None = None, **style: Any) -> Line2D:
+        """One that is `of` a run has its colour, and is hidden with it."""
+        if of:
+            style.setdefault("color", of.colour)
         line = Line2D([], [], **style)
         axes.add_line(line)
-        return self.moves(line)
+        with self.part(*of.parts if of else ()):
+            return self.moves(line)
 
     def run_line(self, axes: Axes, styled_run: StyledRun, width: float, **style: Any) -> Line2D:
         """In the run's colour, with an outline."""
@@ -164,19 +196,20 @@ class Stage:
         line = OutlinedLine([], [], **look | style)
         line.outline = self.theme.paper
         axes.add_line(line)
-        return self.moves(line)
+        with self.part(*styled_run.parts):
+            return self.moves(line)
 
     def path(self, axes: Axes, styled_run: StyledRun, width: float, in_race: bool) -> Line2D:
         """A run's way through θ. A tangle is drawn thin, and a runaway must not drown the rest."""
         run = styled_run.run
         if in_race and run.status == "diverged" and not run.ends_below_zero:
-            return self.line(axes, color=styled_run.colour, linewidth=1.6, alpha=0.7)
+            return self.line(axes, styled_run, linewidth=1.6, alpha=0.7)
         if run.takes_batches:
-            return self.line(axes, color=styled_run.colour, linewidth=1.5)
+            return self.line(axes, styled_run, linewidth=1.5)
         return self.run_line(axes, styled_run, width)
 
     def head(self, axes: Axes, styled_run: StyledRun, size: float = DOT_SIZE) -> Head:
-        look = {"color": styled_run.colour, "linestyle": "", "markeredgecolor": self.theme.paper}
+        look: dict[str, Any] = {"of": styled_run, "linestyle": "", "markeredgecolor": self.theme.paper}
         dot = self.line(axes, marker=styled_run.marker, markersize=size, markeredgewidth=1.4, **look)
         return Head(dot, self.line(axes, markersize=ARROW_SIZE, markeredgewidth=1.0, **look))
 

@@ -4,12 +4,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from gdanim.beats import Target
+
 
 class View(NamedTuple):
     """A panel's limits, in its own units. None keeps the panel's own."""
 
     xlim: tuple[float, float] | None = None
     ylim: tuple[float, float] | None = None
+
+
+class Pointer(NamedTuple):
+    target: Target  # a part's name, or x and y
+    panel: str | None = None  # None stands for the first that has the target
+
+
+class Fade(NamedTuple):
+    """The picture is mixed with an earlier one, which it takes the place of."""
+
+    before: "Frame"
+    share: float  # of the new one
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -20,8 +34,11 @@ class Frame:
     duration: float = 0.0  # seconds on screen, which is longer for a pause
     iteration: float = 0.0  # fractional while the picture glides from one step to the next
     view: Mapping[str, View] = field(default_factory=dict, hash=False)  # by panel name
-    hidden: frozenset[str] = frozenset()  # the names of panels that are not shown
+    hidden: frozenset[str] = frozenset()  # the names of panels and parts that are not shown
     caption: str = ""
+    pointer: Pointer | None = None
+    beat: int | None = None  # the place of the beat that it belongs to
+    fade: Fade | None = None
 
     @property
     def step(self) -> int:

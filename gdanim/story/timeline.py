@@ -4,16 +4,30 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.record import Record
-from gdanim.settings import PictureSettings
+from gdanim.errors import InputError
+from gdanim.settings import MAX_FRAMES, PictureSettings
 from gdanim.story.frame import Frame
 from gdanim.story.pacing import moments_for
+from gdanim.story.script import Script
+from gdanim.story.staging import with_cues
 
 TIME_DECIMALS = 9  # any smaller difference between two times is rounding
+
+
+class Stop(NamedTuple):
+    """A beat's place in the clip."""
+
+    first: int  # its first frame
+    held: int  # its last, which is whole and stays on screen
+    start: float  # seconds
+    end: float
 
 
 class Timeline:
@@ -58,6 +72,17 @@ class Timeline:
         extra_so_far = np.round(self.pauses.cumsum() * self.fps).astype(np.intp)
         return 1 + np.diff(extra_so_far, prepend=0)
 
+    @cached_property
+    def stops(self) -> list[Stop]:
+        """One for each beat, in order."""
+        stops = []
+        for beat, places in groupby(range(len(self)), key=lambda place: self[place].beat):
+            if beat is not None:
+                own = list(places)
+                first, held = own[0], own[-1]
+                stops.append(Stop(first, held, self[first].time, self[held].time + self[held].duration))
+        return stops
+
     def steady(self) -> Iterator[Frame]:
         """A frame for every tick: one that pauses comes several times."""
         for frame, count in zip(self, self.ticks.tolist(), strict=True):
@@ -66,7 +91,12 @@ class Timeline:
     def frame_at(self, moment: float) -> Frame:
         """A frame for any iteration, with the view and the words that apply by then."""
         reached = bisect_right(self.frames, moment, key=lambda frame: frame.iteration)
-        return replace(self[max(reached - 1, 0)], iteration=float(moment))
+        place = max(reached - 1, 0)
+        at_beats = [stop.held for stop in self.stops if self[stop.held].iteration == moment]
+        if at_beats:
+            return self[at_beats[-1]]
+        # A caption is true of its own iteration alone.
+        return replace(self[place], iteration=float(moment), caption="", pointer=None, beat=None, fade=None)
 
     def pausing(self, index: int, seconds: float) -> "Timeline":
         """The same, with one frame left on screen for that much longer."""
@@ -82,7 +112,7 @@ class Timeline:
     def thinned(self, count: int, fps: float) -> "Timeline":
         """`count` frames of motion at a new rate. No pause is lost."""
         picked = set(self.evenly_picked(count))
-        paused = np.flatnonzero(self.pauses).tolist()
+        paused = [*np.flatnonzero(self.pauses).tolist(), *(stop.held for stop in self.stops)]
         frames = []
         for index in sorted(picked.union(paused)):
             tick = 1 / fps if index in picked else 0.0
@@ -103,7 +133,12 @@ class Timeline:
         return Timeline((replace(frame, duration=0.0) for frame in without_hold.steady()), self.fps)
 
 
-def timeline_for(runs: Sequence[Record], settings: PictureSettings) -> Timeline:
-    frames = [Frame(iteration=moment) for moment in moments_for(runs, settings).tolist()]
-    frames[-1] = replace(frames[-1], duration=1 / settings.fps + settings.hold)
-    return Timeline(frames, settings.fps)
+def timeline_for(runs: Sequence[Record], settings: PictureSettings, script: Script | None = None) -> Timeline:
+    frames = with_cues(moments_for(runs, settings).tolist(), script or Script(), settings.fps)
+    frames[-1] = replace(frames[-1], duration=max(frames[-1].duration, 1 / settings.fps) + settings.hold)
+    timeline = Timeline(frames, settings.fps)
+    if script and script.cues and timeline.ticks.sum() > MAX_FRAMES:
+        raise InputError(
+            f"With its beats the clip has {timeline.ticks.sum():,} frames; the limit is {MAX_FRAMES:,}."
+        )
+    return timeline

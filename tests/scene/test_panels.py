@@ -9,7 +9,7 @@ from scene.reading import numbers_in
 from support import class_data, redraw, regression_data
 
 import gdanim
-from gdanim.scene.artists.digits import decimals_for, with_decimals
+from gdanim.words.digits import decimals_for, with_decimals
 
 X, Y = regression_data()
 TWO_POINTS = {"x": [1, 2], "y": [300, 500], "scale": "none", "init": "zeros"}

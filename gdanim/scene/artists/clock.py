@@ -6,10 +6,10 @@ import numpy as np
 
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
-from gdanim.scene.artists.digits import finite
 from gdanim.scene.artists.readout import LiveText
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.words.catalogue import Words
+from gdanim.words.digits import finite
 
 MARGIN = 0.03  # of the axis, at each end
 # A long run whose cost has all but settled this early gets a logarithmic axis.

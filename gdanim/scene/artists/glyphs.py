@@ -14,8 +14,9 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties
 from numpy.typing import NDArray
 
-from gdanim.scene.layout.maths import MATHS, OPEN, advance_of, for_matplotlib, reach_of
+from gdanim.scene.layout.maths import advance_of, for_matplotlib, reach_of
 from gdanim.scene.layout.text import DESCENT, LEADING
+from gdanim.words.markup import MATHS, OPEN
 
 HALO = 0.13  # the width of the clear paper around a letter, in font sizes
 OVERHANG = 0.3  # how far ink and halo may reach beyond a piece's box, in font sizes

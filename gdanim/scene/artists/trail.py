@@ -23,7 +23,7 @@ class Trail:
             moments = np.arange(styled_run.run.steps, dtype=float)
         # Spaced like the frames, so that they are spread over the motion.
         self._left_at = np.unique(moments[:: max(1, -(-len(moments) // count))].astype(int))
-        self._lines = [stage.line(axes, color=styled_run.colour, linewidth=1.4) for _ in self._left_at]
+        self._lines = [stage.line(axes, styled_run, linewidth=1.4) for _ in self._left_at]
         for line, moment in zip(self._lines, self._left_at, strict=True):
             line.set_data(shape_at(moment))
 

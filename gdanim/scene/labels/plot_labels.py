@@ -34,14 +34,14 @@ class PlotLabels:
 
     def __init__(self, stage: Stage, axes: Axes) -> None:
         self._stage, self._axes = stage, axes
-        self._wanted: list[Label] = []
+        self._wanted: dict[Label, frozenset[str]] = {}  # with the parts that it belongs to
         self._points: list[tuple[Floats, float]] = []  # with their radius
         self._lines: list[tuple[Floats, float, Indices | int]] = []  # with their price and periods
         self._dots: list[Callable[[float], Floats]] = []
         self._placed: list[_Placed] = []
 
     def add(self, label: Label) -> None:
-        self._wanted.append(label)
+        self._wanted[label] = self._stage.current_parts
 
     def avoid_points(self, points: Floats, radius: float = 0.0) -> None:
         """Rows of x and y, in the panel's units. The radius of their markers is in points."""
@@ -77,7 +77,8 @@ class PlotLabels:
             sizes = np.array(
                 [(text.width, text.height) if text.live_text(at) else (np.nan,) * 2 for at in moments]
             )
-            readout = stage.readout(text.size, label.colour, bold=text.bold, halo=True)
+            with stage.part(*self._wanted[label]):
+                readout = stage.readout(text.size, label.colour, bold=text.bold, halo=True)
             self._placed.append(
                 _Placed(label, readout, choices, planner.plan(label, choices, anchors, sizes))
             )
@@ -115,11 +116,16 @@ class PlotLabels:
             if causes != placed.last[0]:
                 placed.last = (causes, self._box_for(placed, text, moment, choice, plot))
             box = placed.last[1]
-            if box is None or any(box.meets(other) for other in taken):
+            if box is None or not placed.readout.get_visible() or any(box.meets(other) for other in taken):
                 placed.readout.set_text("")
             else:
                 taken.append(box)
                 placed.readout.write(text, box.left, box.top)
+
+    @property
+    def boxes(self) -> list[Box]:
+        """Of those in the last frame."""
+        return [each.last[1] for each in self._placed if each.last[1] and each.readout.get_text()]
 
     def _box_for(self, placed: _Placed, text: str, moment: float, choice: int, plot: Box) -> Box | None:
         if choice == LEFT_OUT or not text:

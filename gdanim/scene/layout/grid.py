@@ -39,7 +39,7 @@ class Cell(NamedTuple):
 
 
 class Group(NamedTuple):
-    count: int
+    panels: int
     are_alike: bool = False  # whether they have the same axes, and are there to be compared
 
 
@@ -91,16 +91,16 @@ def _arrangements(box: Box, leaders: Group, others: Group, table: TableSize) -> 
     heights = {table.height, (table.height + table.least_height) / 2, table.least_height}
     for height in sorted(heights, reverse=True):
         strip, rest = _cut_across(box, height)
-        if not others.count:
+        if not others.panels:
             yield Arrangement(_cells(rest, leaders), [], strip)
-        for share in LEADING_SHARES if others.count else ():  # the table on top, and the panels in a column
+        for share in LEADING_SHARES if others.panels else ():  # the table on top, and the panels in a column
             upper, lower = _cut_across(rest, share * rest.height)
             yield Arrangement(_cells(upper, leaders), _cells(lower, others), strip)
             upper, lower = _cut_across(box, share * box.height)
             for width in {table.width, table.least_width} - {0}:  # the table beside the lower panels
                 left, right = _cut_down(lower, lower.width - width - COLUMN_GAP)
                 yield Arrangement(_cells(upper, leaders), _cells(left, others), right)
-    widths = [share * box.width for share in LEADING_SHARES] if others.count else []
+    widths = [share * box.width for share in LEADING_SHARES] if others.panels else []
     widths += [box.width - width - COLUMN_GAP for width in (table.width, table.least_width) if width]
     for width in widths:
         left, right = _cut_down(box, width)
@@ -119,20 +119,20 @@ def _cut_down(box: Box, width: float) -> tuple[Box, Box]:
 
 def _cells(box: Box, group: Group) -> list[Cell]:
     """In the rows and columns that leave the most room."""
-    shapes = {math.ceil(group.count / rows) for rows in range(1, group.count + 1)}
+    shapes = {math.ceil(group.panels / rows) for rows in range(1, group.panels + 1)}
     grids = [_grid(box, group, columns) for columns in sorted(shapes)]
     return max(grids, key=lambda cells: cells[0].room, default=[])
 
 
 def _grid(box: Box, group: Group, columns: int) -> list[Cell]:
     """A short last row is stretched, unless its panels are alike those above."""
-    rows = math.ceil(group.count / columns)
+    rows = math.ceil(group.panels / columns)
     shared = LABEL_ROOM * group.are_alike
     height = (box.height - shared + ROW_GAP) / rows - ROW_GAP
     cells = []
-    for place in range(group.count):
+    for place in range(group.panels):
         row, column = divmod(place, columns)
-        in_row = columns if group.are_alike else min(columns, group.count - row * columns)
+        in_row = columns if group.are_alike else min(columns, group.panels - row * columns)
         width = (box.width - shared + COLUMN_GAP) / in_row - COLUMN_GAP
         left, top = box.left + shared + column * (width + COLUMN_GAP), box.top - row * (height + ROW_GAP)
         is_first, is_lowest = column == 0, row == rows - 1

@@ -17,9 +17,8 @@ from matplotlib.transforms import Bbox, IdentityTransform
 
 from gdanim.errors import InputError
 from gdanim.scene.layout.latex import characters_drawn, read_out, respelled
+from gdanim.words.markup import CLOSE, MATHS, OPEN
 
-OPEN, CLOSE = "\ufdd0", "\ufdd1"  # Unicode keeps these for a program's internal use
-MATHS = f"{OPEN}[^{CLOSE}]*{CLOSE}"  # a pattern
 LINE_PITCH = 1.2  # in font sizes
 MISSING = "¤"  # what mathtext draws for a character that its fonts lack
 

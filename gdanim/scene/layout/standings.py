@@ -3,24 +3,25 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.scene.artists.digits import (
+from gdanim.scene.layout.grid import TableSize
+from gdanim.scene.layout.text import LEADING, Box, TextBlock
+from gdanim.scene.run_styles import StyledRun
+from gdanim.scene.stage import Stage
+from gdanim.scene.theme import MARKERS
+from gdanim.story.costs import ShownCost, are_comparable
+from gdanim.words.digits import (
     LARGEST_PLAIN,
     MOST_DECIMALS,
     decimals_for,
     in_powers_of_ten,
     with_decimals,
 )
-from gdanim.scene.costs import ShownCost, are_comparable
-from gdanim.scene.layout.grid import TableSize
-from gdanim.scene.layout.text import LEADING, Box, TextBlock
-from gdanim.scene.run_styles import StyledRun
-from gdanim.scene.stage import Stage
-from gdanim.scene.theme import MARKERS
 
 SIZE = 19.0
 PITCH, ROOMY_PITCH = SIZE * LEADING + 0.5, SIZE * 1.5  # from one row to the next
@@ -45,6 +46,7 @@ class Standings:
         self._blows_up_at = [_blows_up_at(cost) for cost in self._costs]
         self._spans_decades = any(cost.spans_decades and not cost.run.runs_away for cost in self._costs)
         self._least = [np.fmin.accumulate(_above_noise(cost)) for cost in self._costs]
+        self._hidden: frozenset[str] = frozenset()
         self.rows_at = lru_cache(256)(self._rows_at)
         say = stage.words.say
         self._headings = {"rank": "", "name": ""} if self._is_ranked else {"name": ""}
@@ -95,7 +97,8 @@ class Standings:
 
     def _heading(self, column: str, moment: float) -> str:
         """A column that is still empty has none."""
-        return self._headings[column] if any(row.cells[column] for row in self.rows_at(moment)) else ""
+        rows = [row for row in self.rows_at(moment) if self._hidden.isdisjoint(row.styled_run.parts)]
+        return self._headings[column] if any(row.cells[column] for row in rows) else ""
 
     def _verdict(self, cost: ShownCost, moment: float) -> str:
         run = cost.run
@@ -139,7 +142,7 @@ class Standings:
     @property
     def size(self) -> TableSize:
         count, widths = len(self._styled_runs), self._widths
-        least = {column: widths[column] for column in ("rate", "cost") if column in widths}
+        least: dict[str, float] = {column: widths[column] for column in ("rate", "cost") if column in widths}
         least["name"] = min(widths["name"], SHORTEST_NAME)
         heights = [(min(count, most) + 1) * PITCH for most in (MOST_ROWS, FEWEST_ROWS + 1)]
         return TableSize(_total(widths), heights[0], _total(least), heights[1])
@@ -152,7 +155,12 @@ class Standings:
         pitch = PITCH if shown < count else min(ROOMY_PITCH, box.height / (count + 1))
         for column, (_, right) in self._spans.items():
             heading = stage.sized(partial(self._heading, column), stage.typesetter.smallest)
-            stage.pin(heading, right - heading.width, box.top, theme.muted)
+            stage.pin(
+                heading._replace(live_text=partial(self._heading, column)),
+                right - heading.width,
+                box.top,
+                theme.muted,
+            )
         if shown < count and lines > 2:
             more = TextBlock((stage.words.say("table.more", count=count - shown),), stage.typesetter.smallest)
             stage.typesetter.place(more, self._spans["name"][0], box.top - (shown + 1) * pitch, theme.muted)
@@ -167,6 +175,10 @@ class Standings:
             for _ in self._tops
         ]
         stage.each_frame(self._show)
+
+    def leave_out(self, hidden: frozenset[str]) -> None:
+        """The runs that a frame does not show."""
+        self._hidden = hidden
 
     def _fit_columns(self, box: Box) -> None:
         """Columns give way until the rest fit, and then names are cut short."""
@@ -188,8 +200,12 @@ class Standings:
         )
 
     def _show(self, moment: float) -> None:
-        for top, readouts, row in zip(self._tops, self._readouts, self.rows_at(moment), strict=False):
+        rows = [row for row in self.rows_at(moment) if self._hidden.isdisjoint(row.styled_run.parts)]
+        for top, readouts, row in zip_longest(self._tops, self._readouts, rows[: len(self._tops)]):
             for column, readout in readouts.items():
+                if row is None:
+                    readout.set_text("")
+                    continue
                 left, right = self._spans[column]
                 if column == "name":
                     readout.set_color(row.styled_run.colour)

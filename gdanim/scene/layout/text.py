@@ -9,7 +9,8 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
-from gdanim.scene.layout.maths import MATHS, OPEN, MathsText, advance_of, pieces_of, reach_of
+from gdanim.scene.layout.maths import MathsText, advance_of, pieces_of, reach_of
+from gdanim.words.markup import MATHS, OPEN
 
 LEADING = 1.2  # a line's height, in font sizes
 DESCENT = 0.27  # of which this much is below the baseline

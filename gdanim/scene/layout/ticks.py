@@ -41,6 +41,12 @@ class Axis:
         shorter = tuple(each + less for each in self.shorter)
         return replace(self, origin=origin, label=self.label + less, shorter=shorter)
 
+    @property
+    def middle(self) -> float:
+        if self.kind == "log count":
+            return float(np.sinh(np.arcsinh([self.low, self.high]).mean()))
+        return math.sqrt(self.low * self.high) if self.kind == "log" else (self.low + self.high) / 2
+
     def share(self, value: float) -> float:
         """Roughly how far along the axis a value lies."""
         warp = {"log": np.log, "log count": np.arcsinh}.get(self.kind, np.positive)

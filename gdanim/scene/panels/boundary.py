@@ -27,6 +27,7 @@ from gdanim.scene.panels.builtin import NAME_SIZE
 from gdanim.scene.panels.model import ModelPanel
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import MARKERS, blend, marker_at
+from gdanim.story.cast import OPTIMUM, POINTS
 from gdanim.story.frame import Frame
 
 CERTAINTIES = (0.5, 0.7, 0.85, 0.95)
@@ -46,13 +47,15 @@ class BoundaryPanel(ModelPanel):
         chart = self._build_axes()
         colours = self.theme.classes
         self._colours = [colours[code % len(colours)] for code in range(len(self.dataset.target.labels))]
-        for code in range(len(self._colours)):
-            self._draw_class(chart, code)
-        self.avoid_rows(self._x, self._y)
-        self._optimum_lines = [axes.plot([], [], zorder=3, **self.guide_style)[0] for _ in self.optima]
-        self.view_changed(chart)
-        for line, (table, _) in zip(self._optimum_lines, self.optima, strict=True):
-            self.name_guide(self.say(optimum_name(table)), np.asarray(line.get_xydata()))
+        with self.part(POINTS):
+            for code in range(len(self._colours)):
+                self._draw_class(chart, code)
+            self.avoid_rows(self._x, self._y)
+        with self.part(OPTIMUM):
+            self._optimum_lines = [axes.plot([], [], zorder=3, **self.guide_style)[0] for _ in self.optima]
+            self.view_changed(chart)
+            for line, (table, _) in zip(self._optimum_lines, self.optima, strict=True):
+                self.name_guide(self.say(optimum_name(table)), np.asarray(line.get_xydata()))
         self._build_regions(axes)
         self.build_extras(chart, lambda run: partial(self._shape, run))
         self._lines = [
@@ -120,8 +123,13 @@ class BoundaryPanel(ModelPanel):
 
     def _label_boundary(self, place: int, styled_run: StyledRun) -> None:
         self.avoid_moving_line(partial(self._shape, styled_run.run))
+
+        def on_boundary(moment: float) -> Floats:
+            return self._marker(place, self._shape(styled_run.run, moment))
+
+        self.run_is_at(styled_run, on_boundary)
         if self.names_runs:
-            self.name_run(styled_run, lambda moment: self._marker(place, self._shape(styled_run.run, moment)))
+            self.name_run(styled_run, on_boundary)
 
     def _marker(self, place: int, outline: Floats) -> Floats:
         """Each run's is at its own share of the way along its boundary."""

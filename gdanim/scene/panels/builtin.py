@@ -1,6 +1,7 @@
 """What gdanim's own panels add to `Panel`: labels on the plot, and a word on which artists move."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from gdanim.arrays import Floats
 from gdanim.descent.record import Record
 from gdanim.scene.artists.readout import LiveText, SizedText
 from gdanim.scene.descriptions import parameter_names
+from gdanim.scene.drawn import drawn_on
 from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.labels.plot_labels import PlotLabels
 from gdanim.scene.layout.chart import Chart
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 NAME_SIZE, READOUT_SIZE = 20.0, 24.0
 READOUT_SHARE = 0.085  # of a panel's height, at most
 MOST_NAMED = 8  # runs; any more are left to the table
+ALWAYS = "axes"  # a part that nothing hides
 WIDEST_NAME = 0.5  # of the panel
 
 
@@ -52,6 +55,7 @@ class BuiltinPanel(Panel):
         self.gives_cost = gives_cost and not self.is_race
         self.say, self.notation = stage.words.say, stage.words.notation
         self._cell = cell
+        self.places: dict[str, Callable[[float], Floats]] = {}
         self.prepare()
 
     def prepare(self) -> None:
@@ -86,27 +90,53 @@ class BuiltinPanel(Panel):
     def parameter_names(self, run: Record) -> list[str]:
         return parameter_names(run, self.words)
 
+    # Parts, which a beat can hide or point at.
+
+    @contextmanager
+    def part(self, *names: str) -> Iterator[None]:
+        """All that the block draws belongs to these. Whatever else moves belongs to the line."""
+        before = set(drawn_on(self.axes))
+        with self.stage.part(*names):
+            yield
+            for artist in set(drawn_on(self.axes)) - before:
+                self.stage.parts[artist] = self.stage.current_parts.union(self.stage.parts.get(artist, ()))
+
+    def pointable(self, name: str, place_at: Callable[[float], Floats] | Floats) -> None:
+        """Say where a part is, in the panel's units. The first place that is given for a name counts."""
+        self.places.setdefault(name, place_at if callable(place_at) else lambda moment: place_at)
+
+    def run_is_at(self, styled_run: StyledRun, place_at: Callable[[float], Floats]) -> None:
+        for name in styled_run.parts:
+            self.pointable(name, place_at)
+
+    def place_of(self, point: Floats) -> Floats:
+        """Where the axes have a point that a beat gives as x and y."""
+        return point
+
     # Labels.
 
     def mark(self, text: LiveText | str, anchors: Floats | Callable[[float], Floats], **look: Any) -> None:
         """Name something in small, quiet type. `look` is as for a `Label`."""
         sized = self.stage.sized(text, self.stage.typesetter.smallest)
-        self.labels.add(Label(sized, anchors=anchors, **{"colour": self.theme.muted} | look))
+        look.setdefault("colour", self.theme.muted)
+        self.labels.add(Label(sized, anchors=anchors, **look))
 
     def note(self, text: str, *, is_essential: bool = False, colour: str | None = None) -> None:
         """A remark in whichever corner is free."""
-        self.mark(
-            text, CORNERS[::-1], is_note=True, is_essential=is_essential, colour=colour or self.theme.muted
-        )
+        look = {"is_note": True, "is_essential": is_essential, "colour": colour or self.theme.muted}
+        with self.stage.part(*self.stage.current_parts or [ALWAYS]):
+            self.mark(text, CORNERS[::-1], **look)
 
     def name_run(self, styled_run: StyledRun, anchors: Callable[[float], Floats], **look: Any) -> None:
         """In a race, its name. Alone, its cost, unless the picture gives that elsewhere."""
+        self.run_is_at(styled_run, anchors)
         if self.names_runs and styled_run.short_label:
             sized = self.stage.fit_text(
                 [styled_run.short_label], NAME_SIZE, WIDEST_NAME * self.box.width, bold=True
             )
-            if sized:
-                self.labels.add(Label(sized, styled_run.colour, anchors, **look))
+            with self.stage.part(*styled_run.parts):
+                if sized:
+                    self.labels.add(Label(sized, styled_run.colour, anchors, **look))
         elif self.gives_cost:
             self.follow_with(
                 self.cost_text(styled_run.run), styled_run.colour, anchors, size=NAME_SIZE, **look

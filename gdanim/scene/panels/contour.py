@@ -10,7 +10,6 @@ from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.record import Record
-from gdanim.scene.artists.digits import for_span
 from gdanim.scene.artists.trace import Trace, spread_rows
 from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.layout.chart import Chart, shaped
@@ -23,6 +22,7 @@ from gdanim.scene.panels.terrain import FEW_STEPS, TerrainPanel
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import blend
 from gdanim.story.frame import Frame
+from gdanim.words.digits import for_span
 
 LEVELS = 12
 ARROW_LENGTH = 52.0
@@ -129,7 +129,7 @@ class ContourPanel(TerrainPanel):
         points = self.plane.project(run.theta[rows])
         line = self.stage.path(self.axes, styled_run, self.path_width, self.is_race)
         if run.steps <= FEW_STEPS and not (self.is_race and run.runs_away):
-            marks = self.stage.line(self.axes, markersize=7, markeredgewidth=0, **look)
+            marks = self.stage.line(self.axes, styled_run, markersize=7, markeredgewidth=0, **look)
             self._steps.append((run.snapshots, points, marks))
         return run.snapshots[rows].astype(float), points, line
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,6 +20,7 @@ from gdanim.scene.panels.builtin import NAME_SIZE, BuiltinPanel
 from gdanim.scene.panels.cost_axis import cost_axis, shared_lowest
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import GUIDE_DASHES, blend
+from gdanim.story.cast import OPTIMUM, START, VALIDATION
 from gdanim.story.frame import Frame
 
 # A curve is drawn thin if it turns this often in its first steps, by more than this share of its height.
@@ -40,7 +42,8 @@ class CostPanel(BuiltinPanel):
         self._traces: list[Trace] = []
         self._stars: list[tuple[int, Line2D]] = []
         if lowest is not None and chart.y.low <= lowest <= chart.y.high:
-            self._draw_lowest(chart, lowest)
+            with self.part(OPTIMUM):
+                self._draw_lowest(chart, lowest)
         has_validation = any(run.validation_cost is not None for run in runs)
         if self.is_race:
             self._build_race(has_validation)
@@ -51,6 +54,7 @@ class CostPanel(BuiltinPanel):
         chart.axes.axhline(lowest, color=self.theme.muted, linewidth=1.5, linestyle=GUIDE_DASHES, zorder=3)
         ends = np.array([(chart.x.high, lowest), (chart.x.low, lowest)])
         self.labels.avoid_line(ends)
+        self.pointable(OPTIMUM, np.array([self._time.axis.middle, lowest]))
         sides = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
         self.mark(self.say("mark.lowest_possible"), ends, sides=sides, gaps=(8.0, 14.0))
 
@@ -66,8 +70,11 @@ class CostPanel(BuiltinPanel):
         if has_validation:  # above the training cost, whose noise would hide it
             self._follow_validation(replace(styled_run, colour=self._second_colour(colour), marker="s"))
         trace = self._follow(run, line, stage.head(axes, styled_run))
+        self.run_is_at(styled_run, trace.place_at)
+        self.pointable(START, trace.points[0])
         if not is_noisy:
-            axes.plot(*trace.points.T, color=blend(self.theme.grid, self.theme.rule, 0.3), linewidth=3)
+            with self.part(*styled_run.parts):
+                axes.plot(*trace.points.T, color=blend(self.theme.grid, self.theme.rule, 0.3), linewidth=3)
             self.labels.avoid_line(trace.points, weight=0.15)
         if has_validation:
             self._name_cost(self.cost_text(run, "mark.training"), colour, trace)
@@ -84,14 +91,14 @@ class CostPanel(BuiltinPanel):
     def _build_race(self, has_validation: bool) -> None:
         stage, axes = self.stage, self.axes
         width = 3.2 if len(self.styled_runs) < 4 else 2.4
-        lines = [stage.line(axes, color=each.colour, linewidth=width) for each in self.styled_runs]
+        lines = [stage.line(axes, each, linewidth=width) for each in self.styled_runs]
         for styled_run, line in zip(self.styled_runs, lines, strict=True):
             line.set_linestyle(styled_run.dashes)
             if _is_noisy(styled_run.run.cost):
                 line.set(linewidth=1.2, linestyle="-", alpha=0.3 if has_validation else 0.8)
         for styled_run in self.styled_runs:
             if styled_run.run.validation_cost is not None:
-                wide = stage.line(axes, color=styled_run.colour, linewidth=7, alpha=0.5)
+                wide = stage.line(axes, styled_run, linewidth=7, alpha=0.5)
                 self._validation_trace(styled_run.run, wide, None)
         if has_validation:
             self.note(self.say("detail.validation_is_wide"), is_essential=True)
@@ -113,6 +120,7 @@ class CostPanel(BuiltinPanel):
 
         self._name_cost(text, styled_run.colour, trace)
         best, star = self._stars[-1]
+        self.pointable(VALIDATION, trace.place_at)
         lowest = self.say("mark.lowest_at", step=best)
         if best < run.steps:
             self.mark(lambda moment: lowest * (moment >= best), np.array(star.get_xydata()), gaps=GAPS)
@@ -129,7 +137,12 @@ class CostPanel(BuiltinPanel):
             return float(between(iterations, known_values, moment))
 
         best = run.best_iteration
-        look = {"marker": "*", "markersize": 17, "linestyle": "", "markeredgecolor": self.theme.paper}
+        look: dict[str, Any] = {
+            "marker": "*",
+            "markersize": 17,
+            "linestyle": "",
+            "markeredgecolor": self.theme.paper,
+        }
         star = self.stage.line(self.axes, color=self.theme.ink, **look)
         star.set_data([best / self._time.steps_per_unit(run)], [cost_at(best)])
         self._stars.append((best, star))

@@ -8,11 +8,11 @@ from gdanim.arrays import Floats
 from gdanim.descent.race import cost_is_logarithmic, steady
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
-from gdanim.scene.artists.digits import finite
-from gdanim.scene.costs import ShownCost, are_comparable
 from gdanim.scene.layout.ticks import Axis, padded, padded_on_log
 from gdanim.scene.panels.plane import rows_in_view
 from gdanim.scene.stage import Stage
+from gdanim.story.costs import ShownCost, are_comparable
+from gdanim.words.digits import finite
 
 NEAR_ZERO = 0.7  # an axis starts at 0 if the lowest cost is under this share of the highest
 HEADROOM = 0.4  # of a linear axis, for a diverging run to be seen leaving

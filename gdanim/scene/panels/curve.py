@@ -21,6 +21,7 @@ from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.model import CHANCE_RANGE, OUTPUT_MARGIN, ModelPanel
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import MARKERS
+from gdanim.story.cast import ERRORS, OPTIMUM, POINTS
 from gdanim.story.frame import Frame
 
 MOST_RESIDUALS = 150
@@ -47,16 +48,19 @@ class CurvePanel(ModelPanel):
         if scores:
             self._y = scores.levels[self._y.astype(int)]
         chart = self._build_axes(self.dataset.features[column])
-        self._draw_data(chart)
+        with self.part(POINTS):
+            self._draw_data(chart)
         if scores:
             axes.axhline(scores.threshold, **self.guide_style).set_linestyle((0, (1, 2)))
             ends = np.array([(chart.x.high, scores.threshold), (chart.x.low, scores.threshold)])
             self.mark(self.say("mark.threshold"), ends, sides=DIAGONALS, gaps=(6.0,))
-        self._optimum_lines = [axes.plot([], [], zorder=3, **self.guide_style)[0] for _ in self.optima]
-        self.view_changed(chart)
-        for line, (table, _) in zip(self._optimum_lines, self.optima, strict=True):
-            self.name_guide(self.say(optimum_name(table)), np.asarray(line.get_xydata()))
-        self._build_residuals(axes)
+        with self.part(OPTIMUM):
+            self._optimum_lines = [axes.plot([], [], zorder=3, **self.guide_style)[0] for _ in self.optima]
+            self.view_changed(chart)
+            for line, (table, _) in zip(self._optimum_lines, self.optima, strict=True):
+                self.name_guide(self.say(optimum_name(table)), np.asarray(line.get_xydata()))
+        with self.part(ERRORS):
+            self._build_residuals(axes)
         self.build_extras(chart, lambda run: partial(self._shape, run))
         self._lines = [
             self.stage.run_line(axes, each, 3.2 if self.is_race else 4.2) for each in self.styled_runs
@@ -97,7 +101,7 @@ class CurvePanel(ModelPanel):
         self._bars[0, :, :2], self._bars[1, :, 0] = self._x[rows, None], self._y[rows]
         width = 2.6 if len(rows) < 20 else 1.0
         self._residuals = [
-            self.stage.line(axes, color=styled_run.colour, linewidth=width, alpha=0.55)
+            self.stage.line(axes, styled_run, linewidth=width, alpha=0.55)
             for styled_run in (self.styled_runs if self.settings.residuals else ())
         ]
 
@@ -108,9 +112,17 @@ class CurvePanel(ModelPanel):
         def marker_at(moment: float) -> Floats:
             return self._marker(place, self._shape(styled_run.run, moment))[0]
 
+        self.run_is_at(styled_run, marker_at)
+        self.pointable(ERRORS, partial(self._on_longest_error, styled_run.run))
         if self.names_runs:
             self.labels.avoid_dot(marker_at)
             self.name_run(styled_run, marker_at, sides=(*DIAGONALS, ABOVE, BELOW), gaps=(11.0,))
+
+    def _on_longest_error(self, run: Record, moment: float) -> Floats:
+        x, y = self._bars[0, :, 0], self._bars[1, :, 0]
+        predicted = np.interp(x, *self._shape(run, moment)).clip(*sorted(self.axes.get_ylim()))
+        row = np.abs(predicted - y).argmax()
+        return np.array([x[row], (y[row] + predicted[row]) / 2])
 
     def _marker(self, place: int, shape: Floats) -> tuple[Floats, int]:
         """Where it lies, and 1 or −1 if the whole line has gone above or below the view."""

@@ -22,12 +22,14 @@ from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.builtin import NAME_SIZE, READOUT_SIZE, BuiltinPanel
 from gdanim.scene.panels.equation import written_equation
 from gdanim.scene.theme import GUIDE_DASHES
+from gdanim.story.cast import LINE, OPTIMUM, POINTS, TRAIL
 from gdanim.story.frame import Frame
 
 MOST_OPTIMA = 3
 MOST_AVOIDED = 20_000  # rows, which labels keep off
 PASSES = 8  # of a moving line, which labels keep off
 GUIDE_ANCHORS = 30
+POINTED_SHARE = 0.9  # of the way along a guide, where there are often no data
 CHANCE_RANGE = (-0.07, 1.07)
 OUTPUT_MARGIN = 0.06  # of the axis, at each end
 EQUATION_MARGIN = 26.0  # points, beside it
@@ -91,6 +93,7 @@ class ModelPanel(BuiltinPanel):
 
     def avoid_rows(self, x: Floats, y: Floats) -> None:
         rows = sample_rows(len(y), MOST_AVOIDED)
+        self.pointable(POINTS, np.array([x[rows[0]], y[rows[0]]]))
         self.labels.avoid_points(np.column_stack([x[rows], y[rows]]), radius=point_size(len(y), self.box) / 2)
 
     def avoid_moving_line(self, shape_at: Callable[[float], Floats]) -> None:
@@ -105,6 +108,9 @@ class ModelPanel(BuiltinPanel):
         self.labels.avoid_line(points)
         points = points[np.isfinite(points).all(axis=1)]
         if len(points):
+            in_view = points[[self.axes.viewLim.contains(*point) for point in points]]
+            if len(in_view):
+                self.pointable(OPTIMUM, in_view[int(POINTED_SHARE * len(in_view))])
             along = np.linspace(len(points) - 1, 0, GUIDE_ANCHORS).astype(int)
             self.mark(name, points[along], sides=(*DIAGONALS, ABOVE, BELOW), gaps=(5.0, 14.0))
 
@@ -145,14 +151,22 @@ class ModelPanel(BuiltinPanel):
         self, chart: Chart, shape_of: Callable[[Record], Callable[[float], Floats]] | None
     ) -> None:
         if any(styled_run.run.takes_batches for styled_run in self.styled_runs):
-            self.note(
-                "○ " + self.say("mark.batch"), colour=None if self.is_race else self.styled_runs[0].colour
-            )
+            with self.part(LINE):
+                self.note(
+                    "○ " + self.say("mark.batch"), colour=None if self.is_race else self.styled_runs[0].colour
+                )
         for styled_run in self.styled_runs:
             if self.settings.trail and shape_of:
-                self.trails.append(
-                    Trail(self.stage, chart.axes, styled_run, shape_of(styled_run.run), len(self.styled_runs))
-                )
+                with self.part(TRAIL):
+                    self.trails.append(
+                        Trail(
+                            self.stage,
+                            chart.axes,
+                            styled_run,
+                            shape_of(styled_run.run),
+                            len(self.styled_runs),
+                        )
+                    )
             if styled_run.run.takes_batches:
                 self.rings.append(
                     (styled_run.run, BatchRings(self.stage, chart, styled_run.run, styled_run.colour))

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 
 from gdanim.descent.record import Record
 from gdanim.scene.artists.clock import TimeAxis
-from gdanim.scene.artists.digits import finite
 from gdanim.scene.artists.trace import Trace, trace_over_time
 from gdanim.scene.labels.label import Label
 from gdanim.scene.layout.chart import Chart
@@ -19,6 +18,7 @@ from gdanim.scene.panels.plane import paths_in_view
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import DASHES, marker_at
 from gdanim.story.frame import Frame
+from gdanim.words.digits import finite
 
 MOST_LINES, MOST_IN_RACE = 7, 12
 
@@ -72,7 +72,7 @@ class ParamsPanel(BuiltinPanel):
     def _follow(self, chart: Chart, look: StyledRun, index: int, name: str) -> None:
         stage, run = self.stage, look.run
         assert run.theta is not None
-        line = stage.line(chart.axes, color=look.colour, linestyle=look.dashes, linewidth=2.6)
+        line = stage.line(chart.axes, look, linestyle=look.dashes, linewidth=2.6)
         head = stage.head(chart.axes, look, size=10)
         trace = trace_over_time(
             run.snapshots, run.theta[:, index], self._time.steps_per_unit(run), line, head
@@ -80,9 +80,11 @@ class ParamsPanel(BuiltinPanel):
         trace.end_if_lost(run, chart.view)
         self._traces.append(trace)
         trace.keep_clear(self.labels, weight=0.4)
-        self.labels.add(
-            Label(stage.sized(name, NAME_SIZE, bold=True), look.colour, trace.place_at, gaps=(8.0,))
-        )
+        self.run_is_at(look, trace.place_at)
+        with self.part(*look.parts):
+            self.labels.add(
+                Label(stage.sized(name, NAME_SIZE, bold=True), look.colour, trace.place_at, gaps=(8.0,))
+            )
 
     def update(self, frame: Frame) -> None:
         for trace in self._traces:

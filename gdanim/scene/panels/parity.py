@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,6 +17,7 @@ from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.maths import unmarked
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.model import CHANCE_RANGE, ModelPanel
+from gdanim.story.cast import ERRORS, OPTIMUM
 from gdanim.story.frame import Frame
 
 MOST_MOVING = 800  # points, which the runs of a race share
@@ -91,25 +93,33 @@ class ParityPanel(ModelPanel):
         drawn = self.set_axes(x, y)
         self._bounds = padded(drawn.y.low, drawn.y.high, 1)
         if self.run.probe_at(0).ndim == 1:
-            self._draw_goal(drawn)
+            with self.part(OPTIMUM):
+                self._draw_goal(drawn)
         if len(self._rows) < len(self.dataset.y):
             self.note(self.say("detail.some_rows", shown=len(self._rows), rows=len(self.dataset.y)))
         self._across = self._x_of(self._rows)
         self._bars = np.full((2, len(self._rows), 3), np.nan)
         self._bars[0, :, :2], self._bars[1, :, 0] = self._across[:, None], self._goals()
-        self._residuals = [
-            self.stage.line(axes, color=styled_run.colour, linewidth=0.7, alpha=0.35)
-            for styled_run in (self.styled_runs if self.settings.residuals else ())
-        ]
+        with self.part(ERRORS):
+            self._residuals = [
+                self.stage.line(axes, styled_run, linewidth=0.7, alpha=0.35)
+                for styled_run in (self.styled_runs if self.settings.residuals else ())
+            ]
         count = len(self._rows) * len(self.styled_runs)
         self._clouds = [
-            self.stage.line(axes, **point_style(2 * count, drawn.box, styled_run.colour, styled_run.marker))
+            self.stage.line(
+                axes, styled_run, **point_style(2 * count, drawn.box, styled_run.colour, styled_run.marker)
+            )
             for styled_run in self.styled_runs
         ]
         self.build_extras(drawn, None)
         self._heads = [self.stage.head(axes, styled_run) for styled_run in self.styled_runs]
         for styled_run in self.styled_runs:
+            self.run_is_at(styled_run, partial(self._middle_of, styled_run.run))
             self.avoid_rows(self._across, self._predicted(styled_run.run, styled_run.run.steps))
+
+    def _middle_of(self, run: Record, moment: float) -> Floats:
+        return np.median([self._across, self._predicted(run, moment)], axis=1)
 
     def _goals(self) -> Floats:
         """What a perfect model would give for each row."""

@@ -6,8 +6,8 @@ import numpy as np
 
 from gdanim.arrays import Floats, log_spaced
 from gdanim.descent.record import Record
-from gdanim.scene.artists.digits import decimals_for, in_powers_of_ten
 from gdanim.scene.panels.rounding import USUAL_DIGITS, Rounding, decimals_within
+from gdanim.words.digits import decimals_for
 from gdanim.words.numbers import exact
 
 ALIKE = 30  # parameters within this ratio of the largest are given its decimals, so that the columns line up
@@ -70,10 +70,7 @@ class Sums:
         )
 
     def _rate_text(self, rate: float) -> str:
-        if not self._is_steady:
-            return Rounding.of(rate, self._digits + 1).text(rate)
-        typed = exact(rate)
-        return in_powers_of_ten(rate, len(typed), padded=False) if "e" in typed else typed
+        return exact(rate) if self._is_steady else Rounding.of(rate, self._digits + 1).text(rate)
 
 
 def _written_alike(run: Record, thetas: Floats, index: int) -> list[int]:

@@ -114,6 +114,9 @@ class SurfacePanel(TerrainPanel):
         if self.scale.is_logarithmic and all(label.text != log_scale for label in self.rulers.labels):
             self.note(self.say("axis.remarked", name=self.notation.J, remarks=log_scale))
 
+    def place_of(self, point: Floats) -> Floats:
+        return self._sight(self._floor(point[None])).places[0]
+
     def _sight(self, floor: Floats) -> Sighting:
         return Sighting.of(floor, self.heights, self.camera)
 
@@ -135,7 +138,7 @@ class SurfacePanel(TerrainPanel):
 
     def _lines(self, axes: Axes, styled_run: StyledRun) -> tuple[Line2D, Line2D]:
         """For the path where it is in sight, and where it is not."""
-        ghost = self.stage.line(axes, color=styled_run.colour, **GHOST)
+        ghost = self.stage.line(axes, styled_run, **GHOST)
         return self.stage.path(axes, styled_run, self.path_width, self.is_race), ghost
 
     def _mark_places(self, axes: Axes, starts: Sighting, minima: Sighting) -> None:

@@ -10,15 +10,17 @@ from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record
-from gdanim.scene.artists.digits import for_span
 from gdanim.scene.artists.trace import Trace, spread_rows
 from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.function_view import function_view
+from gdanim.scene.panels.plane import optima_of
 from gdanim.scene.run_styles import StyledRun
+from gdanim.story.cast import OPTIMUM, START
 from gdanim.story.frame import Frame
+from gdanim.words.digits import for_span
 
 CURVE_POINTS = 400
 NUDGE = 1e-3  # points, over which the slope is taken
@@ -48,15 +50,21 @@ class TangentPanel(BuiltinPanel):
         self.view_changed(chart)
         self.labels.avoid_line(np.asarray(self._curve.get_xydata()))
         paths = [self._path(styled_run) for styled_run in self.styled_runs]
-        self._tangents = [stage.line(axes, color=self.theme.ink, linewidth=1.8) for _ in self.styled_runs]
+        self._tangents = [
+            stage.line(axes, each, color=self.theme.ink, linewidth=1.8) for each in self.styled_runs
+        ]
         self._traces = []
         for path, styled_run in zip(paths, self.styled_runs, strict=True):
             trace = Trace(*path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run))
             trace.end_if_lost(styled_run.run, chart.view)
             self._traces.append(trace)
             trace.keep_clear(self.labels, weight=0.5)
+            self.run_is_at(styled_run, trace.place_at)
+            self.pointable(START, trace.points[0])
             if self.is_race:
                 self.name_run(styled_run, trace.place_at, gaps=(14.0,))
+        for optimum in optima_of(self.peers)[:1]:
+            self.pointable(OPTIMUM, np.append(optimum, self._cost(optimum)))
         if not self.is_race:
             self._give_position(chart)
 
@@ -66,7 +74,7 @@ class TangentPanel(BuiltinPanel):
         rows = spread_rows(len(run.theta))
         across = run.theta[rows, 0]
         look = {"marker": styled_run.marker, "markersize": 6.5, "markevery": slice(None, -1)}
-        line = self.stage.line(self.axes, color=styled_run.colour, linewidth=2, **look)
+        line = self.stage.line(self.axes, styled_run, linewidth=2, **look)
         return run.snapshots[rows].astype(float), np.column_stack([across, self._cost(across)]), line
 
     def _head_at(self, run: Record, moment: float) -> Floats:

@@ -12,6 +12,7 @@ from gdanim.scene.artists.trace import Trace
 from gdanim.scene.descriptions import optimum_name
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.plane import Plane
+from gdanim.story.cast import OPTIMUM, START
 
 FEW_STEPS = 60  # up to this many, each step is marked on the path
 MOST_MINIMA_NAMED = 4
@@ -35,11 +36,14 @@ class TerrainPanel(BuiltinPanel):
     def mark_minima(self, axes: Axes, places: Floats) -> None:
         """With a star, and a name if there are few."""
         look: dict[str, Any] = {"marker": "*", "markersize": 19, "linestyle": "", "markeredgewidth": 0.8}
-        axes.plot(*places.T, color=self.theme.ink, markeredgecolor=self.theme.paper, zorder=3, **look)
-        self.labels.avoid_points(places, radius=7)
-        name = self.say(optimum_name(self.plane.problem.table))
-        for place in places[: MOST_MINIMA_NAMED * (len(places) <= MOST_MINIMA_NAMED)]:
-            self.mark(name, place, colour=self.theme.ink, gaps=(13.0,))
+        with self.part(OPTIMUM):
+            axes.plot(*places.T, color=self.theme.ink, markeredgecolor=self.theme.paper, zorder=3, **look)
+            self.labels.avoid_points(places, radius=7)
+            if len(places):
+                self.pointable(OPTIMUM, places[0])
+            name = self.say(optimum_name(self.plane.problem.table))
+            for place in places if len(places) <= MOST_MINIMA_NAMED else ():
+                self.mark(name, place, colour=self.theme.ink, gaps=(13.0,))
 
     def mark_starts(self, axes: Axes, places: Floats) -> None:
         """A ring for each run, over its path. A start that all share is named."""
@@ -47,8 +51,12 @@ class TerrainPanel(BuiltinPanel):
         look = {"markersize": 9, "markerfacecolor": self.theme.paper, "markeredgewidth": 1.8, "linestyle": ""}
         for styled_run, place in zip(self.styled_runs, places[:1] if is_shared else places, strict=False):
             colour = self.theme.ink if is_shared else styled_run.colour
-            self.stage.line(axes, marker="o", color=colour, **look).set_data(place[:1], place[1:])
+            self.stage.line(
+                axes, None if is_shared else styled_run, marker="o", color=colour, **look
+            ).set_data(place[:1], place[1:])
         self.labels.avoid_points(places, radius=7)
+        if len(places):
+            self.pointable(START, places[0])
         if is_shared:
             self.mark(self.say("mark.start"), places[0], colour=self.theme.ink, gaps=(11.0,))
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from gdanim.descent.race import cost_is_logarithmic
 from gdanim.descent.record import Record
-from gdanim.scene.artists.digits import decimals_for, finite, with_decimals
 from gdanim.words.catalogue import Message
+from gdanim.words.digits import decimals_for, finite, with_decimals
 
 ROUNDING = 1e-14  # a cost under this share of the first is noise
 KNOWN_TO = 1e-12  # the same for the lowest cost, whose place has fewer digits

@@ -1,0 +1,43 @@
+"""The arrow with which a beat points at something."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.patches import Polygon
+
+from gdanim.arrays import Floats
+from gdanim.scene.layout.text import Box
+from gdanim.scene.stage import Stage
+
+GAP, LENGTH = 13.0, 52.0  # points, from the thing to the tip and from there to the tail
+# Its outline, along and across, in lengths.
+_HALF = np.array([0, 0.42 + 0.24j, 0.38 + 0.075j, 1 + 0.075j])
+_OUTLINE = np.concatenate([_HALF, _HALF[::-1].conj()])
+# The ways in which it may lie from the thing, the most natural first.
+_DIRECTIONS = np.exp(1j * np.radians([45, 135, -45, -135, 90, -90, 0, 180, 20, 160, -20, -160]))
+PROBES = 8  # along it, at which it is tested for room
+
+
+class PointingArrow:
+    def __init__(self, stage: Stage) -> None:
+        theme = stage.theme
+        self._shape = Polygon(np.zeros((1, 2)), facecolor=theme.ink, edgecolor=theme.paper, linewidth=1.5)
+        self._shape.set(transform=stage.figure.dpi_scale_trans, joinstyle="round", visible=False)
+        stage.figure.add_artist(stage.moves(self._shape))
+
+    def hide(self) -> None:
+        self._shape.set_visible(False)
+
+    def point_at(self, place: Floats, plot: Box, words: Sequence[Box]) -> None:
+        """From a side where it stays inside the plot and off the words. All are in points on the page."""
+        length = min(LENGTH, 0.35 * min(plot.width, plot.height))
+        probes = complex(*place) + np.outer(_DIRECTIONS, np.linspace(GAP, GAP + length, PROBES))
+
+        def inside(box: Box) -> Floats:
+            is_across = (box.left < probes.real) & (probes.real < box.right)
+            return np.asarray((is_across & (box.bottom < probes.imag) & (probes.imag < box.top)).sum(axis=1))
+
+        trouble = sum((inside(box.grown(8)) for box in words), 2 * (PROBES - inside(plot)))
+        outline = complex(*place) + (GAP + length * _OUTLINE) * _DIRECTIONS[np.argmin(trouble)]
+        self._shape.set_xy(np.column_stack([outline.real, outline.imag]) / 72)
+        self._shape.set_visible(True)
