@@ -180,7 +180,7 @@ class Plan:
             name = name_of(schedule)
             return message("setting.scheduled" if name == "<lambda>" else "setting.schedule", name=name)
         kind, colon, numbers = schedule.partition(":")
-        said = in_symbols("{kind}{rest:numbers}", kind=named("schedule", kind), rest=colon + numbers)
+        said = in_symbols("{kind}{rest:arguments}", kind=named("schedule", kind), rest=colon + numbers)
         return message("setting.schedule", name=said)
 
     def _start_in_words(self) -> Message:

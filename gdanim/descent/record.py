@@ -1,6 +1,6 @@
 """What the panels may ask of any run: its costs, its θ if it has any, and its predictions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -18,6 +18,7 @@ from gdanim.models.objective import Objective
 from gdanim.models.table import TableObjective
 from gdanim.words.catalogue import WORDS, Message, message
 from gdanim.words.labels import Facet, labels
+from gdanim.words.notation import Notation
 from gdanim.words.numbers import significant
 
 RUNAWAY_SPEED = 10  # times its first step, for a run that is falling off a landscape
@@ -292,3 +293,9 @@ class PerIteration:
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.asarray(self[:], dtype=dtype)
+
+
+def notation_for(runs: Sequence[Record], course: Notation) -> Notation:
+    """The course's, with the letters of a formula that all the runs share."""
+    first, *others = (run.problem.notation_from(course) if run.problem else course for run in runs)
+    return first if all(other == first for other in others) else course

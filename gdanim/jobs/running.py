@@ -13,7 +13,7 @@ from gdanim.data import bundled
 from gdanim.data.predicting import typed_point
 from gdanim.descent.loop import Progress
 from gdanim.descent.race_settings import table_race
-from gdanim.descent.record import Record
+from gdanim.descent.record import Record, notation_for
 from gdanim.errors import GdanimWarning
 from gdanim.files import Claims, PathLike, Staging, check_writable
 from gdanim.jobs import summary
@@ -58,8 +58,9 @@ def _train(job: Job, progress: Progress | None) -> list[Record]:
 
 
 def _trained(job: Job, progress: Progress | None) -> Outcome:
-    words = ReportWords(export.picture_settings(job.picture).wording.notation)
+    course = export.picture_settings(job.picture).wording.notation
     runs = _train(job, progress)
+    words = ReportWords(notation_for(runs, course))
     return Outcome(runs, words, summary.notes(runs, words))
 
 

@@ -36,6 +36,7 @@ class Landscape(Objective):
     window: tuple[tuple[float, float], ...] | None = None
     minima: tuple[tuple[float, ...], ...] = ()
     variables: tuple[str, ...] = ()
+    head: str = ""  # the name that its formula gave it
     stem: str = "landscape"
     found: Sequence[Message] = ()  # remarks, which may grow while the function is used
 
@@ -146,6 +147,9 @@ class Landscape(Objective):
 
     def parameter_names(self, notation: Notation) -> list[str]:
         return [symbol_of(name) for name in self.variables] or [notation.x, notation.y][: self.size]
+
+    def notation_from(self, notation: Notation) -> Notation:
+        return notation.beside(self.parameter_names(notation), self.head)
 
     def facets(self) -> dict[str, Facet]:
         return {"subject": Facet(self.name)}

@@ -97,4 +97,5 @@ def from_text(text: str) -> Landscape:
         size,
         identity="".join(text.split()),
         variables=() if is_usual else tuple(parsed.variables.values()),
+        head=parsed.name,
     )

@@ -144,6 +144,10 @@ class Objective(ABC):
     @abstractmethod
     def parameter_names(self, notation: Notation) -> list[str]: ...
 
+    def notation_from(self, notation: Notation) -> Notation:
+        """The course's, with any letters of this cost's own."""
+        return notation
+
     @abstractmethod
     def facets(self) -> dict[str, Facet]: ...
 

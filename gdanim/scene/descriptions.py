@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.descent.record import Record
+from gdanim.descent.record import Record, notation_for
 from gdanim.models.table import TableObjective
 from gdanim.scene.layout.header import HeaderContent
 from gdanim.scene.layout.maths import typed, unmarked
@@ -22,10 +22,15 @@ MOST_VALUES = 6  # of θ, in a caption
 NOISE = 5e-5  # beside standardised numbers of about 1, less than this is lost in their four digits
 
 
+def words_for(runs: Sequence[Record], settings: PictureSettings) -> Words:
+    return Words(notation_for(runs, settings.wording.notation), settings.language, settings.words)
+
+
 def header_for(
     styled_runs: Sequence[StyledRun], settings: PictureSettings, has_cost_axis: bool
 ) -> HeaderContent:
-    runs, words = [styled_run.run for styled_run in styled_runs], settings.wording
+    runs = [styled_run.run for styled_run in styled_runs]
+    words = words_for(runs, settings)
     are_ours = all(run.facets for run in runs)  # the settings of a user's own loop are not known
     parts = {name: words.say(said) for name, said in shared_settings(runs).items()} if are_ours else {}
     if not _must_say_standardised(runs, has_cost_axis):

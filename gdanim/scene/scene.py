@@ -67,7 +67,7 @@ class Scene:
         draw: Hook | None = None,
         new_figure: Callable[..., Any] | None = None,
     ) -> None:
-        self.words = words = settings.wording
+        self.words = words = descriptions.words_for(runs, settings)
         self._settings, self._draw = settings, draw
         self.theme = theme_named(settings.theme, settings.accent, settings.colours)
         self.failure: Exception | None = None  # the last error that `update` raised

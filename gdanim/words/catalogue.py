@@ -82,6 +82,8 @@ class Words(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "numbers":
             return self._with_numbers(self.format_field(value, ""))
+        if format_spec == "arguments":
+            return self._arguments(value)
         if isinstance(value, Message):
             return self.say(value)
         if isinstance(value, list):
@@ -109,6 +111,11 @@ class Words(Formatter):
         if "e" in text:
             text = re.sub(r"(?<=\d)e([-+]\d+)", lambda power: "×10" + superscript(int(power[1])), text)
         return text.translate(self._marks)
+
+    def _arguments(self, typed: str) -> str:
+        """What follows the name in an option's value, such as the ":100,0.5" of step:100,0.5."""
+        numbers = re.findall(r"[^:,;\s]+", typed)
+        return f" ({self._with_numbers(', '.join(numbers))})" if numbers else ""
 
     def _with_numbers(self, text: str) -> str:
         if self.separator == ", ":
@@ -153,6 +160,9 @@ class ReportWords(Words):
 
     def number(self, text: str) -> str:
         return text
+
+    def _arguments(self, typed: str) -> str:
+        return typed
 
     def name(self, table: str, name: str) -> str:
         return name

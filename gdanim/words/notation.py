@@ -21,6 +21,8 @@ SPARE_LETTERS = {
     "epsilon": "δξζι",
     "decay": "κρωχ",
     "probability": "qπPQ",
+    "velocity": "mzVM",
+    "squares": "rGSR",
 }
 
 
@@ -40,6 +42,8 @@ class Notation:
     decay: str = "λ"
     y_hat: str = "ŷ"
     probability: str = "p"  # a classifier's prediction
+    velocity: str = "v"  # an optimizer's memory of gradients
+    squares: str = "s"  # and of their squares
     x: str = "x"
     y: str = "y"
     named: Mapping[int, str] = field(default_factory=dict, hash=False)  # parameters with names of their own
@@ -74,6 +78,12 @@ class Notation:
                 moved[name] = next((spare for spare in spares if spare not in in_use), symbol + "′")
                 in_use.add(moved[name])
         return replace(self, **moved)
+
+    def beside(self, variables: Collection[str], function: str = "") -> "Notation":
+        """For a formula, whose own letters come first."""
+        if not function:
+            return self.clear_of(variables)
+        return replace(self, J=function).clear_of([*variables, function], keep=["J"])
 
     @property
     def symbols(self) -> dict[str, str]:

@@ -6,6 +6,7 @@ from typing import get_args
 import pytest
 from scene.looking import said_in
 from scene.test_scene import SCENES, example
+from support import run_cli
 
 import gdanim
 from gdanim.descent.verdict import Cause
@@ -118,3 +119,32 @@ def test_a_function_without_a_name_goes_by_the_costs_symbol(function):
     scene = gdanim.animate(gdanim.landscape(function, 2, steps=3), symbols="J=L").scene()
     said = " ".join(said_in(scene, 1))
     assert re.findall(r"(\w)\([wx]\)", said) == ["L", "L"]  # the title and the axis
+
+
+@pytest.mark.parametrize("symbols", [None, "J=E"])
+def test_a_typed_head_names_the_function_everywhere(symbols):
+    run = gdanim.landscape("L(w, b) = w^2 + 2*b^2", (2, 1), steps=3)
+    scene = gdanim.animate(run, symbols=symbols, panels="contour,cost,update").scene()
+    said = " ".join([*said_in(scene, 1), *scene.caption(1)])
+    assert "∇L" in said and not re.findall(r"\b[JEf]\b", said)
+
+
+def test_a_typed_head_names_the_function_in_the_report(tmp_path):
+    result = run_cli("landscape", "L(w) = w^2", "--start", 2, "--steps", 3, "-o", tmp_path / "a.png")
+    assert ", L 4 → " in result.output
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"), [("u^2 + v^2", "m/√s"), ("s^2 + t^2", "v/√r"), ("alpha^2 + b^2", "η = 0.1")]
+)
+def test_our_letters_make_way_for_a_formulas(formula, expected):
+    run = gdanim.landscape(formula, (2, 1), optimizer="adam", lr=0.1, steps=3)
+    assert expected in said_in(gdanim.animate(run, panels="contour,update").scene(), 1)
+
+
+def test_a_picture_gives_a_schedule_without_the_options_syntax():
+    runs = gdanim.race(
+        [1, 2, 4], [2, 3, 7], run=[{"schedule": "cosine:50"}, {"schedule": "step:9,0.5"}], steps=3
+    )
+    labels = [line.partition(": θ")[0] for line in gdanim.animate(runs, language="de").scene().caption(0)]
+    assert labels == ["Lernrate: Kosinus (50)", "Lernrate: stufenweise (9; 0,5)"]

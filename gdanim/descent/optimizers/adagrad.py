@@ -16,7 +16,7 @@ class AdaGrad(Adaptive):
     """s ← s + g²;  θ ← θ − α·g/(√s + ε). Its state is s."""
 
     eps: float = 1e-10
-    direction = in_symbols("∇{J}/√s")
+    direction = in_symbols("∇{J}/√{squares}")
     stride = 0.3
 
     def step(

@@ -25,7 +25,7 @@ class Adam(Adaptive):
     beta1: float = 0.9
     beta2: float = 0.999
     eps: float = 1e-8
-    direction = in_symbols("v/√s")
+    direction = in_symbols("{velocity}/√{squares}")
     stride = 0.05
 
     def step(

@@ -18,7 +18,7 @@ class AdamW(Adam):
     """θ ← θ − α·(Adam's direction + λθ)"""
 
     weight_decay: float = 0.01
-    direction = in_symbols("(v/√s + {decay}{theta})")
+    direction = in_symbols("({velocity}/√{squares} + {decay}{theta})")
 
     def step(
         self, theta: Floats, gradient: Floats, lr: float, state: Memory | None, objective: Objective

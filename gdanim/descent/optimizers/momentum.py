@@ -16,7 +16,7 @@ class Momentum(Optimizer):
     """v ← βv + g;  θ ← θ − α·v. Its state is v."""
 
     momentum: float = 0.9
-    direction = in_symbols("v")
+    direction = in_symbols("{velocity}")
     is_proportional = True
 
     def step(

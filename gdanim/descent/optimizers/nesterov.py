@@ -14,7 +14,7 @@ from gdanim.words.catalogue import in_symbols
 class Nesterov(Momentum):
     """v ← βv + g;  θ ← θ − α·(g + βv). As in PyTorch, g is taken at θ, which stands for the point ahead."""
 
-    direction = in_symbols("(∇{J} + {beta}v)")
+    direction = in_symbols("(∇{J} + {beta}{velocity})")
 
     def step(
         self, theta: Floats, gradient: Floats, lr: float, state: Floats | None, objective: Objective

@@ -24,7 +24,7 @@ class RMSprop(Adaptive):
     momentum: float = 0.0
     beta2: float = 0.99
     eps: float = 1e-8
-    direction = in_symbols("∇{J}/√s")
+    direction = in_symbols("∇{J}/√{squares}")
     stride = 0.01  # its first step is ten times α
 
     def step(
