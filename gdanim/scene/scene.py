@@ -190,6 +190,7 @@ class Scene:
             panels=names,
             leaders=sum(each.leads for each in self._assignments),
             settings=self._settings,
+            words=self.words,
         )
 
     def _all_texts(self) -> list[str]:

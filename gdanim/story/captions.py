@@ -59,7 +59,7 @@ def _value(name: str, cast: Cast, place: int, step: int) -> str:
         text = _coefficient(run, name, step)
     if text is None:
         raise InputError(f"this run has no value for {{{name}}}.")
-    return cast.settings.wording.number(text)
+    return cast.words.number(text)
 
 
 def _rate_at(run: Record, step: int) -> float:

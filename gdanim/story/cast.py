@@ -7,7 +7,7 @@ from gdanim.descent.record import Record
 from gdanim.errors import InputError, did_you_mean
 from gdanim.settings import PictureSettings
 from gdanim.story.costs import ShownCost
-from gdanim.words.catalogue import WORDS
+from gdanim.words.catalogue import WORDS, Words
 from gdanim.words.labels import labels
 
 POINTS, LINE, OPTIMUM, START = "points", "line", "optimum", "start"
@@ -41,6 +41,7 @@ class Cast:
     panels: Sequence[str]  # in order, with the copies of a split one as "fit", "fit 2" and so on
     leaders: int  # how many of them lead
     settings: PictureSettings
+    words: Words
 
     @property
     def last(self) -> int:

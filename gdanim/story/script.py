@@ -113,7 +113,7 @@ def _with_words(beat: Beat, cast: Cast, marked: Callable[[str, str], str]) -> Be
     place = cast.run_named(beat.run) if beat.run else pointed_at or 0
     if place is None:
         raise InputError(f"there is no run named {beat.run!r}.")
-    text, step = marked(cast.settings.wording.text(beat.say), "its caption"), int(beat.at)
+    text, step = marked(cast.words.text(beat.say), "its caption"), int(beat.at)
     pieces = [
         OPEN + filled(piece[1:-1], cast, place, step, number_in_maths) + CLOSE
         if piece.startswith(OPEN)

@@ -27,7 +27,7 @@ def last_text(run, **options):
 
 def test_the_penguins_end_as_in_the_textbook():
     run = gdanim.fit("flipper_length_mm", "body_mass_g", data="penguins")
-    assert last_text(run, height=4000) == "ŷ = −5781 + 49.69 x"
+    assert last_text(run, height=4000) == "ŷ = −5781 + 49.7 x"
 
 
 def test_between_steps_it_is_the_gliding_line():

@@ -49,8 +49,10 @@ def test_a_player_lands_on_each_step_before_gliding_on():
     assert timeline([0, 0.6, 1.2, 1.8, 3.1]).landing_on_steps().moments.tolist() == [0, 0.6, 1, 1.8, 3]
 
 
-def test_any_iteration_has_the_words_that_apply_by_then():
-    frames = Timeline([gdanim.Frame(iteration=k, caption=f"from {k}") for k in (0, 4, 8)], 10)
-    found = [frames.frame_at(moment) for moment in (0, 3.5, 4, 99)]
-    assert [frame.caption for frame in found] == ["from 0", "from 0", "from 4", "from 8"]
-    assert [frame.iteration for frame in found] == [0, 3.5, 4, 99]
+def test_any_iteration_has_the_view_that_applies_by_then_and_only_its_own_caption():
+    frames = [
+        Frame(iteration=step, caption="said", beat=step, hidden=frozenset({step})) for step in (0, 4, 8)
+    ]
+    found = [Timeline(frames, 10).frame_at(moment) for moment in (3.5, 4, 7, 99)]
+    assert [(frame.iteration, *frame.hidden) for frame in found] == [(3.5, 0), (4, 4), (7, 4), (99, 8)]
+    assert [frame.caption for frame in found] == ["", "said", "", ""]
