@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,9 @@ from gdanim.words.numbers import significant
 
 RUNAWAY_SPEED = 10  # times its first step, for a run that is falling off a landscape
 STILL_SPEEDING = 0.99  # its last step is about its longest
+# A dip in the middle of a step shows if it is this share of the run's fall, or leaves this share of the cost.
+VISIBLE_DIP, DEEP_DIP = 0.02, 0.6
+DIP_SAMPLES = 9
 MOST_PRINTED = 8  # coefficients
 
 
@@ -170,12 +173,41 @@ class Record:
         return _last_up_to(self.snapshots, moment)
 
     def theta_at(self, moment: float) -> Floats:
+        """As it is drawn, which between two steps is on the straight line from one θ to the next."""
         assert self.theta is not None
-        theta: Floats = between(self.snapshots, self.theta, moment)
+        theta: Floats = between(self.snapshots, self.theta, self.drawn_moment(moment))
         return theta
+
+    def drawn_moment(self, moment: float) -> float:
+        """The same, except that a step which overshoots is drawn as a jump, on arrival.
+
+        A glide would pass through the valley, and look like a fit that the run never had.
+        """
+        if moment % 1 == 0 or moment > self.steps or self.problem is None or self.theta is None:
+            return moment
+        row = self.snapshot_at(moment)
+        return float(self.snapshots[row]) if self._overshoots(row) else moment
+
+    @cached_property
+    def _overshoots(self) -> Callable[[int], bool]:
+        """For the step from a row of θ: whether the cost dips visibly below both of its ends on the way."""
+        problem, theta, known = self.problem, self.theta, self.cost[np.isfinite(self.cost)]
+        assert problem is not None and theta is not None
+        visible = VISIBLE_DIP * abs(known[0] - known.min())
+
+        def overshoots(row: int) -> bool:
+            with np.errstate(all="ignore"):
+                costs = problem.terrain(
+                    np.linspace(theta[row], theta[min(row + 1, len(theta) - 1)], DIP_SAMPLES)
+                )
+            ends, lowest = min(costs[0], costs[-1]), costs.min()
+            return bool(ends - lowest > visible or 0 <= lowest < DEEP_DIP * ends)
+
+        return lru_cache(256)(overshoots)
 
     def cost_at(self, moment: float) -> float:
         """Of the model that is drawn: between two steps, J at `theta_at(moment)` if J is known."""
+        moment = self.drawn_moment(moment)
         row = self.row_at(moment)
         on_chord = float(between(self.iterations, self.cost, moment))
         is_between = self.iterations[row] < moment < self.steps
@@ -196,7 +228,7 @@ class Record:
     def probe_at(self, moment: float) -> Floats:
         """Predictions at the probes: a value each, or a row of class scores each."""
         if self.sampled is not None:
-            return np.asarray(between(self.snapshots, self.sampled, moment), dtype=float)
+            return np.asarray(between(self.snapshots, self.sampled, self.drawn_moment(moment)), dtype=float)
         return self._at_probes(self.theta_at(moment))
 
     @property

@@ -263,6 +263,7 @@ class PlacedBuiltin(PlacedPanel):
         panel.box, panel.axes = box, self.stage.axes(box, reused_for=(self.name, type(panel)))
         panel.labels = PlotLabels(self.stage, panel.axes)
         panel.build(panel.axes, panel.runs)
+        panel.note_early_end()
         panel.labels.plan()
         self.stage.each_frame(panel.labels.show)
         self.chart = panel.chart

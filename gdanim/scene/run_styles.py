@@ -53,7 +53,9 @@ def style_runs(runs: Sequence[Record], theme: Theme, words: Words) -> list[Style
     for place, look in enumerate(_by_destination(runs) if swarm else range(len(runs))):
         run, name = runs[place], names[place]
         is_named_by_rate = in_labels[place] == ["lr"]
-        rate = "" if has_one_rate or is_named_by_rate or run.lr is None else words.number(f"{run.lr:.3g}")
+        rate = (
+            "" if has_one_rate or is_named_by_rate or run.lr is None else words.format_field(run.lr, "exact")
+        )
         short_label = "" if swarm else name if names.count(name) == 1 else labels[place]
         # Dashes are lost in a tangle, so they are kept for when colours cannot tell runs apart.
         is_dashed = not swarm and (theme.is_grey or look >= len(theme.runs))

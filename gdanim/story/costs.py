@@ -5,13 +5,17 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from gdanim.arrays import Floats
 from gdanim.descent.race import cost_is_logarithmic
 from gdanim.descent.record import Record
 from gdanim.words.catalogue import Message
 from gdanim.words.digits import decimals_for, finite, with_decimals
 
-ROUNDING = 1e-14  # a cost under this share of the first is noise
-KNOWN_TO = 1e-12  # the same for the lowest cost, whose place has fewer digits
+# Noise is this share of y's variance and of its mean square, or on a landscape of the first cost.
+OF_VARIANCE, OF_SQUARE, OF_FIRST = 1e-20, 1e-28, 1e-14
+MOST_NOISE = 1e-12  # for a cost of unknown units, however high it starts
+NAMED_MINIMUM = 1e-9  # a named surface's minimum is known to six decimals, and its cost to about this
+FAR = 100  # times the first cost
 FINEST = 2  # decimals beyond those that tell the first cost from the last
 
 
@@ -27,8 +31,9 @@ class ShownCost:
         self.values = run.cost * self.factor
         self.validation = None if run.validation_cost is None else run.validation_cost * self.factor
         self.first = float(finite(self.values)[0])
-        self.noise = ROUNDING * abs(self.first)
+        self.noise = _noise_of(run, self.first) * self.factor
         self.spans_decades = run.runs_away or cost_is_logarithmic([run], log_cost)
+        self.decimals = _decimals_for(finite(self.values))
         self.at = lru_cache(256)(self._at)
 
     def _at(self, moment: float) -> float:
@@ -45,27 +50,42 @@ class ShownCost:
         if not points:
             return None
         lowest = float(problem.cost(np.array(points, float)).min()) * self.factor
-        return 0.0 if abs(lowest) < KNOWN_TO * abs(self.first) else lowest
-
-    @cached_property
-    def decimals(self) -> int:
-        """Enough for the whole fall and for the last cost."""
-        known = finite(self.values)
-        of_fall = decimals_for(float(np.ptp(known)) or self.first)
-        return min(max(of_fall, decimals_for(known[-1])), of_fall + FINEST)
+        return 0.0 if abs(lowest) < (NAMED_MINIMUM if problem.minima else self.noise) else lowest
 
     def text_of(self, cost: float) -> str:
         """A cost that spans decades keeps its significant digits, and any other its decimals."""
         if abs(cost) < self.noise:
             return "0"
-        decimals = decimals_for(cost) if self.spans_decades else self.decimals
+        has_run_away = abs(cost) > FAR * abs(self.first)
+        decimals = decimals_for(cost) if self.spans_decades or has_run_away else self.decimals
         return with_decimals(cost, decimals)
+
+
+def _decimals_for(known: Floats) -> int:
+    """Enough for the whole fall and for the last cost."""
+    of_fall = decimals_for(float(np.ptp(known) or known[0]))
+    return min(max(of_fall, decimals_for(known[-1])), of_fall + FINEST)
+
+
+def _noise_of(run: Record, first: float) -> float:
+    """The size of a cost that is zero but for rounding. A bad start must not raise it."""
+    if run.table and not run.own_cost:
+        y = run.table.training.y
+        return float(OF_VARIANCE * run.table.y_variance + OF_SQUARE * (y @ y) / len(y))
+    return min(OF_FIRST * abs(first), MOST_NOISE)
 
 
 def shown_costs(runs: Sequence[Record], log_cost: bool | None) -> dict[Record, ShownCost]:
     """A standardised cost is smaller for that reason alone. Beside one that is not, it is converted."""
     scalings = {run.table.training.y_spread for run in runs if run.table and not run.own_cost}
-    return {run: ShownCost(run, len(scalings) > 1, log_cost) for run in runs}
+    costs = {run: ShownCost(run, len(scalings) > 1, log_cost) for run in runs}
+    if are_comparable(runs):  # so that one cost is written in one way
+        steady = [cost for run, cost in costs.items() if not run.runs_away]
+        spans_decades = any(cost.spans_decades for cost in steady)
+        decimals = max((cost.decimals for cost in steady), default=0)
+        for cost in costs.values() if steady else ():
+            cost.spans_decades, cost.decimals = spans_decades, decimals
+    return costs
 
 
 def are_comparable(runs: Sequence[Record]) -> bool:

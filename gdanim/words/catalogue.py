@@ -15,7 +15,7 @@ from typing import Any
 from gdanim.words.columns import Column, ColumnWords, told_apart
 from gdanim.words.languages import LANGUAGES, picture_entries, report_entries
 from gdanim.words.notation import Notation
-from gdanim.words.numbers import exact, significant, superscript
+from gdanim.words.numbers import significant, superscript
 from gdanim.words.own_words import OwnWords
 
 
@@ -53,6 +53,8 @@ class Words(Formatter):
     {feature:column} as words, or {formula:numbers}, which is text with numbers in it. A list is joined
     by `separator`.
     """
+
+    exact_digits = 6  # a rate that was worked out, and not typed, may have many more
 
     def __init__(
         self, notation: Notation | None = None, language: str = "en", own: Mapping[str, str] | None = None
@@ -98,7 +100,7 @@ class Words(Formatter):
 
     def _number_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "exact":
-            return self.number(exact(value))
+            return self.number(f"{value:.{self.exact_digits}g}")
         if format_spec.endswith("digits"):
             return self.number(significant(value, int(format_spec.removesuffix("digits"))))
         if format_spec.startswith("#"):
@@ -154,6 +156,8 @@ class Words(Formatter):
 
 class ReportWords(Words):
     """For the terminal and for files: English, with numbers and names as a user would type them."""
+
+    exact_digits = 10
 
     def __init__(self, notation: Notation | None = None) -> None:
         super().__init__(notation)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from scene.looking import assert_legible, said_in, words_in
+from scene.reading import numbers_in
 from scene.test_scene import SHAPES
 from support import class_data, redraw, regression_data
 
@@ -139,3 +140,28 @@ def test_a_logo_that_cannot_be_read_is_refused(name, message, tmp_path):
     (tmp_path / "text.png").write_text("hello")
     with pytest.raises(gdanim.InputError, match=message):
         gdanim.animate(RUN, logo=tmp_path / name).scene()
+
+
+def test_a_diverging_run_is_never_drawn_at_a_fit_that_it_did_not_have():
+    run = gdanim.fit(**TWO_POINTS, lr=0.8, steps=6)
+    scene = gdanim.animate(run, panels="fit,cost,contour").scene()
+    for moment in scene.moments:
+        (printed,) = (numbers_in(text)[0] for text in said_in(scene, moment) if text.startswith("J = "))
+        assert printed == pytest.approx(run.cost[int(moment)], rel=0.005)
+    scene.update(1.5)  # the path goes ahead of the dot
+    path = next(line for line in scene.figure.axes[2].lines if line in scene.moving)
+    np.testing.assert_allclose(path.get_xydata()[-1], run.theta[1:3].mean(axis=0))
+
+
+def test_a_minimum_that_several_runs_reach_is_named_once():
+    runs = gdanim.race(landscape="x^2+y^2", start=(30, 20), lr=[0.3, 0.45], steps=60)
+    assert said_in(gdanim.animate(runs).scene()).count("minimum") == 1
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("options", [{"optimizer": ["gd", "adam", "momentum"]}, {"lr": 1e-5, "l1": 0.1}])
+def test_a_crowded_portrait_breaks_no_word_and_keeps_its_sums_inside(options, language):
+    runs = gdanim.race(data="penguins", steps=20, **options)
+    scene = gdanim.animate(runs, panels="fit,cost,update", size="720x1280", language=language).scene()
+    assert_legible(scene, 3.5)
+    assert "stand" not in scene.figure.axes[1].get_ylabel().replace("standardis", "")

@@ -74,3 +74,26 @@ def test_a_long_table_counts_the_rest_and_cuts_long_names(size):
     *rows, (more,) = table_in(scene, 9)
     assert more == f"and {30 - len(rows)} more" and any(re.search("….* 30$", cell) for cell in rows[0])
     assert_every_frame_is_legible(scene, 0.034)
+
+
+def test_a_bad_start_does_not_turn_a_real_cost_into_zero():
+    random = np.random.default_rng(0)
+    x = random.uniform(1e7, 1.4e10, 50)
+    unscaled, scaled = runs = gdanim.race(
+        x, x * 1e-9 + random.normal(size=50), scale=["none", "xy"], steps=400
+    )
+    assert unscaled.cost[0] > 1e15 * unscaled.cost[-1] and scaled.converged
+    first, second = table_in(gdanim.animate(runs).scene(), 400)
+    assert "unscaled" in second[1] and float(second[-1]) == pytest.approx(unscaled.cost[-1], rel=0.02)
+    assert float(first[-1]) < float(second[-1])
+
+
+def test_rates_on_either_side_of_the_limit_read_differently():
+    runs = gdanim.race(X, Y, run=["lr=1.9995", "lr=2.004", "optimizer=adam"], steps=9)
+    assert {"1.9995", "2.004"} <= set(said_in(gdanim.animate(runs).scene()))
+
+
+def test_of_runs_that_fall_away_the_first_to_go_is_ahead():
+    runs = gdanim.race(landscape="saddle", lr=[0.05, 0.3, 0.1])
+    rows = table_in(gdanim.animate(runs).scene(), 10_000)
+    assert [row[1][2:] for row in rows] == ["α = 0.3", "α = 0.1", "α = 0.05"] and rows[0][-1] == "falls away"

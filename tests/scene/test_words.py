@@ -48,8 +48,8 @@ def test_the_title_has_words_for_every_cause_of_trouble():
     ("options", "picture", "expected"),
     [
         ({"lr": 0.8}, {}, ["α = 0.8 diverges: this data's limit is 0.584"]),
-        ({"lr": 0.8}, {"title": "Mine"}, ["Mine", "α = 0.8", "diverges", "stable below 0.584"]),
-        ({"lr": [0.1, 0.8]}, {}, ["stable below 0.584", "diverges"]),
+        ({"lr": 0.8}, {"title": "Mine"}, ["Mine", "α = 0.8", "diverges", "stable for α < 0.584"]),
+        ({"lr": [0.1, 0.8]}, {}, ["stable for α < 0.584", "diverges"]),
         ({"lr": [0.1, 0.8]}, {"panels": "fit", "split": "fit"}, ["α = 0.1", "α = 0.8: diverges"]),
     ],
 )

@@ -51,7 +51,8 @@ def test_a_player_lands_on_each_step_before_gliding_on():
 
 def test_any_iteration_has_the_view_that_applies_by_then_and_only_its_own_caption():
     frames = [
-        Frame(iteration=step, caption="said", beat=step, hidden=frozenset({step})) for step in (0, 4, 8)
+        gdanim.Frame(iteration=step, caption="said", beat=step, hidden=frozenset({step}))
+        for step in (0, 4, 8)
     ]
     found = [Timeline(frames, 10).frame_at(moment) for moment in (3.5, 4, 7, 99)]
     assert [(frame.iteration, *frame.hidden) for frame in found] == [(3.5, 0), (4, 4), (7, 4), (99, 8)]

@@ -49,7 +49,7 @@ class TimeAxis:
             )
 
     def steps_per_unit(self, run: Record) -> int:
-        return (self._in_epochs and run.steps_per_epoch) or 1
+        return run.steps_per_epoch if self._in_epochs and run.steps_per_epoch else 1
 
 
 def _settled_by(run: Record) -> int:

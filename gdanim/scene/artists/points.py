@@ -16,6 +16,7 @@ from gdanim.scene.stage import Stage
 from gdanim.words.catalogue import Words
 
 DENSE = 4000  # above this many, points are binned and shaded by count
+POINTED = 1.2  # a marker with corners needs this much more size to look as large
 BIN_POINTS = 2.5
 MOST_HIGHLIGHTED = 256
 
@@ -41,7 +42,7 @@ def point_style(count: int, box: Box, colour: str, marker: str = "o") -> dict[st
     return {
         "linestyle": "",
         "marker": marker,
-        "markersize": point_size(count, box),
+        "markersize": point_size(count, box) * (1 if marker in "os" else POINTED),
         "markeredgewidth": 0,
         "color": colour,
         "alpha": alpha,

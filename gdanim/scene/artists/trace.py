@@ -57,7 +57,10 @@ class Trace:
         line: Line2D,
         head: Head | None = None,
         head_at: Callable[[float], Floats] | None = None,
+        run: Record | None = None,
     ) -> None:
+        """Given its `run`, the dot waits on a step that is drawn as a jump, and only the line goes ahead."""
+        self._dot_moment = run.drawn_moment if run else float
         self.times, self.points, self._line, self._head = times.astype(float), points, line, head
         self._head_at = lru_cache(256)(head_at or partial(between, self.times, points))
         self._axes = cast(Axes, line.axes)
@@ -82,6 +85,7 @@ class Trace:
             labels.avoid_dot(self.place_at)
 
     def _drawn_at(self, moment: float) -> Floats:
+        """As far as the dot."""
         passed = self.points[: self.times.searchsorted(moment, side="right")]
         return passed if moment > self._lost_at else np.concatenate([passed, self._head_at(moment)[None]])
 
@@ -91,6 +95,7 @@ class Trace:
 
     def place_at(self, moment: float) -> Floats:
         """Where its dot is, or else its arrow."""
+        moment = self._dot_moment(moment)
         return (
             last_exit(self._axes, self._drawn_at(moment))[0]
             if self._is_out(moment)
@@ -98,12 +103,22 @@ class Trace:
         )
 
     def update(self, moment: float) -> None:
-        drawn = self._drawn_at(moment)
-        self._line.set_data(drawn.T)
+        of_dot = self._dot_moment(moment)
+        drawn = self._drawn_at(of_dot)
+        is_jumping = of_dot < moment <= self._lost_at
+        self._line.set_data((np.vstack([drawn, self._tip_at(moment)]) if is_jumping else drawn).T)
         if self._head:
             self._head.show(drawn[-1])
-            if self._is_out(moment):
+            if self._is_out(of_dot):
                 self._head.point_out(*last_exit(self._axes, drawn))
+
+    def _tip_at(self, moment: float) -> Floats:
+        """On a piece that is straight on the page, whatever the axes' scales."""
+        after = int(self.times.searchsorted(moment))
+        piece, scale = slice(max(after - 1, 0), after + 1), self._axes.transScale
+        return scale.inverted().transform(
+            between(self.times[piece], scale.transform(self.points[piece]), moment)
+        )
 
 
 def last_exit(axes: Axes, points: Floats) -> tuple[Floats, Floats]:
@@ -131,6 +146,7 @@ def trace_over_time(
     line: Line2D,
     head: Head | None = None,
     value_at: Callable[[float], float] | None = None,
+    run: Record | None = None,
 ) -> Trace:
     rows = outline_rows(values)
     first, last = iterations[[0, -1]].tolist()
@@ -140,4 +156,4 @@ def trace_over_time(
         return np.array([min(max(moment, first), last) / steps_per_unit, value_at(moment)])
 
     points = np.column_stack([iterations[rows] / steps_per_unit, values[rows]])
-    return Trace(iterations[rows], points, line, head, head_at)
+    return Trace(iterations[rows], points, line, head, head_at, run)

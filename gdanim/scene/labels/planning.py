@@ -6,7 +6,7 @@ first choice. A jump has a price too. The cheapest way through the frames is fou
 
 import numpy as np
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, Mask
 from gdanim.scene.labels.ink import PERIODS, Ink
 from gdanim.scene.labels.label import Label
 from gdanim.scene.layout.text import Box
@@ -19,6 +19,7 @@ DOT_RADIUS = 7.0  # points
 # Prices for one frame.
 LEAVING_OUT = 1.5
 COVERING_LABEL, COVERING_DOT = 6.0, 2.5
+DOUBTFUL = 1.6
 LAST_CHOICE = 0.2  # of anchors, of sides and of gaps; the first is free
 PUSHED_IN = 0.012  # for each point that the plot's edge moves it
 IMPOSSIBLE = 1e3
@@ -78,6 +79,8 @@ class Planner:
         low, pushed = choices.corners(anchors, size, self._plot)
         prices = np.broadcast_to(choices.prices + PUSHED_IN * pushed, (frames, len(choices.prices)))
         prices = prices + self._covered(low - CLEARANCE, low + size + CLEARANCE)
+        if not is_fixed:
+            prices = prices + DOUBTFUL * self._is_doubtful(anchors[:, choices.anchor], low, low + size)
         prices = np.nan_to_num(prices, nan=IMPOSSIBLE)
         leaving_out = IMPOSSIBLE if label.is_essential else LEAVING_OUT
         prices = np.column_stack([prices, np.full(frames, leaving_out)])
@@ -90,6 +93,16 @@ class Planner:
         taken = np.where((chosen == LEFT_OUT)[:, None] | np.isnan(sizes), np.nan, taken)
         self._taken.append((taken, taken + size))
         return chosen
+
+    def _is_doubtful(self, own: Floats, low: Floats, high: Floats) -> Mask:
+        """Whether two dots lie about as near to a label as its own does, so that it could name either."""
+
+        def distance(points: Floats) -> Floats:
+            return np.asarray(np.linalg.norm(np.maximum(np.maximum(low - points, points - high), 0), axis=-1))
+
+        reach = distance(own) + CLEARANCE
+        near = sum(distance(dot[:, None]) <= reach for dot in self._dots.transpose(1, 0, 2))
+        return np.asarray(near > 1)
 
     def _covered(self, low: Floats, high: Floats) -> Floats:
         frames = len(self._dots)

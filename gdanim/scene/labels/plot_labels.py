@@ -15,7 +15,7 @@ from gdanim.scene.layout.text import Box
 from gdanim.scene.stage import Stage
 
 # The price of covering a cell that has a data point in it, or a piece of a line.
-POINT, LINE = 0.03, 0.03
+POINT, LINE = 0.04, 0.035
 SMALL_POINT = 3.0  # the radius above which a point counts for more
 _RIM = np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
 

@@ -140,9 +140,13 @@ class Typesetter:
         for most_lines in (1, lines):
             for text in texts:
                 words = self.fit(text, size, width, lines=most_lines, bold=bold)
-                if words.size >= self.smallest:
+                if words.size >= self.smallest and self._keeps_words_whole(text, words, width):
                     return words
         return words
+
+    def _keeps_words_whole(self, text: str, words: TextBlock, width: float) -> bool:
+        parts = _UNBROKEN.findall(text) if len(words.lines) > 1 else []
+        return all(self.width(part.rstrip(), words.size, words.bold) <= width for part in parts)
 
     def _wrap(self, text: str, size: float, width: float, bold: bool) -> list[str]:
         def fits(line: str) -> bool:

@@ -50,6 +50,7 @@ class BuiltinPanel(Panel):
         self.peers = assignment.peers  # the runs that set the axes
         self.run = assignment.styled_runs[0].run
         self.is_race = len(self.styled_runs) > 1
+        self.leads = assignment.leads
         self.is_alone = not (self.is_race or assignment.is_split)
         self.names_runs = self.is_race and assignment.leads and len(self.styled_runs) <= MOST_NAMED
         self.gives_cost = gives_cost and not self.is_race
@@ -121,11 +122,18 @@ class BuiltinPanel(Panel):
         look.setdefault("colour", self.theme.muted)
         self.labels.add(Label(sized, anchors=anchors, **look))
 
-    def note(self, text: str, *, is_essential: bool = False, colour: str | None = None) -> None:
+    def note(self, text: LiveText | str, *, is_essential: bool = False, colour: str | None = None) -> None:
         """A remark in whichever corner is free."""
         look = {"is_note": True, "is_essential": is_essential, "colour": colour or self.theme.muted}
         with self.stage.part(*self.stage.current_parts or [ALWAYS]):
             self.mark(text, CORNERS[::-1], **look)
+
+    def note_early_end(self) -> None:
+        """A run in a panel of its own would otherwise seem stuck while its neighbours go on."""
+        steps = self.run.steps
+        if not (self.is_race or self.is_alone or self.run.runs_away) and steps < self.stage.last:
+            ended = self.say("detail.ended", step=steps)
+            self.note(lambda moment: ended if moment > steps else "")
 
     def name_run(self, styled_run: StyledRun, anchors: Callable[[float], Floats], **look: Any) -> None:
         """In a race, its name. Alone, its cost, unless the picture gives that elsewhere."""

@@ -26,7 +26,7 @@ from gdanim.words.digits import for_span
 
 LEVELS = 12
 ARROW_LENGTH = 52.0
-NUMBERED_STEPS = 12
+NUMBERED_STEPS, NUMBERS_APART = 12, 26.0  # the second in points
 SHORTEST_ARROW, BARB_LENGTH = 18.0, 8.0  # points
 MOST_GROWTH, GENTLENESS = 1.5, 0.25  # an arrow's length goes with this power of the slope, up to this ratio
 NUDGE = 1e-3  # points, over which the slope is taken
@@ -56,7 +56,9 @@ class ContourPanel(TerrainPanel):
         self._downhill = stage.line(axes, color=self.theme.ink, linewidth=2) if has_arrow else None
         self._traces = []
         for path, styled_run in zip(paths, self.styled_runs, strict=True):
-            trace = Trace(*path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run))
+            trace = Trace(
+                *path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run), styled_run.run
+            )
             trace.end_if_lost(styled_run.run, self._view)
             self._traces.append(trace)
         self.label_paths(self._traces)
@@ -95,8 +97,13 @@ class ContourPanel(TerrainPanel):
         if self._downhill:
             self.mark(self.say("mark.downhill"), self._arrow_tip, colour=self.theme.ink, gaps=(4.0,))
         if self.run.steps <= NUMBERED_STEPS:  # steps back and forth along one line differ only in number
+            taken = [points[0]]
             for step, point in zip(times[1:].astype(int).tolist(), points[1:], strict=True):
-                self.mark(partial(_once_reached, step), point, colour=self.styled_runs[0].colour, gaps=(8.0,))
+                if all(np.hypot(*(point - other) / chart.per_point) > NUMBERS_APART for other in taken):
+                    taken.append(point)
+                    self.mark(
+                        partial(_once_reached, step), point, colour=self.styled_runs[0].colour, gaps=(8.0,)
+                    )
 
     def _give_position(self, chart: Chart) -> None:
         formats = [for_span(span) for span in np.ptp(chart.view, axis=0).tolist()]
@@ -162,6 +169,8 @@ class ContourPanel(TerrainPanel):
         length = (
             self._arrow_length * min(np.hypot(*slope) / (first_slope or np.inf), MOST_GROWTH) ** GENTLENESS
         )
+        to_optima = np.hypot(*((self.optima - head) / self._per_point).T)
+        length = min(length, to_optima.min(initial=np.inf) - SHORTEST_ARROW)  # or it would seem to overshoot
         if not length > SHORTEST_ARROW:
             return np.zeros((2, 0))
         direction = complex(*(-slope / self._per_point))

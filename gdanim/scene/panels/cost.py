@@ -27,6 +27,7 @@ from gdanim.story.frame import Frame
 NOISY_TURNS, NOISY_STEPS, NOISY_RISE = 80, 2000, 1e-4
 BESIDE_DOT = (DIAGONALS[0], RIGHT, ABOVE, DIAGONALS[1], LEFT, *DIAGONALS[2:], BELOW)
 GAPS = (14.0, 30.0)  # from a dot to its label
+TALL_PLOT = 110.0  # points; in one that is no lower, the dashed line always has its name
 FAR_BELOW = 1e3  # times below a log axis, where a cost of zero is put
 
 
@@ -36,9 +37,7 @@ class CostPanel(BuiltinPanel):
         lowest = shared_lowest(self.stage, self.peers)
         chart = self.set_axes(self._time.axis, cost_axis(self.stage, self.peers, lowest))
         axes.xaxis.grid(False)
-        self._floor = -np.inf
-        if chart.y.kind == "log":  # a cost that has sunk into rounding rests on the axis
-            self._floor = chart.y.low / FAR_BELOW if self.settings.cost_lim else chart.y.low * (1 + 1e-9)
+        self._floor = chart.y.low / FAR_BELOW if chart.y.kind == "log" else -np.inf
         self._traces: list[Trace] = []
         self._stars: list[tuple[int, Line2D]] = []
         if lowest is not None and chart.y.low <= lowest <= chart.y.high:
@@ -55,8 +54,12 @@ class CostPanel(BuiltinPanel):
         ends = np.array([(chart.x.high, lowest), (chart.x.low, lowest)])
         self.labels.avoid_line(ends)
         self.pointable(OPTIMUM, np.array([self._time.axis.middle, lowest]))
+        is_roomy = chart.box.height > TALL_PLOT
         sides = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
-        self.mark(self.say("mark.lowest_possible"), ends, sides=sides, gaps=(8.0, 14.0))
+        along = np.array([(x, lowest) for x in (chart.x.high, chart.x.low, chart.x.middle)])
+        self.mark(
+            self.say("mark.lowest_possible"), along, sides=sides, gaps=(8.0, 14.0), is_essential=is_roomy
+        )
 
     def _build_one(self, styled_run: StyledRun, has_validation: bool) -> None:
         stage, axes, run, colour = self.stage, self.axes, styled_run.run, styled_run.colour
@@ -67,8 +70,8 @@ class CostPanel(BuiltinPanel):
             )
         else:
             line = stage.line(axes, color=colour, linewidth=3.6)
-        if has_validation:  # above the training cost, whose noise would hide it
-            self._follow_validation(replace(styled_run, colour=self._second_colour(colour), marker="s"))
+        if has_validation:  # above the training cost, whose noise would hide it; it looks like its rows
+            self._follow_validation(replace(styled_run, colour=self.theme.muted, marker="^"))
         trace = self._follow(run, line, stage.head(axes, styled_run))
         self.run_is_at(styled_run, trace.place_at)
         self.pointable(START, trace.points[0])
@@ -84,9 +87,6 @@ class CostPanel(BuiltinPanel):
     def _name_cost(self, text: LiveText, colour: str, trace: Trace) -> None:
         """One of two, with a word that says which."""
         self.follow_with(text, colour, trace.place_at, NAME_SIZE, may_break=True, sides=BESIDE_DOT, gaps=GAPS)
-
-    def _second_colour(self, first: str) -> str:
-        return next(colour for colour in self.theme.runs[1::-1] + self.theme.runs if colour != first)
 
     def _build_race(self, has_validation: bool) -> None:
         stage, axes = self.stage, self.axes
@@ -162,7 +162,7 @@ class CostPanel(BuiltinPanel):
 
         heights = np.maximum(values[rows], self._floor)
         trace = trace_over_time(
-            run.iterations[rows], heights, self._time.steps_per_unit(run), line, head, height_at
+            run.iterations[rows], heights, self._time.steps_per_unit(run), line, head, height_at, run
         )
         self._traces.append(trace)
         trace.keep_clear(self.labels)

@@ -16,17 +16,17 @@ from gdanim.words.digits import finite
 
 NEAR_ZERO = 0.7  # an axis starts at 0 if the lowest cost is under this share of the highest
 HEADROOM = 0.4  # of a linear axis, for a diverging run to be seen leaving
+LOG_HEADROOM = 10  # the same on a logarithmic one, as a factor
+MOST_RANGE, BELOW_THE_WORST = 1e7, 1e3
 MARGIN = 0.04
 FARTHEST_LOWEST = 4  # lengths of the axis; a lowest cost any farther below would flatten the run
 
 
 def shared_lowest(stage: Stage, runs: Sequence[Record]) -> float | None:
     """The lowest cost that is possible, if it is known and the same for all."""
-    known = (
-        [lowest for run in runs if (lowest := stage.costs[run].lowest) is not None]
-        if stage.settings.optimum
-        else []
-    )
+    known = [
+        lowest for run in runs if stage.settings.optimum and (lowest := stage.costs[run].lowest) is not None
+    ]
     return known[0] if known and np.allclose(known, known[0], rtol=1e-6, atol=0) else None
 
 
@@ -44,9 +44,11 @@ def cost_axis(stage: Stage, runs: Sequence[Record], lowest: float | None) -> Axi
     headroom = len(costs) < len(runs)  # so that a diverging run is seen to leave
     log_limits = _log_limits(costs, shown[shown > 0], lowest, headroom) if shown.max() > 0 else None
     limits = log_limits if is_logarithmic and log_limits else _linear_limits(costs, shown, lowest, headroom)
+    low, high = settings.cost_lim or limits
     label, *shorter = _labels(stage, runs, is_logarithmic)
-    kind = "log" if is_logarithmic else "number"
-    return Axis(*settings.cost_lim or limits, label, kind, shorter=tuple(shorter), log_limits=log_limits)  # type: ignore[arg-type]
+    return Axis(
+        low, high, label, "log" if is_logarithmic else "number", shorter=tuple(shorter), log_limits=log_limits
+    )
 
 
 def _curves_of(cost: ShownCost) -> list[Floats]:
@@ -76,17 +78,18 @@ def _linear_limits(
 def _log_limits(
     costs: Sequence[ShownCost], positive: Floats, lowest: float | None, headroom: bool
 ) -> tuple[float, float]:
-    low, high = (
-        max(float(positive.min()), *(cost.noise for cost in costs)),
-        float(positive.max()) * 10**headroom,
-    )
+    high = float(positive.max()) * (LOG_HEADROOM if headroom else 1)
+    # One run that goes far deeper than the others would flatten the race, and so it may leave.
+    worst_end = max(finite(cost.values)[-1] for cost in costs)
+    floor = max(min(cost.noise for cost in costs), min(high / MOST_RANGE, worst_end / BELOW_THE_WORST))
+    low = max(float(positive.min()), floor)
     if lowest is not None and lowest >= low * low / high:
         low = min(low, lowest)
     return padded_on_log(low, high)
 
 
 def _labels(stage: Stage, runs: Sequence[Record], is_logarithmic: bool) -> list[str]:
-    """The fullest first. Even the shortest says so if the cost is not in the data's units."""
+    """The fullest first. All but the shortest say so if the cost is not in the data's units."""
     say, costs = stage.words.say, [stage.costs[run] for run in runs]
     remarks = list(dict.fromkeys(say(cost.remark) for cost in costs if cost.remark))
     if not are_comparable(runs):
@@ -96,4 +99,4 @@ def _labels(stage: Stage, runs: Sequence[Record], is_logarithmic: bool) -> list[
         return say("axis.remarked", name=name, remarks=remarks) if remarks else name
 
     name, scale = say("axis.cost"), [say("axis.log_scale")] * is_logarithmic
-    return [label(name, remarks + scale), label(name, remarks), label(stage.words.notation.J, remarks)]
+    return [label(name, remarks + scale), label(name, remarks), label(stage.words.notation.J, remarks), name]

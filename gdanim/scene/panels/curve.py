@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats
 from gdanim.data.dataset import Variable
@@ -62,12 +63,15 @@ class CurvePanel(ModelPanel):
         with self.part(ERRORS):
             self._build_residuals(axes)
         self.build_extras(chart, lambda run: partial(self._shape, run))
-        self._lines = [
-            self.stage.run_line(axes, each, 3.2 if self.is_race else 4.2) for each in self.styled_runs
-        ]
+        self._lines = [self._fit_line(each) for each in self.styled_runs]
         self._heads = [self.stage.head(axes, each, size=11) for each in self.styled_runs]
         for place, styled_run in enumerate(self.styled_runs):
             self._label_line(place, styled_run)
+
+    def _fit_line(self, styled_run: StyledRun) -> Line2D:
+        """With no outline, which would hide the very points that it fits."""
+        width = 3.2 if self.is_race else 4.2
+        return self.stage.line(self.axes, styled_run, linewidth=width, linestyle=styled_run.dashes)
 
     def _build_axes(self, feature: Variable) -> Chart:
         x = self.as_asked(axis_for(feature, padded(self._x.min(), self._x.max()), self.words), "x")

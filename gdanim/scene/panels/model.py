@@ -28,6 +28,7 @@ from gdanim.story.frame import Frame
 MOST_OPTIMA = 3
 MOST_AVOIDED = 20_000  # rows, which labels keep off
 PASSES = 8  # of a moving line, which labels keep off
+PASS_WEIGHT = 0.3
 GUIDE_ANCHORS = 30
 POINTED_SHARE = 0.9  # of the way along a guide, where there are often no data
 CHANCE_RANGE = (-0.07, 1.07)
@@ -100,7 +101,7 @@ class ModelPanel(BuiltinPanel):
         """Where it passes, and most of all where it ends."""
         moments = self.stage.sampled_moments
         for moment in moments[:: max(1, len(moments) // PASSES)]:
-            self.labels.avoid_line(shape_at(moment).T, weight=1 / PASSES)
+            self.labels.avoid_line(shape_at(moment).T, weight=PASS_WEIGHT)
         self.labels.avoid_line(shape_at(moments[-1]).T)
 
     def name_guide(self, name: str, points: Floats) -> None:

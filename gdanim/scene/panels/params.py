@@ -75,7 +75,7 @@ class ParamsPanel(BuiltinPanel):
         line = stage.line(chart.axes, look, linestyle=look.dashes, linewidth=2.6)
         head = stage.head(chart.axes, look, size=10)
         trace = trace_over_time(
-            run.snapshots, run.theta[:, index], self._time.steps_per_unit(run), line, head
+            run.snapshots, run.theta[:, index], self._time.steps_per_unit(run), line, head, run=run
         )
         trace.end_if_lost(run, chart.view)
         self._traces.append(trace)

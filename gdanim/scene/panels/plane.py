@@ -15,6 +15,7 @@ from gdanim.words.catalogue import Words
 
 RESOLUTION = 50  # two points can be told apart in a view up to this many times as wide as their distance
 FIRST_STEPS = 4  # a diverging run is followed over this many times its first step, however slowly it grows
+SAME_MINIMUM = 0.02  # of the way that a run has come
 FALL = 3  # a run that falls off a landscape is followed for this many reaches
 ROOM = 0.4  # around the goal, as a share of the way to it
 FLAT = 1e-9  # a direction whose steepness is under this share of the other's
@@ -65,8 +66,19 @@ def optima_of(runs: Sequence[Record]) -> Floats:
         found = [] if optimum is None else [optimum]
     else:
         found = [np.array(point) for point in problem.minima]
-        found = found or [run.theta_at(run.steps) for run in runs if run.status == "converged"]
+        found = found or _places_of_arrival(runs)
     return np.array(found, dtype=float).reshape(-1, problem.size)
+
+
+def _places_of_arrival(runs: Sequence[Record]) -> list[Floats]:
+    """Each once, however many runs end there."""
+    places: list[Floats] = []
+    for run in runs:
+        end = run.theta_at(run.steps)
+        near = SAME_MINIMUM * np.abs(end - run.theta_at(0)).max()
+        if run.converged and all(np.abs(end - place).max() > near for place in places):
+            places.append(end)
+    return places
 
 
 class Plane:

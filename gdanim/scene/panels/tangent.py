@@ -45,6 +45,8 @@ class TangentPanel(BuiltinPanel):
         if self._problem.table is None:
             y_axis = replace(y_axis, label=self.say("axis.function", variable=self._name))
             x_axis, y_axis = self.as_asked(x_axis, "x"), self.as_asked(y_axis, "y")
+        if len(in_view) < len(self.peers):
+            self.note(self.say("detail.own_scale"), is_essential=True)
         chart = self.set_axes(x_axis, y_axis)
         (self._curve,) = axes.plot([], [], color=self.theme.points, linewidth=3.2)
         self.view_changed(chart)
@@ -55,7 +57,9 @@ class TangentPanel(BuiltinPanel):
         ]
         self._traces = []
         for path, styled_run in zip(paths, self.styled_runs, strict=True):
-            trace = Trace(*path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run))
+            trace = Trace(
+                *path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run), styled_run.run
+            )
             trace.end_if_lost(styled_run.run, chart.view)
             self._traces.append(trace)
             trace.keep_clear(self.labels, weight=0.5)

@@ -30,7 +30,7 @@ class TerrainPanel(BuiltinPanel):
 
     def prepare(self) -> None:
         self.plane = Plane(self.peers, self.settings, self.words)
-        self.optima = self.plane.optima[: None if self.settings.optimum else 0]
+        self.optima = self.plane.optima if self.settings.optimum else np.zeros((0, 2))
         self.path_width = 3.2 if len(self.styled_runs) < 5 else 2.5
 
     def mark_minima(self, axes: Axes, places: Floats) -> None:

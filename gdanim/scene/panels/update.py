@@ -16,6 +16,7 @@ from gdanim.scene.panels.sums import Sums
 from gdanim.scene.run_styles import StyledRun
 
 LARGEST_TEXT, LARGEST_NOTE = 40, 22
+LARGEST_BESIDE = 24  # when another panel leads
 DIGITS, FEWEST_DIGITS = 4, 3
 BY_HAND_STEPS, BY_HAND_DIGITS = 12, 5  # a run this short may be checked by hand, so it gets another digit
 SPACE = 0.3  # between columns, in font sizes
@@ -63,6 +64,8 @@ class UpdatePanel(BuiltinPanel):
         axes.set_axis_off()
         axes.set(xlim=(0, 1), ylim=(0, 1))  # for a hook to draw on
         self._smallest = self.stage.typesetter.smallest
+        self._is_bare = False
+        self._largest = LARGEST_TEXT if self.leads else LARGEST_BESIDE
         self._total = sum(len(run.theta_at(0)) for run in runs)
         self._names_step = self.box.height >= TALL_BOX and self.stage.last > 0
         self._rule = self._rule_cells()
@@ -73,7 +76,19 @@ class UpdatePanel(BuiltinPanel):
             if layouts := [each for form in self._forms() if (each := self._layout(form, rows))]:
                 self._draw(max(layouts, key=_merit))
                 return
-        self._draw(Layout(FORMS[-1], rows[:1], self._smallest, int(self.is_race)))
+        self._draw(self._last_resort(rows[0]))
+
+    def _last_resort(self, row: Row) -> Layout:
+        """One sum with no rule and no notes, which shrinks only if even that does not fit."""
+        self._is_bare, self._names_step, self._rule = True, False, {}
+        layouts = [Layout(form, [row], self._smallest, 0) for form in FORMS]
+        shares = [
+            max(self._width(each) / self.box.width, self._height(each) / self.box.height) for each in layouts
+        ]
+        share = min(shares)
+        return layouts[shares.index(share)]._replace(
+            size=self._smallest if share <= 1 else int(self._smallest / share)
+        )
 
     # What it says.
 
@@ -86,6 +101,8 @@ class UpdatePanel(BuiltinPanel):
 
     def _notes(self, shown: int, size: float) -> list[str]:
         """The lines under the sums."""
+        if self._is_bare:
+            return []
         notes = [self.say("table.more", count=self._total - shown)] * (shown < self._total)
         if self._is_standardised:  # if only some runs are, their names say so
             notes.append(self.say("setting.scale.xy"))
@@ -150,7 +167,7 @@ class UpdatePanel(BuiltinPanel):
             layout = Layout(form, shown, self._smallest, headings)
             share = max(self._width(layout) / self.box.width, self._height(layout) / self.box.height)
             if share <= 1:
-                layout = layout._replace(size=min(LARGEST_TEXT, int(self._smallest / share)))
+                layout = layout._replace(size=min(self._largest, int(self._smallest / share)))
                 while self._width(layout) > self.box.width or self._height(layout) > self.box.height:
                     layout = layout._replace(size=layout.size - 1)
                 return layout
@@ -216,7 +233,8 @@ class UpdatePanel(BuiltinPanel):
         for line in self._rule_lines(layout):
             self._draw_rule(line, edges, top, size)
             top -= size * LEADING
-        self._draw_divider(left, left + width, top - gap * size / 2)
+        if self._rule:
+            self._draw_divider(left, left + width, top - gap * size / 2)
         in_order = sorted(layout.rows, key=lambda row: self.runs.index(row.styled_run.run))
         for styled_run, rows in groupby(in_order, key=lambda row: row.styled_run):
             for place, row in enumerate(rows):
