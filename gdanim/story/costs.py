@@ -13,7 +13,7 @@ from gdanim.words.digits import decimals_for, finite, with_decimals
 
 # Noise is this share of y's variance and of its mean square, or on a landscape of the first cost.
 OF_VARIANCE, OF_SQUARE, OF_FIRST = 1e-20, 1e-28, 1e-14
-MOST_NOISE = 1e-12  # for a cost of unknown units, however high it starts
+MOST_NOISE = 3e-14  # for a cost of unknown units, however high it starts
 NAMED_MINIMUM = 1e-9  # a named surface's minimum is known to six decimals, and its cost to about this
 FAR = 100  # times the first cost
 FINEST = 2  # decimals beyond those that tell the first cost from the last

@@ -52,7 +52,8 @@ class ContourPanel(TerrainPanel):
         self.mark_starts(axes, np.array([points[0] for _, points, _ in paths]))
         self.mark_minima(axes, self.optima)
         self._start = paths[0][1][0]
-        has_arrow = self.is_alone and not self.run.takes_batches  # whose steps follow other gradients
+        # A mini-batch follows other gradients, and a runaway's path would lie under the arrow.
+        has_arrow = self.is_alone and not (self.run.takes_batches or self.run.runs_away)
         self._downhill = stage.line(axes, color=self.theme.ink, linewidth=2) if has_arrow else None
         self._traces = []
         for path, styled_run in zip(paths, self.styled_runs, strict=True):

@@ -152,7 +152,7 @@ class ModelPanel(BuiltinPanel):
         self, chart: Chart, shape_of: Callable[[Record], Callable[[float], Floats]] | None
     ) -> None:
         if any(styled_run.run.takes_batches for styled_run in self.styled_runs):
-            with self.part(LINE):
+            with self.part(*[LINE] if self.is_race else self.styled_runs[0].parts):
                 self.note(
                     "○ " + self.say("mark.batch"), colour=None if self.is_race else self.styled_runs[0].colour
                 )

@@ -271,7 +271,8 @@ class UpdatePanel(BuiltinPanel):
 
         for column in (column for column in line if column != "run"):
             colour = row.styled_run.colour if column == "after" else self.theme.ink
-            readout = self.stage.readout(size, colour, bold=column in BOLD_COLUMNS)
+            with self.stage.part(*row.styled_run.parts):
+                readout = self.stage.readout(size, colour, bold=column in BOLD_COLUMNS)
             self.stage.each_frame(partial(write, readout, column))
 
 
