@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
@@ -14,23 +13,21 @@ from gdanim.scene.artists.trace import Trace, spread_rows
 from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.layout.chart import Chart, shaped
 from gdanim.scene.layout.ticks import Axis
+from gdanim.scene.panels.bands import Bands
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import NAME_SIZE
 from gdanim.scene.panels.contour_view import can_share_scale, close_around_paths, with_one_scale
 from gdanim.scene.panels.tangent import TangentPanel
 from gdanim.scene.panels.terrain import FEW_STEPS, TerrainPanel
 from gdanim.scene.run_styles import StyledRun
-from gdanim.scene.theme import blend
 from gdanim.story.frame import Frame
 from gdanim.words.digits import for_span
 
-LEVELS = 12
 ARROW_LENGTH = 52.0
 NUMBERED_STEPS, NUMBERS_APART = 12, 26.0  # the second in points
 SHORTEST_ARROW, BARB_LENGTH = 18.0, 8.0  # points
 MOST_GROWTH, GENTLENESS = 1.5, 0.25  # an arrow's length goes with this power of the slope, up to this ratio
 NUDGE = 1e-3  # points, over which the slope is taken
-GRID_SIDE, SLOW_GRID_SIDE = 130, 60  # the second, for a cost that takes a pass over the rows
 # An arrow's points: how far along the shaft, and the barbs' offsets from there.
 _ARROW = np.array([0.0, 1, 1, 1, 1]), np.array([0, 0, -1 + 0.55j, 0, -1 - 0.55j])
 
@@ -44,7 +41,7 @@ class ContourPanel(TerrainPanel):
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         stage, chart = self.stage, self._build_axes()
-        self._bands: Artist | None = None
+        self._bands = Bands(axes, self.plane, self.theme, chart.view)
         self.view_changed(chart)
         self._arrow_length = min(ARROW_LENGTH, 0.25 * chart.box.height, 0.25 * chart.box.width)
         self._steps: list[tuple[Indices, Floats, Line2D]] = []
@@ -126,9 +123,7 @@ class ContourPanel(TerrainPanel):
     def view_changed(self, chart: Chart) -> None:
         self._view, self._per_point = chart.view, chart.per_point
         self._steepness_at = cache(lambda point: np.hypot(*self._slope(np.array(point))))
-        if self._bands:
-            self._bands.remove()
-        self._bands = self._draw_levels(chart)
+        self._bands.show(chart.view)
 
     def _path(self, styled_run: StyledRun) -> tuple[Floats, Floats, Line2D]:
         run, look = styled_run.run, {"marker": styled_run.marker, "color": styled_run.colour, "linestyle": ""}
@@ -140,24 +135,6 @@ class ContourPanel(TerrainPanel):
             marks = self.stage.line(self.axes, styled_run, markersize=7, markeredgewidth=0, **look)
             self._steps.append((run.snapshots, points, marks))
         return run.snapshots[rows].astype(float), points, line
-
-    def _draw_levels(self, drawn: Chart) -> Artist | None:
-        problem = self.plane.problem
-        side = SLOW_GRID_SIDE if problem.visits_rows else GRID_SIDE
-        u, v, cost = self.plane.grid([(drawn.x.low, drawn.x.high), (drawn.y.low, drawn.y.high)], side)
-        if np.isnan(cost).all():
-            return None
-        # The root is nearly straight across a valley, so the lines come out smooth.
-        height = np.sqrt(cost - np.nanmin(cost))
-        # Levels by the area that they enclose suit any function; squaring spaces a bowl's rings evenly.
-        levels = np.unique(np.nanquantile(height, np.linspace(0, 1, LEVELS + 1) ** 2))
-        if len(levels) < 3:
-            return None
-        colours = [blend(*self.theme.relief, share) for share in np.linspace(0, 1, len(levels) - 1)]
-        edge = blend(self.theme.relief[1], self.theme.ink, 0.16)
-        bands = drawn.axes.contourf(u, v, height, levels, colors=colours, algorithm="serial", zorder=0)
-        bands.set(edgecolor=edge, linewidth=0.6, antialiased=True)
-        return bands
 
     def _slope(self, point: Floats) -> Floats:
         return self.plane.slope(point, self._per_point * NUDGE)
