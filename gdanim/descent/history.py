@@ -9,7 +9,8 @@ import numpy as np
 from gdanim import settings as options
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.advice import advice_on
-from gdanim.descent.judging import verdict_on
+from gdanim.descent.ground import Ground
+from gdanim.descent.judging import ground_at_rest, verdict_on
 from gdanim.descent.loop import Course, Progress, at_the_start, descend, take_steps
 from gdanim.descent.optimizers.optimizer import Step
 from gdanim.descent.plan import Plan
@@ -78,6 +79,10 @@ class History(Record):
     @cached_property
     def facets(self) -> dict[str, Facet]:
         return self.plan.facets()
+
+    @property
+    def rests_on(self) -> Ground | None:
+        return ground_at_rest(self.plan, self.course)
 
     @cached_property
     def _advice(self) -> Message | None:

@@ -8,6 +8,7 @@ from gdanim.descent.record import Record
 from gdanim.words.labels import telling_apart
 
 MANY_STARTS = 4
+SAME_PLACE = 0.03  # of the spread of the starts
 DECADES = 200  # the ratio of the highest cost to the lowest, above which an axis is logarithmic
 
 
@@ -15,6 +16,16 @@ def is_swarm(runs: Sequence[Record]) -> bool:
     """Whether these are many starts on one landscape, which are told apart by place and need no legend."""
     are_alike = all(run.facets and not run.name and run.dataset is None for run in runs)
     return are_alike and len(runs) > MANY_STARTS and telling_apart(runs) == {"start"}
+
+
+def destinations(runs: Sequence[Record]) -> list[int]:
+    """One number for all runs that end in the same place."""
+    starts, ends = (
+        np.array([run.theta_at(moment) for run in runs]) for moment in (0, max(r.steps for r in runs))
+    )
+    near = np.abs(ends[:, None] - ends).max(axis=2) <= SAME_PLACE * np.ptp(starts, axis=0).max()
+    groups: list[int] = np.unique(near.argmax(axis=1), return_inverse=True)[1].tolist()
+    return groups
 
 
 def steady(runs: Sequence[Record]) -> Sequence[Record]:

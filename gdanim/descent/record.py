@@ -10,6 +10,7 @@ import numpy as np
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
 from gdanim.descent.divergence import ends_below_zero
+from gdanim.descent.ground import Ground
 from gdanim.descent.probes import Probes, Scores, probes_for
 from gdanim.descent.verdict import Verdict
 from gdanim.errors import InputError
@@ -122,6 +123,11 @@ class Record:
     @property
     def converged(self) -> bool:
         return self.status == "converged"
+
+    @property
+    def rests_on(self) -> Ground | None:
+        """The kind of place in which it has come to rest, if it has and gdanim can take another step."""
+        return None
 
     @property
     def ends_below_zero(self) -> bool:

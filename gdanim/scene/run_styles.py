@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from gdanim.descent.race import is_swarm
+from gdanim.descent.race import destinations, is_swarm
 from gdanim.descent.record import Record
 from gdanim.scene.layout.maths import typed, unmarked
 from gdanim.scene.layout.text import on_one_line
@@ -14,8 +12,6 @@ from gdanim.scene.theme import DASHES, Theme, marker_at
 from gdanim.story.cast import LINE, run_part
 from gdanim.words.catalogue import Words
 from gdanim.words.labels import picture_labels, settings_in_labels
-
-SAME_PLACE = 0.03  # of the spread of the starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,16 +29,6 @@ class StyledRun:
     parts: tuple[str, ...]  # that hide it
 
 
-def _by_destination(runs: Sequence[Record]) -> list[int]:
-    """One number for all runs that end in the same place."""
-    starts, ends = (
-        np.array([run.theta_at(moment) for run in runs]) for moment in (0, max(r.steps for r in runs))
-    )
-    near = np.abs(ends[:, None] - ends).max(axis=2) <= SAME_PLACE * np.ptp(starts, axis=0).max()
-    groups: list[int] = np.unique(near.argmax(axis=1), return_inverse=True)[1].tolist()
-    return groups
-
-
 def style_runs(runs: Sequence[Record], theme: Theme, words: Words) -> list[StyledRun]:
     swarm = is_swarm(runs)
     labels = _marked(runs, picture_labels(runs, words))
@@ -50,7 +36,7 @@ def style_runs(runs: Sequence[Record], theme: Theme, words: Words) -> list[Style
     has_one_rate = len({run.lr for run in runs}) == 1
     in_labels = settings_in_labels(runs)
     styled_runs = []
-    for place, look in enumerate(_by_destination(runs) if swarm else range(len(runs))):
+    for place, look in enumerate(destinations(runs) if swarm else range(len(runs))):
         run, name = runs[place], names[place]
         is_named_by_rate = in_labels[place] == ["lr"]
         rate = (

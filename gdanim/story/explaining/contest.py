@@ -1,0 +1,83 @@
+"""How runs with one cost compare, as facts. A run is given by its place among `costs`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gdanim.story.costs import ShownCost
+from gdanim.story.explaining.course import known_costs
+
+NEAR_THE_BEST = 0.01  # of the fall from the highest start to the lowest end
+ON_ARRIVAL = ("optimum", "tol")  # reasons for which a run ends by itself
+CLEAR_RATIO = 0.11  # costs this far apart differ in their first two digits
+
+
+class Arrival(NamedTuple):
+    place: int
+    step: int
+
+
+def _contenders(costs: Sequence[ShownCost]) -> list[int]:
+    return [place for place, cost in enumerate(costs) if not cost.run.runs_away]
+
+
+def _last(cost: ShownCost) -> float:
+    return float(known_costs(cost).costs[-1])
+
+
+def _only_first(arrivals: Sequence[Arrival]) -> Arrival | None:
+    first, *others = sorted(arrivals, key=lambda arrival: arrival.step)
+    return None if others and others[0].step == first.step else first
+
+
+def quickest_and_slowest(costs: Sequence[ShownCost]) -> tuple[Arrival, Arrival] | None:
+    """Of the runs that converge, if one does so before all the others."""
+    if any(cost.run.converged and cost.run.reason not in ON_ARRIVAL for cost in costs):
+        return None  # its length was set beforehand, and says nothing of its speed
+    arrivals = [Arrival(place, cost.run.steps) for place, cost in enumerate(costs) if cost.run.converged]
+    if len(arrivals) < 2 or (first := _only_first(arrivals)) is None:
+        return None
+    return first, max(arrivals, key=lambda arrival: arrival.step)
+
+
+def _near_the_best(costs: Sequence[ShownCost]) -> float:
+    places = _contenders(costs)
+    best = min(_last(costs[place]) for place in places)
+    return best + NEAR_THE_BEST * (max(costs[place].first for place in places) - best)
+
+
+def laggard(costs: Sequence[ShownCost]) -> int | None:
+    """The run that ends highest without running away, if it is well short of the best and not at rest."""
+    place = max(_contenders(costs), key=lambda each: _last(costs[each]))
+    return None if costs[place].run.converged or _last(costs[place]) <= _near_the_best(costs) else place
+
+
+def first_to_settle(costs: Sequence[ShownCost]) -> Arrival | None:
+    """The run that is first to come near the lowest cost that any ends with, and to stay there."""
+    places = _contenders(costs)
+    if len(places) < 2:
+        return None
+    near, arrivals = _near_the_best(costs), []
+    for place in places:
+        steps, values = known_costs(costs[place])
+        if values[-1] <= near:
+            away = np.flatnonzero(values > near)
+            arrivals.append(Arrival(place, int(steps[away[-1] + 1 if len(away) else 0])))
+    first = _only_first(arrivals) if arrivals else None
+    return first if first and first.step else None
+
+
+def lowest_at_the_end(costs: Sequence[ShownCost]) -> int | None:
+    """Of those that do not run away, if its lead is enough to show in the picture's digits."""
+    places = sorted(_contenders(costs), key=lambda place: _last(costs[place]))
+    if len(places) < 2:
+        return None
+    best, second = (_last(costs[place]) for place in places[:2])
+    if all(costs[place].run.converged for place in places[:2]):  # the last digits are no victory
+        least_lead = NEAR_THE_BEST * abs(costs[places[0]].first - best)
+    elif any(costs[place].spans_decades for place in places):
+        least_lead = CLEAR_RATIO * abs(best)
+    else:
+        least_lead = 10.0 ** -max(0, *(costs[place].decimals for place in places))
+    return places[0] if second - best > least_lead else None

@@ -1,0 +1,174 @@
+"""What a run did on its way, as facts."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from gdanim.arrays import Floats, Indices, Mask
+from gdanim.descent.record import Record
+from gdanim.story.costs import ShownCost
+
+MOST_OF_IT = 0.9  # of a fall in cost
+ARRIVED = 0.02  # of the way that θ goes
+VISIBLE_RISE = 0.005  # of the cost's range
+VISIBLE_RATIO = 1.5  # the same for a cost that spans decades
+EARLY_STEPS = 2000  # in which a zigzag is looked for
+TURNS = 3  # in a row, to make a zigzag
+VISIBLE_STRIDE = 0.02  # of the longest so far
+CRAWL, LONG_CRAWL = 10, 50  # θ takes this many times as long as the cost's fall, and this many steps
+FEW_STEPS = 10  # a shorter run is not called slow
+SLOW_SHARE = 0.5  # of the possible fall; a run that has less at its end is slow
+OVERFIT = 1.05  # times the lowest validation cost
+BLOWN_UP = 4  # times the first cost
+
+Kind = Literal[
+    "swings_out", "climbs", "noisy", "batches", "zigzags", "overshoots", "rises", "slow", "crawls", "smooth",
+    "mostly_done", "falling", "overfits",
+]  # fmt: skip
+
+
+class Event(NamedTuple):
+    kind: Kind
+    step: int  # at which it can be seen
+
+
+class Known(NamedTuple):
+    """The costs that a run has, without its gaps."""
+
+    steps: Indices
+    costs: Floats
+
+
+def known_costs(cost: ShownCost) -> Known:
+    is_known = np.isfinite(cost.values)
+    values = cost.values[is_known]
+    return Known(cost.run.iterations[is_known], np.where(np.abs(values) < cost.noise, 0.0, values))
+
+
+def events_of(cost: ShownCost) -> list[Event]:
+    """The one thing that best describes its way, if any does, and then any overfitting."""
+    run, known = cost.run, known_costs(cost)
+    if len(known.steps) <= 2:  # the first step is all there is
+        return []
+    if run.runs_away:
+        return [event] if (event := _blow_up(run, known)) else []
+    rise, overfitting = _first_rise(cost, known), _overfitting(run)
+    if run.takes_batches:
+        way: Event | None = Event("noisy", rise) if rise else _faint_noise(cost, known)
+    else:
+        way = _zigzag(run) or (_setback(run, known, rise) if rise else _descent(cost, known))
+    return [event for event in (way, overfitting) if event]
+
+
+def _first(is_so: Mask) -> int | None:
+    return int(is_so.argmax()) if is_so.any() else None
+
+
+def _early_strides(run: Record) -> Floats | None:
+    """Row k is step k + 1. None unless θ is known at each of those steps."""
+    if run.theta is None:
+        return None
+    early = run.snapshots[: EARLY_STEPS + 1]
+    count = int(np.count_nonzero(early == np.arange(len(early))))
+    return np.diff(run.theta[:count], axis=0) if count > 2 else None
+
+
+def _turns_back(strides: Floats) -> Mask:
+    """For each stride but the first, whether it goes against the one before it."""
+    return np.asarray((strides[1:] * strides[:-1]).sum(axis=1) < 0)
+
+
+def _blow_up(run: Record, known: Known) -> Event | None:
+    steps, costs = known
+    row = _first(costs > costs[0] + (BLOWN_UP - 1) * abs(costs[0]))
+    row = len(costs) - 1 if row is None else max(row, min(TURNS, len(costs) - 1))
+    if costs[row] <= costs[0]:
+        return None
+    step, strides = int(steps[row]), _early_strides(run)
+    if strides is not None and TURNS <= step <= len(strides):
+        recent = strides[step - TURNS : step]
+        if _turns_back(recent).all() and (np.diff(np.linalg.norm(recent, axis=1)) > 0).all():
+            return Event("swings_out", step)
+    return Event("climbs", step)
+
+
+def _first_rise(cost: ShownCost, known: Known) -> int | None:
+    """The first step that raises the cost by enough to see."""
+    before, after = known.costs[:-1], known.costs[1:]
+    is_visible = after - before > VISIBLE_RISE * np.ptp(known.costs)
+    if cost.spans_decades:
+        is_visible |= (before > 0) & (after > VISIBLE_RATIO * before)
+    row = _first(is_visible)
+    return None if row is None else int(known.steps[row + 1])
+
+
+def _faint_noise(cost: ShownCost, known: Known) -> Event:
+    """The largest rise, if it shows in the cost's digits."""
+    rises = np.diff(known.costs)
+    if rises.max() > 10.0**-cost.decimals:
+        return Event("noisy", int(known.steps[rises.argmax() + 1]))
+    return Event("batches", int(known.steps[2]))
+
+
+def _zigzag(run: Record) -> Event | None:
+    strides = _early_strides(run)
+    if strides is None or len(strides) <= TURNS:
+        return None
+    lengths = np.linalg.norm(strides, axis=1)
+    is_visible = lengths > VISIBLE_STRIDE * np.maximum.accumulate(lengths)
+    turns = _turns_back(strides) & is_visible[1:]
+    first_turn = _first(np.convolve(turns, np.ones(TURNS), "valid") == TURNS)
+    return None if first_turn is None else Event("zigzags", first_turn + TURNS + 1)
+
+
+def _setback(run: Record, known: Known, step: int) -> Event:
+    """It has overshot if it was heading downhill. Another's loop may rise for any reason, such as noise."""
+    if run.lr is None or run.problem is None:
+        return Event("rises", step)
+    before, after = run.theta_at(step - 1), run.theta_at(step)
+    has_fallen = known.costs[:step].min() < known.costs[0]
+    was_downhill = has_fallen or run.problem.gradient(before) @ (after - before) < 0
+    return Event("overshoots" if was_downhill else "rises", step)
+
+
+def _descent(cost: ShownCost, known: Known) -> Event | None:
+    """For a cost that never visibly rises."""
+    steps, costs = known
+    fall = costs[0] - costs[-1]
+    if fall <= 0:
+        return None
+    is_slow = cost.lowest is not None and fall < SLOW_SHARE * (costs[0] - cost.lowest)
+    if is_slow and steps[-1] >= FEW_STEPS and not cost.run.converged and cost.run.table:
+        return Event("slow", int(steps[len(steps) // 2]))
+    row = max(int(np.argmax(costs[0] - costs > MOST_OF_IT * fall)), 2)
+    step = int(steps[row])
+    if _steps_to_arrive(cost.run) >= max(CRAWL * step, LONG_CRAWL):
+        return Event("crawls", step)
+    always_falls = bool((np.diff(costs[: row + 1]) < 0).all())
+    middle = max(len(steps) // 2, 2)
+    if row > middle:  # it is not levelling off
+        return Event("falling", int(steps[middle])) if always_falls else None
+    if costs[0] - costs[row] <= MOST_OF_IT * fall:
+        return None
+    return Event("smooth" if always_falls else "mostly_done", step)
+
+
+def _steps_to_arrive(run: Record) -> int:
+    """Until θ has come nearly all the way to where it ends; 0 if that is not known."""
+    if run.theta is None:
+        return 0
+    # Measured at a sample of the steps, as there may be millions.
+    rows = np.unique(np.geomspace(1, len(run.theta), EARLY_STEPS).astype(int) - 1)
+    left = np.linalg.norm(run.theta[rows] - run.theta[-1], axis=1)
+    still_far = rows[left > ARRIVED * left[0]]
+    return int(run.snapshots[still_far[-1]]) if len(still_far) else 0
+
+
+def _overfitting(run: Record) -> Event | None:
+    if run.validation_cost is None:
+        return None
+    held, training = (each[np.isfinite(run.validation_cost)] for each in (run.validation_cost, run.cost))
+    best = int(held.argmin()) if len(held) else 0
+    if best and held[-1] > OVERFIT * held[best] > 0 and training[-1] < training[best]:
+        return Event("overfits", run.best_iteration)
+    return None

@@ -1,0 +1,69 @@
+"""The lines of an explanation, and fitting them into the time that a viewer will give it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Any
+
+from gdanim.beats import Beat
+from gdanim.story.captions import reading_time
+from gdanim.words.catalogue import Message, Words, message
+
+# With the usual six seconds of motion and the hold, these make a clip of 20 to 40 seconds.
+LEAST_SECONDS, MOST_SECONDS = 13.5, 32.3
+ONE_LINE = reading_time("x" * 78)  # a caption that is read in this time fits across a 16:9 frame
+
+
+class Need(IntEnum):
+    """When time is short, the lowest goes first."""
+
+    EXTRA = 0
+    USEFUL = 1
+    WANTED = 2
+    ESSENTIAL = 3
+
+
+@dataclass(frozen=True)
+class Line:
+    at: int
+    wordings: Sequence[Message]  # the fullest first; the first that fits on a line is said
+    need: Need = Need.ESSENTIAL
+    show: tuple[str, ...] = ()
+    hide: tuple[str, ...] = ()
+    point: str | None = None
+    panel: str | None = None
+
+
+def said(key: str, /, **fields: Any) -> Message:
+    return message(f"explain.{key}", **fields)
+
+
+def as_beats(lines: Sequence[Line], words: Words) -> list[Beat]:
+    lines = sorted(lines, key=lambda line: line.at)
+    beats, needs = [_beat_for(line, words) for line in lines], [line.need for line in lines]
+    while _seconds_of(beats) > MOST_SECONDS and min(needs) < Need.ESSENTIAL:
+        place = needs.index(min(needs))
+        del needs[place]
+        dropped = beats.pop(place)
+        if place < len(beats):
+            beats[place] = _taking_over(beats[place], dropped)
+    seconds = _seconds_of(beats)
+    pace = min(max(seconds, LEAST_SECONDS), MOST_SECONDS) / seconds
+    return [replace(beat, pause=pace * reading_time(beat.say)) for beat in beats]
+
+
+def _beat_for(line: Line, words: Words) -> Beat:
+    texts = [words.say(wording) for wording in line.wordings]
+    text = next((each for each in texts if reading_time(each) <= ONE_LINE), texts[-1])
+    return Beat(at=line.at, say=text, show=line.show, hide=line.hide, point=line.point, panel=line.panel)
+
+
+def _seconds_of(beats: Sequence[Beat]) -> float:
+    return sum(reading_time(beat.say) for beat in beats)
+
+
+def _taking_over(beat: Beat, dropped: Beat) -> Beat:
+    """It also shows and hides what the beat before it would have."""
+    show = [part for part in dropped.show if part not in beat.hide]
+    hide = [part for part in dropped.hide if part not in beat.show]
+    return replace(beat, show=(*show, *beat.show), hide=(*hide, *beat.hide))

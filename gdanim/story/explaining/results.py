@@ -1,0 +1,81 @@
+"""Where a run ended and what its model is worth, as facts in the data's units."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gdanim.data.dataset import Variable
+from gdanim.descent.ground import Ground
+from gdanim.descent.record import Record
+from gdanim.models.table import TableObjective
+from gdanim.story.costs import ShownCost
+
+ANOTHER_MINIMUM = 0.01  # of the possible fall; a minimum this far above the lowest is not that one
+
+
+class Score(NamedTuple):
+    """On some of the rows: the root mean squared error, or how many a classifier gets right."""
+
+    value: float
+    rows: int
+
+
+class Slope(NamedTuple):
+    feature: Variable
+    value: float
+    is_alone: bool  # whether no other feature varies
+
+
+def _final_model(run: Record) -> TableObjective | None:
+    """None unless it is known at the last step, and is worth judging."""
+    is_known = run.theta is not None and run.snapshots[-1] == run.steps
+    return run.table if is_known and run.scores is None and not run.runs_away else None
+
+
+def scores_of(run: Record) -> list[Score]:
+    """On the training rows, and then on any that were held out."""
+    if (table := _final_model(run)) is None:
+        return []
+    predicted, actual = table.predict(run.theta_at(run.steps), table.dataset.x), table.dataset.y
+    each_row = (predicted > 0.5) == actual if table.classifies else (predicted - actual) ** 2
+    groups = [np.delete(each_row, table.held_out), each_row[table.held_out]]
+    return [
+        Score(float(group.sum() if table.classifies else np.sqrt(group.mean())), len(group))
+        for group in groups
+        if len(group)
+    ]
+
+
+def main_slope(run: Record) -> Slope | None:
+    """Of a straight model: that of the feature whose spread moves the prediction most."""
+    table = _final_model(run)
+    if table is None or not table.is_straight or table.dataset.target.labels or not run.probes.columns:
+        return None
+    slopes, columns = run.coefficients, run.probes.columns
+    column = max(columns, key=lambda each: abs(slopes[each]) * table.dataset.x[:, each].std())
+    if not slopes[column]:
+        return None
+    return Slope(table.dataset.features[column], float(slopes[column]), len(columns) == 1)
+
+
+def zeroed_weights(run: Record) -> tuple[int, int] | None:
+    """Under an L1 penalty: how many of the penalised weights end at exactly zero, and out of how many."""
+    table = _final_model(run)
+    if table is None or table.l1 is None or not run.steps:
+        return None
+    weights = run.theta_at(run.steps)[table.l1 > 0]
+    return (int(np.count_nonzero(weights == 0)), len(weights)) if (weights == 0).any() else None
+
+
+def stuck_on(run: Record) -> Ground | None:
+    """The kind of ground on which a landscape's run has come to rest, if that is no minimum."""
+    if run.table or run.status != "stopped":
+        return None
+    ground = run.rests_on
+    return None if ground == "minimum" else ground
+
+
+def is_in_higher_minimum(cost: ShownCost) -> bool:
+    if cost.lowest is None or not cost.run.converged or cost.run.table:
+        return False
+    return cost.at(cost.run.steps) - cost.lowest > ANOTHER_MINIMUM * (cost.first - cost.lowest) > 0

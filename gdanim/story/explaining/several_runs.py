@@ -1,0 +1,115 @@
+"""What happens in a race, and where a swarm of starts ends."""
+
+from collections.abc import Iterator
+
+from gdanim.descent.race import destinations
+from gdanim.story.cast import run_part
+from gdanim.story.costs import are_comparable
+from gdanim.story.explaining import contest, results
+from gdanim.story.explaining.course import events_of
+from gdanim.story.explaining.lines import Line, Need, said
+from gdanim.story.explaining.one_run import UNEVENTFUL, event_in_words, trouble_in_words
+from gdanim.story.explaining.sight import Sight, shortened
+from gdanim.words.catalogue import Message
+
+MOST_TROUBLES = 2  # any more runs that run away are only counted
+# These causes have shorter sentences for a race, where a run's label is likely to give its rate.
+SAID_BRIEFLY = ("above_limit", "too_large", "falls")
+
+
+def story_of_race(sight: Sight) -> list[Line]:
+    runs = sight.cast.runs
+    is_counted = sum(run.runs_away for run in runs) > MOST_TROUBLES
+    lines = _runaways(sight) if is_counted else []
+    told: set[str] = set()
+    for place, run in enumerate(runs):
+        for kind, line in _lines_about(sight, place):
+            is_news = kind not in told or line.need == Need.ESSENTIAL
+            if is_news and not (is_counted and run.runs_away):
+                told.add(kind)
+                lines.append(line)
+    return [*lines, *_outcome(sight)]
+
+
+def _name_of(sight: Sight, place: int) -> str:
+    """The shortest that the picture gives it."""
+    _, short_label = sight.cast.aliases[place]
+    return short_label or sight.cast.labels[place]
+
+
+def _lines_about(sight: Sight, place: int) -> Iterator[tuple[str, Line]]:
+    """What one run does, each with its kind, so that a race need not say the same of several."""
+    run, name = sight.cast.runs[place], _name_of(sight, place)
+
+    def line(at: int, sentence: Message, need: Need) -> Line:
+        wordings = [said("of_run", label=each, sentence=sentence) for each in (name, shortened(name))]
+        return Line(at, wordings, need, point=run_part(place))
+
+    for event in events_of(sight.cast.costs[run]):
+        if event.kind not in UNEVENTFUL:
+            need = Need.USEFUL if run.runs_away else Need.WANTED
+            yield event.kind, line(event.step, event_in_words(run, event), need)
+    if zeroed := results.zeroed_weights(run):
+        yield "zeroed", line(run.steps, said("zeroed", zeros=zeroed[0], count=zeroed[1]), Need.WANTED)
+    cause = run.verdict.cause
+    trouble = said(f"race.{cause}", **run.verdict.numbers) if cause in SAID_BRIEFLY else trouble_in_words(run)
+    if trouble:
+        yield trouble.key, line(run.steps, trouble, Need.ESSENTIAL if run.runs_away else Need.WANTED)
+
+
+def _runaways(sight: Sight) -> list[Line]:
+    runs = sight.cast.runs
+    count = sum(run.runs_away for run in runs)
+    return [Line(sight.cast.last, [said("race.runaways", some=count, count=len(runs))])] if count else []
+
+
+def _outcome(sight: Sight) -> list[Line]:
+    runs, end = sight.cast.runs, sight.cast.last
+    lines = _ranking(sight) if are_comparable(runs) else [Line(end, [said("race.unranked")], Need.WANTED)]
+    has_last_word = any(line.at == end and line.need == Need.ESSENTIAL for line in lines)
+    converged = sum(run.converged for run in runs)
+    if converged:
+        key = "all_converge" if converged == len(runs) else "converged"
+        tally = said(f"race.{key}", some=converged, count=len(runs))
+        lines.append(Line(end, [tally], Need.EXTRA if has_last_word else Need.ESSENTIAL))
+    elif not has_last_word:
+        lines.append(Line(end, [said("race.none_converge", steps=end)]))
+    return lines
+
+
+def _ranking(sight: Sight) -> list[Line]:
+    runs, end = sight.cast.runs, sight.cast.last
+    costs = [sight.cast.costs[run] for run in runs]
+
+    def line(key: str, place: int, at: int, need: Need = Need.ESSENTIAL) -> Line:
+        sentence = said(f"race.{key}", label=shortened(_name_of(sight, place)), steps=at)
+        return Line(at, [sentence], need, point=run_part(place))
+
+    if any(run.runs_away and run.ends_below_zero for run in runs):  # it is lower than any winner
+        return []
+    lines = []
+    if pair := contest.quickest_and_slowest(costs):
+        lines += [line("quickest", *pair[0]), line("slowest", *pair[1])]
+    elif settled := contest.first_to_settle(costs):
+        lines.append(line("settles", *settled, Need.WANTED))
+    if (winner := contest.lowest_at_the_end(costs)) is not None:
+        lines.append(line("lowest", winner, end))
+        if (last := contest.laggard(costs)) is not None:
+            lines.append(line("lags", last, end, Need.WANTED))
+    return lines
+
+
+def story_of_swarm(sight: Sight) -> list[Line]:
+    runs, end = sight.cast.runs, sight.cast.last
+    if not end:
+        return [Line(0, [said("end.no_steps")])]
+    stayers = [(run, group) for run, group in zip(runs, destinations(runs), strict=True) if not run.runs_away]
+    places = len({group for _, group in stayers})
+    lines = [Line(1, [said("swarm.step")], Need.WANTED), *_runaways(sight)]
+    if len(stayers) > 1:
+        kind = "minima" if all(run.converged for run, _ in stayers) else "places"
+        key = f"swarm.{kind}" if places > 1 else f"swarm.one_of_{kind}"
+        lines.append(Line(end, [said(key, some=len(stayers), places=places)]))
+    if places > 1:
+        lines.append(Line(end, [said("swarm.moral")]))
+    return lines
