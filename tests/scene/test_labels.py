@@ -101,3 +101,18 @@ def test_many_parameters_get_a_few_names_and_no_legend():
     ).scene()
     assert "the 7 of 33 that move most" in said_in(scene, 40)
     assert_every_frame_is_legible(scene, 0.034)
+
+
+@pytest.mark.parametrize("size", ["1280x720", "720x720", "720x1280"])
+@pytest.mark.parametrize("panels", ["fit,cost", "fit,params,cost", "contour"])
+def test_the_cost_is_printed_in_every_frame(panels, size):
+    scene = gdanim.animate(gdanim.fit(*regression_data(features=3)), panels=panels, size=size).scene()
+    for frame in scene.timeline:
+        scene.update(frame)
+        assert any(readout.get_text().startswith("J = ") for readout in scene.readouts)
+
+
+def test_runs_that_start_together_are_not_named_until_they_part():
+    runs = gdanim.race(landscape="beale", optimizer=["gd", "adagrad", "adam"], steps=100)
+    said = said_in(gdanim.animate(runs).scene(), 0)
+    assert "start" in said and not {"plain", "Adagrad", "Adam"} & set(said)

@@ -13,7 +13,7 @@ from gdanim.words.digits import finite
 
 MARGIN = 0.03  # of the axis, at each end
 # A long run whose cost has all but settled this early gets a logarithmic axis.
-LONG_RUN, EARLY_SHARE, UNSETTLED_SHARE = 200, 0.05, 0.1
+LONG_RUN, EARLY_SHARE, UNSETTLED_SHARE = 100, 0.05, 0.1
 
 
 def counter_text(runs: Sequence[Record], words: Words) -> LiveText:
@@ -33,19 +33,22 @@ def counter_text(runs: Sequence[Record], words: Words) -> LiveText:
 class TimeAxis:
     """It counts epochs when a run takes mini-batches, unless the length of some run's epoch is not known."""
 
-    def __init__(self, runs: Sequence[Record], words: Words) -> None:
+    def __init__(self, runs: Sequence[Record], words: Words, for_names: float = 0.0) -> None:
+        """`for_names` is a share of the axis to leave free at its end."""
         self._in_epochs = any(run.takes_batches for run in runs) and all(run.steps_per_epoch for run in runs)
         unit = "epoch" if self._in_epochs else "step"
         name = words.say(f"axis.{unit}")
         last = max(run.steps / self.steps_per_unit(run) for run in runs) or 1
         settled = min(_settled_by(run) / self.steps_per_unit(run) for run in steady(runs))
         if last >= LONG_RUN and settled < EARLY_SHARE * last:  # or the fall would hug the left edge
-            low, high = np.sinh(padded(0, np.arcsinh(last), MARGIN))
+            low, high = np.sinh(padded(0, np.arcsinh(last) * (1 + for_names), MARGIN))
             label = words.say("axis.remarked", name=name, remarks=words.say("axis.log_scale"))
             self.axis = Axis(low, high, label, "log count", shorter=(name,))
         else:
             self.axis = Axis(
-                *padded(0, last, MARGIN), name, "count" if last > 1 or unit == "step" else "number"
+                *padded(0, last * (1 + for_names), MARGIN),
+                name,
+                "count" if last > 1 or unit == "step" else "number",
             )
 
     def steps_per_unit(self, run: Record) -> int:

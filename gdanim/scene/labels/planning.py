@@ -18,11 +18,12 @@ DOT_RADIUS = 7.0  # points
 
 # Prices for one frame.
 LEAVING_OUT = 1.5
-COVERING_LABEL, COVERING_DOT = 6.0, 2.5
+COVERING_LABEL, COVERING_DOT = 20.0, 2.5
 DOUBTFUL = 1.6
 LAST_CHOICE = 0.2  # of anchors, of sides and of gaps; the first is free
 PUSHED_IN = 0.012  # for each point that the plot's edge moves it
 IMPOSSIBLE = 1e3
+END_SHARE = 0.2  # of the clip, that the first and the last frame each count for, since they stay in view
 JUMP = 0.04  # for each frame of the clip
 
 
@@ -85,6 +86,7 @@ class Planner:
         leaving_out = IMPOSSIBLE if label.is_essential else LEAVING_OUT
         prices = np.column_stack([prices, np.full(frames, leaving_out)])
         prices[np.isnan(sizes[:, 0])] = 0
+        prices[[0, -1]] *= max(1, END_SHARE * frames)
         chosen = (
             np.full(frames, prices.sum(axis=0).argmin()) if is_fixed else cheapest_way(prices, JUMP * frames)
         )

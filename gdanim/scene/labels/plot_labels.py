@@ -69,8 +69,7 @@ class PlotLabels:
         ink = self._ink_on(plot)
         dots = np.array([[place_at(moment) for place_at in self._dots] for moment in moments])
         planner = Planner(plot, ink, self._on_page(dots.reshape(len(moments), -1, 2)))
-        # What must be said comes first, and then what stays put, since the others can step around it.
-        for label in sorted(wanted, key=lambda each: (not each.is_essential, callable(each.anchors))):
+        for label in sorted(wanted, key=_turn):
             text = label.text
             anchors = self._anchors(label, moments)
             choices = Choices(label, anchors.shape[1])
@@ -142,6 +141,12 @@ class PlotLabels:
         if np.isnan(left + bottom) or width > plot.width:
             return None
         return Box(left, bottom, left + width, bottom + height)
+
+
+def _turn(label: Label) -> tuple[bool, bool]:
+    """First a number that must follow its dot, and last a name that can step around the others."""
+    follows = callable(label.anchors)
+    return not label.is_essential, follows != label.is_essential
 
 
 def _fits(label: Label, plot: Box) -> bool:

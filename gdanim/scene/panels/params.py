@@ -20,6 +20,7 @@ from gdanim.scene.theme import DASHES, marker_at
 from gdanim.story.frame import Frame
 from gdanim.words.digits import finite
 
+NAME_ROOM = 50.0  # points, right of the lines' ends
 MOST_LINES, MOST_IN_RACE = 7, 12
 
 
@@ -47,7 +48,7 @@ class ParamsPanel(BuiltinPanel):
         return Axis(*padded(finite(seen).min(), finite(seen).max(), 0.07), label, shorter=(name,))
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
-        self._time = TimeAxis(self.peers, self.words)
+        self._time = TimeAxis(self.peers, self.words, for_names=NAME_ROOM / self.box.width)
         chart = self.set_axes(self._time.axis, self._y_axis())
         axes.xaxis.grid(False)
         count = len(self.parameter_names(self.run))

@@ -15,6 +15,7 @@ from gdanim.models.table import TableObjective
 from gdanim.scene.artists.points import axis_for, point_style
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.maths import unmarked
+from gdanim.scene.layout.text import on_one_line
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.model import CHANCE_RANGE, ModelPanel
 from gdanim.story.cast import ERRORS, OPTIMUM
@@ -75,6 +76,15 @@ class ParityPanel(ModelPanel):
             return Axis(*CHANCE_RANGE, self.say("axis.chance", label=label))
         return Axis(*CHANCE_RANGE, self.say("axis.chance_of_actual"))
 
+    def _name_features(self) -> None:
+        """Which the equation calls x₁, x₂ and so on."""
+        features = [self.dataset.features[column] for column in self.run.probes.columns]
+        names = [on_one_line(unmarked(self.words.column(feature).name)) for feature in features]
+        with self.part(*self.styled_runs[0].parts):
+            self.note(
+                "\n".join(f"{self.notation.feature(at)}: {name}" for at, name in enumerate(names, start=1))
+            )
+
     def _draw_goal(self, chart: Chart) -> None:
         """The diagonal, or for two classes the threshold between them."""
         across, scores = np.linspace(chart.x.low, chart.x.high, GOAL_POINTS), self.run.scores
@@ -90,6 +100,8 @@ class ParityPanel(ModelPanel):
             ends = np.column_stack([self._x_of(self._rows), self._predicted(self.run, self.run.steps)])
             y = y if self.run.runs_away else self.with_room_for(equation, x, y, ends)
         self.show_numbers(equation)
+        if equation:
+            self._name_features()
         drawn = self.set_axes(x, y)
         self._bounds = padded(drawn.y.low, drawn.y.high, 1)
         if self.run.probe_at(0).ndim == 1:
@@ -108,7 +120,7 @@ class ParityPanel(ModelPanel):
         count = len(self._rows) * len(self.styled_runs)
         self._clouds = [
             self.stage.line(
-                axes, styled_run, **point_style(2 * count, drawn.box, styled_run.colour, styled_run.marker)
+                axes, styled_run, **point_style(count, drawn.box, styled_run.colour, styled_run.marker)
             )
             for styled_run in self.styled_runs
         ]
