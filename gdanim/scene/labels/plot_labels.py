@@ -69,7 +69,8 @@ class PlotLabels:
         ink = self._ink_on(plot)
         dots = np.array([[place_at(moment) for place_at in self._dots] for moment in moments])
         planner = Planner(plot, ink, self._on_page(dots.reshape(len(moments), -1, 2)))
-        for label in sorted(wanted, key=_turn):
+        # What must be said comes first, and then what stays put, since the others can step around it.
+        for label in sorted(wanted, key=lambda each: (not each.is_essential, callable(each.anchors))):
             text = label.text
             anchors = self._anchors(label, moments)
             choices = Choices(label, anchors.shape[1])
@@ -81,6 +82,8 @@ class PlotLabels:
             self._placed.append(
                 _Placed(label, readout, choices, planner.plan(label, choices, anchors, sizes))
             )
+        # If two do meet, a number that follows its dot gives way to nothing.
+        self._placed.sort(key=lambda each: not (each.label.is_essential and callable(each.label.anchors)))
 
     def _ink_on(self, plot: Box) -> Ink:
         ink = Ink(plot)
@@ -141,12 +144,6 @@ class PlotLabels:
         if np.isnan(left + bottom) or width > plot.width:
             return None
         return Box(left, bottom, left + width, bottom + height)
-
-
-def _turn(label: Label) -> tuple[bool, bool]:
-    """First a number that must follow its dot, and last a name that can step around the others."""
-    follows = callable(label.anchors)
-    return not label.is_essential, follows != label.is_essential
 
 
 def _fits(label: Label, plot: Box) -> bool:

@@ -27,6 +27,7 @@ class Axis:
     slant: float = 0.0  # of the tick labels, in degrees
     is_reversed: bool = False
     shorter: tuple[str, ...] = ()  # labels to fall back on, where there is little room
+    least_tick: float = -math.inf  # for a quantity that cannot go lower, on an axis that does
     # The limits to take if a user's code makes the axis logarithmic.
     log_limits: tuple[float, float] | None = field(default=None, compare=False)
 
@@ -82,7 +83,8 @@ def ticks_for(axis: Axis, most: int, words: Words = WORDS) -> Ticks:
         ticks = _powers(axis.low, axis.high, most)
     else:
         ticks = _numbers(axis, most, words)
-    return [(value, words.number(text)) for value, text in ticks if axis.low <= value <= axis.high]
+    low = max(axis.low, axis.least_tick)
+    return [(value, words.number(text)) for value, text in ticks if low <= value <= axis.high]
 
 
 def _numbers(axis: Axis, most: int, words: Words) -> Ticks:

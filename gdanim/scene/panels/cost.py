@@ -17,7 +17,7 @@ from gdanim.scene.artists.trace import Trace, trace_over_time
 from gdanim.scene.labels.label import ABOVE, BELOW, DIAGONALS, LEFT, RIGHT
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.panels.builtin import NAME_SIZE, BuiltinPanel
-from gdanim.scene.panels.cost_axis import cost_axis, shared_lowest
+from gdanim.scene.panels.cost_axis import cost_axis, shared_lowest, with_room_below
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import GUIDE_DASHES, blend
 from gdanim.story.cast import OPTIMUM, START, VALIDATION
@@ -27,7 +27,8 @@ from gdanim.story.frame import Frame
 NOISY_TURNS, NOISY_STEPS, NOISY_RISE = 80, 2000, 1e-4
 BESIDE_DOT = (DIAGONALS[0], RIGHT, ABOVE, DIAGONALS[1], LEFT, *DIAGONALS[2:], BELOW)
 GAPS = (14.0, 30.0)  # from a dot to its label
-TALL_PLOT = 110.0  # points; in one that is no lower, the dashed line always has its name
+NAME_ROOM = 35.0  # points, under the line of the lowest cost
+TALL_PLOT = 90.0  # points; in one that is no lower, the dashed line always has its name
 FAR_BELOW = 1e3  # times below a log axis, where a cost of zero is put
 
 
@@ -35,7 +36,11 @@ class CostPanel(BuiltinPanel):
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         self._time = TimeAxis(self.peers, self.words)
         lowest = shared_lowest(self.stage, self.peers)
-        chart = self.set_axes(self._time.axis, cost_axis(self.stage, self.peers, lowest))
+        y = cost_axis(self.stage, self.peers, lowest)
+        height = self.plot_for(self._time.axis, y).height
+        if lowest is not None and height > TALL_PLOT and not self.settings.cost_lim:
+            y = with_room_below(y, lowest, NAME_ROOM / height)
+        chart = self.set_axes(self._time.axis, y)
         axes.xaxis.grid(False)
         self._floor = chart.y.low / FAR_BELOW if chart.y.kind == "log" else -np.inf
         self._traces: list[Trace] = []
@@ -55,7 +60,9 @@ class CostPanel(BuiltinPanel):
         self.labels.avoid_line(ends)
         self.pointable(OPTIMUM, np.array([self._time.axis.middle, lowest]))
         is_roomy = chart.box.height > TALL_PLOT
-        sides = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+        sides = [(-1, -1), (1, -1), BELOW]
+        if not is_roomy or self.settings.cost_lim:
+            sides += DIAGONALS[:2]
         along = np.array([(x, lowest) for x in (chart.x.high, chart.x.low, chart.x.middle)])
         self.mark(
             self.say("mark.lowest_possible"), along, sides=sides, gaps=(8.0, 14.0), is_essential=is_roomy

@@ -1,6 +1,7 @@
 """The range, the scale and the label of the cost's axis."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -49,6 +50,16 @@ def cost_axis(stage: Stage, runs: Sequence[Record], lowest: float | None) -> Axi
     return Axis(
         low, high, label, "log" if is_logarithmic else "number", shorter=tuple(shorter), log_limits=log_limits
     )
+
+
+def with_room_below(axis: Axis, cost: float, share: float) -> Axis:
+    """With at least that share of its length under a cost that is on it."""
+    if not axis.low <= cost < axis.high or axis.share(cost) >= share:
+        return axis
+    stretch = share / (1 - share)
+    if axis.kind == "log":
+        return replace(axis, low=cost * (cost / axis.high) ** stretch)
+    return replace(axis, low=cost - stretch * (axis.high - cost), least_tick=min(cost, axis.low))
 
 
 def _curves_of(cost: ShownCost) -> list[Floats]:

@@ -80,7 +80,7 @@ class ParamsPanel(BuiltinPanel):
         )
         trace.end_if_lost(run, chart.view)
         self._traces.append(trace)
-        trace.keep_clear(self.labels, weight=0.4)
+        self.labels.avoid_path(trace.times, trace.points)  # its colour says which dot a name is of
         self.run_is_at(look, trace.place_at)
         with self.part(*look.parts):
             self.labels.add(
