@@ -9,6 +9,7 @@ import numpy as np
 from gdanim import settings as options
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.advice import advice_on
+from gdanim.descent.anatomy import Anatomy
 from gdanim.descent.ground import Ground
 from gdanim.descent.judging import ground_at_rest, verdict_on
 from gdanim.descent.loop import Course, Progress, at_the_start, descend, take_steps
@@ -62,6 +63,10 @@ class History(Record):
             (step,), _ = take_steps(self.plan, theta, state, numbers, self.plan.rates_for(numbers))
             state = step.state
             yield step
+
+    @cached_property
+    def anatomy(self) -> Anatomy | None:
+        return Anatomy(self.plan, self.theta) if self.steps else None
 
     @property
     def takes_batches(self) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
+from gdanim.descent.anatomy import Anatomy
 from gdanim.descent.divergence import ends_below_zero
 from gdanim.descent.ground import Ground
 from gdanim.descent.probes import Probes, Scores, probes_for
@@ -91,6 +92,11 @@ class Record:
     @property
     def direction(self) -> Message | None:
         """What each step's length multiplies, in symbols."""
+        return None
+
+    @property
+    def anatomy(self) -> Anatomy | None:
+        """What its steps are made of."""
         return None
 
     @property

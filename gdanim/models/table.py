@@ -66,6 +66,10 @@ class TableObjective(Objective):
         # Whether the prediction is a straight line in each feature.
         self.is_straight = self.has_coefficients and asked.degree == 1 and not loss.classifies
 
+    def without_penalty(self) -> "TableObjective":
+        asked = replace(self.asked, l1=0.0, l2=0.0)
+        return type(self)(self.training, self.model, self.loss, asked, self.model_name)
+
     def _check_sizes(self) -> None:
         x = self.dataset.x
         with np.errstate(all="ignore"):

@@ -30,9 +30,12 @@ class Assignment(NamedTuple):
 
 
 def assign_runs(styled_runs: Sequence[StyledRun], settings: PictureSettings) -> list[Assignment]:
+    panels = settings.panels or _default_panels(styled_runs, settings)
     split = settings.split or ()
+    if settings.anatomy and settings.split is None and "contour" in panels:
+        split = ("contour",)  # each run's arrows need a panel to themselves
     assignments = []
-    for item in _all_asked(settings.panels or _default_panels(styled_runs), split):
+    for item in _all_asked(panels, split):
         name, source = _resolved(item)
         able = [each for each in styled_runs if source.class_for(each.run)]
         if not able:
@@ -61,7 +64,9 @@ def assign_runs(styled_runs: Sequence[StyledRun], settings: PictureSettings) -> 
     return [each._replace(leads=place < leaders) for place, each in enumerate(assignments)]
 
 
-def _default_panels(styled_runs: Sequence[StyledRun]) -> tuple[str, ...]:
+def _default_panels(styled_runs: Sequence[StyledRun], settings: PictureSettings) -> tuple[str, ...]:
+    if settings.anatomy and all(each.run.problem for each in styled_runs):
+        return ("contour", "fit") if settings.squares else ("contour", "cost")
     for name in DEFAULT_MAIN_PANELS:
         if any(PANELS[name].class_for(each.run) for each in styled_runs):
             return (name, "cost")

@@ -26,6 +26,7 @@ from gdanim.scene.layout.header import draw_header
 from gdanim.scene.layout.maths import in_plain_text, typed
 from gdanim.scene.layout.standings import Standings
 from gdanim.scene.layout.text import Box
+from gdanim.scene.mechanism import check_drawn
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.placed_panel import PlacedBuiltin, PlacedPanel
 from gdanim.scene.placed_user_panel import PlacedUserPanel, own_copy
@@ -255,6 +256,7 @@ class Scene:
         self._still = (
             {artist for region in self.regions for artist in region.artists} - users - {*self.readouts}
         )
+        check_drawn(self._settings, {name for placed in panels for name in placed.part_names})
         self._pointing = Pointing(stage, self._placed, self.script)
         self._hook = self._draw and self._drawing_for(self._draw)
         self.update(self.timeline[0])

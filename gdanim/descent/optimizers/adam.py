@@ -33,7 +33,7 @@ class Adam(Adaptive):
     ) -> Step:
         memory = self._remember(gradient, state)
         direction, gain = self._direction(memory)
-        return Step(theta - lr * direction, lr, memory, gain, {"rescaled": direction})
+        return Step(theta - lr * direction, lr, memory, gain, {"rescaled_average": direction})
 
     def _remember(self, gradient: Floats, earlier: Memory | None) -> Memory:
         steps, velocity, squares = earlier or Memory(0, np.zeros_like(gradient), np.zeros_like(gradient))

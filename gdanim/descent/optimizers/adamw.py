@@ -26,7 +26,8 @@ class AdamW(Adam):
         memory = self._remember(gradient, state)
         rescaled, gain = self._direction(memory)
         decay = self.weight_decay * theta
-        return Step(theta - lr * (rescaled + decay), lr, memory, gain, {"rescaled": rescaled, "decay": decay})
+        parts = {"rescaled_average": rescaled, "decay": decay}
+        return Step(theta - lr * (rescaled + decay), lr, memory, gain, parts)
 
     def has_bounded_steps(self, lr: float) -> bool:
         return lr * self.weight_decay <= 2  # beyond that, the decay itself overshoots

@@ -15,6 +15,7 @@ AS_QUICK_AS = Momentum(0.99)  # roughly, on a narrow valley; these have no theor
 
 @dataclass(frozen=True)
 class Adaptive(Optimizer):
+    rescales = True
     stride: ClassVar[float]  # the default α, as a share of the way to go
 
     def default_rate(self, objective: Objective, start: Floats, batch_size: int | None) -> float:

@@ -39,6 +39,7 @@ class Optimizer(ABC):
     direction: ClassVar[Message] = in_symbols("d")  # as the update panel writes it
     is_proportional: ClassVar[bool] = False  # whether twice the gradients would give twice the steps
     is_plain: ClassVar[bool] = False  # whether each step is just the rate times the gradient
+    rescales: ClassVar[bool] = False  # whether each θ has a scale of its own, which turns the step
 
     @abstractmethod
     def step(self, theta: Floats, gradient: Floats, lr: float, state: Any, objective: Objective) -> Step:

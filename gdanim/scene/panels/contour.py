@@ -16,13 +16,21 @@ from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.panels.bands import Bands
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import NAME_SIZE
-from gdanim.scene.panels.contour_view import can_share_scale, close_around_paths, with_one_scale
+from gdanim.scene.panels.contour_view import (
+    can_share_scale,
+    close_around_paths,
+    with_one_scale,
+    with_room_for,
+)
+from gdanim.scene.panels.penalty_shapes import penalty_shapes
+from gdanim.scene.panels.step_arrows import first_joints, step_arrows
 from gdanim.scene.panels.tangent import TangentPanel
 from gdanim.scene.panels.terrain import FEW_STEPS, TerrainPanel
 from gdanim.scene.run_styles import StyledRun
 from gdanim.story.frame import Frame
 from gdanim.words.digits import for_span
 
+THIN_PATH = 1.8
 ARROW_LENGTH = 52.0
 NUMBERED_STEPS, NUMBERS_APART = 12, 26.0  # the second in points
 SHORTEST_ARROW, BARB_LENGTH = 18.0, 8.0  # points
@@ -40,8 +48,13 @@ class ContourPanel(TerrainPanel):
         return cls if run.problem.size > 1 else TangentPanel
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
+        self._penalty = penalty_shapes(self)
+        if self.settings.anatomy:  # the arrows lead, and their labels need the room beside the dot
+            self.path_width, self.gives_cost = THIN_PATH, False
         stage, chart = self.stage, self._build_axes()
         self._bands = Bands(axes, self.plane, self.theme, chart.view)
+        if self._penalty:
+            self._penalty.draw(chart)
         self.view_changed(chart)
         self._arrow_length = min(ARROW_LENGTH, 0.25 * chart.box.height, 0.25 * chart.box.width)
         self._steps: list[tuple[Indices, Floats, Line2D]] = []
@@ -49,8 +62,9 @@ class ContourPanel(TerrainPanel):
         self.mark_starts(axes, np.array([points[0] for _, points, _ in paths]))
         self.mark_minima(axes, self.optima)
         self._start = paths[0][1][0]
+        self._anatomy = step_arrows(self, chart, lambda thetas, start: self.plane.project(thetas))
         # A mini-batch follows other gradients, and a runaway's path would lie under the arrow.
-        has_arrow = self.is_alone and not (self.run.takes_batches or self.run.runs_away)
+        has_arrow = self.is_alone and not (self.run.takes_batches or self.run.runs_away or self._anatomy)
         self._downhill = stage.line(axes, color=self.theme.ink, linewidth=2) if has_arrow else None
         self._traces = []
         for path, styled_run in zip(paths, self.styled_runs, strict=True):
@@ -69,7 +83,12 @@ class ContourPanel(TerrainPanel):
         if plane.problem.table is None:
             x, y = self.as_asked(x, "x"), self.as_asked(y, "y")
 
+        landmarks = [
+            *map(plane.project, first_joints(self)),
+            *(self._penalty.landmarks if self._penalty else ()),
+        ]
         if not can_share_scale(x, y):
+            x, y = with_room_for(x, y, [] if plane.is_fixed else landmarks)
             self.note(self.say("detail.unequal_scales"), is_essential=True)
         elif plane.is_fixed:  # the user's limits stay, so the plot may have to take their shape
             across, up = with_one_scale(x, y, self.plot_for)
@@ -77,7 +96,8 @@ class ContourPanel(TerrainPanel):
             for _ in range(4):  # a smaller plot may have other ticks and labels
                 self.box = shaped(self.box, self.plot_for(x, y), (y.high - y.low) / (x.high - x.low))
         else:
-            x, y = with_one_scale(*close_around_paths(x, y, plane, self.peers), self.plot_for)
+            x, y = with_room_for(*close_around_paths(x, y, plane, self.peers), landmarks)
+            x, y = with_one_scale(x, y, self.plot_for)
         return self.set_axes(x, y, grid=False)
 
     def _axis(self, limits: tuple[float, float], name: str) -> Axis:
@@ -90,7 +110,7 @@ class ContourPanel(TerrainPanel):
         return self.plane.project(run.theta_at(moment))
 
     def _label_one_run(self, chart: Chart, times: Floats, points: Floats) -> None:
-        if self.is_alone and not self.plane.is_slice:
+        if (self.is_alone or self._penalty) and not self.plane.is_slice:
             self._give_position(chart)
         if self._downhill:
             self.mark(self.say("mark.downhill"), self._arrow_tip, colour=self.theme.ink, gaps=(4.0,))
@@ -124,6 +144,8 @@ class ContourPanel(TerrainPanel):
         self._view, self._per_point = chart.view, chart.per_point
         self._steepness_at = cache(lambda point: np.hypot(*self._slope(np.array(point))))
         self._bands.show(chart.view)
+        if self._penalty:
+            self._penalty.view_changed(chart)
 
     def _path(self, styled_run: StyledRun) -> tuple[Floats, Floats, Line2D]:
         run, look = styled_run.run, {"marker": styled_run.marker, "color": styled_run.colour, "linestyle": ""}
@@ -159,6 +181,8 @@ class ContourPanel(TerrainPanel):
         moment = frame.iteration
         for trace in self._traces:
             trace.update(moment)
+        if self._anatomy:
+            self._anatomy.update(moment)
         if self._downhill:
             self._downhill.set_data(self._arrow(self._head_at(self.run, moment)))
         for iterations, points, marks in self._steps:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdanim.arrays import Floats
 from gdanim.descent.record import Record
 from gdanim.scene.layout.text import Box
 from gdanim.scene.layout.ticks import Axis
@@ -12,6 +13,7 @@ from gdanim.scene.panels.plane import Plane, paths_in_view
 
 MOST_STRETCH = 8.0  # the one range over the other, up to which they share a scale
 AROUND_PATH, AROUND_GOAL = 0.12, 0.3  # of the longer side of what must be in view
+FARTHEST_LANDMARK = 3.0  # views beyond the view; with room for any farther, the path would be lost
 
 
 def can_share_scale(x: Axis, y: Axis) -> bool:
@@ -31,6 +33,17 @@ def close_around_paths(x: Axis, y: Axis, plane: Plane, runs: Sequence[Record]) -
         for axis, start, end in zip((x, y), low, high, strict=True)
     )
     return across, up
+
+
+def with_room_for(x: Axis, y: Axis, landmarks: Sequence[Floats]) -> tuple[Axis, Axis]:
+    """Each landmark is some rows of x and y."""
+    view = np.array([(x.low, y.low), (x.high, y.high)])
+    reach = FARTHEST_LANDMARK * np.ptp(view, axis=0).max()
+    near = [each for each in landmarks if ((view[0] - reach < each) & (each < view[1] + reach)).all()]
+    room = AROUND_PATH * np.ptp(np.vstack([view, *near]), axis=0)
+    points = np.vstack([view, *(each + way * room for each in near for way in (-1, 1))])
+    low, high = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    return replace(x, low=low[0], high=high[0]), replace(y, low=low[1], high=high[1])
 
 
 def with_one_scale(x: Axis, y: Axis, plot_for: Callable[[Axis, Axis], Box]) -> tuple[Axis, Axis]:

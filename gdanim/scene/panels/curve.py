@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Variable
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
@@ -60,6 +60,7 @@ class CurvePanel(ModelPanel):
             self.view_changed(chart)
             for line, (table, _) in zip(self._optimum_lines, self.optima, strict=True):
                 self.name_guide(self.say(optimum_name(table)), np.asarray(line.get_xydata()))
+        self.build_squares(chart, np.column_stack([self._x, self._y]), self._predicted)
         with self.part(ERRORS):
             self._build_residuals(axes)
         self.build_extras(chart, lambda run: partial(self._shape, run))
@@ -121,6 +122,11 @@ class CurvePanel(ModelPanel):
         if self.names_runs:
             self.labels.avoid_dot(marker_at)
             self.name_run(styled_run, marker_at, sides=(*DIAGONALS, ABOVE, BELOW), gaps=(11.0,))
+
+    def _predicted(self, run: Record, rows: Indices, moment: float) -> Floats:
+        if run.sampled is not None or run.table is None:
+            return np.interp(self._x[rows], *self._shape(run, moment))
+        return run.table.predict(run.theta_at(moment), self.dataset.x[rows])
 
     def _on_longest_error(self, run: Record, moment: float) -> Floats:
         x, y = self._bars[0, :, 0], self._bars[1, :, 0]

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Indices
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
 from gdanim.models.coefficients import Range
@@ -14,6 +15,7 @@ from gdanim.models.sampling import sample_rows
 from gdanim.models.table import TableObjective
 from gdanim.scene.artists.points import BatchRings, point_size
 from gdanim.scene.artists.readout import SizedText
+from gdanim.scene.artists.squares import MOST_SQUARES, Squares
 from gdanim.scene.artists.trail import Trail
 from gdanim.scene.labels.label import ABOVE, BELOW, CORNERS, DIAGONALS, Label
 from gdanim.scene.layout.chart import Chart
@@ -22,7 +24,7 @@ from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.builtin import NAME_SIZE, READOUT_SIZE, BuiltinPanel
 from gdanim.scene.panels.equation import written_equation
 from gdanim.scene.theme import GUIDE_DASHES
-from gdanim.story.cast import LINE, OPTIMUM, POINTS, TRAIL
+from gdanim.story.cast import LINE, OPTIMUM, POINTS, SQUARES, TRAIL
 from gdanim.story.frame import Frame
 
 MOST_OPTIMA = 3
@@ -52,6 +54,7 @@ class ModelPanel(BuiltinPanel):
         self.has_threshold = self.run.scores is not None and self.run.probe_at(0).ndim == 1
         self._equation_places = EQUATION_PLACES if self.is_alone or self.run.classifies else CORNERS[0]
         self.trails: list[Trail] = []
+        self.squares: list[Squares] = []
         self.rings: list[tuple[Record, BatchRings]] = []
 
     def equation_for(
@@ -148,6 +151,23 @@ class ModelPanel(BuiltinPanel):
         shown = np.concatenate([marks, *outputs])
         return padded(np.nanmin(shown), np.nanmax(shown), OUTPUT_MARGIN)
 
+    def build_squares(
+        self, chart: Chart, points: Floats, predicted: Callable[[Record, Indices, float], Floats]
+    ) -> None:
+        """`predicted` gives a run's predictions for some of the points, at a moment."""
+        if not self.settings.squares or self.run.classifies:
+            return
+        rows = sample_rows(len(points), max(1, MOST_SQUARES // len(self.styled_runs)))
+        with self.part(SQUARES):
+            for each in self.styled_runs:
+                predicted_at = partial(predicted, each.run, rows)
+                self.squares.append(Squares(self.stage, chart, each, points[rows], predicted_at))
+            self.pointable(SQUARES, self.squares[0].middle_of_largest)
+            if len(rows) < len(self.dataset.y):
+                self.note(
+                    self.say("squares.some", shown=len(rows), rows=len(self.dataset.y)), is_essential=True
+                )
+
     def build_extras(
         self, chart: Chart, shape_of: Callable[[Record], Callable[[float], Floats]] | None
     ) -> None:
@@ -176,3 +196,5 @@ class ModelPanel(BuiltinPanel):
     def update(self, frame: Frame) -> None:
         for trail in self.trails:
             trail.update(frame.iteration)
+        for squares in self.squares:
+            squares.update(frame.iteration)

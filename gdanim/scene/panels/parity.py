@@ -112,6 +112,8 @@ class ParityPanel(ModelPanel):
         self._across = self._x_of(self._rows)
         self._bars = np.full((2, len(self._rows), 3), np.nan)
         self._bars[0, :, :2], self._bars[1, :, 0] = self._across[:, None], self._goals()
+        points = np.column_stack([self._across, self._goals()])
+        self.build_squares(drawn, points, lambda run, rows, moment: self._predicted(run, moment)[rows])
         with self.part(ERRORS):
             self._residuals = [
                 self.stage.line(axes, styled_run, linewidth=0.7, alpha=0.35)
@@ -158,6 +160,7 @@ class ParityPanel(ModelPanel):
 
     def update(self, frame: Frame) -> None:
         moment = frame.iteration
+        super().update(frame)
         for index, (styled_run, cloud) in enumerate(zip(self.styled_runs, self._clouds, strict=True)):
             predicted = self._predicted(styled_run.run, moment).clip(*self._bounds)
             cloud.set_data(self._across, predicted)

@@ -17,6 +17,7 @@ from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.function_view import function_view
 from gdanim.scene.panels.plane import optima_of
+from gdanim.scene.panels.step_arrows import step_arrows
 from gdanim.scene.run_styles import StyledRun
 from gdanim.story.cast import OPTIMUM, START
 from gdanim.story.frame import Frame
@@ -55,6 +56,7 @@ class TangentPanel(BuiltinPanel):
         self._tangents = [
             stage.line(axes, each, color=self.theme.ink, linewidth=1.8) for each in self.styled_runs
         ]
+        self._anatomy = step_arrows(self, chart, self._level_with)
         self._traces = []
         for path, styled_run in zip(paths, self.styled_runs, strict=True):
             trace = Trace(
@@ -81,6 +83,10 @@ class TangentPanel(BuiltinPanel):
         line = self.stage.line(self.axes, styled_run, linewidth=2, **look)
         return run.snapshots[rows].astype(float), np.column_stack([across, self._cost(across)]), line
 
+    def _level_with(self, thetas: Floats, start: Floats) -> Floats:
+        """A step changes only the variable, so it is drawn across from where it starts."""
+        return np.column_stack([thetas, np.repeat(self._cost(start), len(thetas))])
+
     def _head_at(self, run: Record, moment: float) -> Floats:
         """On the curve, also between two steps."""
         return np.array([run.theta_at(moment)[0], run.cost_at(moment)])
@@ -104,6 +110,8 @@ class TangentPanel(BuiltinPanel):
 
     def update(self, frame: Frame) -> None:
         moment = frame.iteration
+        if self._anatomy:
+            self._anatomy.update(moment)
         for styled_run, trace, tangent in zip(self.styled_runs, self._traces, self._tangents, strict=True):
             trace.update(moment)
             theta, nudge = styled_run.run.theta_at(moment), self._per_point[0] * NUDGE
