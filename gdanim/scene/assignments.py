@@ -14,6 +14,7 @@ from gdanim.settings import PictureSettings
 
 MAX_PANELS = 36
 DEFAULT_MAIN_PANELS = ("fit", "contour", "params")  # the first that can show a run stands beside the cost
+MOVED_BY = {"follow": "contour", "orbit": "surface"}  # the main panel for each camera that moves
 
 PanelSource = Panel | type[Panel]
 
@@ -65,6 +66,8 @@ def assign_runs(styled_runs: Sequence[StyledRun], settings: PictureSettings) -> 
 
 
 def _default_panels(styled_runs: Sequence[StyledRun], settings: PictureSettings) -> tuple[str, ...]:
+    if settings.camera in MOVED_BY:
+        return (MOVED_BY[settings.camera], "cost")
     if settings.anatomy and all(each.run.problem for each in styled_runs):
         return ("contour", "fit") if settings.squares else ("contour", "cost")
     for name in DEFAULT_MAIN_PANELS:

@@ -1,7 +1,8 @@
 """A panel in its cell: made, built, and then taken through each frame."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -18,11 +19,13 @@ from gdanim.scene.descriptions import headings_for
 from gdanim.scene.drawn import drawn_on
 from gdanim.scene.labels.plot_labels import PlotLabels
 from gdanim.scene.layout.chart import Chart
+from gdanim.scene.layout.lens import Lens
 from gdanim.scene.layout.text import Box, TextBlock
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.regions import Region, fingerprints, style_of_patch
 from gdanim.scene.stage import Stage
+from gdanim.story.camera import WHOLE
 from gdanim.story.cast import LINE
 from gdanim.story.frame import Frame, View
 
@@ -35,6 +38,10 @@ class PlacedPanel(ABC):
 
     chart: Chart | None = None  # None for axes that show no ticks
     is_open = False  # whether a user's code draws on it
+    # For the camera. Windows and angles are given for each frame, before any beat changes them.
+    own_windows: Floats
+    own_angles: Floats | None = None
+    moves_by_itself = can_zoom = has_one_scale = False
 
     def __init__(self, stage: Stage, assignment: Assignment, panel: Panel, name: str, cell: Box) -> None:
         self.stage, self.assignment, self.panel, self.name = stage, assignment, panel, name
@@ -90,6 +97,7 @@ class PlacedPanel(ABC):
         stage.typesetter.place(heading, left, self.top_of_axes() + height, colour)
 
     def build(self, heading_height: float) -> None:
+        self.own_windows = np.tile(WHOLE, (len(self.stage.timeline), 1, 1))
         with self.stage.collecting() as added:
             self._room = self.region.box.below(heading_height)
             ours = self.build_in(self._room)
@@ -99,7 +107,8 @@ class PlacedPanel(ABC):
         self._our_moving = [artist for artist in self.stage.moving if artist in self._ours]
         self._parts = self._parts_of([*ours, *added])
         self._as_built = self._fingerprints()
-        self._limits_as_built = {"xlim": self.axes.get_xlim(), "ylim": self.axes.get_ylim()}
+        self.lens = Lens(self.axes)
+        self.can_zoom |= self.chart is not None
         self._take_stock()
 
     def _parts_of(self, artists: list[Artist]) -> dict[Artist, frozenset[str]]:
@@ -142,9 +151,35 @@ class PlacedPanel(ABC):
     def _set_view(self, view: View) -> None:
         if self.chart:
             self.chart.reset()
-        for name, limits in view._asdict().items():
+        for name, limits in (("xlim", view.xlim), ("ylim", view.ylim)):
             if limits or not self.chart:
-                self.axes.set(**{name: limits or self._limits_as_built[name]})
+                self.axes.set(**{name: limits or self.lens.own_limits[name]})
+
+    @contextmanager
+    def looking(self, view: View) -> Iterator[None]:
+        """For asking where things are in a view, before any frame is shown."""
+        self._set_view(view)
+        yield
+        self._look_as_built()
+
+    def _look_as_built(self) -> None:
+        self._set_view(View())
+        if self.chart:
+            self.chart.fit()
+
+    def make_room_for(self, views: Sequence[View]) -> None:
+        if self.chart:
+            self.chart.make_room_for(views)
+            self._follow_changes(self.stage.timeline[0])
+
+    @property
+    def shape_of_one_scale(self) -> Floats | None:
+        """The plot's width and height, if a view must have their ratio."""
+        return (
+            np.array([self.chart.box.width, self.chart.box.height])
+            if self.chart and self.has_one_scale
+            else None
+        )
 
     def finish(self, frame: Frame) -> None:
         if self._may_have_changed:
@@ -189,7 +224,11 @@ class PlacedPanel(ABC):
 
         count = next((place for place, artist in enumerate(order) if not is_still(artist)), len(order))
         self.moving = [] if self._is_hidden else order[count:]
-        frame = (self.chart.look, self.chart.box) if self.chart else (axes.get_xlim(), axes.get_ylim())
+        frame = (
+            (self.chart.look, self.chart.box)
+            if self.chart
+            else (axes.get_xlim(), axes.get_ylim(), self._view)
+        )
         self.region.look = (
             self._as_built,
             frame,
@@ -253,7 +292,8 @@ class PlacedBuiltin(PlacedPanel):
     def place_of(self, target: Target, moment: float) -> Floats | None:
         if not isinstance(target, str):
             return self.panel.place_of(np.array(target))
-        return self.panel.places[target](moment) if target in self.panel.places else None
+        place_at = self.panel.places.get(target)
+        return self.panel.on_axes(place_at(moment)) if place_at else None
 
     def words_on_plot(self) -> list[Box]:
         return self.panel.labels.boxes
@@ -261,13 +301,44 @@ class PlacedBuiltin(PlacedPanel):
     def build_in(self, box: Box) -> list[Artist]:
         panel = self.panel
         panel.box, panel.axes = box, self.stage.axes(box, reused_for=(self.name, type(panel)))
-        panel.labels = PlotLabels(self.stage, panel.axes)
+        panel.labels = PlotLabels(self.stage, panel.axes, panel.on_axes)
         panel.build(panel.axes, panel.runs)
         panel.note_early_end()
-        panel.labels.plan()
-        self.stage.each_frame(panel.labels.show)
+        self.own_angles, self.has_one_scale = panel.angles, panel.has_one_scale
+        self.moves_by_itself = panel.windows is not None or panel.orbits
+        self.can_zoom = panel.angles is not None and not panel.orbits
         self.chart = panel.chart
+        if panel.windows is not None:
+            self.own_windows = panel.windows
+        self._plan_labels()
+        self.stage.each_frame(panel.labels.show)
         return drawn_on(panel.axes)
+
+    def _plan_labels(self) -> None:
+        """Under a camera that moves, each moment is planned in the view that it will have."""
+        panel = self.panel
+        if not self.moves_by_itself:
+            panel.labels.plan()
+            return
+        self.lens = lens = Lens(self.axes)
+
+        def look_at(moment: float) -> None:
+            place = int(self.stage.timeline.moments.searchsorted(moment))
+            if self.chart:
+                self.chart.glance_at(lens.view_of(self.own_windows[place]))
+            elif panel.angles is not None:
+                panel.turn_to(tuple(panel.angles[place]), roughly=True)
+
+        panel.labels.plan(look_at)
+        self._look_as_built()
+
+    def _set_view(self, view: View) -> None:
+        super()._set_view(view)
+        self.panel.turn_to(view.angles)
+
+    def make_room_for(self, views: Sequence[View]) -> None:
+        super().make_room_for(views)
+        self.panel.will_show(views)
 
     def update(self, frame: Frame) -> None:
         self.panel.update(frame)

@@ -16,6 +16,7 @@ from gdanim.descent.race import is_swarm
 from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning
 from gdanim.scene import descriptions
+from gdanim.scene.aiming import aimed
 from gdanim.scene.assignments import Assignment, assign_runs, free_name
 from gdanim.scene.drawn import drawn_on_figure
 from gdanim.scene.fonts import typeface_for, usual_typeface
@@ -209,7 +210,7 @@ class Scene:
     def _lay_out(self, stage: Stage) -> grid.Arrangement:
         """Draw the header and any table, and share the rest of the page among the panels."""
         self._stage, assignments = stage, self._assignments
-        stage.cast(self.timeline, self._costs)
+        stage.cast(self.timeline, self.script, self._costs)
         stage.settings = replace(self._settings, **dict.fromkeys(self.script.extras, True))  # type: ignore[arg-type]
         with stage.collecting() as artists:
             box = draw_header(stage, grid.within_margins(stage.page), self._header)
@@ -258,6 +259,7 @@ class Scene:
         )
         check_drawn(self._settings, {name for placed in panels for name in placed.part_names})
         self._pointing = Pointing(stage, self._placed, self.script)
+        self.timeline = aimed(self.timeline, self.script, self._cast(), self._placed)
         self._hook = self._draw and self._drawing_for(self._draw)
         self.update(self.timeline[0])
 

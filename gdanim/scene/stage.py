@@ -28,6 +28,7 @@ from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import Theme, styled
 from gdanim.settings import PictureSettings
 from gdanim.story.costs import ShownCost
+from gdanim.story.script import Script
 from gdanim.story.timeline import Timeline
 from gdanim.words.catalogue import Words
 from gdanim.words.markup import MATHS
@@ -68,6 +69,7 @@ class StyledFigure(Figure):
 class Stage:
     # These are set by `cast`, with each new set of runs.
     timeline: Timeline
+    script: Script
     sampled_moments: Floats
     costs: dict[Record, ShownCost]
     counter: LiveText
@@ -106,8 +108,8 @@ class Stage:
         self.reuses_axes = True
         self._spare_axes: dict[object, Axes] = {}
 
-    def cast(self, timeline: Timeline, costs: dict[Record, ShownCost]) -> None:
-        self.timeline, self.costs = timeline, costs
+    def cast(self, timeline: Timeline, script: Script, costs: dict[Record, ShownCost]) -> None:
+        self.timeline, self.script, self.costs = timeline, script, costs
         self.counter = lru_cache(256)(counter_text(list(costs), self.words))
         moments = np.unique(timeline.moments)
         picked = np.linspace(0, len(moments) - 1, min(len(moments), SAMPLED_FRAMES)).round().astype(int)
@@ -248,11 +250,16 @@ class Stage:
                 return sized
         return None
 
-    def readout(self, size: float, colour: str, *, bold: bool = False, halo: bool = False) -> Readout:
-        """An empty one, for its owner to write in every frame."""
+    def lettering(self, size: float, colour: str, *, bold: bool = False, halo: bool = False) -> Readout:
+        """Empty text that is quick to draw, and is not yet on the figure."""
         font, glyphs = self.typesetter.font(size, bold), partial(self._glyphs, size, bold)
         readout = Readout(colour, font, glyphs, self.theme.paper if halo else None)
         readout.set_transform(self.figure.dpi_scale_trans)
+        return readout
+
+    def readout(self, size: float, colour: str, *, bold: bool = False, halo: bool = False) -> Readout:
+        """An empty one, for its owner to write in every frame."""
+        readout = self.lettering(size, colour, bold=bold, halo=halo)
         self.figure.add_artist(readout)
         self.readouts.append(self.moves(readout))
         return readout

@@ -8,10 +8,11 @@ from gdanim.beats import Target
 
 
 class View(NamedTuple):
-    """A panel's limits, in its own units. None keeps the panel's own."""
+    """A panel's limits, in its own units, and a surface's angles. None keeps the panel's own."""
 
     xlim: tuple[float, float] | None = None
     ylim: tuple[float, float] | None = None
+    angles: tuple[float, float] | None = None  # elevation and azimuth, in degrees
 
 
 class Pointer(NamedTuple):
@@ -38,6 +39,7 @@ class Frame:
     caption: str = ""
     pointer: Pointer | None = None
     beat: int | None = None  # the place of the beat that it belongs to
+    arrival: float = 1.0  # how much of that beat's zoom or turn has been made
     fade: Fade | None = None
 
     @property

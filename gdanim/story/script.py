@@ -26,6 +26,10 @@ class Cue:
     beat: Beat  # as it was written, with the frame's names for parts
     is_users: bool  # if not, gdanim wrote it, and what this picture lacks is passed over
 
+    @property
+    def moves_camera(self) -> bool:
+        return self.beat.zoom is not None or self.beat.view is not None
+
 
 @dataclass(frozen=True)
 class Script:

@@ -7,6 +7,7 @@ from gdanim.story.frame import Fade, Frame
 from gdanim.story.script import Cue, Script
 
 CAPTION_FADE, REVEAL_FADE = 0.2, 0.4  # seconds, for words alone and for a change in the picture
+CAMERA_MOVE = 0.8  # seconds, before the rest of its beat
 
 
 def with_cues(moments: Sequence[float], script: Script, fps: float) -> list[Frame]:
@@ -34,7 +35,9 @@ def _frames_of(cue: Cue, place: int, before: Frame, fps: float, is_opening: bool
     changes_picture = cue.hidden != before.hidden or cue.pointer is not None
     fade_seconds = 0 if is_opening else REVEAL_FADE if changes_picture else CAPTION_FADE * bool(cue.say)
     fading = list(_fading(before, shown, min(round(fade_seconds * fps), ticks // 2)))
-    return [*fading, replace(shown, duration=(ticks - len(fading)) / fps)]
+    steps = round(CAMERA_MOVE * fps) if cue.moves_camera and not is_opening else 0
+    moving = [replace(before, beat=place, arrival=eased(step / steps)) for step in range(1, steps)]
+    return [*moving, *fading, replace(shown, duration=(ticks - len(fading)) / fps)]
 
 
 def _fading(before: Frame, after: Frame, count: int) -> Iterator[Frame]:

@@ -52,7 +52,7 @@ def number(text):
 def cost_ticks(panel):
     """Each number beside the height scale, and how far up the page it is."""
     bar = panel.rulers.bar
-    boxes = [(text, box) for text, box, _ in panel.rulers.labels if abs(box.right + 5 - bar.left) < 1e-6]
+    boxes = [(text, box) for text, box, *_ in panel.rulers.labels if abs(box.right + 5 - bar.left) < 1e-6]
     return np.array([(number(text), (box.bottom + box.top) / 2) for text, box in boxes]).T
 
 
@@ -202,7 +202,7 @@ def test_the_floors_ticks_stand_at_their_values(elevation, azimuth):
     labels = [each for each in panel.rulers.labels if not each.is_name and each.text != "log scale"]
     labels = labels[len(cost_ticks(panel)[0]) :]
     assert len(labels) >= 4
-    for text, box, _ in labels:
+    for text, box, *_ in labels:
         value = number(text)
         feet = [(value, front), (value, back), (left, value), (right, value)]
         places = [ground_under(panel, foot) for foot in feet]
@@ -250,7 +250,7 @@ def test_a_run_behind_a_hill_is_a_ghost_with_a_hollow_dot():
         return ((pixels[..., 0] > 250) & (pixels[..., 1:3] < 5).all(axis=2)).sum()
 
     track = panel.tracks[0]
-    assert np.isnan(track.points).all() and track.head.dot.get_visible()
+    assert np.isnan(track.sighting.in_sight).all() and track.head.dot.get_visible()
     assert track.head.dot.get_markerfacecolor() != track.head.dot.get_markeredgecolor() == "#ff0000"
     assert "minimum" not in said_in(scene_of(run, view=(2, 90))[0])
     assert red_pixels(scene_of(run, view=(60, 90), accent="#ff0000")[0]) > red_pixels(scene) + 400

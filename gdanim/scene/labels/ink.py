@@ -1,5 +1,7 @@
 """A coarse map of what is drawn on a plot, for asking how much a label would cover."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gdanim.arrays import Floats, Indices
@@ -13,10 +15,10 @@ MOST_SAMPLES = 20_000  # along one line
 class Ink:
     """Places are in points on the page. Each cell holds the price of covering it."""
 
-    def __init__(self, plot: Box) -> None:
+    def __init__(self, plot: Box, periods: int = PERIODS) -> None:
         self._corner = np.array([plot.left, plot.bottom])
         self._shape = np.maximum(np.ceil(np.array([plot.width, plot.height]) / CELL), 1).astype(int)
-        self._new = np.zeros((PERIODS, *self._shape), np.float32)  # what each period adds
+        self._new = np.zeros((periods, *self._shape), np.float32)  # what each period adds
         self._totals: Floats | None = None
 
     def add_points(self, places: Floats, price: float, periods: Indices | int = 0) -> None:
@@ -37,6 +39,10 @@ class Ink:
         samples = starts[which] + shares[:, None] * moves[which]
         self.add_points(samples, price, np.broadcast_to(periods, len(places))[drawn][which])
 
+    def add_box(self, box: Box, price: float) -> None:
+        (left, right), (bottom, top) = self._cell_at(np.reshape(box, (2, 2)))
+        self._new[0, left:right, bottom:top] += price
+
     def prices(self, low: Floats, high: Floats, periods: Indices) -> Floats:
         """Of covering boxes in those periods. The boxes are given by their corners, along the last axis."""
         if self._totals is None:  # of all cells below and to the left, so that a box takes four look-ups
@@ -49,3 +55,17 @@ class Ink:
     def _cell_at(self, places: Floats) -> Indices:
         cells = np.nan_to_num((places - self._corner) / CELL).round().clip(0, self._shape)
         return np.moveaxis(cells.astype(int), -1, 0)
+
+
+class MovingInk:
+    """For a view that moves: a map for each of some moments that are spread evenly over the clip."""
+
+    def __init__(self, maps: Sequence[Ink]) -> None:
+        self._maps = maps
+
+    def prices(self, low: Floats, high: Floats, periods: Indices) -> Floats:
+        """As for `Ink`, with a row of boxes for each frame."""
+        low, high = (np.broadcast_to(each, (len(periods), *each.shape[1:])) for each in (low, high))
+        frames = np.array_split(np.arange(len(periods)), len(self._maps))
+        pairs = zip(self._maps, frames, strict=True)
+        return np.concatenate([ink.prices(low[rows], high[rows], 0 * periods[rows]) for ink, rows in pairs])

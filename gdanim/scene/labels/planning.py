@@ -7,7 +7,7 @@ first choice. A jump has a price too. The cheapest way through the frames is fou
 import numpy as np
 
 from gdanim.arrays import Floats, Indices, Mask
-from gdanim.scene.labels.ink import PERIODS, Ink
+from gdanim.scene.labels.ink import PERIODS, Ink, MovingInk
 from gdanim.scene.labels.label import Label
 from gdanim.scene.layout.text import Box
 
@@ -67,7 +67,7 @@ class Choices:
 class Planner:
     """Plans one label after another. Each keeps clear of those before it."""
 
-    def __init__(self, plot: Box, ink: Ink, dots: Floats) -> None:
+    def __init__(self, plot: Box, ink: Ink | MovingInk, dots: Floats) -> None:
         """`dots` is (frames, dots, 2): the things that move."""
         self._plot, self._ink, self._dots = plot, ink, dots
         self._taken: list[tuple[Floats, Floats]] = []  # each label's corners in each frame
@@ -75,7 +75,7 @@ class Planner:
     def plan(self, label: Label, choices: Choices, anchors: Floats, sizes: Floats) -> Indices:
         """The choice for each frame. `sizes` is NaN in those where the label has no text."""
         frames = len(sizes)
-        is_fixed = not callable(label.anchors)
+        is_fixed = not callable(label.anchors) and (label.is_note or len(anchors) == 1)
         size = np.nanmax(sizes, axis=0, initial=0)
         low, pushed = choices.corners(anchors, size, self._plot)
         prices = np.broadcast_to(choices.prices + PUSHED_IN * pushed, (frames, len(choices.prices)))

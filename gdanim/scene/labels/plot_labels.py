@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats, Indices
 from gdanim.scene.artists.readout import Readout
-from gdanim.scene.labels.ink import PERIODS, Ink
+from gdanim.scene.labels.ink import PERIODS, Ink, MovingInk
 from gdanim.scene.labels.label import Label
 from gdanim.scene.labels.planning import LEFT_OUT, Choices, Planner
 from gdanim.scene.layout.text import Box
@@ -17,6 +17,8 @@ from gdanim.scene.stage import Stage
 # The price of covering a cell that has a data point in it, or a piece of a line.
 POINT, LINE = 0.04, 0.035
 SMALL_POINT = 3.0  # the radius above which a point counts for more
+WORDS = 1e3 * LINE  # or the words of a ruler
+MOVING_MAPS = 40  # of the ink under a view that moves
 _RIM = np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
 
 
@@ -32,11 +34,14 @@ class _Placed:
 class PlotLabels:
     """A panel adds labels, and says what they should keep off. Then they are planned, once."""
 
-    def __init__(self, stage: Stage, axes: Axes) -> None:
-        self._stage, self._axes = stage, axes
+    def __init__(self, stage: Stage, axes: Axes, on_axes: Callable[[Floats], Floats]) -> None:
+        """`on_axes` takes points from the panel's units to those of the axes."""
+        self._stage, self._axes, self._on_axes = stage, axes, on_axes
+        self._texts: list[Box] = []
+        self._changes = 0  # of the view, that the axes do not show
         self._wanted: dict[Label, frozenset[str]] = {}  # with the parts that it belongs to
         self._points: list[tuple[Floats, float]] = []  # with their radius
-        self._lines: list[tuple[Floats, float, Indices | int]] = []  # with their price and periods
+        self._lines: list[tuple[Floats, float, Indices]] = []  # with their price, and each point's sample
         self._dots: list[Callable[[float], Floats]] = []
         self._placed: list[_Placed] = []
 
@@ -48,31 +53,38 @@ class PlotLabels:
         self._points.append((points, radius))
 
     def avoid_line(self, points: Floats, weight: float = 1.0) -> None:
-        self._lines.append((points, weight * LINE, 0))
+        self._lines.append((points, weight * LINE, np.zeros(len(points), int)))
 
     def avoid_path(self, times: Floats, points: Floats, weight: float = 1.0) -> None:
         """A line that grows, reaching each point at its time."""
         moments = self._stage.sampled_moments
-        periods = moments.searchsorted(times).clip(0, len(moments) - 1) * PERIODS // len(moments)
-        self._lines.append((points, weight * LINE, periods))
+        self._lines.append((points, weight * LINE, moments.searchsorted(times).clip(0, len(moments) - 1)))
+
+    def avoid_text(self, box: Box) -> None:
+        """Other words, in points on the page. No label ever touches them."""
+        self._texts.append(box)
+
+    def turned(self) -> None:
+        """A surface's points now lie elsewhere on the axes, and its words must be given again."""
+        self._texts, self._changes = [], self._changes + 1
 
     def avoid_dot(self, place_at: Callable[[float], Floats]) -> None:
         """One that moves."""
         self._dots.append(place_at)
 
-    def plan(self) -> None:
+    def plan(self, look_at: Callable[[float], None] | None = None) -> None:
+        """`look_at` is for a view that moves: it sets the axes as they will be at a moment."""
         stage, moments = self._stage, self._stage.sampled_moments.tolist()
         plot = stage.box_of(self._axes.bbox)
         wanted = [each for each in self._wanted if _fits(each, plot)]
         if not wanted:
             return
-        ink = self._ink_on(plot)
-        dots = np.array([[place_at(moment) for place_at in self._dots] for moment in moments])
-        planner = Planner(plot, ink, self._on_page(dots.reshape(len(moments), -1, 2)))
+        ink, dots, places = self._survey(wanted, plot, look_at)
+        planner = Planner(plot, ink, dots)
         # What must be said comes first, and then what stays put, since the others can step around it.
         for label in sorted(wanted, key=lambda each: (not each.is_essential, callable(each.anchors))):
             text = label.text
-            anchors = self._anchors(label, moments)
+            anchors = places[label]
             choices = Choices(label, anchors.shape[1])
             sizes = np.array(
                 [(text.width, text.height) if text.live_text(at) else (np.nan,) * 2 for at in moments]
@@ -85,13 +97,44 @@ class PlotLabels:
         # If two do meet, a number that follows its dot gives way to nothing.
         self._placed.sort(key=lambda each: not (each.label.is_essential and callable(each.label.anchors)))
 
-    def _ink_on(self, plot: Box) -> Ink:
-        ink = Ink(plot)
+    def _survey(
+        self, labels: list[Label], plot: Box, look_at: Callable[[float], None] | None
+    ) -> tuple[Ink | MovingInk, Floats, dict[Label, Floats]]:
+        """The ink, and where the dots and each label's anchors are on the page at the sampled moments."""
+        moments = self._stage.sampled_moments.tolist()
+        if look_at is None:
+            anchors = {label: self._anchors(label, moments) for label in labels}
+            return self._ink_on(plot), self._dots_at(moments), anchors
+        stretches = np.array_split(np.arange(len(moments)), min(MOVING_MAPS, len(moments)))
+        mapped = {stretch[len(stretch) // 2] for stretch in stretches}
+        maps, dots, rows = [], [], []
+        for sample, moment in enumerate(moments):
+            look_at(moment)
+            dots.append(self._dots_at([moment]))
+            rows.append([self._anchors(label, [moment]) for label in labels])
+            if sample in mapped:
+                maps.append(self._ink_on(plot, sample))
+        anchors = dict(zip(labels, map(np.concatenate, zip(*rows, strict=True)), strict=True))
+        return MovingInk(maps), np.concatenate(dots), anchors
+
+    def _dots_at(self, moments: list[float]) -> Floats:
+        dots = np.array([[place_at(moment) for place_at in self._dots] for moment in moments])
+        return self._on_page(dots.reshape(len(moments), -1, 2))
+
+    def _ink_on(self, plot: Box, sample: int | None = None) -> Ink:
+        """Through the whole clip, or at one of the sampled moments."""
+        ink = Ink(plot) if sample is None else Ink(plot, periods=1)
         for points, radius in self._points:
             rim = self._on_page(points)[:, None] + radius * _RIM
             ink.add_points(rim.reshape(-1, 2), POINT * max(1, radius / SMALL_POINT))
-        for points, price, periods in self._lines:
-            ink.add_line(self._on_page(points), price, periods)
+        for points, price, samples in self._lines:
+            if sample is None:
+                periods = samples * PERIODS // len(self._stage.sampled_moments)
+                ink.add_line(self._on_page(points), price, periods)
+            else:
+                ink.add_line(self._on_page(points[samples <= sample]), price)
+        for box in self._texts:
+            ink.add_box(box, WORDS)
         return ink
 
     def _anchors(self, label: Label, moments: list[float]) -> Floats:
@@ -102,7 +145,7 @@ class PlotLabels:
         return anchors if label.is_note else self._on_page(anchors)
 
     def _on_page(self, points: Floats) -> Floats:
-        pixels = self._axes.transData.transform(points.reshape(-1, 2))
+        pixels = self._axes.transData.transform(self._on_axes(points.reshape(-1, 2)))
         return pixels.reshape(points.shape) * 72 / self._stage.figure.dpi
 
     def show(self, moment: float) -> None:
@@ -110,8 +153,14 @@ class PlotLabels:
         if not self._placed:
             return
         plot, sample = self._stage.box_of(self._axes.bbox), self._stage.sample_at(moment)
-        view = (plot, self._axes.viewLim.bounds, self._axes.get_xscale(), self._axes.get_yscale())
-        taken: list[Box] = []
+        view = (
+            plot,
+            self._changes,
+            self._axes.viewLim.bounds,
+            self._axes.get_xscale(),
+            self._axes.get_yscale(),
+        )
+        taken = list(self._texts)
         for placed in self._placed:
             text, choice = placed.label.text.live_text(moment), int(placed.chosen[sample])
             causes = (view, choice, placed.readout.width_of(text), callable(placed.label.anchors) and moment)
@@ -127,7 +176,8 @@ class PlotLabels:
     @property
     def boxes(self) -> list[Box]:
         """Of those in the last frame."""
-        return [each.last[1] for each in self._placed if each.last[1] and each.readout.get_text()]
+        shown = [each.last[1] for each in self._placed if each.last[1] and each.readout.get_text()]
+        return [*shown, *self._texts]
 
     def _box_for(self, placed: _Placed, text: str, moment: float, choice: int, plot: Box) -> Box | None:
         if choice == LEFT_OUT or not text:

@@ -1,5 +1,6 @@
 """Axes that fit inside a box with their ticks and labels, whatever limits they are given."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -15,6 +16,7 @@ from gdanim.scene.layout.maths import MathsText
 from gdanim.scene.layout.text import Box, TextBlock
 from gdanim.scene.layout.ticks import Axis, padded_on_log
 from gdanim.scene.stage import Stage
+from gdanim.story.frame import View
 from gdanim.words.markup import OPEN
 
 TITLE_ROOM = 30.0  # points, for a title that a user's code gives the axes
@@ -31,12 +33,17 @@ class Chart:
     `x`, `y` and `box`, the plotting area alone, are those of the last fit.
     """
 
+    x: Axis
+    y: Axis
+
     def __init__(self, stage: Stage, axes: Axes, room: Box, ours: tuple[Axis, Axis] | None = None) -> None:
         """`ours` says more of each axis than matplotlib keeps, such as that it counts or holds dates."""
         self._stage, self.axes, self._room, self._ours = stage, axes, room, ours or (None, None)
         self._as_built = read_state(axes)
         self._patch: object = None
         self._built_box: Box | None = None
+        self._kept_to: Box | None = None  # by a plot whose view moves
+        self._closes_on: Sequence[float | None] = (None, None)
         self.look: tuple[Any, ...] = ()  # all that the ticks and labels depend on
         self.fit()
         self._built_box = self.box
@@ -68,12 +75,40 @@ class Chart:
     def reset(self) -> None:
         write_state(self.axes, self._as_built)
 
+    def glance_at(self, view: View) -> None:
+        """Take these limits, but not yet their ticks."""
+        assert view.xlim and view.ylim
+        self.axes.set_xlim(view.xlim)
+        self.axes.set_ylim(view.ylim)
+        self.x = replace(self.x, low=min(view.xlim), high=max(view.xlim))
+        self.y = replace(self.y, low=min(view.ylim), high=max(view.ylim))
+
+    def make_room_for(self, views: Sequence[View]) -> None:
+        """Keep to one box, beside which the ticks and labels of all these views fit."""
+        self.reset()
+        self.fit()
+        limits = np.sort(np.array(list(dict.fromkeys((view.xlim, view.ylim) for view in views))))
+        closest = np.ptp(limits, axis=2).argmin(axis=0)
+        self._closes_on = [float(limits[place, axis].mean()) for axis, place in enumerate(closest)]
+        box = self.box
+        for (left, right), (bottom, top) in limits.tolist():
+            x = replace(self.x, low=left, high=right, closes_on=self._closes_on[0])
+            y = replace(self.y, low=bottom, high=top, closes_on=self._closes_on[1])
+            box = box.within(measure(self._stage, self._labelled_room, x, y, box).box)
+        self._built_box = self._kept_to = box
+        self.look = ()
+        self.reset()
+
     def fit(self) -> None:
         axes = self.axes
         if axes.patch is not self._patch:  # they are new, or have been cleared
             self._patch = axes.patch
             axes.tick_params(length=0, pad=TICK_GAP, labelsize=TICK_SIZE)
         self.x, self.y = _described(axes, "x", self._ours[0]), _described(axes, "y", self._ours[1])
+        self.x, self.y = (
+            replace(axis, closes_on=value)
+            for axis, value in zip((self.x, self.y), self._closes_on, strict=True)
+        )
         has_title = any(axes.get_title(place) for place in ("left", "center", "right"))
         aspect = axes.get_aspect() if axes.get_adjustable() == "box" else "auto"
         look = (self.x, self.y, has_title, aspect, axes.axison)
@@ -86,7 +121,7 @@ class Chart:
         self._place_labels()
 
     def _measure(self, room: Box, aspect: Any) -> None:
-        margins = measure(self._stage, room, self.x, self.y)
+        margins = measure(self._stage, room, self.x, self.y, self._kept_to)
         if aspect != "auto":
             room = shaped(room, margins.box, aspect * self.axes.get_data_ratio())
             margins = measure(self._stage, room, self.x, self.y)

@@ -26,7 +26,9 @@ class Margins(NamedTuple):
     y_label: TextBlock
 
 
-def measure(stage: Stage, box: Box, x: Axis, y: Axis) -> Margins:
+def measure(stage: Stage, box: Box, x: Axis, y: Axis, plot: Box | None = None) -> Margins:
+    """`plot` is a box that the axes already keep to, so that the ticks must fit along its sides."""
+    plot = plot or box
     size, typesetter, words = TICK_SIZE, stage.typesetter, stage.words
     x, y = x.with_origin(words), y.with_origin(words)
     x_label = typesetter.fit_one_of([x.label, *x.shorter], LABEL_SIZE, box.width)
@@ -38,10 +40,10 @@ def measure(stage: Stage, box: Box, x: Axis, y: Axis) -> Margins:
     slanted = abs(math.sin(math.radians(x.slant))) * widest(ticks_for(x, MOST_TICKS, words)) if x.slant else 0
     bottom = box.bottom + x_label.height + size * LEADING + TICK_GAP + min(slanted, box.height / 2)
     top = box.top - size / 2
-    y_ticks = _y_ticks(y, top - bottom, size, words)
+    y_ticks = _y_ticks(y, min(top - bottom, plot.height), size, words)
     left = box.left + y_label.height + LABEL_GAP + widest(y_ticks) + TICK_GAP
     left = min(left, box.right - LEAST_PLOT_SHARE * box.width)
-    x_ticks = _x_ticks(stage, x, box.right - left, size)
+    x_ticks = _x_ticks(stage, x, min(box.right - left, plot.width), size)
     if any(x.share(value) * (box.right - left) < typesetter.width(text, size) / 2 for value, text in x_ticks):
         y_ticks = [tick for tick in y_ticks if y.share(tick[0]) * (top - bottom) > CORNER]
     right = box.right

@@ -28,6 +28,7 @@ class Axis:
     is_reversed: bool = False
     shorter: tuple[str, ...] = ()  # labels to fall back on, where there is little room
     least_tick: float = -math.inf  # for a quantity that cannot go lower, on an axis that does
+    closes_on: float | None = None  # a value that a moving view keeps in sight
     # The limits to take if a user's code makes the axis logarithmic.
     log_limits: tuple[float, float] | None = field(default=None, compare=False)
 
@@ -37,7 +38,7 @@ class Axis:
         if self.kind != "number" or self.named or max(abs(self.low), abs(self.high)) < 1e4 * span:
             return self
         unit = 10.0 ** math.ceil(math.log10(span))
-        origin = round(self.low / unit) * unit
+        origin = round((self.low if self.closes_on is None else self.closes_on) / unit) * unit
         less = words.number(f" {'−+'[origin < 0]} {abs(origin):.15g}")
         shorter = tuple(each + less for each in self.shorter)
         return replace(self, origin=origin, label=self.label + less, shorter=shorter)

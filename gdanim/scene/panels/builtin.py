@@ -23,6 +23,7 @@ from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.stage import Stage
+from gdanim.story.frame import View
 
 if TYPE_CHECKING:
     from gdanim.scene.assignments import Assignment
@@ -41,6 +42,10 @@ class BuiltinPanel(Panel):
     box: Box  # the room for the plot with its ticks and labels
     labels: PlotLabels
     chart: Chart | None = None
+    # For the camera. `build` may set a window to follow with, or a surface's angles, for each frame.
+    windows: Floats | None = None
+    angles: Floats | None = None
+    orbits = has_one_scale = False
 
     def __init__(self, stage: Stage, assignment: "Assignment", cell: Cell, gives_cost: bool) -> None:
         """`gives_cost` is for the leading panel, when no other part of the picture shows the cost."""
@@ -65,6 +70,32 @@ class BuiltinPanel(Panel):
     def view_changed(self, chart: Chart) -> None:
         """Redo whatever was worked out from the limits, which `chart` now has new."""
 
+    def turn_to(self, angles: tuple[float, ...] | None, *, roughly: bool = False) -> None:
+        """Show a surface from these angles, or its own. `roughly` is enough for planning labels."""
+
+    def will_show(self, views: Sequence[View]) -> None:
+        """The view of each frame, once the beats have had their say."""
+
+    def span_at(self, moment: float) -> Floats:
+        """How far x and y reach across the plot, which changes under a camera that follows."""
+        if self.windows is None:
+            return self._own_span
+        place = min(int(self.stage.timeline.moments.searchsorted(moment)), len(self.windows) - 1)
+        return np.asarray(self._own_span * np.ptp(self.windows[place], axis=0))
+
+    def widest_view(self, chart: Chart) -> Floats:
+        """The lowest x and y of any frame, then the highest."""
+        if self.windows is None:
+            return chart.view
+        return chart.view[0] + self._own_span * [
+            self.windows[:, 0].min(axis=0),
+            self.windows[:, 1].max(axis=0),
+        ]
+
+    def on_axes(self, points: Floats) -> Floats:
+        """From the panel's units to those of its axes, which differ on a surface."""
+        return points
+
     def as_shown(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
         """Without a label that a neighbouring panel has for both."""
         return (
@@ -79,6 +110,7 @@ class BuiltinPanel(Panel):
     def set_axes(self, x: Axis, y: Axis, *, grid: bool = True) -> Chart:
         """Give the axes their limits, ticks and labels."""
         self.chart = Chart.of_ours(self.stage, self.axes, self.box, *self.as_shown(x, y), grid=grid)
+        self._own_span: Floats = np.ptp(self.chart.view, axis=0)
         return self.chart
 
     def as_asked(self, axis: Axis, name: str) -> Axis:

@@ -12,7 +12,6 @@ from gdanim.descent.record import Record
 from gdanim.scene.artists.trace import Trace, spread_rows
 from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.layout.chart import Chart, shaped
-from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.panels.bands import Bands
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import NAME_SIZE
@@ -22,6 +21,7 @@ from gdanim.scene.panels.contour_view import (
     with_one_scale,
     with_room_for,
 )
+from gdanim.scene.panels.following import sharpest, windows_following
 from gdanim.scene.panels.penalty_shapes import penalty_shapes
 from gdanim.scene.panels.step_arrows import first_joints, step_arrows
 from gdanim.scene.panels.tangent import TangentPanel
@@ -56,6 +56,14 @@ class ContourPanel(TerrainPanel):
         if self._penalty:
             self._penalty.draw(chart)
         self.view_changed(chart)
+        if self.settings.camera == "follow":
+            size = np.ptp(chart.view, axis=0)
+            self.windows = windows_following(
+                self,
+                self._head_at,
+                self.plane.optima,
+                lambda place: sharpest(self.plane.cost, place, size)[0],
+            )
         self._arrow_length = min(ARROW_LENGTH, 0.25 * chart.box.height, 0.25 * chart.box.width)
         self._steps: list[tuple[Indices, Floats, Line2D]] = []
         paths = [self._path(styled_run) for styled_run in self.styled_runs]
@@ -71,7 +79,7 @@ class ContourPanel(TerrainPanel):
             trace = Trace(
                 *path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run), styled_run.run
             )
-            trace.end_if_lost(styled_run.run, self._view)
+            trace.end_if_lost(styled_run.run, self.widest_view(chart))
             self._traces.append(trace)
         self.label_paths(self._traces)
         if not self.is_race:
@@ -79,7 +87,7 @@ class ContourPanel(TerrainPanel):
 
     def _build_axes(self) -> Chart:
         plane = self.plane
-        x, y = (self._axis(*each) for each in zip(plane.ranges, plane.names, strict=True))
+        x, y = (self.axis_for(*each) for each in zip(plane.ranges, plane.names, strict=True))
         if plane.problem.table is None:
             x, y = self.as_asked(x, "x"), self.as_asked(y, "y")
 
@@ -87,7 +95,8 @@ class ContourPanel(TerrainPanel):
             *map(plane.project, first_joints(self)),
             *(self._penalty.landmarks if self._penalty else ()),
         ]
-        if not can_share_scale(x, y):
+        self.has_one_scale = can_share_scale(x, y)
+        if not self.has_one_scale:
             x, y = with_room_for(x, y, [] if plane.is_fixed else landmarks)
             self.note(self.say("detail.unequal_scales"), is_essential=True)
         elif plane.is_fixed:  # the user's limits stay, so the plot may have to take their shape
@@ -99,12 +108,6 @@ class ContourPanel(TerrainPanel):
             x, y = with_room_for(*close_around_paths(x, y, plane, self.peers), landmarks)
             x, y = with_one_scale(x, y, self.plot_for)
         return self.set_axes(x, y, grid=False)
-
-    def _axis(self, limits: tuple[float, float], name: str) -> Axis:
-        if not self.plane.problem.is_standardised or self.plane.is_slice:
-            return Axis(*limits, name)
-        label = self.say("axis.remarked", name=name, remarks=self.say("cost.standardised"))
-        return Axis(*limits, label, shorter=(name,))
 
     def _head_at(self, run: Record, moment: float) -> Floats:
         return self.plane.project(run.theta_at(moment))
@@ -124,9 +127,8 @@ class ContourPanel(TerrainPanel):
                     )
 
     def _give_position(self, chart: Chart) -> None:
-        formats = [for_span(span) for span in np.ptp(chart.view, axis=0).tolist()]
-
         def position(joint: str, moment: float) -> str:
+            formats = map(for_span, self.span_at(moment).tolist())
             values = zip(self.plane.names, formats, self.run.theta_at(moment).tolist(), strict=True)
             return joint.join(f"{name} = {self.words.number(show(value))}" for name, show, value in values)
 
@@ -140,8 +142,17 @@ class ContourPanel(TerrainPanel):
         arrow = self._arrow(self._head_at(self.run, moment))
         return arrow[:, 1] if arrow.size else np.full(2, np.nan)
 
+    @property
+    def _view(self) -> Floats:
+        assert self.chart
+        return self.chart.view
+
+    @property
+    def _per_point(self) -> Floats:
+        assert self.chart
+        return self.chart.per_point
+
     def view_changed(self, chart: Chart) -> None:
-        self._view, self._per_point = chart.view, chart.per_point
         self._steepness_at = cache(lambda point: np.hypot(*self._slope(np.array(point))))
         self._bands.show(chart.view)
         if self._penalty:

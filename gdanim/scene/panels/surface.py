@@ -1,12 +1,14 @@
-"""The cost over two parameters, in three dimensions. The axes' units are points on the page."""
+"""The cost over two parameters, in three dimensions.
+
+The panel's units are places on the floor, and those of its axes are points on the page.
+"""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats
@@ -14,28 +16,27 @@ from gdanim.descent.race import steady
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.scene.artists.trace import FAR, spread_rows
-from gdanim.scene.layout.maths import MathsText
-from gdanim.scene.layout.text import Box
 from gdanim.scene.layout.ticks import Axis, ticks_for
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.terrain import TerrainPanel
-from gdanim.scene.relief.camera import CORNERS, Camera
+from gdanim.scene.relief.camera import Camera
+from gdanim.scene.relief.framing import Framing
 from gdanim.scene.relief.heights import BEYOND, SIDE, Heights, refined
-from gdanim.scene.relief.lighting import tones_of
 from gdanim.scene.relief.picture import SurfacePicture
-from gdanim.scene.relief.rulers import Draughtsman, Rulers
+from gdanim.scene.relief.ruler_artists import RulerArtists
+from gdanim.scene.relief.rulers import Draughtsman
 from gdanim.scene.relief.scale import HeightScale, scale_for
-from gdanim.scene.relief.track import Sighting, Track, draped
+from gdanim.scene.relief.track import Sighting, Track, draped, height_on, places_of
 from gdanim.scene.relief.viewpoint import best_view, rise_for
 from gdanim.scene.run_styles import StyledRun
-from gdanim.story.frame import Frame
+from gdanim.story.camera import orbit, shortest_turn
+from gdanim.story.cast import OPTIMUM
+from gdanim.story.frame import Frame, View
 
 # Points along the grid of costs, where each takes a pass over the rows, or a call or many parameters.
 SLOW_GRID_SIDE, MODEST_GRID_SIDE = 49, 129
 MOST_PIECES = 4000  # that all the paths together are cut into
-BAR_TONES = 48
-BASELINE = 0.3  # font sizes below the middle of a label
-WORDS_WEIGHT = 1e3  # for labels to keep off the rulers' words, against 1 for a line
+SETTLING = 15.0  # degrees from an angle that the camera rests at, within which all words come back
 GHOST: dict[str, Any] = {
     "linewidth": 1.5,
     "linestyle": (0, (0.1, 2.6)),
@@ -97,25 +98,65 @@ class SurfacePanel(TerrainPanel):
         axes.set(xlim=(box.left, box.right), ylim=(box.bottom, box.top))
         paths = [self._path(styled_run.run) for styled_run in self.styled_runs]
         starts, minima = np.array([floor[0] for _, floor in paths]), self._floor(self.optima)
-        camera = self._viewpoint([floor for _, floor in paths], minima)
-        self.camera, self.rulers = self._draughtsman().fit(camera, *self.heights.outline())
-        self._draw_rulers(axes, self.rulers)
-        picture = SurfacePicture(self.heights, self.camera, self.theme)
-        picture.set(transform=axes.transData, zorder=2)
-        axes.add_artist(picture)
+        self._frame(self._viewpoint([floor for _, floor in paths], minima))
+        self._ruler_artists = RulerArtists(self.stage, axes)
+        self._picture = SurfacePicture(self.heights, self.camera, self.theme)
+        self._picture.set(transform=axes.transData, zorder=2)
+        axes.add_artist(self._picture)
         lines = [self._lines(axes, styled_run) for styled_run in self.styled_runs]
-        self._mark_places(axes, self._sight(starts), self._sight(minima))
+        self._mark_places(axes, starts, minima)
         self.tracks = [
-            Track(times, self._sight(floor), *pair, self.stage.head(axes, styled_run))
+            Track(times, floor, self._sight(floor), pair, self.stage.head(axes, styled_run))
             for (times, floor), pair, styled_run in zip(paths, lines, self.styled_runs, strict=True)
         ]
         self.label_paths(self.tracks)
+        self._shown: object = None
+        self.turn_to(None)
         log_scale = self.say("axis.log_scale")
         if self.scale.is_logarithmic and all(label.text != log_scale for label in self.rulers.labels):
             self.note(self.say("axis.remarked", name=self.notation.J, remarks=log_scale))
 
+    def _frame(self, own: Camera) -> None:
+        timeline, self.orbits = self.stage.timeline, self.settings.camera == "orbit"
+        asked = [cue.beat.view for cue in self.stage.script.cues if cue.beat.view]
+        cameras = [own, *(Camera(*angles, own.rise) for angles in dict.fromkeys(asked))]
+        self._framing = Framing(self._draughtsman(), self.heights, cameras, self.orbits)
+        self._own_angles = (own.elevation, own.azimuth)
+        self._rests = np.array([self._own_angles])
+        self.angles = self._own_angles + np.outer(orbit(timeline) * self.orbits, (0, 1))
+        self.camera = self._framing.camera(*self._own_angles)
+
+    def will_show(self, views: Sequence[View]) -> None:
+        held = [0, *(stop.held for stop in self.stage.timeline.stops), -1]
+        self._rests, self._shown = np.array([views[place].angles for place in held]), None
+        self.turn_to(None)
+
+    def turn_to(self, angles: tuple[float, ...] | None, *, roughly: bool = False) -> None:
+        angles = angles or self._own_angles
+        wanted = (angles, self.axes.viewLim.bounds, roughly)
+        if wanted == self._shown:
+            return
+        self._shown = wanted
+        self._picture.camera = self.camera = self._framing.camera(*angles)
+        from_rest = min(abs(shortest_turn(np.array(angles), rest)[1]) for rest in self._rests)
+        self.rulers = self._framing.draughtsman.rulers(self.camera, 1 - from_rest / SETTLING)
+        self.labels.turned()
+        for box in self._ruler_artists.show(self.rulers, self.camera):
+            self.labels.avoid_text(box)
+        if roughly:
+            return
+        for track in self.tracks:
+            track.sighting = self._sight(track.points)
+        for floor, solid, hollow in self._marks:
+            sighting = self._sight(floor)
+            solid.set_data(sighting.in_sight.T)
+            hollow.set_data(sighting.out_of_sight.T)
+
+    def on_axes(self, points: Floats) -> Floats:
+        return places_of(points, height_on(self.heights, points), self.camera)
+
     def place_of(self, point: Floats) -> Floats:
-        return self._sight(self._floor(point[None])).places[0]
+        return self.on_axes(self._floor(point))
 
     def _sight(self, floor: Floats) -> Sighting:
         return Sighting.of(floor, self.heights, self.camera)
@@ -141,11 +182,23 @@ class SurfacePanel(TerrainPanel):
         ghost = self.stage.line(axes, styled_run, **GHOST)
         return self.stage.path(axes, styled_run, self.path_width, self.is_race), ghost
 
-    def _mark_places(self, axes: Axes, starts: Sighting, minima: Sighting) -> None:
-        self.mark_starts(axes, starts.in_sight)
-        self.mark_minima(axes, minima.in_sight)
-        axes.plot(*starts.out_of_sight.T, marker="o", markersize=7, color=self.theme.ink, **HOLLOW)
-        axes.plot(*minima.out_of_sight.T, marker="*", markersize=15, color=self.theme.ink, **HOLLOW)
+    def _mark_places(self, axes: Axes, starts: Floats, minima: Floats) -> None:
+        """Each mark has a hollow twin, for when a hill hides it."""
+        rings = self.mark_starts(axes, self._ever_seen(starts))
+        stars = self.mark_minima(axes, self._ever_seen(minima))
+        hollow_rings = [
+            axes.plot([], [], marker="o", markersize=7, color=self.theme.ink, **HOLLOW)[0] for _ in rings
+        ]
+        with self.part(OPTIMUM):
+            (hollow_stars,) = axes.plot([], [], marker="*", markersize=15, color=self.theme.ink, **HOLLOW)
+        self._marks = [
+            *zip(starts[:, None], rings, hollow_rings, strict=False),
+            (minima, stars, hollow_stars),
+        ]
+
+    def _ever_seen(self, floor: Floats) -> Floats:
+        """NaN for what a hill hides from a camera that never turns, so that it gets no label."""
+        return np.where(self._sight(floor).is_hidden[:, None] & (not self._framing.turns), np.nan, floor)
 
     def _draughtsman(self) -> Draughtsman:
         typesetter, remark = self.stage.typesetter, self.stage.costs[self.run].remark
@@ -158,49 +211,14 @@ class SurfacePanel(TerrainPanel):
             cost_name=self.notation.J,
             remarks=[self.say(each) for each in remarks if each],
             size=typesetter.smallest,
-            width_of=partial(typesetter.width, size=typesetter.smallest),
-            ticks_for=partial(ticks_for, words=self.words),
+            width_of=cache(partial(self.stage.width_of, size=typesetter.smallest)),
+            ticks_for=cache(partial(ticks_for, words=self.words)),
         )
 
     def _axis(self, limits: tuple[float, float], name: str, letter: str) -> Axis:
-        if self.plane.problem.table is None:
-            return self.as_asked(Axis(*limits, name), letter)
-        if not self.plane.problem.is_standardised or self.plane.is_slice:
-            return Axis(*limits, name)
-        label = self.say("axis.remarked", name=name, remarks=self.say("cost.standardised"))
-        return Axis(*limits, label, shorter=(name,))
-
-    def _draw_rulers(self, axes: Axes, rulers: Rulers) -> None:
-        theme, size, bar = self.theme, self.stage.typesetter.smallest, rulers.bar
-        floor = self.camera.project(CORNERS, 0.0)
-        steps = np.linspace(bar.bottom, bar.top, BAR_TONES, endpoint=False)
-        # Each tone reaches to the top, under the next, so that no seam shows.
-        slices = [[(bar.left, y), (bar.right, y), (bar.right, bar.top), (bar.left, bar.top)] for y in steps]
-        tones = tones_of(theme.surface)(np.linspace(0, 1, BAR_TONES))
-        for collection in (
-            PolyCollection([floor], facecolors=theme.grid, edgecolors="none", alpha=0.5),
-            LineCollection(rulers.grid, colors=theme.rule, linewidths=0.8, alpha=0.4),
-            LineCollection([floor[[0, 1, 2, 3, 0]], *rulers.ticks], colors=theme.rule, linewidths=1.0),
-            PolyCollection(slices, facecolors=tones, edgecolors="none"),
-            PolyCollection(slices[:1], facecolors="none", edgecolors=theme.rule, linewidths=0.8),
-        ):
-            collection.set_zorder(1)
-            axes.add_collection(collection, autolim=False)
-        for text, box, is_name in rulers.labels:
-            baseline = (box.bottom + box.top) / 2 - BASELINE * size
-            look: dict[str, Any] = {"size": size, "color": theme.ink if is_name else theme.muted}
-            axes.add_artist(MathsText(box.left, baseline, text, **look))
-            self.labels.avoid_line(_hatching(box), WORDS_WEIGHT)
-        self.labels.avoid_line(_hatching(bar))
+        axis = self.axis_for(limits, name)
+        return self.as_asked(axis, letter) if self.plane.problem.table is None else axis
 
     def update(self, frame: Frame) -> None:
         for track in self.tracks:
             track.update(frame.iteration)
-
-
-def _hatching(box: Box) -> Floats:
-    """A line round a box and across it, which no label could overlap the box without touching."""
-    left, bottom, right, top = box
-    return np.array(
-        [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom), (right, top)]
-    )

@@ -15,6 +15,7 @@ from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.builtin import BuiltinPanel
+from gdanim.scene.panels.following import sharpest, windows_following
 from gdanim.scene.panels.function_view import function_view
 from gdanim.scene.panels.plane import optima_of
 from gdanim.scene.panels.step_arrows import step_arrows
@@ -46,11 +47,15 @@ class TangentPanel(BuiltinPanel):
         if self._problem.table is None:
             y_axis = replace(y_axis, label=self.say("axis.function", variable=self._name))
             x_axis, y_axis = self.as_asked(x_axis, "x"), self.as_asked(y_axis, "y")
-        if len(in_view) < len(self.peers):
+        if len(in_view) < len(self.peers) and self.settings.camera != "follow":
             self.note(self.say("detail.own_scale"), is_essential=True)
         chart = self.set_axes(x_axis, y_axis)
         (self._curve,) = axes.plot([], [], color=self.theme.points, linewidth=3.2)
         self.view_changed(chart)
+        if self.settings.camera == "follow":
+            optima = optima_of(self.peers)
+            goals = np.column_stack([optima, self._cost(optima[:, 0])])
+            self.windows = windows_following(self, self._head_at, goals, self._sharpest)
         self.labels.avoid_line(np.asarray(self._curve.get_xydata()))
         paths = [self._path(styled_run) for styled_run in self.styled_runs]
         self._tangents = [
@@ -62,7 +67,7 @@ class TangentPanel(BuiltinPanel):
             trace = Trace(
                 *path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run), styled_run.run
             )
-            trace.end_if_lost(styled_run.run, chart.view)
+            trace.end_if_lost(styled_run.run, self.widest_view(chart))
             self._traces.append(trace)
             trace.keep_clear(self.labels, weight=0.5)
             self.run_is_at(styled_run, trace.place_at)
@@ -73,6 +78,10 @@ class TangentPanel(BuiltinPanel):
             self.pointable(OPTIMUM, np.append(optimum, self._cost(optimum)))
         if not self.is_race:
             self._give_position(chart)
+
+    def _sharpest(self, place: Floats) -> Floats:
+        width, rise = sharpest(self._problem.terrain, place[:1], self._own_span[:1])
+        return np.append(width, rise or self._own_span[1])
 
     def _path(self, styled_run: StyledRun) -> tuple[Floats, Floats, Line2D]:
         run = styled_run.run
@@ -92,9 +101,8 @@ class TangentPanel(BuiltinPanel):
         return np.array([run.theta_at(moment)[0], run.cost_at(moment)])
 
     def _give_position(self, chart: Chart) -> None:
-        show = for_span(chart.x.high - chart.x.low)
-
         def position(moment: float) -> str:
+            show = for_span(float(self.span_at(moment)[0]))
             return f"{self._name} = {self.words.number(show(float(self.run.theta_at(moment)[0])))}"
 
         if sized := self.readout([position], chart.box.width - 16):

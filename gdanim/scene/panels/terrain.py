@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record
 from gdanim.scene.artists.trace import Trace
 from gdanim.scene.descriptions import optimum_name
+from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.plane import Plane
 from gdanim.story.cast import OPTIMUM, START
@@ -33,32 +35,44 @@ class TerrainPanel(BuiltinPanel):
         self.optima = self.plane.optima if self.settings.optimum else np.zeros((0, 2))
         self.path_width = 3.2 if len(self.styled_runs) < 5 else 2.5
 
-    def mark_minima(self, axes: Axes, places: Floats) -> None:
+    def axis_for(self, limits: tuple[float, float], name: str) -> Axis:
+        if not self.plane.problem.is_standardised or self.plane.is_slice:
+            return Axis(*limits, name)
+        label = self.say("axis.remarked", name=name, remarks=self.say("cost.standardised"))
+        return Axis(*limits, label, shorter=(name,))
+
+    def mark_minima(self, axes: Axes, places: Floats) -> Line2D:
         """With a star, and a name if there are few."""
         look: dict[str, Any] = {"marker": "*", "markersize": 19, "linestyle": "", "markeredgewidth": 0.8}
         with self.part(OPTIMUM):
-            axes.plot(*places.T, color=self.theme.ink, markeredgecolor=self.theme.paper, zorder=3, **look)
+            (stars,) = axes.plot(
+                *places.T, color=self.theme.ink, markeredgecolor=self.theme.paper, zorder=3, **look
+            )
             self.labels.avoid_points(places, radius=7)
             if len(places):
                 self.pointable(OPTIMUM, places[0])
             name = self.say(optimum_name(self.plane.problem.table))
             for place in places if len(places) <= MOST_MINIMA_NAMED else ():
                 self.mark(name, place, colour=self.theme.ink, gaps=(13.0,))
+        return stars
 
-    def mark_starts(self, axes: Axes, places: Floats) -> None:
+    def mark_starts(self, axes: Axes, places: Floats) -> list[Line2D]:
         """A ring for each run, over its path. A start that all share is named."""
         is_shared = np.allclose(places, places[0], rtol=1e-9, atol=0)
         look = {"markersize": 9, "markerfacecolor": self.theme.paper, "markeredgewidth": 1.8, "linestyle": ""}
+        rings = []
         for styled_run, place in zip(self.styled_runs, places[:1] if is_shared else places, strict=False):
             colour = self.theme.ink if is_shared else styled_run.colour
-            self.stage.line(
-                axes, None if is_shared else styled_run, marker="o", color=colour, **look
-            ).set_data(place[:1], place[1:])
+            rings.append(
+                self.stage.line(axes, None if is_shared else styled_run, marker="o", color=colour, **look)
+            )
+            rings[-1].set_data(place[:1], place[1:])
         self.labels.avoid_points(places, radius=7)
         if len(places):
             self.pointable(START, places[0])
         if is_shared:
             self.mark(self.say("mark.start"), places[0], colour=self.theme.ink, gaps=(11.0,))
+        return rings
 
     def label_paths(self, traces: Sequence[Trace]) -> None:
         """`traces` go with `styled_runs`."""

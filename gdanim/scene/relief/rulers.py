@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.text import LEADING, Box
 from gdanim.scene.layout.ticks import Axis, Ticks
 from gdanim.scene.relief.camera import CORNERS, Camera
 from gdanim.scene.relief.scale import HeightScale
 
-LINE = 1.15  # a label's height, in font sizes
 GAP = 5.0  # points between a label and what it names
 BAR_WIDTH = 7.0
 MOST_TICKS = 5
@@ -25,14 +24,15 @@ REMARK_SHARE = 0.2  # of the cell's width: the most that is given to "log scale"
 FULL_NAME_SHARE, NAME_SHARE = 0.3, 0.45  # to an axis's name in full, and to its shortest
 CORNER_SHARE = 0.03  # of an edge. A number any nearer to a corner could be the other axis's
 MOST_SLIDE = 0.3  # of an edge, by which its name may be off centre
-FITTING_ROUNDS = 5
-INSET = 6.0  # points kept clear inside the cell, for the marks on the surface's edge
+MOST_LABELS = 32
+FADING = 0.25  # the sine of the angle from a side view, within which a turning edge's words fade
 
 
 class Lettering(NamedTuple):
     text: str
     box: Box
     is_name: bool = False  # or else a tick's
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -57,25 +57,43 @@ class Draughtsman:
     size: float  # of the text
     width_of: Callable[[str], float]
     ticks_for: Callable[[Axis, int], Ticks]
+    # On a surface that turns, the height scale stands apart and each axis keeps its ticks.
+    key: Box | None = None
+    most_ticks: Sequence[int] | None = None
 
-    def fit(self, camera: Camera, floor: Floats, heights: Floats) -> tuple[Camera, Rulers]:
-        """The camera for which these points, the floor and the rulers just fill the cell."""
-        places = camera.project(floor, heights)
-        outermost = [*places.argmin(axis=0), *places.argmax(axis=0)] if len(places) else []
-        floor, heights = np.vstack([floor[outermost], CORNERS]), np.append(heights[outermost], np.zeros(4))
-        cell, room = np.array(self.cell), np.array(self.cell.grown(-INSET))
-        inwards = np.array([1, 1, -1, -1])
-        for _ in range(FITTING_ROUNDS):
-            camera = camera.fitted(floor, heights, Box(*room))
-            rulers = self._rulers(camera)
-            reach = _around([rulers.bar, *(label.box for label in rulers.labels)])
-            excess = ((cell - reach) * inwards).clip(0)
-            if not excess.any():
-                break
-            drawn = camera.project(floor, heights)
-            wanted = np.concatenate([drawn.min(axis=0), drawn.max(axis=0)]) + (excess + 1) * inwards
-            room = np.where(excess > 0, wanted, room)
-        return camera, replace(rulers, labels=self._that_fit(rulers.labels))
+    def for_turning(self) -> "Draughtsman":
+        """With short names, as they come to stand on every side."""
+        key = self._key(self.cell.left)
+        words = [*self._cost_names(key), *(label for _, label in self._height_marks(key))]
+        key = self._key(2 * self.cell.left + 1 - min(label.box.left for label in words))
+        axes = [replace(axis, label=(axis.label, *axis.shorter)[-1], shorter=()) for axis in self.axes]
+        return replace(self, key=key, axes=axes)
+
+    def with_ticks_for(self, cameras: Sequence[Camera]) -> "Draughtsman":
+        """As many on each axis as stand apart from most angles. From the rest, some are left out."""
+        counts = [
+            [self._most_ticks(axis, *_edges_along(which, camera)[::2]) for camera in cameras]
+            for which, axis in enumerate(self.axes)
+        ]
+        return replace(self, most_ticks=[sorted(each)[len(each) // 4] for each in counts])
+
+    @property
+    def free_box(self) -> Box:
+        """For the surface and all that turns with it."""
+        return self.cell._replace(left=self.key.right + GAP) if self.key else self.cell
+
+    def overflow(self, camera: Camera) -> Floats:
+        """How far the rulers reach beyond their room, at its left, bottom, right and top."""
+        rulers = self._rulers(camera, 1.0)
+        boxes = [rulers.bar, *(label.box for label in rulers.labels)]
+        if self.key:
+            boxes = [box for box in boxes if box.right > self.key.right] or [self.free_box]
+        return np.asarray(((np.array(self.free_box) - _around(boxes)) * [1, 1, -1, -1]).clip(0))
+
+    def rulers(self, camera: Camera, stillness: float = 1.0) -> Rulers:
+        """Words fade before they change to the opposite edge, but are no fainter than `stillness`."""
+        rulers = self._rulers(camera, stillness)
+        return replace(rulers, labels=self._that_fit(rulers.labels))
 
     def _that_fit(self, labels: list[Lettering]) -> list[Lettering]:
         kept: list[Lettering] = []
@@ -90,48 +108,57 @@ class Draughtsman:
 
     def _label(self, text: str, point: Floats, outwards: Floats, is_name: bool = False) -> Lettering:
         """Beside a point, wholly beyond the line through it that is square to `outwards`."""
-        half = np.array([self.width_of(text), LINE * self.size]) / 2
+        half = np.array([self.width_of(text), LEADING * self.size]) / 2
         centre = point + outwards * (GAP + np.abs(outwards) @ half)
         return Lettering(text, Box(*(centre - half), *(centre + half)), is_name)
 
-    def _rulers(self, camera: Camera) -> Rulers:
+    def _rulers(self, camera: Camera, stillness: float) -> Rulers:
         names: list[Lettering] = []
         numbers: list[Lettering] = []
         ticks, grid = [], []
         for which, axis in enumerate(self.axes):
             near, far, outwards = _edges_along(which, camera)
-            if np.hypot(*(near[1] - near[0])) < EDGE_ON * LINE * self.size:
+            if np.hypot(*(near[1] - near[0])) < EDGE_ON * LEADING * self.size:
                 continue
-            marks = self._floor_marks(axis, near, outwards)
+            most = self.most_ticks[which] if self.most_ticks else self._most_ticks(axis, near, outwards)
+            marks = self._floor_marks(axis, most, near, outwards)
+            opacity = min(max(abs(camera.turn[1, 1 - which]) / FADING, stillness), 1.0)
             for share, label in marks:
                 foot = _along(near, share)
-                numbers.append(label)
+                numbers.append(label._replace(opacity=opacity))
                 ticks.append(np.array([foot, foot + outwards * GAP * 0.8]))
                 grid.append(np.array([foot, _along(far, share)]))
             roomy_name = self._first_to_fit([axis.label], FULL_NAME_SHARE)
             if name := roomy_name or self._first_to_fit([*axis.shorter, axis.label], NAME_SHARE):
-                names.append(self._floor_name(name, near, outwards, [label for _, label in marks]))
-        bar = self._bar(camera, names + numbers)
+                label = self._floor_name(name, near, outwards, [label for _, label in marks])
+                names.append(label._replace(opacity=opacity))
+        bar = self.key or self._bar(camera, names + numbers)
         heights = self._height_marks(bar)
         ticks += [np.array([[bar.left - GAP * 0.6, y], [bar.left, y]]) for y, _ in heights]
         labels = [*self._cost_names(bar), *names, *(label for _, label in heights), *numbers]
         return Rulers(labels, bar, ticks, grid)
 
-    def _floor_marks(self, axis: Axis, edge: Floats, outwards: Floats) -> list[tuple[float, Lettering]]:
-        """As many as stand well apart, each with how far along the edge it is."""
+    def _most_ticks(self, axis: Axis, edge: Floats, outwards: Floats) -> int:
+        """As many as stand well apart."""
         least_width, least_height = (sizes * self.size for sizes in FLOOR_TICKS_FROM)
         if self.cell.width < least_width or self.cell.height < least_height:
-            return []
+            return 0
         for most in range(MOST_TICKS - 1, 1, -1):
-            shares = [(axis.share(value), text) for value, text in self.ticks_for(axis, most)]
-            marks = [
-                (share, self._label(text, _along(edge, share), outwards))
-                for share, text in shares
-                if CORNER_SHARE < share < 1 - CORNER_SHARE
-            ]
+            marks = self._floor_marks(axis, most, edge, outwards)
             if _are_apart([label.box.grown(GAP / 2) for _, label in marks]):
-                return marks
-        return []
+                return most
+        return 0
+
+    def _floor_marks(
+        self, axis: Axis, most: int, edge: Floats, outwards: Floats
+    ) -> list[tuple[float, Lettering]]:
+        """Each with how far along the edge it is."""
+        shares = [(axis.share(value), text) for value, text in self.ticks_for(axis, most)] if most else []
+        return [
+            (share, self._label(text, _along(edge, share), outwards))
+            for share, text in shares
+            if CORNER_SHARE < share < 1 - CORNER_SHARE
+        ]
 
     def _floor_name(self, name: str, edge: Floats, outwards: Floats, numbers: list[Lettering]) -> Lettering:
         """At the middle of the edge, beyond its numbers."""
@@ -139,7 +166,8 @@ class Draughtsman:
         point = _along(edge, 0.5) + outwards * beyond
         box = self._label(name, point, outwards).box
         excess = max(self.cell.left - box.left, 0) - max(box.right - self.cell.right, 0)
-        if abs(across := edge[1, 0] - edge[0, 0]) > self.size:  # it slides along, sooner than take room
+        across = edge[1, 0] - edge[0, 0]
+        if abs(across) > self.size and not self.key:  # it slides along, sooner than take room
             point += (edge[1] - edge[0]) * np.clip(
                 (excess + np.sign(excess)) / across, -MOST_SLIDE, MOST_SLIDE
             )
@@ -152,9 +180,11 @@ class Draughtsman:
     def _bar(self, camera: Camera, floor_labels: list[Lettering]) -> Box:
         """It stands on the floor's leftmost corner, where its heights are the surface's."""
         x, y = min(camera.project(CORNERS, 0.0).round(6).tolist())
-        if camera.up_per_height >= SHORTEST_POST * LINE * self.size:
+        if camera.up_per_height >= SHORTEST_POST * LEADING * self.size:
             return Box(x - BAR_WIDTH, y, x, y + camera.up_per_height)
-        right = min([x, *(label.box.left for label in floor_labels)]) - 2 * GAP
+        return self._key(min([x, *(label.box.left for label in floor_labels)]) - 2 * GAP)
+
+    def _key(self, right: float) -> Box:
         bottom = self.cell.bottom + (1 - KEY_SHARE) / 2 * (self.cell.height - self.size)
         return Box(right - BAR_WIDTH, bottom, right, bottom + KEY_SHARE * self.cell.height)
 
@@ -187,7 +217,7 @@ class Draughtsman:
     def _cost_names(self, bar: Box) -> list[Lettering]:
         """Above the bar, and to its left, where the surface never is."""
         lines = [self.cost_name, *(each for each in self.remarks if self._first_to_fit([each], REMARK_SHARE))]
-        line = LINE * self.size
+        line = LEADING * self.size
         top = bar.top + (len(lines) + 0.55) * line
         return [
             Lettering(

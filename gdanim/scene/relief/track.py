@@ -1,6 +1,7 @@
 """A run's way over the surface: where it lies, where a hill hides it, and where it leaves."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from matplotlib.colors import to_rgba
@@ -41,6 +42,16 @@ def draped(times: Floats, floor: Floats, most_pieces: int) -> tuple[Floats, Floa
     )
 
 
+def height_on(heights: Heights, floor: Floats) -> Floats:
+    """NaN where no surface is drawn."""
+    height = heights.at(floor)
+    return np.where(is_in_range(height), height, np.nan)
+
+
+def places_of(floor: Floats, height: Floats, camera: Camera) -> Floats:
+    return camera.project(np.where(np.isnan(height)[..., None], np.nan, floor), height)
+
+
 @dataclass(frozen=True)
 class Sighting:
     """Points on the surface, as a camera sees them."""
@@ -50,16 +61,14 @@ class Sighting:
 
     @classmethod
     def of(cls, floor: Floats, heights: Heights, camera: Camera) -> "Sighting":
-        height = heights.at(floor)
-        height[~is_in_range(height)] = np.nan
-        places = camera.project(np.where(np.isnan(height)[:, None], np.nan, floor), height)
-        return cls(places, is_hidden(heights, camera, floor, height))
+        height = height_on(heights, floor)
+        return cls(places_of(floor, height, camera), is_hidden(heights, camera, floor, height))
 
-    @property
+    @cached_property
     def in_sight(self) -> Floats:
         return np.where(self.is_hidden[:, None], np.nan, self.places)
 
-    @property
+    @cached_property
     def out_of_sight(self) -> Floats:
         return np.where(self.is_hidden[:, None], self.places, np.nan)
 
@@ -67,27 +76,29 @@ class Sighting:
 class Track(Trace):
     """Behind a hill, its line is a ghost and its dot is hollow. Off the surface, it is an arrow."""
 
-    def __init__(self, times: Floats, sighting: Sighting, line: Line2D, ghost: Line2D, head: Head) -> None:
-        super().__init__(times, sighting.in_sight, line, head)
-        self.sighting, self._ghost, self.head = sighting, ghost, head
-        self._behind = sighting.out_of_sight
+    def __init__(
+        self, times: Floats, floor: Floats, sighting: Sighting, lines: tuple[Line2D, Line2D], head: Head
+    ) -> None:
+        """Its `points` are on the floor. `lines` are for where it is in sight, and where it is not."""
+        super().__init__(times, floor, lines[0], head)
+        self.sighting, self._ghost, self.head = sighting, lines[1], head
         self._on_surface = np.flatnonzero(~np.isnan(sighting.places[:, 0]))
         self._colour, self._rim = head.dot.get_color(), head.dot.get_markeredgecolor()
 
     def _row_at(self, moment: float) -> int:
         return max(int(self.times.searchsorted(moment, side="right")) - 1, 0)
 
-    def _dot_at(self, moment: float) -> Floats:
+    def _dot_at(self, moment: float, places: Floats) -> Floats:
         """NaN off the surface."""
-        row, places = self._row_at(moment), self.sighting.places
+        row = self._row_at(moment)
         if row + 1 == len(places) or moment <= self.times[row]:
             return np.asarray(places[row])
         share = (moment - self.times[row]) / (self.times[row + 1] - self.times[row])
         return np.asarray(places[row] + share * (places[row + 1] - places[row]))
 
-    def _way_out(self, moment: float) -> tuple[Floats, Floats]:
+    def _way_out(self, moment: float, places: Floats) -> tuple[Floats, Floats]:
         """Where it last left the surface, or else will first come on to it, and the way outwards there."""
-        rows, places = self._on_surface, self.sighting.places
+        rows = self._on_surface
         if not len(rows):
             return np.full(2, np.nan), np.zeros(2)
         passed = int(rows.searchsorted(self._row_at(moment), side="right"))
@@ -96,17 +107,19 @@ class Track(Trace):
         return places[nearby[-1]], places[nearby[-1]] - places[nearby[0]]
 
     def place_at(self, moment: float) -> Floats:
-        dot = self._dot_at(moment)
-        return self._way_out(moment)[0] if np.isnan(dot[0]) else dot
+        """On the floor."""
+        is_off = np.isnan(self._dot_at(moment, self.sighting.places)[0])
+        return self._way_out(moment, self.points)[0] if is_off else self._dot_at(moment, self.points)
 
     def update(self, moment: float) -> None:
-        row, dot = self._row_at(moment), self._dot_at(moment)
-        is_hidden = bool(self.sighting.is_hidden[row])
-        for line, points in ((self._line, self.points), (self._ghost, self._behind)):
+        sighting = self.sighting
+        row, dot = self._row_at(moment), self._dot_at(moment, sighting.places)
+        is_hidden = bool(sighting.is_hidden[row])
+        for line, points in ((self._line, sighting.in_sight), (self._ghost, sighting.out_of_sight)):
             reaches_dot = is_hidden == (line is self._ghost)
             line.set_data(np.vstack([points[: row + 1], dot[None][: int(reaches_dot)]]).T)
         self.head.show(dot)
         self.head.dot.set_markerfacecolor(to_rgba(self._rim, HOLLOW_VEIL) if is_hidden else self._colour)
         self.head.dot.set_markeredgecolor(self._colour if is_hidden else self._rim)
         if np.isnan(dot[0]):
-            self.head.point_out(*self._way_out(moment))
+            self.head.point_out(*self._way_out(moment, sighting.places))
