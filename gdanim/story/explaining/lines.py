@@ -9,8 +9,8 @@ from gdanim.beats import Beat
 from gdanim.story.captions import reading_time
 from gdanim.words.catalogue import Message, Words, message
 
-# With the usual six seconds of motion and the hold, these make a clip of 20 to 40 seconds.
-LEAST_SECONDS, MOST_SECONDS = 13.5, 32.3
+# With the hold and up to six seconds of motion, these make a clip of 20 to 40 seconds.
+LEAST_SECONDS, MOST_SECONDS = 19.5, 32.3
 ONE_LINE = reading_time("x" * 78)  # a caption that is read in this time fits across a 16:9 frame
 
 
@@ -44,9 +44,7 @@ def as_beats(lines: Sequence[Line], words: Words) -> list[Beat]:
     while _seconds_of(beats) > MOST_SECONDS and min(needs) < Need.ESSENTIAL:
         place = needs.index(min(needs))
         del needs[place]
-        dropped = beats.pop(place)
-        if place < len(beats):
-            beats[place] = _taking_over(beats[place], dropped)
+        _drop(beats, place)
     seconds = _seconds_of(beats)
     pace = min(max(seconds, LEAST_SECONDS), MOST_SECONDS) / seconds
     return [replace(beat, pause=pace * reading_time(beat.say)) for beat in beats]
@@ -62,8 +60,11 @@ def _seconds_of(beats: Sequence[Beat]) -> float:
     return sum(reading_time(beat.say) for beat in beats)
 
 
-def _taking_over(beat: Beat, dropped: Beat) -> Beat:
-    """It also shows and hides what the beat before it would have."""
-    show = [part for part in dropped.show if part not in beat.hide]
-    hide = [part for part in dropped.hide if part not in beat.show]
-    return replace(beat, show=(*show, *beat.show), hide=(*hide, *beat.hide))
+def _drop(beats: list[Beat], place: int) -> None:
+    """A neighbour shows and hides what it would have: the one before, if that is at the same step."""
+    dropped = beats.pop(place)
+    heir = place - 1 if place == len(beats) or (place and beats[place - 1].at == dropped.at) else place
+    first, second = (beats[heir], dropped) if heir < place else (dropped, beats[heir])
+    show = [part for part in first.show if part not in second.hide]
+    hide = [part for part in first.hide if part not in second.show]
+    beats[heir] = replace(beats[heir], show=(*show, *second.show), hide=(*hide, *second.hide))

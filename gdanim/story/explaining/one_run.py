@@ -56,7 +56,12 @@ def _event_line(sight: Sight, event: Event) -> Line:
 
 def trouble_in_words(run: Record) -> Message | None:
     """Why it went wrong, if it did."""
-    if cause := run.verdict.cause:
+    cause = run.verdict.cause
+    if results.is_yet_to_diverge(run):
+        return said("end.would_diverge", **run.verdict.numbers)
+    if cause in results.OF_THE_RATE:  # a title gives these too briefly for a beginner
+        return said(f"end.{cause}", **run.verdict.numbers)
+    if cause:
         trouble = message(f"title.trouble.{cause}", **run.verdict.numbers)
         return said("end.trouble", trouble=trouble)
     if run.runs_away:
@@ -70,7 +75,7 @@ def _ending(sight: Sight, events: list[Event]) -> list[Line]:
     if events and events[-1].kind == "overfits":  # then the optimum is not the goal
         return [Line(at, [said("end.overfitted", step=events[-1].step)], show=(OPTIMUM,))]
     lines = [Line(at, [trouble_in_words(run) or _verdict(sight)], show=(OPTIMUM,))]
-    if run.verdict.cause == "above_limit":
+    if run.verdict.cause == "above_limit" and not results.is_yet_to_diverge(run):
         lines.append(Line(at, [said("end.lower_rate")], Need.WANTED))
     elif sight.is_landscape and (sight.fit or sight.maps):
         lines[0] = replace(lines[0], point=LINE, panel="fit" if sight.fit else sight.maps[0])
@@ -91,7 +96,7 @@ def _verdict(sight: Sight) -> Message:
     lowest = None if cost.lowest is None else sight.cost_text(cost.lowest)
     fields = {"steps": run.steps, "cost": last, "lowest": lowest}
     if results.is_in_higher_minimum(cost):
-        return said("end.local", **fields)
+        return said("end.local" if lowest else "end.not_lowest", **fields)
     if run.converged:
         goal = "minimum" if not run.table else "best_fit" if run.table.penalty.is_absent else "optimum"
         return said(f"end.{goal}", **fields)
@@ -117,17 +122,10 @@ def _result(sight: Sight) -> list[Line]:
     return lines
 
 
-def _target_with_unit(sight: Sight) -> str:
-    assert sight.dataset is not None
-    target = sight.dataset.target
-    name = sight.name_of(target)
-    return sight.cast.words.say(said("in_days", name=name)) if target.is_date else name
-
-
 def _slope_in_words(sight: Sight, slope: results.Slope) -> list[Message]:
     """They speak of the prediction, since a slope says nothing of what causes what."""
     feature, way = slope.feature, "rises" if slope.value > 0 else "falls"
-    target, name, size = _target_with_unit(sight), sight.name_of(feature), abs(slope.value)
+    target, name, size = sight.target, sight.name_of(feature), abs(slope.value)
     if not slope.is_alone:
         is_plain = not (feature.is_date or feature.labels)
         return [said(f"slope.{way}_among", size=size, feature=shortened(name))] * is_plain
@@ -147,7 +145,7 @@ def _error_in_words(sight: Sight, scores: list[results.Score]) -> list[Message]:
     training, *held_out = scores
     if held_out:
         return [said("error.held_out", error=training.value, held=held_out[0].value)]
-    target = _target_with_unit(sight)
+    target = sight.target
     return [said("error.plain", error=training.value, target=each) for each in (target, shortened(target))]
 
 

@@ -22,8 +22,8 @@ def opening_of(sight: Sight) -> list[Line]:
         lines.append(Line(sight.start, [said("map")], Need.USEFUL, parts, point=LINE, panel=sight.maps[0]))
     shown = {part for line in lines for part in line.show}
     lines[-1] = replace(lines[-1], show=(*lines[-1].show, *(each for each in waiting if each not in shown)))
-    hidden = tuple(panel for panel in waiting if panel not in lines[0].show)
-    lines[0] = replace(lines[0], show=(*first_seen, *lines[0].show), hide=hidden)
+    # A replay may begin after iteration 0, and the frames before its first beat must not be blank.
+    lines[0] = replace(lines[0], show=() if sight.start else (*first_seen, *lines[0].show))
     return lines
 
 
@@ -45,7 +45,7 @@ def _setting(sight: Sight) -> list[Line]:
 def _data(sight: Sight) -> list[Message]:
     dataset = sight.dataset
     assert dataset is not None
-    rows, features, target = len(dataset.y), dataset.features, sight.name_of(dataset.target)
+    rows, features, target = len(dataset.y), dataset.features, sight.target
     short = [said("data.short", rows=rows, target=name) for name in (target, shortened(target))]
     if len(features) == 1:
         return [said("data.one", rows=rows, target=target, feature=sight.name_of(features[0])), *short]

@@ -9,8 +9,11 @@ from gdanim.descent.ground import Ground
 from gdanim.descent.record import Record
 from gdanim.models.table import TableObjective
 from gdanim.story.costs import ShownCost
+from gdanim.words.digits import finite
 
+OF_THE_RATE = ("above_limit", "too_large")  # causes of divergence
 ANOTHER_MINIMUM = 0.01  # of the possible fall; a minimum this far above the lowest is not that one
+SURVEYED_REACHES, SURVEY_SIDE = 1.5, 61  # each way from a minimum, and the points along that
 
 
 class Score(NamedTuple):
@@ -75,7 +78,22 @@ def stuck_on(run: Record) -> Ground | None:
     return None if ground == "minimum" else ground
 
 
+def is_yet_to_diverge(run: Record) -> bool:
+    """Whether its rate dooms it, although it ends before its cost shows that."""
+    return run.verdict.cause in OF_THE_RATE and bool(run.cost[-1] <= run.cost[0])
+
+
 def is_in_higher_minimum(cost: ShownCost) -> bool:
-    if cost.lowest is None or not cost.run.converged or cost.run.table:
+    if not cost.run.converged or cost.run.table:
         return False
-    return cost.at(cost.run.steps) - cost.lowest > ANOTHER_MINIMUM * (cost.first - cost.lowest) > 0
+    lowest = _lowest_around(cost.run) if cost.lowest is None else cost.lowest
+    return cost.at(cost.run.steps) - lowest > ANOTHER_MINIMUM * (cost.first - lowest) > 0
+
+
+def _lowest_around(run: Record) -> float:
+    """On a grid around where a landscape's run ends."""
+    assert run.problem is not None
+    reach = SURVEYED_REACHES * run.problem.reach(run.theta_at(0))
+    sides = [np.linspace(at - reach, at + reach, SURVEY_SIDE) for at in run.theta_at(run.steps)]
+    points = np.column_stack([side.ravel() for side in np.meshgrid(*sides)])
+    return float(finite(run.problem.cost(points)).min(initial=run.cost[-1]))

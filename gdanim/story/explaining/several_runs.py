@@ -47,12 +47,13 @@ def _lines_about(sight: Sight, place: int) -> Iterator[tuple[str, Line]]:
 
     for event in events_of(sight.cast.costs[run]):
         if event.kind not in UNEVENTFUL:
-            need = Need.USEFUL if run.runs_away else Need.WANTED
+            need = Need.USEFUL if run.runs_away or event.kind == "crawls" else Need.WANTED
             yield event.kind, line(event.step, event_in_words(run, event), need)
     if zeroed := results.zeroed_weights(run):
         yield "zeroed", line(run.steps, said("zeroed", zeros=zeroed[0], count=zeroed[1]), Need.WANTED)
     cause = run.verdict.cause
-    trouble = said(f"race.{cause}", **run.verdict.numbers) if cause in SAID_BRIEFLY else trouble_in_words(run)
+    is_brief = cause in SAID_BRIEFLY and not results.is_yet_to_diverge(run)
+    trouble = said(f"race.{cause}", **run.verdict.numbers) if is_brief else trouble_in_words(run)
     if trouble:
         yield trouble.key, line(run.steps, trouble, Need.ESSENTIAL if run.runs_away else Need.WANTED)
 

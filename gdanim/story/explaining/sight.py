@@ -43,6 +43,11 @@ class Sight:
         """For pointing at the cost of a run on its own."""
         return self.cost_plots[0] if self.cost_plots else None
 
+    @property
+    def target(self) -> str:
+        assert self.dataset is not None
+        return self.name_of(self.dataset.target)
+
     def name_of(self, variable: Variable) -> str:
         """As an axis has it, with its unit."""
         assert self.dataset is not None

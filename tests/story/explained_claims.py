@@ -1,0 +1,622 @@
+"""Reads an English caption, and checks what it claims against the record."""
+
+import re
+from itertools import combinations
+
+import numpy as np
+from scipy.optimize import linprog
+
+CHECKS = {}
+NUMBER = r"(−?[\d,]+(?:\.\d+)?(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"
+_PLAIN = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-", ",")
+
+
+def claim(*patterns):
+    """In a pattern, # is a number and @ is a quoted name."""
+
+    def register(check):
+        for pattern in patterns:
+            CHECKS[pattern.replace("#", NUMBER).replace("@", "“([^”]+)”") + r"\."] = check
+        return check
+
+    return register
+
+
+def value(text):
+    return float(text.translate(_PLAIN).replace("×10", "e"))
+
+
+def is_rounded(text, truth, noise=0.0):
+    """Whether it is the truth, to the last digit that it gives."""
+    figures, _, power = text.translate(_PLAIN).partition("×10")
+    unit = 10.0 ** (int(power or 0) - len(figures.partition(".")[2]))
+    return abs(value(text) - truth) <= 0.501 * unit + noise
+
+
+def is_name(said, name):
+    head, cut, tail = said.partition("…")
+    return name.startswith(head) and name.endswith(tail) if cut else said == name
+
+
+class Moment:
+    """One run of a case, at the step of a caption."""
+
+    def __init__(self, case, panels, names, step, place=0):
+        self.case, self.panels, self.names, self.step = case, panels, names, step
+        self.runs, self.run = case.runs, case.runs[place]
+        known = ~np.isnan(self.run.cost)
+        self.steps, self.costs = self.run.iterations[known], self.run.cost[known]
+        self.so_far = self.costs[self.steps <= step]
+        self.is_end = step == self.run.steps
+
+    def of(self, said):
+        (place,) = (place for place, name in enumerate(self.names) if is_name(said, name))
+        return Moment(self.case, self.panels, self.names, self.step, place)
+
+    def says_cost(self, text, step=None):
+        (cost,) = self.costs[self.steps == (self.step if step is None else step)]
+        return is_rounded(text, cost, 1e-14 * abs(self.costs[0]))
+
+    def strides(self, count):
+        return np.diff(self.run.theta[self.step - count : self.step + 1], axis=0)
+
+    def share_of_fall(self):
+        return (self.costs[0] - self.so_far[-1]) / (self.costs[0] - self.costs[-1])
+
+    def terms(self):
+        powers = range(1, self.case.options.get("degree", 1) + 1)
+        return np.column_stack([column**power for column in self.case.columns.values() for power in powers])
+
+    def outputs(self):
+        return self.run.intercept + self.terms() @ self.run.coefficients
+
+    def rows(self):
+        """Those that it trains on, and those held out."""
+        is_held = np.isin(np.arange(len(self.case.y)), self.run.table.held_out)
+        return ~is_held, is_held
+
+    def lowest(self):
+        """By least squares where that applies. Otherwise, nothing around the optimum may be lower."""
+        if self.case.function:
+            return 0.0  # of every named surface
+        if not (self.run.classifies or {"l1", "l2"} & self.case.options.keys()):
+            rows, _ = self.rows()
+            terms, y = self.terms()[rows], self.case.y[rows]
+            terms = (terms - terms.mean(axis=0)) / terms.std(axis=0)
+            best = y.mean() + terms @ np.linalg.lstsq(terms, y - y.mean(), rcond=None)[0]
+            return self.costs[-1] * np.sum((best - y) ** 2) / np.sum((self.outputs()[rows] - y) ** 2)
+        optimum = self.run.optimum
+        around = optimum + np.random.default_rng(0).normal(0, 1e-3, (50, len(optimum)))
+        lowest, *others = self.run.problem.cost(np.vstack([optimum, around]))
+        assert lowest <= min(others)
+        return lowest
+
+    def ring(self, radius):
+        """How much higher the landscape is all round the run's end."""
+        end, angles = self.run.theta[-1], np.linspace(0, 2 * np.pi, 72, endpoint=False)
+        ways = np.column_stack([np.cos(angles), np.sin(angles)]) if len(end) == 2 else np.array([[1], [-1]])
+        return self.case.function(*(end + radius * ways).T) - self.case.function(*end)
+
+    def is_in_minimum(self):
+        return self.is_end and (self.ring(0.05) > 0).all()
+
+    def blows_up(self):
+        return self.costs[-1] > self.costs[-2] and self.costs[-1] > self.costs[0]
+
+    def has_gone(self):
+        """Far up, or far down."""
+        return self.blows_up() or self.costs[-1] < -10 * abs(self.costs[0])
+
+    def has_arrived(self):
+        if self.case.function:
+            return (self.ring(0.02) > 0).all()
+        return self.costs[-1] - self.lowest() <= 1e-5 * max(self.costs[0], 1)
+
+    def everyone(self):
+        return [Moment(self.case, self.panels, self.names, self.step, at) for at in range(len(self.runs))]
+
+    def rivals(self):
+        return [each for each in self.everyone() if each.run is not self.run and not each.has_gone()]
+
+
+def verdict_on(caption, moment):
+    """The pattern that it matches, and whether it is true."""
+    for pattern, check in CHECKS.items():
+        if match := re.fullmatch(pattern, caption):
+            return pattern, bool(check(moment, *match.groups()))
+    name, _, sentence = caption.partition(": ")
+    assert sentence and len(moment.runs) > 1, f"not recognised: {caption}"
+    return verdict_on(sentence, moment.of(name))
+
+
+# The opening.
+
+
+@claim("The data: # rows, to predict @(?: from @| from # features)?")
+def _(at, rows, target, feature, count):
+    names = list(at.case.columns)
+    is_target = is_name(target, at.case.target)
+    are_features = (not feature or names == [feature]) and (not count or value(count) == len(names))
+    return value(rows) == len(at.case.y) and is_target and are_features
+
+
+@claim(
+    "The goal: (?:find the lowest point of this (curve|landscape), J|make the function J as low as it can be)"
+)
+def _(at, kind):
+    size = at.run.theta.shape[1]
+    is_drawn = {"curve": size == 1 and "fit" in at.panels, "landscape": "contour" in at.panels, None: True}
+    return at.case.function and is_drawn[kind]
+
+
+@claim("A first guess. Each bar is a row's error")
+def _(at):
+    return at.step == at.run.iterations[0] and "fit" in at.panels
+
+
+@claim("A first guess. Each dot is a row; its gap to this line is its error")
+@claim("Each dot is a row. Perfect predictions lie on this line")
+def _(at):
+    return at.step == 0 and "fit" in at.panels and len(at.case.columns) > 1 and len(set(at.case.y)) > 2
+
+
+@claim("A first guess at which class belongs where")
+def _(at):
+    return at.step == 0 and "fit" in at.panels and len(at.case.columns) == len(set(at.case.y)) == 2
+
+
+@claim("The model starts from a first guess")
+def _(at):
+    return at.step == at.run.iterations[0] and at.case.columns
+
+
+@claim("Each place on this map is a model; its height is its cost")
+def _(at):
+    return "contour" in at.panels and at.case.columns
+
+
+@claim("It starts at a height of J = #", "The cost starts at J = #. Lower is better")
+def _(at, cost):
+    return at.step == at.steps[0] and at.says_cost(cost)
+
+
+@claim("The cost (says how wrong it is|is its error plus a penalty on weights): J = #")
+def _(at, kind, cost):
+    return at.says_cost(cost) and ("penalty" in kind) == bool({"l1", "l2"} & at.case.options.keys())
+
+
+@claim("# runs set off side by side")
+def _(at, count):
+    return value(count) == len(at.runs)
+
+
+@claim("# runs differ only in the rate α, which scales each step")
+def _(at, count):
+    return value(count) == len({run.lr for run in at.runs}) == len(at.case.options["lr"])
+
+
+@claim("# optimizers race, each with its own rule for a step")
+def _(at, count):
+    return value(count) == len(at.runs) == len(set(at.case.options["optimizer"]))
+
+
+@claim("# runs follow one rule from different starts")
+def _(at, count):
+    return value(count) == len({tuple(run.theta[0]) for run in at.runs}) and len({r.lr for r in at.runs}) == 1
+
+
+@claim("Each tries to bring its cost J down, step by step", "Each run sees only the ground right around it")
+def _(at):
+    return len(at.runs) > 1 and at.step <= 1
+
+
+# The first step.
+
+
+@claim("(One step downhill cuts|The first step raises) it from # to #")
+def _(at, verb, old, new):
+    goes_that_way = value(new) < value(old) if "cuts" in verb else value(new) > value(old)
+    return at.step == 1 and at.says_cost(old, 0) and at.says_cost(new) and goes_that_way
+
+
+@claim("After one step it is still about #")
+def _(at, cost):
+    return at.step == 1 and at.says_cost(cost, 0) and at.says_cost(cost)
+
+
+@claim("By step #, J has gone from # to #")
+def _(at, step, old, new):
+    return value(step) == at.step and at.says_cost(old, at.steps[0]) and at.says_cost(new)
+
+
+# The way.
+
+
+@claim("The cost falls smoothly; over 90% of the fall is done")
+def _(at):
+    return (np.diff(at.so_far) < 0).all() and at.share_of_fall() > 0.9
+
+
+@claim("Over 90% of the fall is done by step #")
+def _(at, step):
+    return value(step) == at.step and at.share_of_fall() > 0.9
+
+
+@claim("Step after step, the cost keeps falling")
+def _(at):
+    return (np.diff(at.costs[: len(at.so_far) + 1]) < 0).all()
+
+
+@claim("Most of the fall is over; the rest is a long crawl")
+def _(at):
+    theta, later = at.run.theta, at.run.snapshots >= 9 * at.step
+    is_still_moving = np.linalg.norm(theta[later][0] - theta[-1]) > 0.01 * np.linalg.norm(
+        theta[0] - theta[-1]
+    )
+    return at.share_of_fall() > 0.5 and is_still_moving
+
+
+@claim("It crawls, not yet halfway to the lowest cost")
+def _(at):
+    return at.costs[0] > at.so_far[-1] > (at.costs[0] + at.lowest()) / 2
+
+
+@claim("It zigzags, each step turning back on the last")
+def _(at):
+    strides = at.strides(4)
+    return all(strides[k] @ strides[k + 1] < 0 for k in range(3))
+
+
+@claim("Each step swings back further than the last")
+def _(at):
+    a, b, c = at.strides(3)
+    return a @ b < 0 and b @ c < 0 and a @ a < b @ b < c @ c
+
+
+@claim("It has overshot, and the cost goes up")
+def _(at):
+    """Somewhere on the path so far, the ground was lower than at both its ends."""
+    before, after = at.run.theta[at.step - 1 : at.step + 1]
+    passed = at.run.problem.cost(before + np.linspace(0, 1, 200)[:, None] * (after - before))
+    return at.so_far[-1] > at.so_far[-2] and min(*passed, *at.so_far) < min(at.costs[0], at.so_far[-1])
+
+
+@claim("Here the cost goes up, not down")
+def _(at):
+    return at.so_far[-1] > at.so_far[-2]
+
+
+@claim("The cost is now higher than at the start")
+def _(at):
+    return at.so_far[-1] > at.costs[0]
+
+
+def batch_size_of(at):
+    return at.case.options.get("batch_size") or at.case.options["run"][at.runs.index(at.run)]["batch_size"]
+
+
+@claim("Batches of # are noisy; this step raises the cost")
+def _(at, size):
+    return value(size) == batch_size_of(at) and at.so_far[-1] > at.so_far[-2]
+
+
+@claim("Steps learn from batches of #, not from all rows")
+def _(at, size):
+    return value(size) == batch_size_of(at) < len(at.case.y)
+
+
+@claim("From here it overfits; held-out rows end up worse")
+def _(at):
+    held = at.run.validation_cost
+    return held[at.step] == held.min() < held[-1] and at.costs[-1] < at.so_far[-1]
+
+
+# The end.
+
+
+@claim("By the held-out rows, the time to stop was step #")
+def _(at, step):
+    return value(step) == at.run.validation_cost.argmin() < at.step
+
+
+@claim("After # steps? it has reached the (best fit|optimum)")
+def _(at, steps, goal):
+    is_penalised = bool({"l1", "l2"} & at.case.options.keys())
+    return value(steps) == at.step and at.is_end and at.has_arrived() and is_penalised == (goal == "optimum")
+
+
+@claim("After # steps? it rests in a minimum, at J = #")
+def _(at, steps, cost):
+    return value(steps) == at.step and at.says_cost(cost) and at.is_in_minimum()
+
+
+@claim("It is stuck in a local minimum at J = #; (?:the lowest is #|there is lower ground)")
+def _(at, cost, lowest):
+    sides = [np.linspace(-5, 5, 101)] * at.run.theta.shape[1]
+    least = at.case.function(*np.meshgrid(*sides)).min()
+    is_lowest = lowest is None or is_rounded(lowest, least)
+    return at.says_cost(cost) and at.is_in_minimum() and least < at.costs[-1] - 0.1 and is_lowest
+
+
+@claim("It stops short: J = #, and could be #")
+def _(at, cost, lowest):
+    return (
+        at.is_end and at.says_cost(cost) and is_rounded(lowest, at.lowest()) and value(lowest) < value(cost)
+    )
+
+
+@claim("It ends at J = #, about the lowest possible")
+def _(at, cost):
+    return at.is_end and at.says_cost(cost) and is_rounded(cost, at.lowest())
+
+
+@claim("After # steps? it ends at J = #")
+def _(at, steps, cost):
+    return at.is_end and value(steps) == at.step and at.says_cost(cost)
+
+
+@claim("It ends after # steps, with no last cost on record")
+def _(at, steps):
+    return at.is_end and value(steps) == at.step and np.isnan(at.run.cost[-1])
+
+
+@claim("No step is taken, so the start is also the result")
+def _(at):
+    return len(at.run.cost) == 1
+
+
+@claim("The classes can be split exactly, so no fit is the best")
+def _(at):
+    margins = np.column_stack([np.ones(len(at.case.y)), at.terms()]) * (2 * at.case.y - 1)[:, None]
+    return linprog(np.zeros(margins.shape[1]), -margins, -np.ones(len(margins)), bounds=(None, None)).success
+
+
+def is_limit(at, limit):
+    """For plain descent on standardised data: 2 over the largest eigenvalue of the correlations."""
+    largest = np.linalg.eigvalsh(np.atleast_2d(np.corrcoef(at.terms().T))).max()
+    return is_rounded(limit, 2 / largest) and at.run.lr > value(limit)
+
+
+@claim("It diverges: the rate α = # is above this data's limit of #")
+def _(at, rate, limit):
+    return value(rate) == at.run.lr and is_limit(at, limit) and at.blows_up()
+
+
+@claim("It diverges, as its rate is above the limit of #")
+def _(at, limit):
+    return is_limit(at, limit) and at.blows_up()
+
+
+@claim("At α = #, more steps would make it diverge")
+def _(at, rate):
+    return value(rate) == at.run.lr and at.costs[-1] <= at.costs[0] < at.run.resume(3000).cost[-1] / 100
+
+
+@claim("A rate under that limit would keep the steps stable")
+def _(at):
+    return at.blows_up() and at.case.options.keys() <= {"lr", "steps"} and at.case.columns
+
+
+@claim("It diverges: the rate α = # makes the steps too long", "It diverges, as its rate is too large()")
+def _(at, rate):
+    first = at.run.theta[1] - at.run.theta[0]
+    would_fall = at.run.problem.cost((at.run.theta[0] + 1e-3 * first)[None])[0] < at.costs[0]
+    is_rate = not rate or value(rate) == at.run.lr
+    return is_rate and at.costs[-1] > 10 * at.costs[0] and (would_fall or "batch_size" in at.case.options)
+
+
+@claim("The cost grows without bound")
+def _(at):
+    return at.blows_up() and at.costs[-1] > 100 * at.costs[0]
+
+
+@claim("The optimizer's first step goes uphill")
+def _(at):
+    start, second = at.run.theta[:2]
+    return at.case.function(*(start + 1e-3 * (second - start))) > at.costs[0]
+
+
+@claim("The optimizer gives NaN at step #")
+def _(at, step):
+    rule = at.case.options["run"][0]["optimizer"]
+    return value(step) == at.step + 1 and np.isnan(rule(at.run.theta[-1], 1, 1, None)[0]).all()
+
+
+@claim("Step # would leave the function's domain")
+def _(at, step):
+    (x,) = at.run.theta[-1]
+    return value(step) == at.step + 1 and x - at.run.lr / (2 * np.sqrt(x)) < 0
+
+
+@claim("The cost is not a finite number after step #")
+def _(at, step):
+    return value(step) == at.step == at.steps[-1]
+
+
+@claim("The function falls without bound: there is no minimum this way", "It falls away without bound")
+def _(at):
+    return at.case.function(*(1e3 * at.run.theta[-1])) < at.costs[-1] < -1e3
+
+
+@claim("It slides off downhill, ever faster")
+def _(at):
+    falls = -np.diff(at.costs[-4:])
+    return at.is_end and (falls > 0).all() and (np.diff(falls) > 0).all()
+
+
+@claim("It is stuck on a saddle, level but no minimum")
+def _(at):
+    return np.abs(at.ring(1e-4)).max() < 1e-7 and at.ring(0.1).min() < 0 < at.ring(0.1).max()
+
+
+@claim("It is stuck on a peak, with no slope to follow")
+def _(at):
+    return (at.ring(1e-3) < 0).all()
+
+
+@claim("It is stuck on a plateau, too flat to follow")
+def _(at):
+    return np.abs(at.ring(1)).max() < 1e-6
+
+
+@claim("It is stuck in a valley whose floor barely falls")
+def _(at):
+    return -1e-5 < at.ring(1).min() < 0 and at.ring(1).max() > 0.1
+
+
+# The result.
+
+
+@claim("L1 leaves # of # weights at exactly zero")
+def _(at, zeros, count):
+    weights = at.run.coefficients
+    return at.is_end and (value(zeros), value(count)) == (np.sum(weights == 0), len(weights))
+
+
+def is_slope(at, size, is_up, feature):
+    (column,) = (column for name, column in at.case.columns.items() if is_name(feature, name))
+    others = [each for each in at.case.columns.values() if each is not column]
+    inputs = np.column_stack([column - column.mean(), np.ones(len(column)), *others])
+    slope = np.linalg.lstsq(inputs, at.run.predictions[-1], rcond=None)[0][0]
+    return at.is_end and is_rounded(size, slope if is_up else -slope)
+
+
+@claim("(?:Predicted @|The prediction) (rises|falls) by # (?:per unit of @|a day)")
+def _(at, target, way, size, feature):
+    is_target = not target or is_name(target, at.case.target)
+    return is_target and len(at.case.columns) == 1 and is_slope(at, size, way == "rises", feature or "day")
+
+
+@claim("With the rest fixed, it predicts # (more|less) per unit of @")
+def _(at, size, way, feature):
+    return is_slope(at, size, way == "more", feature)
+
+
+@claim("It predicts # more for @ than for @")
+def _(at, size, high, low):
+    assert {high, low} == {"flat", "house"}
+    return is_slope(at, size, high == "house", "kind")
+
+
+def errors_of(at):
+    return [np.sqrt(np.mean((at.outputs() - at.case.y)[rows] ** 2)) for rows in at.rows() if rows.any()]
+
+
+@claim(r"Its typical error \(RMS\) in @ is #")
+def _(at, target, error):
+    (truth,) = errors_of(at)
+    return at.is_end and is_name(target, at.case.target) and is_rounded(error, truth)
+
+
+@claim(r"Its typical error \(RMS\) is # in training, # on held-out rows")
+def _(at, *errors):
+    return at.is_end and all(is_rounded(*pair) for pair in zip(errors, errors_of(at), strict=True))
+
+
+@claim("It puts # of # rows in the right class: #%")
+def _(at, right, rows, percent):
+    is_right = (at.outputs() > 0) == at.case.y
+    counts = (value(right), value(rows)) == (is_right.sum(), len(is_right))
+    return at.is_end and counts and is_rounded(percent, 100 * is_right.mean())
+
+
+@claim("It is right on #% of training rows and #% of held-out ones")
+def _(at, *percents):
+    is_right = (at.outputs() > 0) == at.case.y
+    return all(
+        is_rounded(said, 100 * is_right[rows].mean()) for said, rows in zip(percents, at.rows(), strict=True)
+    )
+
+
+# Races and swarms.
+
+
+@claim("@ is the first to converge, in # steps?")
+def _(at, name, steps):
+    at = at.of(name)
+    is_first = all(each.run.steps > at.step for each in at.rivals() if each.has_arrived())
+    return value(steps) == at.step and at.is_end and at.has_arrived() and is_first
+
+
+@claim("@ converges too, but takes # steps")
+def _(at, name, steps):
+    at = at.of(name)
+    is_later = any(each.run.steps < at.step and each.has_arrived() for each in at.rivals())
+    return value(steps) == at.step and at.is_end and at.has_arrived() and is_later
+
+
+@claim("@ is the first to get 99% of the way down for good")
+def _(at, name):
+    at = at.of(name)
+    stayers = [at, *at.rivals()]
+    top, bottom = max(each.costs[0] for each in stayers), min(each.costs[-1] for each in stayers)
+
+    def is_down_from(each, step):
+        return (top - each.costs[min(step, each.run.steps) :] >= 0.99 * (top - bottom)).all()
+
+    return is_down_from(at, at.step) and not any(is_down_from(each, at.step - 1) for each in stayers)
+
+
+@claim("@ ends with the lowest cost")
+def _(at, name):
+    return at.of(name).costs[-1] == min(each.costs[-1] for each in at.everyone())
+
+
+@claim("@ lags behind, at a higher cost")
+def _(at, name):
+    return all(at.of(name).costs[-1] > each.costs[-1] for each in at.of(name).rivals())
+
+
+@claim("Runs that fly off and never settle: # of #")
+def _(at, some, count):
+    return (value(some), value(count)) == (sum(each.has_gone() for each in at.everyone()), len(at.runs))
+
+
+@claim("Runs that have fully converged by the end: # of #")
+def _(at, some, count):
+    arrived = [each for each in at.everyone() if each.run.status == "converged"]
+    return (value(some), value(count)) == (len(arrived), len(at.runs)) and all(
+        e.has_arrived() for e in arrived
+    )
+
+
+@claim("In the end, every run has converged")
+def _(at):
+    if "run" in at.case.options:  # their costs differ, so each has an optimum of its own
+        return all(np.allclose(run.theta[-1], run.optimum, atol=1e-3) for run in at.runs)
+    return all(each.has_arrived() for each in at.everyone())
+
+
+@claim("Their costs measure different things, so none is the winner")
+def _(at):
+    return len({tuple(sorted(options.items())) for options in at.case.options["run"]}) > 1 and any(
+        {"l1", "l2"} & options.keys() for options in at.case.options["run"]
+    )
+
+
+@claim("The race ends here, after # steps?")
+def _(at, steps):
+    return value(steps) == at.step == max(run.steps for run in at.runs)
+
+
+def places_of(at):
+    """How many the runs end in, where a few hundredths of the starts' spread is no distance."""
+    near = 0.03 * np.ptp([run.theta[0] for run in at.runs], axis=0).max()
+    groups = [{place} for place in range(len(at.runs))]
+    for one, other in combinations(range(len(at.runs)), 2):
+        if np.abs(at.runs[one].theta[-1] - at.runs[other].theta[-1]).max() <= near:
+            joined = groups[one] | groups[other]
+            groups = [joined if group <= joined else group for group in groups]
+    return len(set(map(frozenset, groups)))
+
+
+@claim("# runs end in (?:# different (minima|places)|the same (minimum)|about the same place)")
+def _(at, some, places, kind, minimum):
+    are_minima = kind == "minima" or minimum
+    is_true_of_ground = not are_minima or all(each.has_arrived() for each in at.everyone())
+    return value(some) == len(at.runs) and value(places or "1") == places_of(at) and is_true_of_ground
+
+
+@claim("Where a run starts decides where it ends")
+def _(at):
+    return places_of(at) > 1
