@@ -94,6 +94,11 @@ def dated(sign):
     return make
 
 
+def no_trend(random):
+    x = random.uniform(1, 5, 20)
+    return trained(np.append(x, -x)[:, None], np.append(x, x) ** 2)
+
+
 def two_groups(random):
     group = np.arange(40) % 2
     y = random.choice([-4, 4]) * group + random.normal(size=40)
@@ -200,6 +205,7 @@ MAKERS = [
     dated(1),
     dated(-1),
     two_groups,
+    no_trend,
     walk("x^2", between(2, 9), lr=between(0.05, 0.95)),
     walk("x^2", between(2, 9), lr=between(1.1, 1.5), steps=10),
     walk("-x^2", between(1, 2), lr=0.4),
@@ -225,6 +231,7 @@ MAKERS = [
     replayed(1, 1),
     table(lr=[0.01, 0.3, 2.5], steps=25),
     table(lr=[0.05, 0.5]),
+    table(rows=24, noise=3, degree=[1, 6], validation=0.4, lr=0.3, steps=60),
     table(2, lr=[0.3, 5, 6, 7], steps=100),
     table(3, noise=4, run=[{"l1": 0.4}, {"l2": 0.4}]),
     table(run=[{"batch_size": 2, "lr": 0.2}, {"lr": 0.1}], steps=40),

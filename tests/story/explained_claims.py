@@ -64,7 +64,7 @@ class Moment:
         return (self.costs[0] - self.so_far[-1]) / (self.costs[0] - self.costs[-1])
 
     def terms(self):
-        powers = range(1, self.case.options.get("degree", 1) + 1)
+        powers = range(1, len(self.run.coefficients) // len(self.case.columns) + 1)
         return np.column_stack([column**power for column in self.case.columns.values() for power in powers])
 
     def outputs(self):
@@ -170,7 +170,7 @@ def _(at):
     return at.step == at.run.iterations[0] and at.case.columns
 
 
-@claim("Each place on this map is a model; its height is its cost")
+@claim("Each spot on the map is a model; height is cost")
 def _(at):
     return "contour" in at.panels and at.case.columns
 
@@ -365,9 +365,10 @@ def _(at):
     return len(at.run.cost) == 1
 
 
-@claim("The classes can be split exactly, so no fit is the best")
+@claim("The training rows can be split exactly, so no fit is the best")
 def _(at):
     margins = np.column_stack([np.ones(len(at.case.y)), at.terms()]) * (2 * at.case.y - 1)[:, None]
+    margins = margins[at.rows()[0]]
     return linprog(np.zeros(margins.shape[1]), -margins, -np.ones(len(margins)), bounds=(None, None)).success
 
 
@@ -487,6 +488,12 @@ def _(at, target, way, size, feature):
     return is_target and len(at.case.columns) == 1 and is_slope(at, size, way == "rises", feature or "day")
 
 
+@claim("The prediction hardly changes with @")
+def _(at, feature):
+    is_feature = any(is_name(feature, name) for name in at.case.columns)
+    return at.is_end and is_feature and np.ptp(at.outputs()) < 0.01 * np.ptp(at.case.y)
+
+
 @claim("With the rest fixed, it predicts # (more|less) per unit of @")
 def _(at, size, way, feature):
     return is_slope(at, size, way == "more", feature)
@@ -560,6 +567,12 @@ def _(at, name):
 @claim("@ ends with the lowest cost")
 def _(at, name):
     return at.of(name).costs[-1] == min(each.costs[-1] for each in at.everyone())
+
+
+@claim("On the held-out rows, @ does best")
+def _(at, name):
+    errors = {run: np.mean(run.residuals[-1][run.table.held_out] ** 2) for run in at.runs}
+    return min(errors, key=errors.get) is at.of(name).run
 
 
 @claim("@ lags behind, at a higher cost")

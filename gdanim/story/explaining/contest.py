@@ -1,4 +1,4 @@
-"""How runs with one cost compare, as facts. A run is given by its place among `costs`."""
+"""How runs compare, as facts. A run is given by its place among `costs`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -81,3 +81,24 @@ def lowest_at_the_end(costs: Sequence[ShownCost]) -> int | None:
     else:
         least_lead = 10.0 ** -max(0, *(costs[place].decimals for place in places))
     return places[0] if second - best > least_lead else None
+
+
+def best_on_held_out(costs: Sequence[ShownCost]) -> int | None:
+    """If all are judged by one loss on the same rows. No penalty counts there, so those may differ."""
+    tables = [cost.run.table for cost in costs if cost.run.table and not cost.run.own_cost]
+    ends = {
+        place: float(held[-1])
+        for place in _contenders(costs)
+        if (held := costs[place].validation) is not None
+    }
+    if len(tables) < len(costs) or len(ends) < 2:
+        return None
+    first = tables[0]
+    is_one_test = all(
+        table.loss is first.loss
+        and np.array_equal(table.dataset.y, first.dataset.y)
+        and np.array_equal(table.held_out, first.held_out)
+        for table in tables
+    )
+    best, second, *_ = sorted(ends, key=ends.__getitem__)
+    return best if is_one_test and ends[second] > (1 + NEAR_THE_BEST) * ends[best] else None

@@ -17,13 +17,8 @@ NEARLY_ALL = 99.9  # per cent; a classifier with any row wrong is never rounded 
 
 def story_of_run(sight: Sight) -> list[Line]:
     events = events_of(sight.cast.costs[sight.run])
-    first_step = _first_step(sight)
-    later = [*(_event_line(sight, event) for event in events), *_ending(sight, events), *_result(sight)]
-    # The errors would clutter the motion, so they leave with the first step.
-    if first_step:
-        at = first_step[0].at
-        first_step = [replace(first_step[0], hide=sight.passing_errors if at < sight.run.steps else ())]
-    return [*first_step, *later]
+    on_the_way = [_event_line(sight, event) for event in events]
+    return [*_first_step(sight), *on_the_way, *_ending(sight, events), *_result(sight)]
 
 
 def _first_step(sight: Sight) -> list[Line]:
@@ -37,7 +32,9 @@ def _first_step(sight: Sight) -> list[Line]:
     else:
         key = "level" if old == new else "falls" if costs[1] < costs[0] else "rises"
     sentence = said(f"step.{key}", old=old, new=new, step=step)
-    return [Line(step, [sentence], Need.WANTED, point=LINE if sight.is_landscape else sight.cost_plot)]
+    point = LINE if sight.is_landscape else sight.cost_plot
+    # The errors would clutter the motion, so they leave here.
+    return [Line(step, [sentence], Need.WANTED, hide=sight.passing_errors, point=point)]
 
 
 def event_in_words(run: Record, event: Event) -> Message:
@@ -126,6 +123,8 @@ def _slope_in_words(sight: Sight, slope: results.Slope) -> list[Message]:
     """They speak of the prediction, since a slope says nothing of what causes what."""
     feature, way = slope.feature, "rises" if slope.value > 0 else "falls"
     target, name, size = sight.target, sight.name_of(feature), abs(slope.value)
+    if not size:
+        return [said("slope.flat", feature=shortened(name))]
     if not slope.is_alone:
         is_plain = not (feature.is_date or feature.labels)
         return [said(f"slope.{way}_among", size=size, feature=shortened(name))] * is_plain

@@ -12,6 +12,7 @@ from gdanim.story.costs import ShownCost
 from gdanim.words.digits import finite
 
 OF_THE_RATE = ("above_limit", "too_large")  # causes of divergence
+FLAT = 0.002  # of the range of y, across the whole range of a feature
 ANOTHER_MINIMUM = 0.01  # of the possible fall; a minimum this far above the lowest is not that one
 SURVEYED_REACHES, SURVEY_SIDE = 1.5, 61  # each way from a minimum, and the points along that
 
@@ -25,7 +26,7 @@ class Score(NamedTuple):
 
 class Slope(NamedTuple):
     feature: Variable
-    value: float
+    value: float  # 0 if it is too faint to see
     is_alone: bool  # whether no other feature varies
 
 
@@ -56,9 +57,8 @@ def main_slope(run: Record) -> Slope | None:
         return None
     slopes, columns = run.coefficients, run.probes.columns
     column = max(columns, key=lambda each: abs(slopes[each]) * table.dataset.x[:, each].std())
-    if not slopes[column]:
-        return None
-    return Slope(table.dataset.features[column], float(slopes[column]), len(columns) == 1)
+    is_flat = abs(slopes[column]) * np.ptp(table.dataset.x[:, column]) <= FLAT * np.ptp(table.dataset.y)
+    return Slope(table.dataset.features[column], 0.0 if is_flat else float(slopes[column]), len(columns) == 1)
 
 
 def zeroed_weights(run: Record) -> tuple[int, int] | None:

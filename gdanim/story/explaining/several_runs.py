@@ -1,6 +1,7 @@
 """What happens in a race, and where a swarm of starts ends."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from gdanim.descent.race import destinations
 from gdanim.story.cast import run_part
@@ -66,7 +67,11 @@ def _runaways(sight: Sight) -> list[Line]:
 
 def _outcome(sight: Sight) -> list[Line]:
     runs, end = sight.cast.runs, sight.cast.last
-    lines = _ranking(sight) if are_comparable(runs) else [Line(end, [said("race.unranked")], Need.WANTED)]
+    lines = _ranking(sight) if are_comparable(runs) else []
+    if (best := contest.best_on_held_out([sight.cast.costs[run] for run in runs])) is not None:
+        lines.append(_placing(sight, "held_out", best, end))
+    elif not are_comparable(runs):
+        lines.append(Line(end, [said("race.unranked")], Need.WANTED))
     has_last_word = any(line.at == end and line.need == Need.ESSENTIAL for line in lines)
     converged = sum(run.converged for run in runs)
     if converged:
@@ -78,14 +83,15 @@ def _outcome(sight: Sight) -> list[Line]:
     return lines
 
 
+def _placing(sight: Sight, key: str, place: int, at: int, need: Need = Need.ESSENTIAL) -> Line:
+    sentence = said(f"race.{key}", label=shortened(_name_of(sight, place)), steps=at)
+    return Line(at, [sentence], need, point=run_part(place))
+
+
 def _ranking(sight: Sight) -> list[Line]:
     runs, end = sight.cast.runs, sight.cast.last
     costs = [sight.cast.costs[run] for run in runs]
-
-    def line(key: str, place: int, at: int, need: Need = Need.ESSENTIAL) -> Line:
-        sentence = said(f"race.{key}", label=shortened(_name_of(sight, place)), steps=at)
-        return Line(at, [sentence], need, point=run_part(place))
-
+    line = partial(_placing, sight)
     if any(run.runs_away and run.ends_below_zero for run in runs):  # it is lower than any winner
         return []
     lines = []
