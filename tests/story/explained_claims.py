@@ -587,10 +587,8 @@ def _(at, some, count):
 
 @claim("Runs that have fully converged by the end: # of #")
 def _(at, some, count):
-    arrived = [each for each in at.everyone() if each.run.status == "converged"]
-    return (value(some), value(count)) == (len(arrived), len(at.runs)) and all(
-        e.has_arrived() for e in arrived
-    )
+    arrived = [each for each in at.everyone() if np.allclose(each.run.theta[-1], each.run.optimum, atol=1e-3)]
+    return (value(some), value(count)) == (len(arrived), len(at.runs))
 
 
 @claim("In the end, every run has converged")

@@ -17,10 +17,9 @@ ONE_LINE = reading_time("x" * 78)  # a caption that is read in this time fits ac
 class Need(IntEnum):
     """When time is short, the lowest goes first."""
 
-    EXTRA = 0
-    USEFUL = 1
-    WANTED = 2
-    ESSENTIAL = 3
+    USEFUL = 0
+    WANTED = 1
+    ESSENTIAL = 2
 
 
 @dataclass(frozen=True)

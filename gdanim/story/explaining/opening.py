@@ -19,7 +19,7 @@ def opening_of(sight: Sight) -> list[Line]:
     waiting = [panel for panel in panels if panel not in first_seen]
     if sight.fit and sight.maps and not sight.is_landscape:
         parts = (*sight.maps, OPTIMUM)
-        lines.append(Line(sight.start, [said("map")], Need.USEFUL, parts, point=LINE, panel=sight.maps[0]))
+        lines.append(Line(sight.start, [said("map")], Need.WANTED, parts, point=LINE, panel=sight.maps[0]))
     shown = {part for line in lines for part in line.show}
     lines[-1] = replace(lines[-1], show=(*lines[-1].show, *(each for each in waiting if each not in shown)))
     # A replay may begin after iteration 0, and the frames before its first beat must not be blank.

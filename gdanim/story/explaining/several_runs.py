@@ -72,15 +72,11 @@ def _outcome(sight: Sight) -> list[Line]:
         lines.append(_placing(sight, "held_out", best, end))
     elif not are_comparable(runs):
         lines.append(Line(end, [said("race.unranked")], Need.WANTED))
-    has_last_word = any(line.at == end and line.need == Need.ESSENTIAL for line in lines)
+    if any(line.at == end and line.need == Need.ESSENTIAL for line in lines):  # it has a last word
+        return lines
     converged = sum(run.converged for run in runs)
-    if converged:
-        key = "all_converge" if converged == len(runs) else "converged"
-        tally = said(f"race.{key}", some=converged, count=len(runs))
-        lines.append(Line(end, [tally], Need.EXTRA if has_last_word else Need.ESSENTIAL))
-    elif not has_last_word:
-        lines.append(Line(end, [said("race.none_converge", steps=end)]))
-    return lines
+    key = "all_converge" if converged == len(runs) else "converged" if converged else "none_converge"
+    return [*lines, Line(end, [said(f"race.{key}", some=converged, count=len(runs), steps=end)])]
 
 
 def _placing(sight: Sight, key: str, place: int, at: int, need: Need = Need.ESSENTIAL) -> Line:
