@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from gdanim import export, settings
@@ -127,12 +128,20 @@ class Animation:
         embed: str | None = None,
         progress: Callable[[int, int], None] | None = None,
         stem: str | None = None,
+        film_part: Path | None = None,
     ) -> list[export.Output]:
         """`save`, as part of a larger job: the files appear when `staging` ends."""
         stem = stem or _stem_of(self.runs[0])
-        paths = paths or [staging.free_name(stem, export.default_suffix(self._options, embed))]
+        if not (paths or film_part):
+            paths = [staging.free_name(stem, export.default_suffix(self._options, embed))]
         return export.export(
-            self.scene, self._options, paths, embed=embed, progress=progress, staging=staging
+            self.scene,
+            self._options,
+            paths,
+            embed=embed,
+            progress=progress,
+            staging=staging,
+            film_part=film_part,
         )
 
     def to_funcanimation(self) -> "FuncAnimation":

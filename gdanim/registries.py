@@ -99,6 +99,8 @@ FORMATS = Registry(
         ".png": "png:STILL",
         ".svg": "vector:SVG",
         ".pdf": "vector:PDF",
+        ".pptx": "deck:DECK",
+        ".vtt": "subtitles:SUBTITLES",
         FOLDER: "png:FRAMES",
     },
 )

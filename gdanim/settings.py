@@ -413,6 +413,11 @@ class PictureSettings:
         """Frames of motion, unless `every` sets them."""
         return self.frames or max(2, round(self.duration * self.fps))
 
+    @property
+    def written_beats(self) -> list[Beat]:
+        """The user's own, as far as they are wanted."""
+        return [*(self.beat if self.beats else ()), *self.caption]
+
     @cached_property
     def wording(self) -> Words:
         """The picture's language, symbols and own words."""

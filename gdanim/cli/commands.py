@@ -145,12 +145,15 @@ def build(recipe: str, force: bool, jobs: int | None, as_json: bool) -> None:
     for result in results:
         for note in result.notes:
             click.echo(f"{result.name}: {note}", err=True)
+    films = [result for result in results if isinstance(result, building.BuiltFilm)]
+    animations = results[: len(results) - len(films)]
     if as_json:
-        print_json({"animations": [asdict(result) for result in results]})
+        film = {"film": asdict(films[0])} if films else {}
+        print_json({"animations": [asdict(result) for result in animations], **film})
     else:
         for output in (output for result in results for output in result.outputs):
             click.echo("\n".join(filter(None, [describe_output(output), output["snippet"]])))
-        statuses = [result.status for result in results]
+        statuses = [result.status for result in animations]
         click.echo(
             ", ".join(f"{statuses.count(each)} {each}" for each in ("built", "unchanged", "failed")) + "."
         )

@@ -41,6 +41,8 @@ def print_json(value: Any) -> None:
 
 def describe_output(output: dict[str, Any]) -> str:
     size = f"{output['bytes'] / 1e6:.1f} MB" if output["bytes"] >= 1e6 else f"{output['bytes'] / 1e3:.0f} KB"
+    if not output["frames"]:  # subtitles
+        return f"Wrote {output['path']}."
     return f"Wrote {output['path']} ({output['frames']:,} frame{'s' * (output['frames'] != 1)}, {size})."
 
 

@@ -1,6 +1,8 @@
 """Running the FFmpeg that imageio brings, with raw frames on its standard input."""
 
+import os
 import re
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -14,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 PIPE_BYTES = 1 << 20  # the most that Linux grants by default; other systems ignore it
+QUIETLY = ("-loglevel", "error", "-xerror", "-nostdin", "-y")
 
 
 def executable() -> str:
@@ -36,6 +39,18 @@ def look_for_it_early() -> None:
     threading.Thread(target=look).start()
 
 
+def _into(draft: Path) -> list[str]:
+    return ["-fflags", "+bitexact", f"file:{draft}"]
+
+
+def run(options: Sequence[str], draft: Path, folder: Path) -> None:
+    """For a job whose inputs are files in `folder`. Failure is an OSError."""
+    program = os.path.abspath(shutil.which(executable()) or executable())
+    ended = subprocess.run([program, *QUIETLY, *options, *_into(draft)], cwd=folder, capture_output=True)
+    if ended.returncode:
+        raise OSError(_explain(ended.returncode, ended.stderr.decode(errors="replace")))
+
+
 @contextmanager
 def encoding(
     draft: Path, pixel_format: str, size: tuple[int, int], fps: float, options: Sequence[str]
@@ -43,14 +58,14 @@ def encoding(
     """Yield a function that takes one raw frame. Failure is an OSError; no process outlives the block."""
     command = [
         executable(),
-        *("-loglevel", "error", "-xerror", "-nostdin", "-y"),
+        *QUIETLY,
         *("-f", "rawvideo", "-pixel_format", pixel_format, "-video_size", f"{size[0]}x{size[1]}"),
         # Untagged palette frames are copied byte by byte. Tagged ones are not, but their rows may be
         # taken as padded to four bytes (libavcodec/rawdec.c).
         *(("-tag:v", "BITS") if size[0] % 4 == 0 else ()),
         *("-framerate", str(Fraction(fps).limit_denominator(1001)), "-i", "pipe:0"),
         *options,
-        *("-fflags", "+bitexact", f"file:{draft}"),
+        *_into(draft),
     ]
     with tempfile.TemporaryFile() as log:
         try:

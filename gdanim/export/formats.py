@@ -16,7 +16,7 @@ from gdanim.registries import FOLDER, FORMATS
 from gdanim.story.timeline import Timeline
 
 # How a document takes the file in, which decides its snippets.
-Medium = Literal["image", "video", "page", "slides"]
+Medium = Literal["image", "video", "page", "slides", "deck", "subtitles"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Format:
     stream: Callable[[Clip, Painter, Path], AbstractContextManager[Sink]] | None = None
     draw: Callable[[Clip, Path, Callable[[], None]], None] | None = None
     retime: Callable[[Timeline], Timeline] = lambda timeline: timeline  # for a format with needs of its own
+    as_played: Callable[[Timeline], Timeline] = lambda timeline: timeline  # the file's own times
     max_fps: float = math.inf
     qualities: tuple[int, ...] = (0,)  # the default, then what --max-size may fall back on
     lower_quality: str = ""  # how to tell the user of one of those, which stands in {}

@@ -3,15 +3,17 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gdanim.errors import InputError, OutputError
-from gdanim.export import budget, ffmpeg, png, video
+from gdanim.export import budget, ffmpeg, film, png, video
 from gdanim.export.clip import Clip
-from gdanim.export.presets import excesses
+from gdanim.export.presets import excesses, most_frames, picture_settings
+from gdanim.export.retiming import thinned
 from gdanim.export.snippets import Subject
+from gdanim.export.subtitles import SUBTITLES, write_subtitles
 from gdanim.export.targets import Target, check_room, plan
 from gdanim.export.writing import Job, Tally, write
 from gdanim.files import PathLike, Staging, printable_repr, reporting
@@ -20,9 +22,10 @@ from gdanim.settings import PictureSettings
 from gdanim.story.timeline import Timeline
 
 if TYPE_CHECKING:
-    from gdanim.scene.scene import Scene
+    from gdanim.scene.scene import SaidBeat, Scene
 
 SceneMaker = Callable[[PictureSettings], "Scene"]
+DECIMALS = 3  # of a time in seconds, as subtitles give it
 
 
 @printable_repr
@@ -35,6 +38,8 @@ class Output:
     bytes: int
     notes: tuple[str, ...] = ()  # what the user should know, in sentences
     snippet: str | None = None  # text to paste into a document
+    seconds: float | None = None  # how long it plays, pauses included; a still has none
+    beats: tuple["SaidBeat", ...] = field(default=(), repr=False)  # with their times in this file
 
 
 def export(
@@ -45,21 +50,25 @@ def export(
     embed: str | None = None,
     progress: Callable[[int, int], None] | None = None,
     staging: Staging | None = None,
+    film_part: Path | None = None,
 ) -> list[Output]:
     """Write the scene to each path. `options` are the canonical picture options that the user gave.
 
-    With the `staging` of a larger job, the files appear only when that job ends.
+    With the `staging` of a larger job, the files appear only when that job ends. A `film_part`
+    is written from the same drawing, and is not among the outputs.
     """
     if staging is None:
         with Staging() as own:
-            return export(make_scene, options, paths, embed=embed, progress=progress, staging=own)
+            return export(
+                make_scene, options, paths, embed=embed, progress=progress, staging=own, film_part=film_part
+            )
     targets = plan(paths, options, embed)
     check_room(targets)
     if any(target.format.stream and not target.is_still for target in targets):
         ffmpeg.look_for_it_early()
     scenes = _Scenes(make_scene)
     try:
-        return _write_targets(targets, scenes.scene_for, options, staging, Tally(progress))
+        return _write_targets(targets, scenes.scene_for, options, staging, Tally(progress), film_part)
     except OutputError:
         # Any OSError while writing is taken for the disk's. One from a user's panel or hook is theirs to see.
         if not scenes.failures:
@@ -92,33 +101,69 @@ def _write_targets(
     options: Mapping[str, Any],
     staging: Staging,
     tally: Tally,
+    film_part: Path | None,
 ) -> list[Output]:
+    pictures = [target for target in targets if target.format is not SUBTITLES]
     jobs = [
-        Job(_clip(make_scene, target), target.format, _draft(staging, target), target.path)
-        for target in targets
+        Job(_clip(make_scene, target, options), target.format, _draft(staging, target), target.path)
+        for target in pictures
     ]
-    write(jobs, tally)
+    write([*jobs, *([_part(film_part, make_scene, options, staging)] if film_part else [])], tally)
 
-    outputs = []
-    for target, job in zip(targets, jobs, strict=True):
-        clip, notes = job.clip, []
-        if clip.timeline.fps < target.settings.fps:
-            fps = clip.timeline.fps
-            notes.append(
-                f"{target.path} runs at {fps:g} fps, the most that browsers play, and lasts as long."
-            )
-        if (limit := target.settings.max_size) and job.bytes > limit:
-            clip, note = _shrink(job, limit, make_scene, options, tally)
-            notes.append(note)
-        notes += _cautions(target, clip, job.bytes, options)
+    outputs: dict[Path, Output] = {}
+    played: dict[Path, Clip] = {}
+    for target, job in zip(pictures, jobs, strict=True):
+        clip, notes = _fitted(target, job, make_scene, options, tally)
         if poster := target.poster:
             ending = replace(clip, timeline=Timeline([clip.timeline[-1]], clip.timeline.fps), quality=0)
             write([Job(ending, png.POSTER, staging.file(poster), poster)], tally)
             notes.append(f"The snippet uses the poster {poster}; keep it beside {target.path.name}.")
-        subject = Subject(target.path, target.suffix, clip, poster, target.at)
+        subject = Subject(target.path, target.suffix, clip, poster, target.at, target.subtitles)
         snippet = target.embed.write(subject) if target.embed else None
-        outputs.append(Output(target.path, len(clip.timeline), job.bytes, tuple(notes), snippet))
-    return outputs
+        played[target.path] = clip = replace(clip, timeline=target.format.as_played(clip.timeline))
+        outputs[target.path] = _output(target, clip, len(subject.clip.timeline), job.bytes, notes, snippet)
+    # Subtitles come last, since a size limit may have moved their clip's frames.
+    for target in targets:
+        if target.format is SUBTITLES:
+            clip = played[target.follows] if target.follows else _clip(make_scene, target, options)
+            with staging.writing(target.path) as draft:
+                write_subtitles(clip, draft)
+                outputs[target.path] = _output(target, clip, 0, draft.stat().st_size, [], None)
+    return [outputs[target.path] for target in targets]
+
+
+def _fitted(
+    target: Target, job: Job, make_scene: SceneMaker, options: Mapping[str, Any], tally: Tally
+) -> tuple[Clip, list[str]]:
+    """The clip that the draft holds once it is within its size limit, and what the user should know of it."""
+    clip, notes = job.clip, []
+    if target.format.max_fps < target.settings.fps:
+        fps = clip.timeline.fps
+        notes.append(f"{target.path} runs at {fps:g} fps, the most that browsers play, and lasts as long.")
+    if (limit := target.settings.max_size) and job.bytes > limit:
+        clip, note = _shrink(job, limit, make_scene, options, tally)
+        notes.append(note)
+    return clip, notes + _cautions(target, clip, job.bytes, options)
+
+
+def _output(
+    target: Target, played: Clip, frames: int, size_in_bytes: int, notes: list[str], snippet: str | None
+) -> Output:
+    seconds = None if target.is_still else round(played.timeline.seconds, DECIMALS)
+    has_clock = target.plays_through or target.format is SUBTITLES
+    beats = tuple(
+        beat._replace(start=round(beat.start, DECIMALS), end=round(beat.end, DECIMALS))
+        for beat in (played.scene.beats(played.timeline) if has_clock else played.scene.beats())
+    )
+    return Output(target.path, frames, size_in_bytes, tuple(notes), snippet, seconds, beats)
+
+
+def _part(path: Path, make_scene: SceneMaker, options: Mapping[str, Any], staging: Staging) -> Job:
+    settings = replace(picture_settings(options, path), at=None)
+    clip = _clip(make_scene, Target(path, path.suffix, settings, None), options)
+    with staging.writing(film.label_path(path)) as draft:
+        draft.write_text(film.label_for(clip), "utf-8")
+    return Job(clip, film.PART, staging.file(path), path)
 
 
 def _draft(staging: Staging, target: Target) -> Path:
@@ -127,13 +172,14 @@ def _draft(staging: Staging, target: Target) -> Path:
     return staging.file(target.path)
 
 
-def _clip(make_scene: SceneMaker, target: Target) -> Clip:
+def _clip(make_scene: SceneMaker, target: Target, options: Mapping[str, Any]) -> Clip:
     settings = replace(target.settings, max_size=None)  # so that outputs with different limits share a scene
     scene = make_scene(settings)
-    return Clip(scene, settings, _timeline_of(target, scene.timeline), target.format.qualities[0])
+    timeline = _timeline_of(target, scene.timeline, most_frames(options, target.suffix))
+    return Clip(scene, settings, timeline, target.format.qualities[0])
 
 
-def _timeline_of(target: Target, timeline: Timeline) -> Timeline:
+def _timeline_of(target: Target, timeline: Timeline, frame_limit: float) -> Timeline:
     """The scene's timeline, as the target's format can show it."""
     if target.is_still:
         first, last = timeline[0].step, timeline[-1].step
@@ -143,7 +189,10 @@ def _timeline_of(target: Target, timeline: Timeline) -> Timeline:
         return Timeline([timeline.frame_at(at)], timeline.fps)
     max_fps = target.format.max_fps
     if max_fps < timeline.fps:
-        timeline = timeline.thinned(max(2, round(timeline.motion_seconds * max_fps)), max_fps)
+        timeline = thinned(timeline, max(2, round(timeline.motion_seconds * max_fps)), max_fps)
+    if len(timeline) > frame_limit:  # beats add frames to those that the settings count
+        count = int(frame_limit) - len(timeline.stops) - 2  # each beat and each end may keep one more
+        timeline = thinned(timeline, count, count / timeline.motion_seconds)
     return target.format.retime(timeline)
 
 
@@ -153,7 +202,7 @@ def _cautions(target: Target, clip: Clip, size_in_bytes: int, options: Mapping[s
         f"{target.path} {excess.found}, as asked; the limit for {target.settings.preset} is {excess.limit}."
         for excess in excesses(options, target.suffix, clip, size_in_bytes)
     ]
-    if target.suffix in (".mp4", ".html") and video.is_beyond_level_5_1(clip):
+    if target.suffix in (".mp4", ".html", ".pptx") and video.is_beyond_level_5_1(clip):
         notes.append(
             f"{target.path} is beyond H.264 level 5.1, the most that Windows is sure to play. "
             "A --size of 3840x2160 at --fps 30 is within it."
@@ -179,7 +228,8 @@ def _shrink(
         def trial(rung: budget.Rung) -> int:
             settings = replace(job.clip.settings, size=rung.size)
             timeline = job.clip.timeline
-            timeline = timeline.thinned(rung.frames, rung.frames / timeline.motion_seconds)
+            if rung.frames < len(timeline):
+                timeline = thinned(timeline, rung.frames, rung.frames / timeline.motion_seconds)
             clip = Clip(make_scene(settings), settings, timeline, rung.quality)
             trials[rung] = replace(job, clip=clip, draft=Path(folder, str(len(trials))))
             write([trials[rung]], tally)
@@ -198,5 +248,6 @@ def _shrink(
             shutil.copytree(trials[best].draft, job.draft)
         else:
             shutil.copyfile(trials[best].draft, job.draft)
-    losses = budget.given_up(rungs[0], best, job.format)
+    kept = replace(best, frames=len(trials[best].clip.timeline))
+    losses = budget.given_up(rungs[0], kept, job.format)
     return trials[best].clip, f"To fit in {budget.in_units(limit)}, {job.path} gave up {losses}."

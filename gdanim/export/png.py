@@ -1,6 +1,7 @@
 """PNG: a still, a poster, or a folder of numbered frames."""
 
 import os
+import shutil
 from collections import deque
 from collections.abc import Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,6 +15,7 @@ from gdanim.export.clip import Clip
 from gdanim.export.formats import Format
 from gdanim.export.painter import Change, Colours, Painter, Sink, unpack, without_alpha
 from gdanim.export.palette import FEWER_COLOURS, Palette
+from gdanim.export.retiming import as_files
 from gdanim.files import (
     FRAME_NAME,
     FRAME_PREFIX,
@@ -22,7 +24,6 @@ from gdanim.files import (
     reporting,
     taking_turns,
 )
-from gdanim.story.timeline import Timeline
 
 # Files that we name ourselves say so inside, which tells them from a user's files of the same name.
 STILL_MARK, POSTER_MARK, FRAME_MARK = "gdanim", "gdanim poster", "gdanim frame"
@@ -45,7 +46,9 @@ def mark_of(path: Path) -> str | None:
         return None
 
 
-def _save(pixels: Colours, size: tuple[int, int], path: Path, mark: str, palette: Palette | None) -> None:
+def save(
+    pixels: Colours, size: tuple[int, int], path: Path, mark: str, palette: Palette | None = None
+) -> None:
     import imageio.v3 as imageio
     from PIL import Image, PngImagePlugin
 
@@ -68,7 +71,7 @@ def still_writer(clip: Clip, painter: Painter, draft: Path, mark: str = STILL_MA
     pixels = painter.blank()
     yield lambda change: pixels.put(*change)
     palette = Palette(pixels, clip.scene.colours, clip.quality, len(pixels)) if clip.quality else None
-    _save(pixels, painter.size, draft, mark, palette)
+    save(pixels, painter.size, draft, mark, palette)
 
 
 def frame_numbers(count: int) -> list[str]:
@@ -87,19 +90,26 @@ def frames_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
     pixels = painter.blank()
     names = iter(frame_names(len(clip.timeline)))
     saving: deque[Future[None]] = deque()
+    distinct: list[Path] = []
+    repeats: dict[Path, Path] = {}  # the frames of a pause, each with the file that it copies
     with ThreadPoolExecutor(WORKERS) as pool:
 
         def add(change: Change) -> None:
+            path = draft / next(names)
+            if distinct and not len(change.where):
+                repeats[path] = distinct[-1]
+                return
+            distinct.append(path)
             pixels.put(*change)
-            saving.append(
-                pool.submit(_save, pixels.copy(), painter.size, draft / next(names), FRAME_MARK, None)
-            )
+            saving.append(pool.submit(save, pixels.copy(), painter.size, path, FRAME_MARK))
             if len(saving) > WORKERS:
                 saving.popleft().result()
 
         yield add
         for task in saving:
             task.result()
+    for path, original in repeats.items():
+        shutil.copyfile(original, path)
 
 
 def earlier_frames(folder: Path, names: Collection[str]) -> list[str]:
@@ -129,4 +139,4 @@ def check_folder(folder: Path, count: int) -> None:
 
 STILL = Format("image", still_writer, qualities=(0, 255, 64, 32), lower_quality=FEWER_COLOURS)
 POSTER = Format("image", partial(still_writer, mark=POSTER_MARK))
-FRAMES = Format("slides", frames_writer, retime=Timeline.as_pages)
+FRAMES = Format("slides", frames_writer, retime=as_files)

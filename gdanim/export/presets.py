@@ -100,6 +100,11 @@ def _limits(options: Mapping[str, Any], suffix: str) -> Limits:
     return preset.limits.get(suffix, Limits()) if preset else Limits()
 
 
+def most_frames(options: Mapping[str, Any], suffix: str) -> float:
+    """The preset's limit, which yields to a rate or a count that the user chose."""
+    return math.inf if options.keys() & {"fps", "frames", "every"} else _limits(options, suffix).frames
+
+
 class Excess(NamedTuple):
     found: str  # follows the file's name
     limit: str
@@ -137,6 +142,6 @@ def picture_settings(options: Mapping[str, Any], path: PathLike | None = None) -
     settings = build(PictureSettings, override(preset.options, options))
     limits = _limits(options, suffix)
     settings = replace(settings, max_size=settings.max_size or limits.bytes)
-    if settings.frame_count > limits.frames and not options.keys() & {"fps", "frames", "every"}:
+    if settings.frame_count > most_frames(options, suffix):
         return replace(settings, fps=limits.frames / settings.duration)
     return settings

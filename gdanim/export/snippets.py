@@ -4,13 +4,18 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
 
 from gdanim.export.clip import Clip
 from gdanim.export.png import frame_numbers
-from gdanim.files import FRAME_PREFIX
+from gdanim.export.text import one_line
+from gdanim.files import FRAME_PREFIX, STILL_SUFFIXES
 from gdanim.registries import FOLDER, FORMATS
+from gdanim.words.languages import LANGUAGES
+
+WEB_MEDIA = ("image", "video", "page")
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,7 @@ class Subject:
     clip: Clip
     poster: Path | None = None
     at: int | None = None  # the iteration of a still, if one was asked for
+    subtitles: Path | None = None
 
     @property
     def medium(self) -> str:
@@ -31,7 +37,8 @@ class Subject:
     def alt(self) -> str:
         scene = self.clip.scene
         still = "" if self.at is None else scene.words.say("alt.still", step=self.at)
-        return re.sub(r"[\s\x00-\x1f\x7f\ud800-\udfff]+", " ", f"{scene.alt_text} {still}").strip()
+        said = [beat.say for beat in scene.beats(self.clip.timeline)] if self.suffix in STILL_SUFFIXES else []
+        return one_line(" ".join([scene.alt_text, still, *said]))
 
 
 def _url(path: Path | None) -> str:
@@ -45,6 +52,14 @@ def _attribute(text: str) -> str:
     return re.sub(r"""[&<>"'`{}\\$]""", lambda match: f"&#{ord(match[0])};", text)
 
 
+def _track(subject: Subject) -> str:
+    """It is not on by default, since the picture shows the same words."""
+    if subject.subtitles is None:
+        return ""
+    language = LANGUAGES[subject.clip.scene.words.language].tag
+    return f'<track kind="subtitles" src="{_url(subject.subtitles)}" srclang="{language}">'
+
+
 def _element(subject: Subject, sizing: str = "", autoplay: str = "autoplay") -> str:
     source, alt = _url(subject.path), _attribute(subject.alt)
     width, height = subject.clip.settings.size
@@ -55,7 +70,7 @@ def _element(subject: Subject, sizing: str = "", autoplay: str = "autoplay") -> 
         loop = "" if subject.clip.settings.once else " loop"
         return (
             f'<video src="{source}" poster="{_url(subject.poster)}" aria-label="{alt}" {size}'
-            f" {autoplay}{loop} muted playsinline controls></video>"
+            f" {autoplay}{loop} muted playsinline controls>{_track(subject)}</video>"
         )
     # The player shrinks its picture to the height that it is given.
     box = f"width: 100%; aspect-ratio: {width} / {round(height * 1.3)}; min-height: 420px; border: 0"
@@ -63,11 +78,18 @@ def _element(subject: Subject, sizing: str = "", autoplay: str = "autoplay") -> 
     return f'<iframe src="{source}" title="{alt}" {size}></iframe>'
 
 
+def _in_markdown(text: str) -> str:
+    return re.sub(r"[][\\`*_{}<>&!$~^@|#]", r"\\\g<0>", one_line(text))
+
+
 def _markdown(subject: Subject) -> str:
-    alt = re.sub(r"[][\\`*_{}<>&!$~^@|#]", r"\\\g<0>", subject.alt)
+    alt = _in_markdown(subject.alt)
     if subject.medium == "image":
         return f"![{alt}]({_url(subject.path)})"
-    return f"[![{alt}]({_url(subject.poster)})]({_url(subject.path)})"  # Markdown has no video
+    link = f"[![{alt}]({_url(subject.poster)})]({_url(subject.path)})"  # Markdown has no video
+    if subject.subtitles:
+        link += f"\n[{_in_markdown(subject.subtitles.name)}]({_url(subject.subtitles)})"
+    return link
 
 
 def _quarto(subject: Subject) -> str:
@@ -78,6 +100,8 @@ def _quarto(subject: Subject) -> str:
         # Quarto copies the files that links and images name, but not those in a video's attributes.
         alt = _attribute(subject.clip.scene.words.say("alt.video"))
         fallback = f'<a href="{_url(subject.path)}"><img src="{_url(subject.poster)}" alt="{alt}"></a>'
+        if subject.subtitles:
+            fallback += f'<a href="{_url(subject.subtitles)}">WebVTT</a>'
         element = element.replace("</video>", f"{fallback}</video>")
     return f"```{{=html}}\n{element}\n```"
 
@@ -116,35 +140,85 @@ def _tex_file(path: Path) -> str:
     return re.sub("(?<= ) ", r"\\space ", name)  # TeX skips a space after a command or another space
 
 
-def _latex(subject: Subject) -> str:
-    fit = r"width=\linewidth,height=0.8\textheight,keepaspectratio"
-    alt = subject.alt.translate(str.maketrans(_TEX_TEXT))
-    if subject.medium == "image":
-        return rf"\includegraphics[{fit},alt={{{alt}}}]{{{_tex_file(subject.path)}}}"
+_FIT = r"width=\linewidth,height=0.8\textheight,keepaspectratio"
+
+
+def _tex_text(text: str) -> str:
+    return one_line(text).translate(str.maketrans(_TEX_TEXT))
+
+
+def _graphic(path: str, *options: str) -> str:
+    return rf"\includegraphics[{','.join(options)}]{{{path}}}"
+
+
+def _page_numbers(subject: Subject) -> list[str]:
     count = len(subject.clip.timeline)
+    return frame_numbers(count) if subject.suffix == FOLDER else [str(page + 1) for page in range(count)]
+
+
+def _page(subject: Subject, number: str, *options: str) -> str:
+    """`number` is a page's, or a macro that holds one."""
     if subject.suffix == FOLDER:
-        base, numbers = _tex_file(subject.path / FRAME_PREFIX), frame_numbers(count)
-        frames = f"{{{base}}}{{{numbers[0]}}}{{{numbers[-1]}}}"
-        page = rf"\includegraphics[{fit}]{{{base}\n.png}}"
-        listed = ",".join(numbers)
+        return _graphic(f"{_tex_file(subject.path / FRAME_PREFIX)}{number}.png", _FIT, *options)
+    return _graphic(_tex_file(subject.path), f"page={number}", _FIT, *options)
+
+
+def _playing(subject: Subject) -> list[str]:
+    timeline, numbers = subject.clip.timeline, _page_numbers(subject)
+    options = f"autoplay,{'' if subject.clip.settings.once else 'loop,'}controls,poster=last"
+    if timeline.pauses.any() and subject.suffix != FOLDER:
+        return _playing_with_pauses(subject, options)
+    if subject.suffix == FOLDER:
+        frames = f"{{{_tex_file(subject.path / FRAME_PREFIX)}}}{{{numbers[0]}}}{{{numbers[-1]}}}"
     else:
-        frames = f"{{{_tex_file(subject.path.with_suffix(''))}}}{{0}}{{{count - 1}}}"
-        page = rf"\includegraphics[page=\n,{fit}]{{{_tex_file(subject.path)}}}"
-        listed = f"1,...,{count}"
-    loop = "" if subject.clip.settings.once else "loop,"
-    fps = subject.clip.timeline.fps
+        frames = f"{{{_tex_file(subject.path.with_suffix(''))}}}{{0}}{{{len(numbers) - 1}}}"
+    return [rf"\animategraphics[{options},{_FIT}]{{{timeline.fps:g}}}{frames}"]
+
+
+def _playing_with_pauses(subject: Subject, options: str) -> list[str]:
+    """A beat is one page, which is played at a rate of its own."""
+    lines: list[str] = []
+    first = 1
+    for seconds, frames in groupby(frame.duration for frame in subject.clip.timeline):
+        rate, count = f"{1 / seconds:.5f}".rstrip("0").rstrip("."), len(list(frames))
+        start = rf"  \newframe[{rate}]" if lines else rf"\begin{{animateinline}}[{options}]{{{rate}}}"
+        page = _page(subject, r"\iPage")
+        lines.append(rf"{start}\multiframe{{{count}}}{{iPage={first}+1}}{{{page}}}")
+        first += count
+    return [*lines, r"\end{animateinline}"]
+
+
+def _stepping(subject: Subject) -> list[str]:
+    """An overlay for each beat or, with no beats, for each picture."""
+    timeline, numbers = subject.clip.timeline, _page_numbers(subject)
+    if not timeline.stops:
+        listed = ",".join(numbers) if subject.suffix == FOLDER else f"1,...,{len(numbers)}"
+        page = _page(subject, r"\n")
+        return [rf"\foreach \n in {{{listed}}}{{\only<+>{{{page}}}}}"]
+    lines: list[str] = []
+    for stop, beat in zip(timeline.stops, subject.clip.scene.beats(timeline), strict=True):
+        page = _page(subject, numbers[stop.held], f"alt={{{_tex_text(beat.say or subject.alt)}}}")
+        lines.append(rf"\only<{len(lines) + 1}>{{{page}}}%")
+    return lines
+
+
+def _beamer_frame(lines: list[str]) -> list[str]:
+    return [r"\begin{frame}\centering", *(f"  {line}" for line in lines), r"\end{frame}"]
+
+
+def _latex(subject: Subject) -> str:
+    alt = _tex_text(subject.alt)
+    if subject.medium == "image":
+        return _graphic(_tex_file(subject.path), _FIT, f"alt={{{alt}}}")
+    steps = "beats" if subject.clip.timeline.stops else "pictures"
     return "\n".join(
         [
             f"% {alt}",
             r"% In the preamble: \usepackage{animate,pgffor}",
             "% This frame plays in Acrobat Reader, and shows the result in other viewers.",
-            r"\begin{frame}\centering",
-            rf"  \animategraphics[autoplay,{loop}controls,poster=last,{fit}]{{{fps:g}}}{frames}",
-            r"\end{frame}",
-            "% This one steps through the pictures in any viewer.",
-            r"\begin{frame}\centering",
-            rf"  \foreach \n in {{{listed}}}{{\only<+>{{{page}}}}}",
-            r"\end{frame}",
+            *_beamer_frame(_playing(subject)),
+            f"% This one steps through the {steps} in any viewer.",
+            *_beamer_frame(_stepping(subject)),
         ]
     )
 
@@ -156,7 +230,7 @@ class Embed:
     poster_for: tuple[str, ...] = ()  # the media that it shows by a poster
 
 
-_WEB = tuple(suffix for suffix, format in FORMATS.items() if format.medium != "slides")
+_WEB = tuple(suffix for suffix, format in FORMATS.items() if format.medium in WEB_MEDIA)
 PLACES = {
     "html": Embed(_element, (".mp4", *_WEB), ("video",)),
     "markdown": Embed(_markdown, (".gif", *_WEB), ("video", "page")),

@@ -11,7 +11,8 @@ from gdanim.errors import InputError, OutputError
 from gdanim.export import png
 from gdanim.export.formats import Format, suffix_of
 from gdanim.export.presets import picture_settings, preset_in
-from gdanim.export.snippets import BEYOND_TEX, EMBEDS, PLACES, Embed
+from gdanim.export.snippets import BEYOND_TEX, EMBEDS, PLACES, WEB_MEDIA, Embed
+from gdanim.export.subtitles import SUBTITLES, check_captioned
 from gdanim.files import (
     FRAME_NAME,
     STILL_SUFFIXES,
@@ -35,6 +36,8 @@ class Target:
     embed: Embed | None
     at: int | None = None  # the iteration of a still, if one was asked for
     poster: Path | None = None
+    subtitles: Path | None = None  # of a video, for its snippet
+    follows: Path | None = None  # of subtitles: the clip whose times they give
 
     @property
     def format(self) -> Format:
@@ -43,6 +46,11 @@ class Target:
     @property
     def is_still(self) -> bool:
         return self.suffix in STILL_SUFFIXES
+
+    @property
+    def plays_through(self) -> bool:
+        """From start to end by its own clock, unlike slides."""
+        return self.format.medium in WEB_MEDIA and not self.is_still
 
 
 def _place(embed: str | None) -> Embed | None:
@@ -70,12 +78,29 @@ def plan(paths: Sequence[PathLike], options: Mapping[str, Any], embed: str | Non
     if "at" in options and not any(target.is_still for target in targets):
         raise InputError("--at picks the iteration of a still. Add an output that ends in .png or .svg.")
     claims = _claimed(targets)
-    return [_with_poster(target, claims) for target in targets]
+    return [_with_partner(_with_poster(target, claims), targets) for target in targets]
+
+
+def _with_partner(target: Target, targets: Sequence[Target]) -> Target:
+    """Subtitles and a clip find each other: by name if they can, and a video before a GIF."""
+
+    def nearest(others: list[Target]) -> Path | None:
+        name = target.path.with_suffix("")
+        others.sort(key=lambda other: (other.path.with_suffix("") != name, other.format.medium != "video"))
+        return others[0].path if others else None
+
+    if target.format is SUBTITLES:
+        return replace(target, follows=nearest([each for each in targets if each.plays_through]))
+    if target.format.medium == "video":
+        return replace(target, subtitles=nearest([each for each in targets if each.format is SUBTITLES]))
+    return target
 
 
 def _targets_of(typed: PathLike, options: Mapping[str, Any], place: Embed | None) -> list[Target]:
     suffix, settings = suffix_of(typed), picture_settings(options, typed)
     embed = _embed_for(typed, suffix, place)
+    if FORMATS[suffix] is SUBTITLES:
+        check_captioned(settings)
     iterations, settings = settings.at, replace(settings, at=None)  # so that all stills share a scene
     if suffix not in STILL_SUFFIXES:
         return [Target(expanded(typed), suffix, settings, embed)]

@@ -1,15 +1,22 @@
 """MP4 and WebM, in the colour space and pixel layout that every player takes."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from gdanim.export import ffmpeg
 from gdanim.export.clip import Clip
 from gdanim.export.formats import Format
 from gdanim.export.painter import Change, Painter, Sink
+from gdanim.export.retiming import in_whole_ticks
 from gdanim.export.yuv import Yuv420
+
+Planes = NDArray[np.uint8]  # one raw picture
+Send = Callable[[Planes], None]
 
 # As a filter, because FFmpeg ignores some of these as output options.
 BT709 = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
@@ -29,34 +36,58 @@ def is_beyond_level_5_1(clip: Clip) -> bool:
     return macroblocks > MOST_PER_FRAME or macroblocks * clip.timeline.fps > MOST_PER_SECOND
 
 
+def mp4_options(quality: int, keyframe_gap: int = KEYFRAME_GAP) -> list[str]:
+    options = f"-c:v libx264 -preset veryfast -qp {quality} -g {keyframe_gap} -x264-params {X264_TUNING}"
+    return f"{options} -movflags +faststart -f mp4".split()
+
+
 def mp4_writer(
     clip: Clip, painter: Painter, draft: Path, keyframe_gap: int = KEYFRAME_GAP
 ) -> AbstractContextManager[Sink]:
-    options = f"-c:v libx264 -preset veryfast -qp {clip.quality} -g {keyframe_gap} -x264-params {X264_TUNING}"
-    return _video_writer(clip, painter, draft, f"{options} -movflags +faststart -f mp4".split())
+    return writer(clip, painter, draft, mp4_options(clip.quality, keyframe_gap))
 
 
 def webm_writer(clip: Clip, painter: Painter, draft: Path) -> AbstractContextManager[Sink]:
     options = f"-c:v libvpx-vp9 -crf {clip.quality} -b:v 0 -g {KEYFRAME_GAP} {VP9_TUNING}"
-    return _video_writer(clip, painter, draft, f"{options} -f webm".split())
+    return writer(clip, painter, draft, f"{options} -f webm".split())
+
+
+def encoding(
+    draft: Path, size: tuple[int, int], fps: float, options: Sequence[str]
+) -> AbstractContextManager[Send]:
+    return ffmpeg.encoding(draft, "yuv420p", size, fps, ["-vf", f"setsar=1,{BT709}", *options])
 
 
 @contextmanager
-def _video_writer(clip: Clip, painter: Painter, draft: Path, options: Sequence[str]) -> Iterator[Sink]:
+def writer(
+    clip: Clip,
+    painter: Painter,
+    draft: Path,
+    options: Sequence[str],
+    opening: Callable[[Planes], Iterable[Planes]] = lambda first: (),
+) -> Iterator[Sink]:
+    """`opening` is given the clip's first picture, and returns any that come before it."""
     picture = Yuv420(painter.size, painter.paper)
     # A pause is repeated frames: slide programs and upload sites expect a steady frame rate.
-    ticks = iter(clip.timeline.ticks.tolist())
-    filters = ["-vf", f"setsar=1,{BT709}"]
-    with ffmpeg.encoding(draft, "yuv420p", picture.size, clip.timeline.fps, [*filters, *options]) as send:
+    ticks = enumerate(clip.timeline.ticks.tolist())
+    with encoding(draft, picture.size, clip.timeline.fps, options) as send:
 
         def add(change: Change) -> None:
             picture.apply(change)
-            for _ in range(next(ticks)):
+            place, count = next(ticks)
+            if place == 0:
+                for planes in opening(picture.frame):
+                    send(planes)
+            for _ in range(count):
                 send(picture.frame)
 
         yield add
 
 
 _COARSER = "quality (quantiser up to {})"
-MP4 = Format("video", mp4_writer, qualities=(28, 31, 34, 37, 40), lower_quality=_COARSER)
-WEBM = Format("video", webm_writer, qualities=(36, 42, 48, 54), lower_quality=_COARSER)
+MP4 = Format(
+    "video", mp4_writer, as_played=in_whole_ticks, qualities=(28, 31, 34, 37, 40), lower_quality=_COARSER
+)
+WEBM = Format(
+    "video", webm_writer, as_played=in_whole_ticks, qualities=(36, 42, 48, 54), lower_quality=_COARSER
+)

@@ -3,17 +3,18 @@
 import os
 import signal
 import sys
-from collections.abc import Callable, Generator
-from contextlib import closing, suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Any, Literal
 
 from gdanim.errors import GdanimError, InputError
 from gdanim.files import Claims, PathLike, expanded, printable_repr, reporting, resolved
+from gdanim.jobs import filming
 from gdanim.jobs.job import Job, listed
 from gdanim.jobs.ledger import Ledger
-from gdanim.jobs.recipes import load_recipe
+from gdanim.jobs.recipes import Film, read_recipe
 
 if TYPE_CHECKING:
     from ctypes import c_bool
@@ -37,6 +38,11 @@ class Built:
     exit_code: int = 0
     notes: list[str] = field(default_factory=list)
     outputs: list[dict[str, Any]] = field(default_factory=list)
+    beats: list[dict[str, Any]] = field(default_factory=list)
+
+
+class BuiltFilm(Built):
+    """What became of a recipe's film."""
 
 
 def build(
@@ -49,25 +55,31 @@ def build(
     """Render every animation in a recipe.
 
     A mistake in the recipe itself raises InputError before anything is rendered. After that, an
-    animation that fails does not stop the others: see each `status`.
+    animation that fails does not stop the others: see each `status`. A film's result comes last.
     """
     path = expanded(recipe)
-    all_jobs = load_recipe(path)
+    all_jobs, film = read_recipe(path)
     folder = resolved(path.parent)
     ledger = Ledger(folder / path.name)
-    waiting = _checked(all_jobs, path, ledger, force)
-    results = [Built(_name_of(job), "unchanged") for job in all_jobs]
-    if not waiting:
-        return results
-    progress = progress or (lambda done, total: None)
-    progress(0, len(waiting))
+    waiting = _checked(all_jobs, film, path, ledger, force)
+    results = [
+        Built(_name_of(job) or f"{film and film.path}, chapter {number}", "unchanged")
+        for number, job in enumerate(all_jobs, start=1)
+    ]
     try:
-        with closing(_render_all({index: all_jobs[index] for index in waiting}, folder, jobs)) as finished:
-            for done, (index, result, written) in enumerate(finished, start=1):
-                results[index] = result
-                if result.status == "built":
-                    ledger.note(result.name, waiting[index], written)
-                progress(done, len(waiting))
+        if waiting:
+            progress = progress or (lambda done, total: None)
+            progress(0, len(waiting))
+            with closing(
+                _render_all({index: all_jobs[index] for index in waiting}, folder, jobs)
+            ) as finished:
+                for done, (index, result, written) in enumerate(finished, start=1):
+                    results[index] = replace(result, name=results[index].name)
+                    if result.status == "built":
+                        ledger.note(_entry_of(all_jobs[index]), waiting[index], written)
+                    progress(done, len(waiting))
+        if film:
+            results.append(_build_film(film, all_jobs, results, folder, ledger))
     finally:
         ledger.save()
     return results
@@ -77,10 +89,33 @@ def _name_of(job: Job) -> str:
     return ", ".join([*job.output, *listed(job.history)])
 
 
-def _checked(jobs: list[Job], recipe: Path, ledger: Ledger, force: bool) -> dict[int, str]:
+def _entry_of(job: Job) -> str:
+    """Its name in the ledger."""
+    return ", ".join(filter(None, [_name_of(job), job.film_part]))
+
+
+def _build_film(film: Film, jobs: list[Job], results: list[Built], folder: Path, ledger: Ledger) -> BuiltFilm:
+    if failed := [result for result in results if result.status == "failed"]:
+        error = "It was not written, since one of its animations failed."
+        return BuiltFilm(film.path, "failed", error, failed[0].exit_code)
+    parts = [job.film_part for job in jobs if job.film_part]
+    made_from = _film_fingerprint(jobs)
+    if all(result.status == "unchanged" for result in results) and ledger.is_current(film.path, made_from):
+        return BuiltFilm(film.path, "unchanged")
+    try:
+        output = filming.join_film(film, parts, folder)
+    except GdanimError as error:
+        return BuiltFilm(film.path, "failed", str(error), error.exit_code)
+    filming.remove_other_parts(parts, folder)
+    ledger.keep_only({*map(_entry_of, jobs)})
+    ledger.note(film.path, made_from, [os.fspath(expanded(film.path))])
+    return BuiltFilm(film.path, "built", outputs=[output])
+
+
+def _checked(jobs: list[Job], film: Film | None, recipe: Path, ledger: Ledger, force: bool) -> dict[int, str]:
     """Check the whole recipe, and return the fingerprint of each job that needs rendering, by index.
 
-    A job that names no output is given one, in place.
+    Each job is given its part of the film, in place. With no film, one that names no output is given one.
     """
     folder = resolved(recipe.parent)
     claims = Claims(folder)
@@ -90,18 +125,26 @@ def _checked(jobs: list[Job], recipe: Path, ledger: Ledger, force: bool) -> dict
             sources.update(job.sources)
     for source in sources:
         claims.protect(source, "an input of this recipe")
+    if film:
+        with _as_a_mistake_in(recipe):
+            _check_inside(film.path, folder)
+            claims.claim(film.path, "the recipe's film")
     waiting: dict[int, str] = {}
     mistakes: dict[str, list[int]] = {}
     for index, job in enumerate(jobs):
         number = index + 1
         try:
-            jobs[index] = job = _with_an_output(
-                job, recipe.stem if len(jobs) == 1 else f"{recipe.stem}-{number}"
-            )
+            if not film:
+                job = _with_an_output(job, recipe.stem if len(jobs) == 1 else f"{recipe.stem}-{number}")
             _confine(job, folder, claims, role=f"already written by animation {number}")
             fingerprint = ledger.fingerprint(job)
+            if film:
+                part = filming.part_for(recipe, fingerprint)
+                _check_inside(part, folder)
+                job = replace(job, film_part=part)
+            jobs[index] = job
             # A job that is current passed this check when it was built, and the check loads numpy.
-            if force or not ledger.is_current(_name_of(job), fingerprint):
+            if force or not ledger.is_current(_entry_of(job), fingerprint):
                 from gdanim.jobs.checking import check_job
 
                 check_job(job, folder)
@@ -110,7 +153,22 @@ def _checked(jobs: list[Job], recipe: Path, ledger: Ledger, force: bool) -> dict
             mistakes.setdefault(str(error), []).append(number)
     if mistakes:
         raise InputError(_listing(mistakes, recipe))
+    if film and (waiting or not ledger.is_current(film.path, _film_fingerprint(jobs))):
+        with _as_a_mistake_in(recipe):
+            filming.check_alike(jobs)
     return waiting
+
+
+def _film_fingerprint(jobs: list[Job]) -> str:
+    return " ".join(str(job.film_part) for job in jobs)
+
+
+@contextmanager
+def _as_a_mistake_in(recipe: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{recipe}: {error}\nNothing was rendered.") from None
 
 
 def _listing(mistakes: dict[str, list[int]], recipe: Path) -> str:
@@ -137,11 +195,15 @@ def _confine(job: Job, folder: Path, claims: Claims, role: str) -> None:
     if "-" in job.inputs.values():
         raise InputError("A recipe cannot read standard input. Name a file, or type the data in.")
     for output in job.outputs:
-        # Away from Windows, C:/talks would pass for a folder named "C:".
-        is_foreign = PureWindowsPath(output).is_absolute() and not Path(output).is_absolute()
-        if is_foreign or not resolved(folder / expanded(output)).is_relative_to(folder):
-            raise InputError(f"{output} is outside the recipe's folder, where a recipe may not write.")
+        _check_inside(output, folder)
         claims.claim(output, role)
+
+
+def _check_inside(output: str, folder: Path) -> None:
+    # Away from Windows, C:/talks would pass for a folder named "C:".
+    is_foreign = PureWindowsPath(output).is_absolute() and not Path(output).is_absolute()
+    if is_foreign or not resolved(folder / expanded(output)).is_relative_to(folder):
+        raise InputError(f"{output} is outside the recipe's folder, where a recipe may not write.")
 
 
 _stopping: "c_bool"  # in a worker: shared with the parent, which sets it to call the work off
@@ -167,7 +229,7 @@ def _render_one(job: Job) -> tuple[Built, list[str]]:
 
     try:
         _stop_if_asked()
-        for output in job.outputs:
+        for output in [*job.outputs, *listed(job.film_part)]:
             with reporting(output):
                 expanded(output).parent.mkdir(parents=True, exist_ok=True)
         outcome = render(job, progress=_stop_if_asked)
@@ -175,7 +237,7 @@ def _render_one(job: Job) -> tuple[Built, list[str]]:
         return Built(_name_of(job), "failed", str(error), error.exit_code), []
     except SystemExit:  # the pool would report it and go on to the next job
         os._exit(1)
-    built = Built(_name_of(job), "built", notes=outcome.notes, outputs=outcome.outputs)
+    built = Built(_name_of(job), "built", notes=outcome.notes, outputs=outcome.outputs, beats=outcome.beats)
     return built, [path.as_posix() for path in outcome.written]
 
 

@@ -40,11 +40,13 @@ def _check_look(picture: PictureSettings) -> None:
         from gdanim.scene.theme import theme_named
 
         theme_named(picture.theme, picture.accent, picture.colours)
-    for name in settings.TYPED_TEXTS:
-        if "\\" in (text := getattr(picture, name) or ""):
+    texts = [(getattr(picture, name) or "", settings.flag_of(name)) for name in settings.TYPED_TEXTS]
+    texts += [(beat.say, f"The beat at {beat.at}: its caption") for beat in picture.written_beats]
+    for text, source in texts:
+        if "\\" in text:
             from gdanim.scene.layout.maths import typed
 
-            typed(text, settings.flag_of(name))
+            typed(text, source)
 
 
 def check_sources(job: Job) -> None:

@@ -37,7 +37,8 @@ class Job:
         str,
         repeats=True,
         metavar="FILE",
-        help=".gif, .mp4, .webm, .html, .png, .svg, .pdf or folder/. Repeats. Default: a new GIF.",
+        help=".gif, .mp4, .webm, .html, .png, .svg, .pdf, .pptx, .vtt or folder/. Repeats. "
+        "Default: a new GIF.",
         short="-o",
     )
     history: str | None = job_key(str, metavar="FILE.csv", help="Write θ and the cost at every iteration.")
@@ -53,6 +54,7 @@ class Job:
     )
     options: Mapping[str, Any] = field(default_factory=dict)  # the settings that were given, as they were
     folder: Path = Path()  # where its paths start
+    film_part: str | None = None  # where its share of a recipe's film is kept
 
     @classmethod
     def from_table(cls, table: Mapping[str, Any], folder: Path = Path()) -> "Job":

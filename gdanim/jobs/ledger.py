@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -71,6 +71,9 @@ class Ledger:
             self._has_news = True
         if time.monotonic() - self._saved_at > SAVE_EVERY:
             self.save()
+
+    def keep_only(self, names: Collection[str]) -> None:
+        self._entries = {name: entry for name, entry in self._entries.items() if name in names}
 
     def save(self) -> None:
         if not self._has_news:

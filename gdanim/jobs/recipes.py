@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gdanim import settings
 from gdanim.descent.race_settings import options_of_run
@@ -54,13 +54,45 @@ def _with_defaults(defaults: Table, own: Table) -> Table:
     return settings.override(defaults, own)
 
 
-def load_recipe(path: Path) -> list[Job]:
+class Film(NamedTuple):
+    path: str
+    max_size: int | None  # in bytes
+
+
+class Recipe(NamedTuple):
+    jobs: list[Job]
+    film: Film | None
+
+
+def read_recipe(path: Path) -> Recipe:
     """Top-level keys are shared by each [[animation]]; with none of those, they describe the only one."""
     document = read_toml(path, MAX_BYTES, if_larger=" Keep the data in a file.")
     try:
-        return _jobs_in(document, resolved(path.parent))
+        return _recipe_in(document, resolved(path.parent))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def load_recipe(path: Path) -> list[Job]:
+    return read_recipe(path).jobs
+
+
+def _film_from(name: Any, defaults: Table) -> Film | None:
+    if name is None:
+        return None
+    if not (isinstance(name, str) and Path(name).suffix.lower() == ".mp4"):
+        raise InputError(f'film names one MP4 file, as in film = "week1.mp4", not {name!r:.60}.')
+    limit = settings.parse_option("max_size", defaults["max_size"]) if "max_size" in defaults else None
+    return Film(portable("film", name), limit)
+
+
+def _check_beats(defaults: Table, tables: list[Table]) -> None:
+    """In TOML a [[beat]] is the recipe's, even below an [[animation]], so it is seldom meant for them all."""
+    if "beat" in defaults and (len(tables) > 1 or any(key.lower() == "beat" for key in tables[0])):
+        raise InputError(
+            "a [[beat]] does not say which animation it is for. "
+            "Write [[animation.beat]], below its own [[animation]]."
+        )
 
 
 def _check_version(version: Any) -> None:
@@ -74,7 +106,7 @@ def _check_version(version: Any) -> None:
         )
 
 
-def _jobs_in(document: dict[str, Any], folder: Path) -> list[Job]:
+def _recipe_in(document: dict[str, Any], folder: Path) -> Recipe:
     # The version comes first, since a later format may have keys that this one does not know.
     for key in [key for key in document if key.lower() == "version"]:
         _check_version(document.pop(key))
@@ -82,7 +114,8 @@ def _jobs_in(document: dict[str, Any], folder: Path) -> list[Job]:
         raise InputError(
             "Unknown option 'defaults'. Shared options go at the top, above the first [[animation]]."
         )
-    defaults = _canonical(document, also_allowed=("version", "animation"))
+    defaults = _canonical(document, also_allowed=("version", "animation", "film"))
+    film = _film_from(defaults.pop("film", None), defaults)
     tables = listed(defaults.pop("animation", {}))
     if not all(isinstance(table, dict) for table in tables):
         raise InputError("write each animation under a line that reads [[animation]].")
@@ -91,10 +124,13 @@ def _jobs_in(document: dict[str, Any], folder: Path) -> list[Job]:
     jobs = []
     for number, table in enumerate(tables, start=1):
         try:
-            own = _canonical(table)
+            own = _canonical(table, also_allowed=("film",))
+            if "film" in own:
+                raise InputError("film is for the whole recipe. Move it above the first [[animation]].")
         except InputError as error:
             raise InputError(f"animation {number}: {error}") from None
         jobs.append(Job.from_table(_with_defaults(defaults, own), folder))
     if not any(job.as_table() for job in jobs):
         raise InputError('it describes no animation. Start with a line such as data = "penguins".')
-    return jobs
+    _check_beats(defaults, tables)
+    return Recipe(jobs, film)

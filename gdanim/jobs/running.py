@@ -28,14 +28,15 @@ class Outcome:
     runs: list[Record]
     words: Words
     notes: list[str]
-    outputs: list[dict[str, Any]] = field(default_factory=list)  # path, frames, bytes and snippet
+    outputs: list[dict[str, Any]] = field(default_factory=list)  # path, frames, bytes, snippet and seconds
+    beats: list[dict[str, Any]] = field(default_factory=list)  # at, say, start and end
     extras: dict[str, Any] = field(default_factory=dict)
     written: list[Path] = field(default_factory=list)  # the outputs, and any poster, history or recipe
 
     def summary(self) -> dict[str, Any]:
         return (
             summary.summary(self.runs)
-            | {"outputs": self.outputs, "notes": self.notes}
+            | {"outputs": self.outputs, "beats": self.beats, "notes": self.notes}
             | summary.jsonable(self.extras)
         )
 
@@ -128,7 +129,8 @@ def render(
     paths, embed = list(job.output), job.embed
     saves = bool(paths) or not show
     export.picture_settings(picture)
-    if saves:
+    part = Path(job.film_part) if job.film_part else None
+    if paths or (saves and not part):
         export.check_targets(paths, picture, embed)
     _check_files(job, recipe_path)
     if show:
@@ -140,9 +142,12 @@ def render(
         with Staging() as staging:
             _stage_history(staging, job, outcome)
             if saves:
-                outputs = animation.stage(staging, paths, embed=embed, progress=progress, stem=stem)
+                outputs = animation.stage(
+                    staging, paths, embed=embed, progress=progress, stem=stem, film_part=part
+                )
                 outcome.notes += [note for output in outputs for note in output.notes]
                 outcome.outputs = [_described(output) for output in outputs]
+                outcome.beats = _beats_of(outputs)
             if recipe_path is not None:
                 named = paths or [output["path"] for output in outcome.outputs]
                 text = recipe_text(replace(job, output=tuple(named)), recipe_path, runs[0].dataset)
@@ -164,6 +169,13 @@ def _noting_warnings(outcome: Outcome) -> Iterator[None]:
     outcome.notes += dict.fromkeys(ours)
 
 
+def _beats_of(outputs: list[export.Output]) -> list[dict[str, Any]]:
+    """With the times of the subtitles or else of the first clip, since a size limit can move a video's."""
+    for suffixes in ((".vtt",), (".gif", ".mp4", ".webm", ".html")):
+        outputs = [output for output in outputs if output.path.suffix.lower() in suffixes] or outputs
+    return [beat._asdict() for output in outputs[:1] for beat in output.beats]
+
+
 def _described(output: export.Output) -> dict[str, Any]:
-    facts = {key: value for key, value in asdict(output).items() if key != "notes"}
+    facts = {key: value for key, value in asdict(output).items() if key not in ("notes", "beats")}
     return facts | {"path": str(output.path)}

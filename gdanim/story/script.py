@@ -41,12 +41,11 @@ class Script:
 def script_for(cast: Cast, marked: Callable[[str, str], str]) -> Script:
     """`marked` checks and marks the maths in a text, given what to call the text in an error."""
     settings = cast.settings
-    written = [*(settings.beat if settings.beats else ()), *settings.caption]
     # These may quote a file, so their words are finished, and hold no fields or maths.
     explained = explanation_of(cast) if settings.explain else []
     beats = [_resolved(beat, cast) for beat in explained]
     ours = set(map(id, beats))
-    for beat in written:
+    for beat in settings.written_beats:
         try:
             beats.append(_with_words(_resolved(beat, cast), cast, marked))
         except InputError as error:
