@@ -1,5 +1,6 @@
 """The speed and memory targets, each as a ratio of two things measured in the same run."""
 
+import json
 import sys
 from pathlib import Path
 from statistics import median
@@ -90,6 +91,31 @@ def start_up(folder: Path, seed: int) -> None:
         ours.seconds / bare.seconds,
         "≤ 3",
         f"{ours.seconds:.2f} s against {bare.seconds:.2f} s",
+    )
+
+
+def explained(folder: Path, seed: int) -> None:
+    job = DEFAULT | {"output": "ours.mp4"}
+    told, long = (job | {"explain": True, "hold": hold} for hold in (0, 300))
+    # The hold makes up the 30 seconds, if the words take less.
+    seconds = json.loads(watched([*by_cli(told), "--json"], folder).printed)["outputs"][0]["seconds"]
+    told["hold"] = max(0, round(30 - seconds, 2))
+    gif, plain, ours = side_by_side(
+        [by_cli(DEFAULT | {"output": "ours.gif"}), by_cli(job), by_cli(told)], folder
+    )
+    for name, default in (("GIF", gif), ("MP4", plain)):
+        row(
+            f"An explained MP4 of {seconds + told['hold']:.0f} s, against the default {name}",
+            ours.seconds / default.seconds,
+            "≤ 3",
+            f"{ours.seconds:.2f} s against {default.seconds:.2f} s",
+        )
+    longer = watched(by_cli(long), folder)
+    row(
+        "An explained MP4 with 5 minutes more of pause, memory",
+        longer.megabytes / ours.megabytes,
+        "≤ 1.2",
+        f"{longer.megabytes:.0f} MB",
     )
 
 
@@ -185,4 +211,6 @@ def lessons(folder: Path, seed: int) -> None:
 
 
 HEADER = "| Work | Ratio | Target | Met | Measured |\n|---|---|---|---|---|"
-PARTS = {part.__name__: part for part in (export, scaling, start_up, panels, new_runs, engine, lessons)}
+PARTS = {
+    part.__name__: part for part in (export, scaling, start_up, explained, panels, new_runs, engine, lessons)
+}

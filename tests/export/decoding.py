@@ -1,15 +1,25 @@
 """Reading written files back, without the code that wrote them."""
 
 import re
+import shutil
 import subprocess
+from html import unescape
 from html.parser import HTMLParser
+from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
+import pytest
 from PIL import Image, ImageSequence
 
 SMALL = {"size": (480, 270), "frames": 10}
 AWKWARD = '</script><b>"50%" of a_b] \\input{x} `{{y}}` $z$ &amp; α'
+
+needs_latex = pytest.mark.skipif(
+    not shutil.which("kpsewhich")
+    or subprocess.run(["kpsewhich", "animate.sty"], capture_output=True).returncode != 0,
+    reason="LaTeX with the animate package is not on PATH",
+)
 
 
 def redraw(animation, frames, scene=None):
@@ -74,3 +84,23 @@ def elements(markup):
     parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
     parser.feed(markup)
     return found
+
+
+def cues_in(path):
+    """(start, end, text) for each cue of a WebVTT file, which must hold nothing else and no tags."""
+    header, *blocks = Path(path).read_text("utf-8").removesuffix("\n").split("\n\n")
+    assert header == "WEBVTT"
+    cues = []
+    for block in blocks:
+        timing, text = block.split("\n", 1)
+        assert "-->" not in text and "<" not in text
+        times = re.fullmatch(r"(\d\d):(\d\d):(\d\d\.\d{3}) --> (\d\d):(\d\d):(\d\d\.\d{3})", timing).groups()
+        start, end = np.array(times, float).reshape(2, 3) @ [3600, 60, 1]
+        cues.append((start, end, unescape(text)))
+    return cues
+
+
+def chapters_in(path):
+    report = ffmpeg("-i", path).stderr.decode().replace("\r", "")
+    found = re.findall(r"start ([\d.]+), end ([\d.]+)\n +Metadata:\n +title +: (.*)\n(?! +:)", report)
+    return [(round(float(start), 3), round(float(end), 3), title) for start, end, title in found]

@@ -147,3 +147,12 @@ def test_the_snippets_files_decode_at_the_right_size_and_length(visit, small):
     )
     assert gif_microseconds == 1_400_000
     expect(page.frame_locator("iframe").locator("figcaption")).to_contain_text("Iteration")
+
+
+def test_the_arrows_stop_on_each_beat_and_show_its_words_as_text(visit):
+    beats = [{"at": 0, "say": "First."}, {"at": 0, "say": AWKWARD}, {"at": 2, "say": "Later."}]
+    gdanim.animate(gdanim.fit(data="line", steps=3), size=(480, 270), every=1, beat=beats).save("a.html")
+    page = visit("a.html", reduced_motion="reduce")
+    for words in ("First.", AWKWARD, "Iteration 1", "Later.", "Iteration 3"):
+        expect(page.locator("figcaption")).to_contain_text(words)
+        page.keyboard.press("ArrowRight")

@@ -1,12 +1,11 @@
 import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-from export.decoding import AWKWARD, SMALL, elements, pixels_of, redraw
+from export.decoding import AWKWARD, SMALL, elements, needs_latex, pixels_of, redraw
 from markdown_it import MarkdownIt
 from PIL import Image
 from pypdf import PdfReader
@@ -91,11 +90,7 @@ def test_latex_holds_no_command_from_the_users_text(awkward):
         assert not re.search(r"(?<!\\)[%#]", code)
 
 
-@pytest.mark.skipif(
-    not shutil.which("kpsewhich")
-    or subprocess.run(["kpsewhich", "animate.sty"], capture_output=True).returncode,
-    reason="LaTeX with the animate package is not on PATH",
-)
+@needs_latex
 def test_the_beamer_lines_compile(awkward):
     names = [f"{NAME}  é.pdf", "\\input{x} $~^/", f"{NAME}.png"]
     *frames, still = (output.snippet for output in awkward.save(*names, embed="latex", frames=3))
