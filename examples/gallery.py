@@ -11,7 +11,8 @@ ROOT = Path(__file__).resolve().parents[1]
 OPENING = """# Gallery
 
 Each lesson is a bundled [recipe](recipes.md). `gdanim lesson` lists them. A lesson takes any
-[option](options.md#races), and `--save-recipe mine.toml` hands it over for editing.
+[option](options.md#races), `--no-beats` leaves out its [captions and pauses](beats.md), and
+`--save-recipe mine.toml` hands it over for editing.
 `python examples/gallery.py` rebuilds this page and its pictures.
 """
 

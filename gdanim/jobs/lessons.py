@@ -9,7 +9,7 @@ from gdanim.descent.race_settings import raced_in, split_race, takes
 from gdanim.errors import InputError, did_you_mean
 from gdanim.jobs.job import Job, Table
 from gdanim.jobs.recipes import load_recipe
-from gdanim.settings import OPTIMIZER_SETTINGS, TYPED_TEXTS
+from gdanim.settings import OPTIMIZER_SETTINGS, TYPED_TEXTS, PictureSettings
 from gdanim.words.catalogue import Phrase
 
 LESSONS = Path(__file__).parents[1] / "lessons"
@@ -22,11 +22,19 @@ _OUTDATED_BY = {
     "title": _TRAINING,
     "subtitle": _TRAINING,
     "about": _TRAINING,
+    "beat": {*_TRAINING, *settings.names_in(settings.ReadSettings)},
     "xlabel": {"x"},
     "ylabel": {"y"},
     "xlim": {"x", "y"},
     "ylim": {"x", "y"},
 }
+# Picture options by which a lesson's captions could become false, or its beats lose what they point at.
+_BEATS_RELY_ON = (
+    *("panels", "split", "optimum", "anatomy", "xlim", "ylim", "cost_lim"),
+    *("caption", "beat", "explain"),  # the user's own story takes the place of the lesson's
+)
+_EXTRAS = ("residuals", "squares", "trail")  # which a user may add without harm
+_DRAWN_ON = {"squares": "fit", "anatomy": "contour"}
 _SETS_THE_TERMS = {"x", "degree", "intercept"}
 
 
@@ -46,15 +54,30 @@ def load_lesson(name: str) -> Job:
 
 
 def _with_phrases(table: Table) -> Table:
-    """Marks a lesson's titles and labels as gdanim's own, so that they follow the language and symbols."""
+    """Marks a lesson's words as gdanim's own, so that they follow the language and symbols."""
     marked: Table = {name: Phrase(table[name]) for name in (*TYPED_TEXTS, "label") if name in table}
+    if "beat" in table:
+        marked["beat"] = [beat | {"say": Phrase(beat["say"])} for beat in table["beat"]]
     if "run" in table:
         marked["run"] = [_with_phrases(run) for run in table["run"]]
     return table | marked
 
 
 def adapted(lesson: Job, typed: Mapping[str, Any]) -> Job:
-    return Job.from_table(_with_options(lesson.as_table(), typed))
+    table = _with_options(lesson.as_table(), typed)
+    before, after = (settings.build(PictureSettings, job.picture) for job in (lesson, Job.from_table(table)))
+    outdated = {name for name, panel in _DRAWN_ON.items() if after.panels and panel not in after.panels}
+    if not _suits_the_beats(before, after):
+        outdated.add("beat")
+    return Job.from_table({name: table[name] for name in table if name in typed or name not in outdated})
+
+
+def _suits_the_beats(lessons: PictureSettings, users: PictureSettings) -> bool:
+    """A style file counts as the user's options do."""
+    has_lost_a_part = any(getattr(lessons, name) > getattr(users, name) for name in _EXTRAS)
+    return not has_lost_a_part and all(
+        getattr(lessons, name) == getattr(users, name) for name in _BEATS_RELY_ON
+    )
 
 
 def _with_options(lesson: Table, typed: Mapping[str, Any]) -> Table:

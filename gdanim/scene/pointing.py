@@ -6,7 +6,7 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.errors import InputError
-from gdanim.scene.artists.pointer import PointingArrow
+from gdanim.scene.artists.pointer import PointingArrow, ink_of
 from gdanim.scene.layout.text import Box
 from gdanim.scene.placed_panel import PlacedPanel
 from gdanim.scene.stage import Stage
@@ -55,4 +55,4 @@ class Pointing:
             plot = self._stage.box_of(placed.axes.bbox)
             x, y = on_page = placed.axes.transData.transform(place) * 72 / self._stage.figure.dpi
             if plot.grown(1).meets(Box(x, y, x, y)):
-                self._arrow.point_at(on_page, plot, placed.words_on_plot())
+                self._arrow.point_at(on_page, plot, placed.words_on_plot(), ink_of(placed.axes, plot))

@@ -151,7 +151,10 @@ class Words(Formatter):
         if not isinstance(text, Phrase):
             return text
         translated = picture_entries(self.language).get(f"lesson.{text}", str(text))
-        return self.notation.rewritten(self._own.in_text(translated))
+        outside_fields = r"(?:^|(?<=\}))[^{]+"  # a caption's {cost} is no word
+        return self.notation.rewritten(
+            re.sub(outside_fields, lambda part: self._own.in_text(part[0]), translated)
+        )
 
 
 class ReportWords(Words):

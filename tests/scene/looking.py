@@ -58,9 +58,13 @@ def assert_legible(scene, moment):
 
 def assert_every_frame_is_legible(scene, least_share):
     """`least_share` is of the frame's height, for the size of any text."""
-    still = still_words_in(scene)
+    look = None
     for frame in scene.timeline:
+        if frame.fade and frame.view == frame.fade.before.view:
+            continue  # it has the words of the frame that it leads to
         scene.update(frame)
+        if look != (look := (frame.view, frame.hidden)):
+            still = still_words_in(scene)
         assert_clear(scene, [*still, *_with_boxes(scene, scene.readouts)])
     smallest = min([*(text for text, _ in still), *scene.readouts], key=Text.get_fontsize)
     assert smallest.get_fontsize() / 72 / scene.figure.get_figheight() >= least_share, smallest.get_text()

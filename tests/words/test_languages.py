@@ -24,8 +24,8 @@ def fields_of(template):
 def lesson_texts():
     for name in lesson_names():
         table = load_lesson(name).as_table()
-        for options in (table, *table.get("run", ())):
-            yield from (options[key] for key in (*settings.TYPED_TEXTS, "label") if options.get(key))
+        for options in (table, *table.get("run", ()), *table["beat"]):
+            yield from (options[key] for key in (*settings.TYPED_TEXTS, "label", "say") if options.get(key))
 
 
 @pytest.mark.parametrize("code", OTHERS)
@@ -40,7 +40,11 @@ def test_each_language_has_every_lessons_words_with_their_symbols(code):
     entries = picture_entries(code)
     assert {key for key in entries if key.startswith("lesson.")} == {f"lesson.{t}" for t in lesson_texts()}
     for text in lesson_texts():
-        assert re.findall("[θα₀-₉]", entries[f"lesson.{text}"]) == re.findall("[θα₀-₉]", text)
+        ours, theirs = (
+            re.findall(r"[θαβ₀-₉]|(?<![A-Za-z])J(?![a-z])|\{\w+\}", each)
+            for each in (text, entries[f"lesson.{text}"])
+        )
+        assert sorted(theirs) == sorted(ours), text
 
 
 def test_the_chinese_font_has_the_catalogue_and_the_common_characters():

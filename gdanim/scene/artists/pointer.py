@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 
 from gdanim.arrays import Floats
+from gdanim.scene.labels.ink import Ink
 from gdanim.scene.layout.text import Box
 from gdanim.scene.stage import Stage
 
@@ -16,6 +19,21 @@ _OUTLINE = np.concatenate([_HALF, _HALF[::-1].conj()])
 # The ways in which it may lie from the thing, the most natural first.
 _DIRECTIONS = np.exp(1j * np.radians([45, 135, -45, -135, 90, -90, 0, 180, 20, 160, -20, -160]))
 PROBES = 8  # along it, at which it is tested for room
+CLEARANCE = 10.0  # points, around each probe
+
+
+def ink_of(axes: Axes, plot: Box) -> Ink:
+    """The lines, dots and arrows that the axes show now."""
+    ink, points_per_pixel = Ink(plot, periods=1), plot.width / axes.bbox.width
+    for line in filter(Artist.get_visible, axes.lines):
+        places = line.get_transform().transform(np.asarray(line.get_xydata())) * points_per_pixel
+        if line.get_linestyle() == "None":
+            ink.add_points(places, line.get_markersize())
+        else:
+            ink.add_line(places, line.get_linewidth())
+    for shape in filter(Artist.get_visible, axes.patches):
+        ink.add_line(shape.get_transform().transform(shape.get_path().vertices) * points_per_pixel, 2.0)
+    return ink
 
 
 class PointingArrow:
@@ -28,8 +46,11 @@ class PointingArrow:
     def hide(self) -> None:
         self._shape.set_visible(False)
 
-    def point_at(self, place: Floats, plot: Box, words: Sequence[Box]) -> None:
-        """From a side where it stays inside the plot and off the words. All are in points on the page."""
+    def point_at(self, place: Floats, plot: Box, words: Sequence[Box], ink: Ink) -> None:
+        """From a side where it stays inside the plot and off the words, and covers least.
+
+        All are in points on the page.
+        """
         length = min(LENGTH, 0.35 * min(plot.width, plot.height))
         probes = complex(*place) + np.outer(_DIRECTIONS, np.linspace(GAP, GAP + length, PROBES))
 
@@ -38,6 +59,9 @@ class PointingArrow:
             return np.asarray((is_across & (box.bottom < probes.imag) & (probes.imag < box.top)).sum(axis=1))
 
         trouble = sum((inside(box.grown(8)) for box in words), 2 * (PROBES - inside(plot)))
+        centres = np.stack([probes.real, probes.imag], axis=-1)
+        covered = ink.prices(centres - CLEARANCE, centres + CLEARANCE, np.zeros(1, int)).sum(axis=1)
+        trouble = trouble + covered / (covered.max() + 1)  # under 1, so that words come first
         outline = complex(*place) + (GAP + length * _OUTLINE) * _DIRECTIONS[np.argmin(trouble)]
         self._shape.set_xy(np.column_stack([outline.real, outline.imag]) / 72)
         self._shape.set_visible(True)

@@ -51,5 +51,10 @@ class Squares:
         corners = self._corners(moment).clip(*np.sort(self._chart.view, axis=0))
         return np.asarray(corners[np.ptp(corners, axis=1).prod(axis=1).argmax()].mean(axis=0))
 
+    def outlines(self, moment: float) -> Floats:
+        """As one line, with NaN between two squares."""
+        corners = self._corners(moment)
+        return np.hstack([corners, corners[:, :1], np.nan * corners[:, :1]]).reshape(-1, 2)
+
     def update(self, moment: float) -> None:
         self._shapes.set_verts(list(self._corners(moment)))

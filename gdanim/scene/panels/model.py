@@ -162,6 +162,7 @@ class ModelPanel(BuiltinPanel):
             for each in self.styled_runs:
                 predicted_at = partial(predicted, each.run, rows)
                 self.squares.append(Squares(self.stage, chart, each, points[rows], predicted_at))
+                self.labels.avoid_line(self.squares[-1].outlines(each.run.steps))
             self.pointable(SQUARES, self.squares[0].middle_of_largest)
             if len(rows) < len(self.dataset.y):
                 self.note(

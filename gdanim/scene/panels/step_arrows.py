@@ -18,7 +18,7 @@ from gdanim.scene.panels.builtin import NAME_SIZE, BuiltinPanel
 from gdanim.story.cast import ANATOMY
 
 DOWNHILL = "downhill"  # no part of the step: the direction that an optimizer has rescaled
-STEP_WIDTH, PART_WIDTH, DOWNHILL_WIDTH = 5.5, 4.0, 2.6  # points
+STEP_WIDTH, PART_WIDTH, DOWNHILL_WIDTH = 6.5, 4.0, 2.6  # points
 SHORTEST_NAMED = 7.0  # points; a shorter arrow is hidden by the dot
 GAP = 9.0  # points, between an arrow and its label
 CORNERING = 3.0  # how soon, as an arrow slants, its label turns a corner to it rather than an edge
