@@ -45,6 +45,10 @@ def catalogue(language: str = "en") -> dict[str, str]:
     return report_entries() | picture_entries("en") | picture_entries(language)
 
 
+def _with_powers_of_ten(text: str) -> str:
+    return re.sub(r"(?<=\d)e([-+]\d+)", lambda power: "×10" + superscript(int(power[1])), text)
+
+
 class Words(Formatter):
     """Puts messages into a picture's words. A user's text is only ever a field, so its braces stay text.
 
@@ -110,9 +114,7 @@ class Words(Formatter):
 
     def number(self, text: str) -> str:
         """One number that Python has formatted, such as "-1,234.5" or "1e-07", in this language's way."""
-        if "e" in text:
-            text = re.sub(r"(?<=\d)e([-+]\d+)", lambda power: "×10" + superscript(int(power[1])), text)
-        return text.translate(self._marks)
+        return (_with_powers_of_ten(text) if "e" in text else text).translate(self._marks)
 
     def _arguments(self, typed: str) -> str:
         """What follows the name in an option's value, such as the ":100,0.5" of step:100,0.5."""
@@ -120,6 +122,7 @@ class Words(Formatter):
         return f" ({self._with_numbers(', '.join(numbers))})" if numbers else ""
 
     def _with_numbers(self, text: str) -> str:
+        text = _with_powers_of_ten(text)
         if self.separator == ", ":
             return text
         return re.sub(r"\.(?=\d)|(?<=\d)\.", ",", re.sub("[,;] ?", self.separator, text))
@@ -170,6 +173,9 @@ class ReportWords(Words):
 
     def _arguments(self, typed: str) -> str:
         return typed
+
+    def _with_numbers(self, text: str) -> str:
+        return text
 
     def name(self, table: str, name: str) -> str:
         return name

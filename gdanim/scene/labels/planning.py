@@ -17,9 +17,9 @@ CLEARANCE = 3.0  # points, between a label and anything else
 DOT_RADIUS = 7.0  # points
 
 # Prices for one frame.
-LEAVING_OUT = 1.5
-COVERING_LABEL, COVERING_DOT = 20.0, 2.5
-DOUBTFUL = 1.6
+LEAVING_OUT, LEAVING_UNNAMED = 1.5, 2.8  # the second for a run, whose name matters more
+COVERING_LABEL, COVERING_DOT = 20.0, 3.5
+DOUBTFUL = 3.0
 LAST_CHOICE = 0.2  # of anchors, of sides and of gaps; the first is free
 PUSHED_IN = 0.012  # for each point that the plot's edge moves it
 IMPOSSIBLE = 1e3
@@ -83,7 +83,7 @@ class Planner:
         if not is_fixed:
             prices = prices + DOUBTFUL * self._is_doubtful(anchors[:, choices.anchor], low, low + size)
         prices = np.nan_to_num(prices, nan=IMPOSSIBLE)
-        leaving_out = IMPOSSIBLE if label.is_essential else LEAVING_OUT
+        leaving_out = IMPOSSIBLE if label.is_essential else LEAVING_OUT if is_fixed else LEAVING_UNNAMED
         prices = np.column_stack([prices, np.full(frames, leaving_out)])
         prices[np.isnan(sizes[:, 0])] = 0
         prices[[0, -1]] *= max(1, END_SHARE * frames)

@@ -15,7 +15,7 @@ FEWEST_TICKS, MOST_TICKS = 2, 5
 Y_PITCH, X_PITCH = 2.6, 3.6  # the room that a tick wants, in font sizes
 WORD_SPACE = 0.7  # between two tick labels, in font sizes
 LEAST_PLOT_SHARE = 0.3  # of the box's width, however long the tick labels are
-CORNER = 5.0  # points; a y label lower than this would meet an x label that overhangs
+CORNER = 8.0  # points; a y label lower than this would meet an x label that overhangs
 
 
 class Margins(NamedTuple):

@@ -53,6 +53,7 @@ class ModelPanel(BuiltinPanel):
         self.optima = self.exact_optima() if self.settings.optimum else []
         self.has_threshold = self.run.scores is not None and self.run.probe_at(0).ndim == 1
         self._equation_places = EQUATION_PLACES if self.is_alone or self.run.classifies else CORNERS[0]
+        self._guide_names: set[str] = set()
         self.trails: list[Trail] = []
         self.squares: list[Squares] = []
         self.rings: list[tuple[Record, BatchRings]] = []
@@ -104,8 +105,8 @@ class ModelPanel(BuiltinPanel):
         """Where it passes, and most of all where it ends."""
         moments = self.stage.sampled_moments
         for moment in moments[:: max(1, len(moments) // PASSES)]:
-            self.labels.avoid_line(shape_at(moment).T, weight=PASS_WEIGHT)
-        self.labels.avoid_line(shape_at(moments[-1]).T)
+            self.labels.avoid_line(shape_at(moment).T, weight=PASS_WEIGHT / len(self.styled_runs) ** 2)
+        self.labels.avoid_line(shape_at(moments[-1]).T, weight=1 / len(self.styled_runs))
 
     def name_guide(self, name: str, points: Floats) -> None:
         """Beside a line that stays put, nearer its right end if there is room."""
@@ -115,6 +116,9 @@ class ModelPanel(BuiltinPanel):
             in_view = points[[self.axes.viewLim.contains(*point) for point in points]]
             if len(in_view):
                 self.pointable(OPTIMUM, in_view[int(POINTED_SHARE * len(in_view))])
+            if name in self._guide_names:  # all dashed lines are alike, so once is enough
+                return
+            self._guide_names.add(name)
             along = np.linspace(len(points) - 1, 0, GUIDE_ANCHORS).astype(int)
             self.mark(name, points[along], sides=(*DIAGONALS, ABOVE, BELOW), gaps=(5.0, 14.0))
 
