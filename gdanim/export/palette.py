@@ -13,6 +13,9 @@ BATCH = 4096  # colours matched at a time, which bounds the table of distances
 FLAT_SHARE = 0.0015  # of a frame; a colour that is seen this often fills some area
 EDGE_SHARE = 0.12  # of a frame; if no more pixels than this are of other colours, those are only edges
 EDGE_ERROR = 40  # the distance in red, green and blue by which an edge's colour may be off, unseen
+# Shades are drawn towards the colours of wide slopes, which would otherwise be blotchy.
+MOST_WEIGHT = 32  # pixels that one colour counts for
+SETTLED = 2000  # pixels that still change shade in a round of k-means
 
 
 class Palette:
@@ -69,7 +72,9 @@ def _for_edges(distinct: Colours, kept: list[int], limit: int) -> list[int]:
 def _for_shading(distinct: Colours, counts: NDArray[np.intp], count: int) -> list[int]:
     from PIL import Image
 
-    weighted = np.repeat(distinct, np.log2(counts).astype(np.intp) + 1)
-    reduced = Image.fromarray(unpack(weighted)[None, :, :3]).quantize(count, Image.Quantize.MAXCOVERAGE)
+    weighted = np.repeat(distinct, counts.clip(None, MOST_WEIGHT))
+    reduced = Image.fromarray(unpack(weighted)[None, :, :3]).quantize(
+        count, Image.Quantize.MAXCOVERAGE, SETTLED
+    )
     colours: list[int] = np.unique(pack(np.array(reduced.convert("RGBA"))[0])).tolist()
     return colours
