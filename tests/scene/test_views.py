@@ -107,3 +107,15 @@ def test_a_new_rate_leaves_the_datas_background_alone(redrawn):
     scene.set_runs([gdanim.fit(X, Y, lr=0.4, steps=10)])
     painter.paint(0)
     assert scene.regions[0] in redrawn and scene.regions[1] not in redrawn
+
+
+@pytest.mark.parametrize("rate", [1e-12, 3e-11])
+def test_a_long_tick_never_meets_the_axis_label(rate):
+    run = gdanim.landscape("abs(x)", 1, lr=rate, steps=300)
+    assert_legible(gdanim.animate(run, text_scale=2, size=(720, 720), language="fr").scene(), 300)
+
+
+@pytest.mark.parametrize("below", np.linspace(5.02, 5.4, 8).tolist())
+def test_long_ticks_keep_apart_in_the_corner(below):
+    limits = (-below * 1e-12, 9e-12)
+    assert_legible(gdanim.animate(RUN, panels="fit").scene(), Frame(view={"fit": View(limits, limits)}))

@@ -41,10 +41,13 @@ def measure(stage: Stage, box: Box, x: Axis, y: Axis, plot: Box | None = None) -
     bottom = box.bottom + x_label.height + size * LEADING + TICK_GAP + min(slanted, box.height / 2)
     top = box.top - size / 2
     y_ticks = _y_ticks(y, min(top - bottom, plot.height), size, words)
-    left = box.left + y_label.height + LABEL_GAP + widest(y_ticks) + TICK_GAP
-    left = min(left, box.right - LEAST_PLOT_SHARE * box.width)
-    x_ticks = _x_ticks(stage, x, min(box.right - left, plot.width), size)
-    if any(x.share(value) * (box.right - left) < typesetter.width(text, size) / 2 for value, text in x_ticks):
+    beside_label = box.left + y_label.height + LABEL_GAP + TICK_GAP
+    most_left = box.right - LEAST_PLOT_SHARE * box.width
+    y_ticks = [tick for tick in y_ticks if beside_label + widest([tick]) <= most_left]
+    left = min(beside_label + widest(y_ticks), most_left)
+    length = min(box.right - left, plot.width)
+    x_ticks = _x_ticks(stage, x, length, size)
+    if any(x.share(value) * length < (typesetter.width(text, size) + size) / 2 for value, text in x_ticks):
         y_ticks = [tick for tick in y_ticks if y.share(tick[0]) * (top - bottom) > CORNER]
     right = box.right
     for value, text in x_ticks:  # the outermost labels overhang the axes
