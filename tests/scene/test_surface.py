@@ -332,3 +332,21 @@ def test_an_svg_holds_the_surface_the_right_way_up(tmp_path):
     is_flipped = float(re.search(r"matrix\((.*?)\)", tag)[1].split()[3]) < 0
     left_edge, middle = (np.flatnonzero(opacity[:, at]).mean() for at in (5, opacity.shape[1] // 2))
     assert (left_edge > middle) == is_flipped  # a bowl's rim is above its bottom
+
+
+def test_a_level_valley_runs_across_the_page_and_has_a_line_round_its_lowest_point():
+    run = gdanim.fit(*valley(), scale="none", steps=6000)
+    scene, panel = scene_of(run, log_cost=False)
+    across, up = np.abs(panel.place_of(run.theta_at(run.steps)) - panel.place_of(run.theta_at(50)))
+    assert across > 0.3 * up
+    with_lines = redraw(scene, 0)
+    scene, panel = scene_of(run, log_cost=False)
+    panel.heights.has_plain = False
+    assert (redraw(scene, 0) != with_lines).any(axis=2).sum() > 300
+
+
+def test_a_label_gives_way_to_a_rulers_words():
+    scene, panel = scene_of(gdanim.landscape("bowl", steps=5))
+    assert "start" in said_in(scene, 5)
+    panel.labels.avoid_text(panel.box)
+    assert "start" not in said_in(scene, 5)

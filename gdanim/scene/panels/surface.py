@@ -36,6 +36,7 @@ from gdanim.story.frame import Frame, View
 # Points along the grid of costs, where each takes a pass over the rows, or a call or many parameters.
 SLOW_GRID_SIDE, MODEST_GRID_SIDE = 49, 129
 MOST_PIECES = 4000  # that all the paths together are cut into
+WORD_SPACE = 4.0  # points, so that a label and a ruler's number never read as one
 SETTLING = 15.0  # degrees from an angle that the camera rests at, within which all words come back
 GHOST: dict[str, Any] = {
     "linewidth": 1.5,
@@ -142,7 +143,8 @@ class SurfacePanel(TerrainPanel):
         self.rulers = self._framing.draughtsman.rulers(self.camera, 1 - from_rest / SETTLING)
         self.labels.turned()
         for box in self._ruler_artists.show(self.rulers, self.camera):
-            self.labels.avoid_text(box)
+            self.labels.avoid_text(box.grown(WORD_SPACE))
+        self.labels.avoid_text(self._ruler_artists.on_page(self.rulers.bar))
         if roughly:
             return
         for track in self.tracks:

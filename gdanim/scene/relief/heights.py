@@ -7,6 +7,8 @@ from gdanim.arrays import Floats
 
 SIDE = 385  # points along the grid: a cell is two pixels or so at the default size
 BEYOND = 0.5  # heights are kept this far past 0 and 1, to find just where the surface is cut off
+LEVELS = 14  # lines, from height 0 to 1
+PLAIN = 0.15  # of the floor. If so much lies under the first line, it needs lines of its own
 ROUNDING = 1e-4  # of a height
 # The edge of an undefined region is ragged on a grid. So the surface ends a little short of it, where this
 # share of the cells around is defined, as weighed by so many blurs.
@@ -48,6 +50,7 @@ class Heights:
             for _ in range(BLURS):
                 share = _blurred(share)
         self.defined = share - DEFINED_SHARE  # below zero where there is no surface
+        self.has_plain = bool((is_defined & (heights * LEVELS < 0.5)).mean() > PLAIN)
         self.grid: Singles = heights
         self.slopes: list[Singles] = [np.gradient(heights, 1 / (len(grid) - 1), axis=axis) for axis in (1, 0)]
 
@@ -61,8 +64,7 @@ class Heights:
         found = []
         for grid in grids:
             a, b, c, d = (grid.ravel()[step:].take(index) for step in (0, 1, side, side + 1))
-            lower, upper = a + (b - a) * across, c + (d - c) * across
-            found.append(lower + (upper - lower) * up)
+            found.append(_between(_between(a, b, across), _between(c, d, across), up))
         return found
 
     def at(self, floor: Floats) -> Floats:
@@ -83,6 +85,14 @@ class Heights:
     def typical_slope(self) -> float:
         slopes = np.hypot(*self.slopes)[(self.defined >= 0) & is_in_range(self.grid)]
         return float(slopes.mean()) if len(slopes) else 0.0
+
+
+def _between(start: Singles, end: Singles, share: Singles) -> Singles:
+    """It overwrites `end`, to spare the processor's cache."""
+    end -= start
+    end *= share
+    end += start
+    return end
 
 
 def is_in_range(heights: Floats | Singles) -> NDArray[np.bool_]:

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from gdanim.arrays import Indices
 from gdanim.scene.relief.camera import Camera
-from gdanim.scene.relief.heights import Heights, Singles
+from gdanim.scene.relief.heights import LEVELS, Heights, Singles
 
 TONES, SHADES, STRENGTHS = 192, 128, 8  # steps of height, of light and of a level line, in the colour table
 LAMP = (-0.5, -0.4, 0.77)  # the way to it: right, away and up. It turns with the eye
 SHADOW = (0.44, 0.54, 0.64)  # what is left of red, green and blue in it. A grey one would turn yellow to mud
 SHEEN, SHEEN_FROM = 0.14, 0.86  # the most white in a slope that faces the lamp, and the light where it starts
 UNDERSIDE = 0.25  # its share of the light
-LEVELS = 14
+LOW_LINES = 2
 LINE_STRENGTH = 0.24
 CROWDED = 5.0  # line widths. Level lines that are closer fade away, or they would shimmer
 # A fine, regular grain, too faint to see, breaks up the blotches that a GIF's few colours would make.
@@ -63,10 +63,13 @@ def shade(
     # How fast the height changes from pixel to pixel gives level lines of one width everywhere.
     change = np.sqrt(to_back**2 + (to_right * (camera.up_per_depth / camera.zoom[0])) ** 2)
     pixels_per_level = climb / (LEVELS * change + 1e-6)
-    line = _level_line(height, pixels_per_level, line_width) * is_topside
+    level = height * LEVELS
+    if heights.has_plain:
+        level, pixels_per_level = _finer_near_floor(level, pixels_per_level)
+    line = _level_line(level, pixels_per_level, line_width) * is_topside
     if grain is not None:
-        light = (light + LIGHT_GRAIN * _BAYER.take(grain)).clip(0, 1)
-        height += TONE_GRAIN * _BAYER[::-1].take(grain)
+        light = (light + (LIGHT_GRAIN * _BAYER).take(grain)).clip(0, 1)
+        height += (TONE_GRAIN * _BAYER[::-1]).take(grain)
     entry = np.rint(line * (STRENGTHS - 1)) * SHADES + np.rint(light * (SHADES - 1))
     return np.asarray(entry * TONES + np.rint(height.clip(0, 1) * (TONES - 1)), np.int32)
 
@@ -78,9 +81,15 @@ def _light(to_right: Singles, to_back: Singles) -> Singles:
     return np.asarray(((facing + 0.4) / 1.4).clip(0, 1))
 
 
-def _level_line(height: Singles, pixels_per_level: Singles, width: float) -> Singles:
+def _finer_near_floor(level: Singles, pixels_per_level: Singles) -> tuple[Singles, Singles]:
+    """Under the first line come a few more, each a quarter as high, which ring a bowl's lowest point."""
+    is_low, low = level < 0.5, level.clip(0.5 / 4 ** (LOW_LINES + 0.5), 0.5)
+    finer = 0.5 + np.log(2 * low) / math.log(4)
+    return np.where(is_low, finer, level), pixels_per_level * np.where(is_low, low * math.log(4), 1)
+
+
+def _level_line(level: Singles, pixels_per_level: Singles, width: float) -> Singles:
     """How much of each pixel a line covers. None lies at 0, ½ or 1, where plains tend to be."""
-    level = height * LEVELS
     distance = np.abs(level - np.floor(level) - 0.5) * pixels_per_level
     cover = (width / 2 + 0.5 - distance).clip(0, min(width, 1))
     return np.asarray(cover * (pixels_per_level / (CROWDED * width) - 0.3).clip(0, 1))

@@ -17,8 +17,9 @@ from gdanim.scene.relief.lighting import colour_table, grain_at, shade
 from gdanim.scene.theme import Theme
 
 STRIP = 64  # columns drawn at a time, which bounds the memory and keeps it in the processor's cache
-# A pixel is looked through at four places, in two columns. Staggered rows smooth a nearly level edge.
-SUBCOLUMNS, FIRST_SUBROWS, SUBROW_SPACING = np.array([0.25, 0.75]), np.array([0.375, 0.125]), 0.5
+# A pixel is looked through at two places on each side, which it shares with its neighbours. Staggered rows
+# smooth a nearly level edge.
+FIRST_SUBROWS, SUBROW_SPACING = np.array([0.375, 0.125]), 0.5
 SAME_SLOPE = 3  # pieces. If those seen through a pixel are further apart, it has an edge in it
 LINE_WIDTH = 0.9  # points
 VECTOR_PIXELS = 2.5  # to a point, in an SVG or a PDF
@@ -44,28 +45,28 @@ def _strip(
     heights: Heights, camera: Camera, columns: Indices, height: int, finish: Finish
 ) -> NDArray[np.uint32]:
     table = colour_table(finish.theme.surface, finish.theme.ink)
-    cuts = Cuts(heights, camera, (columns[:, None] + SUBCOLUMNS).ravel())
-    first_rows = np.tile(FIRST_SUBROWS, len(columns))
+    sides = np.append(columns, columns[-1] + 1)
+    cuts, first_rows = Cuts(heights, camera, sides.astype(float)), FIRST_SUBROWS[sides % 2]
     seen = cuts.nearest(first_rows, SUBROW_SPACING, 2 * height)
 
     def colours(cut: Indices, subrow: Indices) -> NDArray[np.uint32]:
         pieces = seen.take(cut * (2 * height) + subrow)
         is_surface = pieces != NOTHING
         floor = cuts.floor_under(cut, pieces * is_surface, first_rows.take(cut) + subrow * SUBROW_SPACING)
-        grain = grain_at(cut // 2, subrow // 2) if finish.has_grain else None
+        grain = grain_at(cut, subrow // 2) if finish.has_grain else None
         return table.take(shade(heights, camera, floor, grain, finish.line_width)) * is_surface
 
-    nearest, furthest = (pick(seen[::2], seen[1::2]) for pick in (np.minimum, np.maximum))
+    nearest, furthest = (pick(seen[:-1], seen[1:]) for pick in (np.minimum, np.maximum))
     nearest = np.minimum(nearest[:, ::2], nearest[:, 1::2])
     furthest = np.maximum(furthest[:, ::2], furthest[:, 1::2])
     has_edge = furthest - nearest > SAME_SLOPE
     strip = np.zeros(nearest.shape, np.uint32)
     is_plain = (nearest != NOTHING) & ~has_edge
     column, row = np.nonzero(is_plain)
-    strip[is_plain] = colours(2 * column, 2 * row)
+    strip[is_plain] = colours(column, 2 * row)
     column, row = np.nonzero(has_edge)
     across, up = np.divmod(np.arange(4), 2)
-    strip[has_edge] = _blended(colours(2 * column[:, None] + across, 2 * row[:, None] + up))
+    strip[has_edge] = _blended(colours(column[:, None] + across, 2 * row[:, None] + up))
     return strip
 
 

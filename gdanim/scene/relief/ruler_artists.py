@@ -1,5 +1,8 @@
 """What draws a surface's floor and rulers. The same artists serve for every angle."""
 
+from functools import cache
+from itertools import pairwise, zip_longest
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
@@ -14,6 +17,7 @@ from gdanim.scene.theme import blend
 
 BAR_TONES = 48
 FADE_STEPS = 8
+_faded = cache(blend)
 
 
 class RulerArtists:
@@ -23,7 +27,7 @@ class RulerArtists:
         self._floor = PolyCollection([], facecolors=theme.grid, edgecolors="none", alpha=0.5)
         self._grid = LineCollection([], colors=theme.rule, linewidths=0.8, alpha=0.4, snap=False)
         self._lines = LineCollection([], colors=theme.rule, linewidths=1.0, snap=False)
-        self._bar = PolyCollection([], facecolors=tones, edgecolors="none")
+        self._bar = PolyCollection([], facecolors=tones, edgecolors="none", antialiaseds=False)
         self._rim = PolyCollection([], facecolors="none", edgecolors=theme.rule, linewidths=0.8)
         for collection in (self._floor, self._grid, self._lines, self._bar, self._rim):
             collection.set_zorder(1)
@@ -43,25 +47,31 @@ class RulerArtists:
         self._lines.set_segments([floor[[0, 1, 2, 3, 0]], *rulers.ticks])
         if rulers.bar != self._bar_box:
             self._bar_box = left, bottom, right, top = rulers.bar
-            # Each tone reaches to the top, under the next, so that no seam shows.
-            steps = np.linspace(bottom, top, BAR_TONES, endpoint=False)
-            slices = [[(left, y), (right, y), (right, top), (left, top)] for y in steps]
-            self._bar.set_verts(slices)
-            self._rim.set_verts(slices[:1])
+            self._bar.set_verts(
+                [_strip(left, right, *ends) for ends in pairwise(np.linspace(bottom, top, BAR_TONES + 1))]
+            )
+            self._rim.set_verts([_strip(left, right, bottom, top)])
         return self._write(rulers)
 
+    def on_page(self, box: Box) -> Box:
+        """In a close view the words move apart, and keep their size."""
+        transform, half = self._axes.transData, np.array([box.width, box.height]) / 2
+        middle = transform.transform_affine(box[:2] + half) * 72 / self._stage.figure.dpi
+        return Box(*(middle - half).tolist(), *(middle + half).tolist())
+
     def _write(self, rulers: Rulers) -> list[Box]:
-        stage, theme, boxes = self._stage, self._stage.theme, []
-        plot = stage.box_of(self._axes.bbox).grown(0.5)
-        for word in self._words:
-            word.set_text("")
-        for word, label in zip(self._words, rulers.labels, strict=False):
-            half = np.array([label.box.width, label.box.height]) / 2
-            # In a close view the words move apart, and keep their size.
-            middle = self._axes.transData.transform(label.box[:2] + half) * 72 / stage.figure.dpi
-            box = Box(*(middle - half), *(middle + half))
-            if box.within(plot) == box and (opacity := round(label.opacity * FADE_STEPS) / FADE_STEPS):
-                word.set_color(blend(theme.paper, theme.ink if label.is_name else theme.muted, opacity))
+        theme, boxes = self._stage.theme, []
+        plot = self._stage.box_of(self._axes.bbox).grown(0.5)
+        for word, label in zip_longest(self._words, rulers.labels):
+            opacity = round(label.opacity * FADE_STEPS) / FADE_STEPS if label else 0
+            if opacity and (box := self.on_page(label.box)).within(plot) == box:
+                word.set_color(_faded(theme.paper, theme.ink if label.is_name else theme.muted, opacity))
                 word.write(label.text, box.left, box.top)
                 boxes.append(box)
+            else:
+                word.set_text("")
         return boxes
+
+
+def _strip(left: float, right: float, bottom: float, top: float) -> list[tuple[float, float]]:
+    return [(left, bottom), (right, bottom), (right, top), (left, top)]
