@@ -6,13 +6,14 @@ import random
 import tempfile
 from pathlib import Path
 
+import orbit
 import reading
 import sweep
 import targets
 
 import gdanim
 
-PARTS = targets.PARTS | {"reading": reading.reading, "sweep": sweep.sweep}
+PARTS = targets.PARTS | {"orbit": orbit.orbit, "reading": reading.reading, "sweep": sweep.sweep}
 HEADERS = {"reading": reading.HEADER, "sweep": sweep.HEADER}
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -79,6 +79,8 @@ class Shots:
         assert zoom is not None
         if isinstance(zoom, tuple):  # a surface's limits are not those of the page
             return placed.lens.window_of(View(zoom[:2], zoom[2:])) if placed.chart else None  # type: ignore[arg-type]
+        if zoom < 1 and not placed.chart:  # there is nothing around a surface
+            return None
         target = cue.beat.point
         if target is None or target in cast.panels:
             named = cast.run_named(cue.beat.run) if cue.beat.run else None
@@ -88,7 +90,7 @@ class Shots:
             found = placed.place_of(target, cue.at)
         if found is None or not np.isfinite(shares := placed.lens.shares_of(found)).all():
             return None
-        return placed.lens.sharp(camera.zoomed(own, zoom, shares))
+        return camera.zoomed(own, zoom, shares)
 
     def views(self) -> list[View]:
         """The panel makes room for all of them, so that its plot stays where it is."""
@@ -147,7 +149,8 @@ def _take(cue: Cue, number: int, cast: Cast, all_shots: Sequence[Shots]) -> None
 def _aim_of(cue: Cue) -> str:
     if isinstance(cue.beat.zoom, tuple):
         return "to those limits. They are for flat plots, and must be above zero on a log scale"
-    return "in on " + ("the run" if cue.beat.point is None else repr(cue.beat.point))
+    way = "out from " if cue.beat.zoom and cue.beat.zoom < 1 else "in on "
+    return way + ("the run" if cue.beat.point is None else repr(cue.beat.point))
 
 
 def _with_view(frame: Frame, view: Mapping[str, View]) -> Frame:

@@ -11,9 +11,11 @@ from gdanim.story.timeline import Timeline
 WHOLE = np.array([(0.0, 0.0), (1.0, 1.0)])
 FULL_TURN = 360.0
 SMOOTHING = 0.32  # seconds, by which a following camera looks ahead and lags behind
+MOST_SMOOTHING = 0.1  # of a short clip
 MARGIN = 1.15  # around what it must keep in view
 INNER = 0.5 + (WHOLE - 0.5) / (1.1 * MARGIN)  # what needs about the whole view
 LEAST_SIDE = 0.3  # of the window, on every side of the point that it closes on
+LEAST_BELOW = 0.12  # the same for a curve's height, as nothing lies under its minimum
 SOFTNESS = 8  # the power of a mean that is near the larger of two sizes, but has no kink where they cross
 
 
@@ -72,12 +74,14 @@ def following(needs: Floats, least: Floats, fps: float, *, runs_away: bool, keep
     turn = int(sizes.argmin()) if runs_away else len(needs) - 1
     centre = needs[turn].mean(axis=0)
     # How far each side is from the centre, as (ticks, low or high, x or y).
-    reach = np.maximum((needs - centre) * [[-1], [1]], least / 2)
+    least_sides = np.array([LEAST_SIDE, LEAST_SIDE if keeps_shape else LEAST_BELOW])
+    reach = np.maximum((needs - centre) * [[-1], [1]], least * [least_sides, 1 - least_sides])
     reach[: turn + 1] = np.maximum.accumulate(reach[turn::-1])[::-1]
     reach[turn:] = np.maximum.accumulate(reach[turn:])
     size = reach.sum(axis=1, keepdims=True)
-    reach = np.maximum(reach, LEAST_SIDE * (size.max(axis=2, keepdims=True) if keeps_shape else size))
-    reach = MARGIN * np.exp(_smooth_above(np.log(reach), round(SMOOTHING * fps)))
+    reach = np.maximum(reach, least_sides * (size.max(axis=2, keepdims=True) if keeps_shape else size))
+    radius = round(min(SMOOTHING * fps, MOST_SMOOTHING * len(needs)))
+    reach = MARGIN * np.exp(_smooth_above(np.log(reach), radius))
     if keeps_shape:
         size = reach.sum(axis=1, keepdims=True)
         larger = size.max(axis=2, keepdims=True)

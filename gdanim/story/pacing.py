@@ -92,7 +92,9 @@ def _fair_shares(wishes: Floats, knots: Indices) -> Floats:
 
 def _model_tracks(run: Record, knots: Indices, settings: PictureSettings) -> Iterator[Floats]:
     """For each thing of the model's that the eye can follow, where it is at each knot."""
-    shows_theta = any(panel in THETA_PANELS for panel in settings.panels or ())
+    if run.theta is not None and settings.camera == "follow":
+        yield _closeness(run, knots)
+    shows_theta = settings.camera != "fixed" or any(panel in THETA_PANELS for panel in settings.panels or ())
     if run.theta is not None and (shows_theta or not run.has_predictions):
         yield _in_sight(run, np.array([run.theta_at(knot) for knot in knots]))
     if not run.has_predictions:
@@ -108,6 +110,14 @@ def _model_tracks(run: Record, knots: Indices, settings: PictureSettings) -> Ite
         shading = outputs / (np.ptp(run.scores.levels) if run.scores else 1)
         outputs = np.hstack([shading, BOUNDARY_WEIGHT * _classes_given(run, outputs)])
     yield _in_sight(run, outputs)
+
+
+def _closeness(run: Record, knots: Indices) -> Floats:
+    """To a camera that follows, halving the way left or doubling the way gone is always as much motion."""
+    thetas = np.array([run.theta_at(knot) for knot in knots])
+    order = slice(None, None, 1 if run.runs_away else -1)
+    reach = np.fmax.accumulate(np.abs(thetas[order] - thetas[order][0]).max(axis=1))
+    return np.log(reach.clip(reach[reach > 0].min(initial=1.0)))[order]
 
 
 def _in_sight(run: Record, positions: Floats) -> Floats:

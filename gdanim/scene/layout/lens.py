@@ -33,19 +33,21 @@ class Lens:
 
     def window_of(self, view: View) -> Floats | None:
         window = np.sort(self.shares_of(np.array([view.xlim, view.ylim]).T), axis=0)
-        return self.sharp(window) if np.isfinite(window).all() else None
+        return window if np.isfinite(window).all() else None
 
     def view_of(self, window: Floats) -> View:
-        columns = zip(self._scales, (self._start + window * self._spans).T, self._floors, strict=True)
+        columns = zip(
+            self._scales, (self._start + self._sharp(window) * self._spans).T, self._floors, strict=True
+        )
         (left, right), (bottom, top) = (
             scale.inverted().transform(values).clip(floor, LARGEST).tolist()
             for scale, values, floor in columns
         )
         return View((left, right), (bottom, top))
 
-    def sharp(self, window: Floats) -> Floats:
+    def _sharp(self, window: Floats) -> Floats:
         """No closer than its numbers can be told apart."""
         middle, size = window.mean(axis=0), window[1] - window[0]
         least = FINEST * np.maximum(np.abs(self._start / self._spans + middle), 1)
-        extra = size * (max((least / size).max(), 1) - 1) / 2
+        extra = (least - size).clip(0) / 2
         return np.asarray(window + np.array([-extra, extra]))

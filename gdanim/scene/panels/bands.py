@@ -25,6 +25,8 @@ MOST_BANDS = 4 * LEVELS
 USUAL = (0.0, 0.98)  # the quantiles between which a view's costs set the spacing, which a pole must not
 GRID_SIDE, SLOW_GRID_SIDE = 130, 60  # the second, for a cost that takes a pass over the rows
 LINE_WIDTH = 0.8
+SEARCHES, SEARCH_SIDE = 10, 9  # ever finer grids around the lowest point
+MOST_DIP = 0.01  # of the grid's range of costs. What lies further under the grid is a pole
 
 
 class Bands:
@@ -40,7 +42,7 @@ class Bands:
         cost = grid[2][~np.isnan(grid[2])]
         if not len(cost):
             return
-        self._floor = np.nanmin([cost.min(), *plane.cost(plane.optima)])
+        self._floor = self._lowest(*grid)
         # Levels by the area that they enclose suit any function; squaring spaces a bowl's rings evenly.
         shares = np.linspace(0, 1, LEVELS + 1)[1:] ** 2
         self._rungs = np.unique([0, *np.quantile(self._height(cost), shares)])
@@ -61,6 +63,20 @@ class Bands:
     def _grid(self, view: Floats) -> tuple[Floats, Floats, Floats]:
         side = SLOW_GRID_SIDE if self._plane.problem.visits_rows else GRID_SIDE
         return self._plane.grid(view.T.tolist(), side)
+
+    def _lowest(self, u: Floats, v: Floats, cost: Floats) -> float:
+        """Sought between the grid's points too, as a close view will show the rings around it."""
+        on_grid, least = np.nanmin(cost), np.nanmin(cost) - MOST_DIP * (np.nanmax(cost) - np.nanmin(cost))
+        found = [on_grid, *self._plane.cost(self._plane.optima)]
+        for _ in range(0 if len(self._plane.optima) else SEARCHES):
+            best = np.argmin(np.nan_to_num(cost, nan=np.inf))
+            place, step = (
+                np.array([u.flat[best], v.flat[best]]),
+                np.array([u[0, 1] - u[0, 0], v[1, 0] - v[0, 0]]),
+            )
+            u, v, cost = self._plane.grid(np.column_stack([place - step, place + step]).tolist(), SEARCH_SIDE)
+            found += cost.ravel().tolist()
+        return float(max(np.nanmin(found), least))
 
     def _height(self, cost: Floats) -> Floats:
         """The root is nearly straight across a valley, so that rungs evenly apart look so."""
@@ -92,7 +108,9 @@ class Bands:
         strengths = np.where(numbers % 2, arrived, 1.0)
         shares = ((numbers - 1 + strengths) * spacing - low) * closeness / (len(self._rungs) - 2)
         tones = self._tones[np.rint(shares.clip(0, 1) * TONES).astype(int)]
-        edges = to_rgba_array(self._edge, np.rint(strengths[1:] * STRENGTHS) / STRENGTHS)
+        strengths[numbers == 0] = np.clip(-low / spacing, 0, 1)  # a point, unless the ground falls further
+        opacities = np.rint(strengths * STRENGTHS) / STRENGTHS
+        edges = to_rgba_array(self._edge, opacities[1:])
 
         # Traced on the root above the view's own lowest cost, the lines come out smooth.
         height = np.ma.masked_invalid(np.sqrt(cost - known.min()))

@@ -46,14 +46,15 @@ def windows_following(
 def _needed(
     run: Record, place_at: Callable[[Record, float], Floats], goals: Floats, moments: Floats
 ) -> Floats:
-    """For each moment: the dot, both ends of its step, the run's last stretch or its start, and its goal."""
+    """For each moment: the dot, both ends of its step, where the run ends or runs away from, and its goal."""
     starts = np.floor(moments)
     steps = [
         [place_at(run, each) for each in row]
         for row in np.column_stack([moments, starts, starts + 1]).tolist()
     ]
     if run.runs_away:
-        always = np.array([place_at(run, run.iterations[np.nanargmin(run.cost)])])
+        lowest = 0 if run.ends_below_zero else run.iterations[np.nanargmin(run.cost)]
+        always = np.array([place_at(run, lowest)])
     else:
         late = run.snapshots[run.snapshots >= int(LAST_STRETCH * run.steps)]
         always = np.array([place_at(run, step) for step in late[spread_rows(len(late))].tolist()])
