@@ -329,6 +329,9 @@ class PlacedBuiltin(PlacedPanel):
             elif panel.angles is not None:
                 panel.turn_to(tuple(panel.angles[place]), roughly=True)
 
+        if self.chart:  # now, so that the labels and the heading are placed by the plot that is left
+            self.chart.make_room_for([lens.view_of(window) for window in self.own_windows])
+            self.chart.fit()
         panel.labels.plan(look_at)
         self._look_as_built()
 

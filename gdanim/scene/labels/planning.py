@@ -80,10 +80,11 @@ class Planner:
         low, pushed = choices.corners(anchors, size, self._plot)
         prices = np.broadcast_to(choices.prices + PUSHED_IN * pushed, (frames, len(choices.prices)))
         prices = prices + self._covered(low - CLEARANCE, low + size + CLEARANCE)
-        if not is_fixed:
+        follows = callable(label.anchors)  # a place that only the camera moves is no run's
+        if follows:
             prices = prices + DOUBTFUL * self._is_doubtful(anchors[:, choices.anchor], low, low + size)
         prices = np.nan_to_num(prices, nan=IMPOSSIBLE)
-        leaving_out = IMPOSSIBLE if label.is_essential else LEAVING_OUT if is_fixed else LEAVING_UNNAMED
+        leaving_out = IMPOSSIBLE if label.is_essential else LEAVING_UNNAMED if follows else LEAVING_OUT
         prices = np.column_stack([prices, np.full(frames, leaving_out)])
         prices[np.isnan(sizes[:, 0])] = 0
         prices[[0, -1]] *= max(1, END_SHARE * frames)

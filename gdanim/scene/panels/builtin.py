@@ -98,6 +98,8 @@ class BuiltinPanel(Panel):
 
     def as_shown(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
         """Without a label that a neighbouring panel has for both."""
+        if self.settings.camera == "follow":  # their ticks may each count from another origin
+            return x, y
         return (
             x if self._cell.has_x_label else replace(x, label="", shorter=()),
             y if self._cell.has_y_label else replace(y, label="", shorter=()),
