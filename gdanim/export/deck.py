@@ -56,7 +56,7 @@ def deck_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
     said = {
         stop.held: beat.say for stop, beat in zip(timeline.stops, clip.scene.beats(timeline), strict=True)
     }
-    pieces = dict(zip(_endings(timeline), _pieces(timeline), strict=True))
+    endings, pieces = _endings(timeline), _pieces(timeline)
     picture, pixels = Yuv420(painter.size, painter.paper), painter.blank()
     places = iter(range(len(timeline)))
     slides: list[Slide] = []
@@ -67,21 +67,22 @@ def deck_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
             nonlocal send
             place, movie = next(places), Path(folder, f"clip-{len(slides) + 1}.mp4")
             if send is None:
-                options = video.mp4_options(clip.quality)
-                send = encoder.enter_context(video.encoding(movie, picture.size, timeline.fps, options))
+                ticks, options = pieces[len(slides)].ticks.tolist(), video.mp4_options(clip.quality)
+                send = encoder.enter_context(
+                    video.encoding(movie, picture.size, timeline.fps, ticks, options)
+                )
                 if slides:
                     send(picture.frame)
             picture.apply(change)
             pixels.put(*change)
-            for _ in range(pieces[place].ticks[-1] if place in pieces else 1):
-                send(picture.frame)
-            if place in pieces:
+            send(picture.frame)
+            if place == endings[len(slides)]:
                 poster = movie.with_suffix(".png")
                 png.save(pixels, painter.size, poster, png.POSTER_MARK)
                 encoder.close()
                 send = None
                 words = _words_at(clip, place, said.get(place, ""))
-                slides.append(Slide(movie, poster, pieces[place].seconds, *words))
+                slides.append(Slide(movie, poster, pieces[len(slides)].seconds, *words))
 
         yield add
         write_deck(slides, clip, draft)

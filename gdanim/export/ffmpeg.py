@@ -39,6 +39,10 @@ def look_for_it_early() -> None:
     threading.Thread(target=look).start()
 
 
+def rate(fps: float) -> str:
+    return str(Fraction(fps).limit_denominator(1001))
+
+
 def _into(draft: Path) -> list[str]:
     return ["-fflags", "+bitexact", f"file:{draft}"]
 
@@ -63,7 +67,7 @@ def encoding(
         # Untagged palette frames are copied byte by byte. Tagged ones are not, but their rows may be
         # taken as padded to four bytes (libavcodec/rawdec.c).
         *(("-tag:v", "BITS") if size[0] % 4 == 0 else ()),
-        *("-framerate", str(Fraction(fps).limit_denominator(1001)), "-i", "pipe:0"),
+        *("-framerate", rate(fps), "-i", "pipe:0"),
         *options,
         *_into(draft),
     ]

@@ -41,17 +41,20 @@ def _card_ticks(clip: Clip) -> tuple[int, int]:
 def part_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
     from gdanim.export.title_card import draw_card  # loads matplotlib
 
-    card = Yuv420(painter.size, painter.paper)
+    card, picture = (Yuv420(painter.size, painter.paper) for _ in range(2))
     colours = draw_card(clip, _title_of(clip))
     card.apply(Change(np.arange(len(colours)), colours))
     standing, fading = _card_ticks(clip)
+    shares = (eased(place / (fading + 1)) for place in range(fading + 1))  # the first frame uses them up
+    ticks = [standing, *[1] * fading, *clip.timeline.ticks.tolist()]
+    with video.encoding(draft, card.size, clip.timeline.fps, ticks, video.mp4_options(clip.quality)) as send:
 
-    def opening(first: video.Planes) -> Iterator[video.Planes]:
-        yield from [card.frame] * standing
-        for place in range(1, fading + 1):
-            yield mixed(card.frame, first, eased(place / (fading + 1)))
+        def add(change: Change) -> None:
+            picture.apply(change)
+            for share in shares:
+                send(mixed(card.frame, picture.frame, share))
+            send(picture.frame)
 
-    with video.writer(clip, painter, draft, video.mp4_options(clip.quality), opening) as add:
         yield add
 
 

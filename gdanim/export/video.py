@@ -1,7 +1,7 @@
 """MP4 and WebM, in the colour space and pixel layout that every player takes."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
@@ -15,8 +15,7 @@ from gdanim.export.painter import Change, Painter, Sink
 from gdanim.export.retiming import in_whole_ticks
 from gdanim.export.yuv import Yuv420
 
-Planes = NDArray[np.uint8]  # one raw picture
-Send = Callable[[Planes], None]
+Send = Callable[[NDArray[np.uint8]], None]  # takes one raw picture
 
 # As a filter, because FFmpeg ignores some of these as output options.
 BT709 = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
@@ -44,42 +43,37 @@ def mp4_options(quality: int, keyframe_gap: int = KEYFRAME_GAP) -> list[str]:
 def mp4_writer(
     clip: Clip, painter: Painter, draft: Path, keyframe_gap: int = KEYFRAME_GAP
 ) -> AbstractContextManager[Sink]:
-    return writer(clip, painter, draft, mp4_options(clip.quality, keyframe_gap))
+    return _writer(clip, painter, draft, mp4_options(clip.quality, keyframe_gap))
 
 
 def webm_writer(clip: Clip, painter: Painter, draft: Path) -> AbstractContextManager[Sink]:
     options = f"-c:v libvpx-vp9 -crf {clip.quality} -b:v 0 -g {KEYFRAME_GAP} {VP9_TUNING}"
-    return writer(clip, painter, draft, f"{options} -f webm".split())
+    return _writer(clip, painter, draft, f"{options} -f webm".split())
 
 
 def encoding(
-    draft: Path, size: tuple[int, int], fps: float, options: Sequence[str]
+    draft: Path, size: tuple[int, int], fps: float, ticks: Sequence[int], options: Sequence[str]
 ) -> AbstractContextManager[Send]:
-    return ffmpeg.encoding(draft, "yuv420p", size, fps, ["-vf", f"setsar=1,{BT709}", *options])
+    """Each picture is sent once, and shown for its number of `ticks`.
+
+    A pause is repeated frames, since slide programs and upload sites expect a steady rate. FFmpeg makes
+    the repeats, which cost it no copying.
+    """
+    # Spare pictures at the end mark where the last one stops, and are cut off again.
+    filters = [f"setsar=1,{BT709}", "tpad=stop_mode=clone:stop=2"]
+    filters += [f"setpts='PTS+gt(N,{place})*{count - 1}'" for place, count in enumerate(ticks) if count > 1]
+    filters += [f"fps={ffmpeg.rate(fps)}", f"trim=end_frame={sum(ticks)}"]
+    return ffmpeg.encoding(draft, "yuv420p", size, fps, ["-vf", ",".join(filters), *options])
 
 
 @contextmanager
-def writer(
-    clip: Clip,
-    painter: Painter,
-    draft: Path,
-    options: Sequence[str],
-    opening: Callable[[Planes], Iterable[Planes]] = lambda first: (),
-) -> Iterator[Sink]:
-    """`opening` is given the clip's first picture, and returns any that come before it."""
+def _writer(clip: Clip, painter: Painter, draft: Path, options: Sequence[str]) -> Iterator[Sink]:
     picture = Yuv420(painter.size, painter.paper)
-    # A pause is repeated frames: slide programs and upload sites expect a steady frame rate.
-    ticks = enumerate(clip.timeline.ticks.tolist())
-    with encoding(draft, picture.size, clip.timeline.fps, options) as send:
+    with encoding(draft, picture.size, clip.timeline.fps, clip.timeline.ticks.tolist(), options) as send:
 
         def add(change: Change) -> None:
             picture.apply(change)
-            place, count = next(ticks)
-            if place == 0:
-                for planes in opening(picture.frame):
-                    send(planes)
-            for _ in range(count):
-                send(picture.frame)
+            send(picture.frame)
 
         yield add
 

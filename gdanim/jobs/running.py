@@ -155,6 +155,8 @@ def render(
                     draft.write_bytes(text.encode(errors="replace"))
                 outcome.notes.append(f"Wrote {recipe_path}.")
         outcome.written = staging.paths
+        if not saves:
+            outcome.beats = [beat._asdict() for beat in animation.scene().beats()]
         if show:
             animation.show()
     return outcome
