@@ -63,7 +63,13 @@ def _most_ticks(length: float, pitch: float) -> int:
 
 def _y_ticks(axis: Axis, length: float, size: float, words: Words) -> Ticks:
     ticks = ticks_for(axis, _most_ticks(length, Y_PITCH * size), words)
-    while len(ticks) > 1 and len(ticks) * size * LEADING > length:
+
+    def are_crowded(ticks: Ticks) -> bool:
+        shares = [axis.share(value) for value, _ in ticks]
+        gaps = [abs(upper - lower) for lower, upper in pairwise(shares)]
+        return min(1 / len(ticks), *gaps) * length < size * LEADING
+
+    while len(ticks) > 1 and are_crowded(ticks):
         ticks = ticks[::2]
     has_room_for_two = length > 3 * size
     return _outermost(axis, words) if len(ticks) < FEWEST_TICKS and has_room_for_two else ticks
