@@ -22,10 +22,11 @@ STEP_WIDTH, PART_WIDTH, DOWNHILL_WIDTH = 6.5, 4.0, 2.6  # points
 SHORTEST_NAMED = 7.0  # points; a shorter arrow is hidden by the dot
 GAP = 9.0  # points, between an arrow and its label
 CORNERING = 3.0  # how soon, as an arrow slants, its label turns a corner to it rather than an edge
+IN_LINE = 1.0  # points; arrows no farther to one side lie along each other
 LANE = 15.0  # points, between the arrows of a step along one variable
 WIDEST_LABEL = 0.7  # of the panel
 LONG_STEPS = 40  # later ones are seldom long enough to leave the view
-NOWHERE = np.full((3, 2), np.nan)  # for a label's three places
+NOWHERE = np.full((2, 2), np.nan)
 
 Place = Callable[[Floats, Floats], Floats]  # given rows of θ and the step's start, gives rows of x and y
 
@@ -120,7 +121,7 @@ class StepArrows:
         return np.asarray(self.ends_at(moment).get(name, NOWHERE).mean(axis=0))
 
     def _beside(self, name: str, size: Floats, moment: float) -> Floats:
-        """Centres for a label of this size: on the side away from the other arrows, ahead, and opposite."""
+        """Centres for a label of this size: beside the arrow and away from the others, or ahead of it."""
         ends, per_point = self.ends_at(moment), self._chart.per_point
         if name not in ends or not self._length(ends[name]) > SHORTEST_NAMED:
             return NOWHERE
@@ -128,14 +129,16 @@ class StepArrows:
         along = (tip - tail) / per_point / self._length(ends[name])
         across = np.array([-along[1], along[0]])
         others = [ends[other].mean(axis=0) for other in self._arrows if other != name and other in ends]
-        if sum((other - tail) / per_point @ across for other in others) > 0:
+        lean = sum((other - tail) / per_point @ across for other in others)
+        is_first = name == next(iter(self._arrows))  # of arrows along one line, it takes the other side
+        if lean > IN_LINE or (lean > -IN_LINE and is_first):
             across = -across
         in_view = ends[name].clip(*np.sort(self._chart.view, axis=0))
         share = np.abs(in_view[1] - tail) / np.abs(tip - tail)
         middle = tail + (tip - tail) * np.nanmin(np.where(tip != tail, share, np.nan)) / 2
-        ways = np.array([across, along, -across])
+        ways = np.array([across, along])
         offsets = GAP * ways + (CORNERING * ways).clip(-1, 1) * size / 2
-        return np.asarray([middle, tip, middle] + offsets * per_point)
+        return np.asarray([middle, tip] + offsets * per_point)
 
     def _dot_if_too_short(self, moment: float) -> Floats:
         ends = self.ends_at(moment)
