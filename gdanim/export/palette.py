@@ -5,12 +5,14 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from gdanim.arrays import Floats
 from gdanim.export.painter import PACKED, Colours, pack, pack_codes, unpack
 
 FEWER_COLOURS = "colours (down to {})"
 RGB_BITS = 0xFFFFFF
 BATCH = 4096  # colours matched at a time, which bounds the table of distances
 FLAT_SHARE = 0.0015  # of a frame; a colour that is seen this often fills some area
+THIN_LINE_SHARE = 0.0006
 EDGE_SHARE = 0.12  # of a frame; if no more pixels than this are of other colours, those are only edges
 EDGE_ERROR = 40  # the distance in red, green and blue by which an edge's colour may be off, unseen
 # Shades are drawn towards the colours of wide slopes, which would otherwise be blotchy.
@@ -30,7 +32,7 @@ class Palette:
         flat = commonest[: is_flat.sum()] if is_line_art else commonest
         kept = list(dict.fromkeys([*pack_codes(exact).tolist(), *flat.tolist()]))[: limit - 1]
         others = (
-            _for_edges(distinct, kept, limit)
+            _for_edges(distinct, counts / frame_pixels, kept, limit)
             if is_line_art
             else _for_shading(distinct, counts, limit - len(kept))
         )
@@ -54,12 +56,14 @@ class Palette:
         return entries
 
 
-def _for_edges(distinct: Colours, kept: list[int], limit: int) -> list[int]:
+def _for_edges(distinct: Colours, shares: Floats, kept: list[int], limit: int) -> list[int]:
     """As few as will do, since few shades compress better. Each is the worst matched so far."""
     channels = unpack(distinct)[:, :3].astype(np.int32)
 
-    def distances(colour: int) -> NDArray[np.int32]:
-        return ((channels - unpack(np.array([colour], PACKED))[0, :3]) ** 2).sum(axis=1)
+    strictness = np.where(shares > THIN_LINE_SHARE, 4, 1)  # a thin line shows an error more than an edge
+
+    def distances(colour: int) -> NDArray[np.int64]:
+        return strictness * ((channels - unpack(np.array([colour], PACKED))[0, :3]) ** 2).sum(axis=1)
 
     errors = np.min([distances(colour) for colour in kept], axis=0)
     added: list[int] = []
