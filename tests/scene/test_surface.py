@@ -101,7 +101,7 @@ def test_each_pixel_shows_the_first_surface_that_its_ray_meets(elevation, azimut
     cuts = Cuts(Heights(height(*FLOOR)), camera, np.arange(60) + 0.5)
     seen = cuts.nearest(np.full(60, 0.5), 1.0, 70)
     column, row = np.indices(seen.shape)
-    found = np.stack(cuts.floor_under(column, seen * (seen != NOTHING), row + 0.5), axis=-1)
+    found = np.stack(cuts.point_under(column, seen * (seen != NOTHING), row + 0.5)[:2], axis=-1)
 
     up, around = np.radians([elevation, azimuth])
     to_eye = np.array([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)])

@@ -1,5 +1,7 @@
 """The surface's height above every point of the floor."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,7 @@ SIDE = 385  # points along the grid: a cell is two pixels or so at the default s
 BEYOND = 0.5  # heights are kept this far past 0 and 1, to find just where the surface is cut off
 LEVELS = 14  # lines, from height 0 to 1
 PLAIN = 0.15  # of the floor. If so much lies under the first line, it needs lines of its own
+SMALL_CELL = 2.5  # pixels. In a cell no larger, one slope serves for all its light
 ROUNDING = 1e-4  # of a height
 # The edge of an undefined region is ragged on a grid. So the surface ends a little short of it, where this
 # share of the cells around is defined, as weighed by so many blurs.
@@ -52,9 +55,18 @@ class Heights:
         self.defined = share - DEFINED_SHARE  # below zero where there is no surface
         self.has_plain = bool((is_defined & (heights * LEVELS < 0.5)).mean() > PLAIN)
         self.grid: Singles = heights
-        self.slopes: list[Singles] = [np.gradient(heights, 1 / (len(grid) - 1), axis=axis) for axis in (1, 0)]
+        along_second, along_first = np.gradient(heights, 1 / (len(grid) - 1))
+        self._slopes = (along_first + 1j * along_second).astype(np.complex64)
 
-    def read(self, first: Singles, second: Singles, *grids: Singles) -> list[Singles]:
+    def slopes_at(self, first: Singles, second: Singles, pixels_across: float) -> NDArray[Any]:
+        """Complex, with the first axis as the real part. `pixels_across` is the floor's side on the page."""
+        if pixels_across > SMALL_CELL * len(self.grid):
+            return self.read(first, second, self._slopes)[0]
+        last = len(self.grid) - 1
+        column, row = (np.rint((each + 0.5) * last) for each in (first, second))
+        return self._slopes.take((row * (last + 1) + column).astype(np.intp), mode="clip")
+
+    def read(self, first: Singles, second: Singles, *grids: NDArray[Any]) -> list[Singles]:
         """Each grid's values at these places on the floor, interpolated between the four nearest."""
         side = len(self.grid)
         column, row = (((each + 0.5) * (side - 1)).clip(0, side - 1.001) for each in (first, second))
@@ -83,7 +95,7 @@ class Heights:
 
     @property
     def typical_slope(self) -> float:
-        slopes = np.hypot(*self.slopes)[(self.defined >= 0) & is_in_range(self.grid)]
+        slopes = np.abs(self._slopes)[(self.defined >= 0) & is_in_range(self.grid)]
         return float(slopes.mean()) if len(slopes) else 0.0
 
 

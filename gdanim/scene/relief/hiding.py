@@ -48,6 +48,7 @@ class Cuts:
         self._floor = [right * across + away * back for across, back in camera.turn.T.tolist()]
         grids = [heights.grid] if heights.is_whole else [heights.grid, heights.defined]
         height, *defined = heights.read(self._floor[0], self._floor[1], *grids)
+        self._height = height
         self._up = camera.centre[1] + away * camera.up_per_depth + height * camera.up_per_height
         # The surface is there where all of these are above zero.
         self._margins = [height + ROUNDING, 1 + ROUNDING - height, defined[0]] if defined else []
@@ -83,16 +84,18 @@ class Cuts:
         last = np.maximum(first, last)
         return start + first * (stop - start), start + last * (stop - start)
 
-    def floor_under(self, cuts: Indices, pieces: NDArray[np.int32], rows: Floats) -> list[Singles]:
-        """The two floor coordinates of the point at which each piece crosses its row."""
+    def point_under(self, cuts: Indices, pieces: NDArray[np.int32], rows: Floats) -> list[Singles]:
+        """The two floor coordinates and the height of the point at which each piece crosses its row."""
         index = cuts * (PIECES + 1) + pieces
         start, stop = self._up.take(index), self._up.ravel()[1:].take(index)
         share = ((rows.astype(np.float32) - start) / np.where(start == stop, 1, stop - start)).clip(0, 1)
         along = pieces.astype(np.float32) + share
-        return [
+        floor = [
             each[:, 0].take(cuts) + along * ((each[:, -1] - each[:, 0]) / PIECES).take(cuts)
             for each in self._floor
         ]
+        near, far = self._height.take(index), self._height.ravel()[1:].take(index)
+        return [*floor, near + share * (far - near)]
 
 
 def _ends_of_cuts(right: Floats, turn: Floats) -> tuple[Floats, Floats]:

@@ -51,11 +51,12 @@ def grain_at(columns: Indices, rows: Indices) -> Indices:
 
 
 def shade(
-    heights: Heights, camera: Camera, floor: Sequence[Singles], grain: Indices | None, line_width: float
+    heights: Heights, camera: Camera, points: Sequence[Singles], grain: Indices | None, line_width: float
 ) -> NDArray[np.int32]:
-    """An entry of the colour table for each place on the floor. The camera's page is in pixels."""
-    height, along_first, along_second = heights.read(floor[0], floor[1], heights.grid, *heights.slopes)
-    to_right, to_back = (along_first * a + along_second * b for a, b in camera.turn.tolist())
+    """An entry of the colour table for each point of the surface. The camera's page is in pixels."""
+    first, second, height = points
+    slopes = heights.slopes_at(first, second, max(camera.zoom)) * complex(*camera.turn[:, 0])
+    to_right, to_back = slopes.real.copy(), slopes.imag.copy()
     climb = camera.up_per_depth + to_back * camera.up_per_height  # up the page, for a step away from the eye
     is_topside = climb > 0
     light = _light(to_right * camera.rise, to_back * camera.rise)

@@ -52,9 +52,9 @@ def _strip(
     def colours(cut: Indices, subrow: Indices) -> NDArray[np.uint32]:
         pieces = seen.take(cut * (2 * height) + subrow)
         is_surface = pieces != NOTHING
-        floor = cuts.floor_under(cut, pieces * is_surface, first_rows.take(cut) + subrow * SUBROW_SPACING)
+        points = cuts.point_under(cut, pieces * is_surface, first_rows.take(cut) + subrow * SUBROW_SPACING)
         grain = grain_at(cut, subrow // 2) if finish.has_grain else None
-        return table.take(shade(heights, camera, floor, grain, finish.line_width)) * is_surface
+        return table.take(shade(heights, camera, points, grain, finish.line_width)) * is_surface
 
     nearest, furthest = (pick(seen[:-1], seen[1:]) for pick in (np.minimum, np.maximum))
     nearest = np.minimum(nearest[:, ::2], nearest[:, 1::2])
@@ -62,12 +62,19 @@ def _strip(
     has_edge = furthest - nearest > SAME_SLOPE
     strip = np.zeros(nearest.shape, np.uint32)
     is_plain = (nearest != NOTHING) & ~has_edge
-    column, row = np.nonzero(is_plain)
+    column, row = _where(is_plain)
     strip[is_plain] = colours(column, 2 * row)
-    column, row = np.nonzero(has_edge)
+    column, row = _where(has_edge)
     across, up = np.divmod(np.arange(4), 2)
     strip[has_edge] = _blended(colours(column[:, None] + across, 2 * row[:, None] + up))
     return strip
+
+
+def _where(mask: NDArray[np.bool_]) -> tuple[Indices, Indices]:
+    """As `np.nonzero`, but quicker."""
+    places = np.flatnonzero(mask)
+    outer = places // mask.shape[1]
+    return outer, places - outer * mask.shape[1]
 
 
 def _blended(samples: NDArray[np.uint32]) -> NDArray[np.uint32]:

@@ -24,7 +24,7 @@ class RulerArtists:
     def __init__(self, stage: Stage, axes: Axes) -> None:
         self._stage, self._axes, theme = stage, axes, stage.theme
         tones = tones_of(theme.surface)(np.linspace(0, 1, BAR_TONES))
-        self._floor = PolyCollection([], facecolors=theme.grid, edgecolors="none", alpha=0.5)
+        self._floor = PolyCollection([], facecolors=blend(theme.paper, theme.grid, 0.5), edgecolors="none")
         self._grid = LineCollection([], colors=theme.rule, linewidths=0.8, alpha=0.4, snap=False)
         self._lines = LineCollection([], colors=theme.rule, linewidths=1.0, snap=False)
         self._bar = PolyCollection([], facecolors=tones, edgecolors="none", antialiaseds=False)
