@@ -55,8 +55,8 @@ class Heights:
         self.defined = share - DEFINED_SHARE  # below zero where there is no surface
         self.has_plain = bool((is_defined & (heights * LEVELS < 0.5)).mean() > PLAIN)
         self.grid: Singles = heights
-        along_second, along_first = np.gradient(heights, 1 / (len(grid) - 1))
-        self._slopes = (along_first + 1j * along_second).astype(np.complex64)
+        along_first, along_second = (np.gradient(heights, 1 / (len(grid) - 1), axis=axis) for axis in (1, 0))
+        self._slopes: NDArray[np.complex64] = np.asarray(along_first + 1j * along_second, np.complex64)
 
     def slopes_at(self, first: Singles, second: Singles, pixels_across: float) -> NDArray[Any]:
         """Complex, with the first axis as the real part. `pixels_across` is the floor's side on the page."""
