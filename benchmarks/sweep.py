@@ -42,7 +42,7 @@ def _report(name: str, size: str, commands: list[list], folder: Path, job: dict 
     if job and "output" in job:
         loop = watched(by_worker("loop", job | {"output": "peer-" + job["output"]}), folder, 0.1)
         peer = f"{loop.seconds / cli.seconds:.1f}"
-        if job["output"].endswith((".gif", ".mp4", ".webm", ".html")):
+        if job["output"].endswith((".mp4", ".webm", ".html")):
             floor = f"{cli.seconds / encoder_alone(job, folder):.1f}"
     print(
         f"| {name} | {size} | {cli.seconds:.2f} | {api.seconds:.2f} | {peer} | {floor} | "

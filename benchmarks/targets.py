@@ -34,12 +34,12 @@ def export(folder: Path, seed: int) -> None:
 
         loop = watched(by_worker("loop", job | {"output": "loop" + suffix}), folder, 0.1)
         cli, api = side_by_side([by_cli(ours), by_worker("api", ours)], folder)
-        floor = encoder_alone(ours, folder)
+        floor = f"; FFmpeg alone {encoder_alone(ours, folder):.2f} s" if suffix == ".mp4" else ""
         row(
             f"{name}, 400 frames: the draw loop against the CLI",
             loop.seconds / cli.seconds,
             target,
-            f"{told(loop, 'loop')} against {told(cli, 'ours')}; FFmpeg alone {floor:.2f} s",
+            f"{told(loop, 'loop')} against {told(cli, 'ours')}{floor}",
         )
         row(
             f"{name}: the draw loop against the Python API",
@@ -193,7 +193,8 @@ def engine(folder: Path, seed: int) -> None:
 def lessons(folder: Path, seed: int) -> None:
     course = {
         "animation": [
-            load_lesson(name).as_table() | {"output": f"lessons/{name}.gif"} for name in lesson_names()
+            load_lesson(name).as_table() | {"output": f"lessons/{name}.gif", "beats": False}
+            for name in lesson_names()
         ]
     }
     (folder / "course.toml").write_text(tomli_w.dumps(course), encoding="utf-8")
@@ -202,7 +203,7 @@ def lessons(folder: Path, seed: int) -> None:
         by_worker("funcanimation", DEFAULT | {"frames": 500, "hold": 0, "output": "slow.gif"}), folder
     )
     row(
-        "All lessons, against one 500-frame FuncAnimation.save",
+        "All lessons without beats, against one 500-frame FuncAnimation.save",
         first / slow,
         "≤ 1",
         f"{first:.1f} s against {slow:.1f} s",

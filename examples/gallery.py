@@ -18,7 +18,7 @@ Each lesson is a bundled [recipe](recipes.md). `gdanim lesson` lists them. A les
 
 page = [OPENING]
 with contextlib.chdir(ROOT / "outputs"):
-    cli(["render", "-o", "penguins.gif"], standalone_mode=False)
+    cli(["lesson", "what-is-cost", "-o", "readme.gif"], standalone_mode=False)
     runpy.run_path(str(ROOT / "examples" / "panels.py"))
     for name in lesson_names():
         small = ["--size", "800x450", "--fps", "16.6667", "--frames", "90"]  # keeps the repository light

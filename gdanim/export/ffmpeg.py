@@ -57,16 +57,13 @@ def run(options: Sequence[str], draft: Path, folder: Path) -> None:
 
 @contextmanager
 def encoding(
-    draft: Path, pixel_format: str, size: tuple[int, int], fps: float, options: Sequence[str]
+    draft: Path, size: tuple[int, int], fps: float, options: Sequence[str]
 ) -> Iterator[Callable[[NDArray[np.uint8]], None]]:
     """Yield a function that takes one raw frame. Failure is an OSError; no process outlives the block."""
     command = [
         executable(),
         *QUIETLY,
-        *("-f", "rawvideo", "-pixel_format", pixel_format, "-video_size", f"{size[0]}x{size[1]}"),
-        # Untagged palette frames are copied byte by byte. Tagged ones are not, but their rows may be
-        # taken as padded to four bytes (libavcodec/rawdec.c).
-        *(("-tag:v", "BITS") if size[0] % 4 == 0 else ()),
+        *("-f", "rawvideo", "-pixel_format", "yuv420p", "-video_size", f"{size[0]}x{size[1]}"),
         *("-framerate", rate(fps), "-i", "pipe:0"),
         *options,
         *_into(draft),

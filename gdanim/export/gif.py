@@ -1,15 +1,20 @@
-"""GIF: we match changed pixels to the palette; FFmpeg crops, masks and compresses each frame."""
+"""GIF: a frame holds only the pixels that change, and is compressed while the next is drawn."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gdanim.export import ffmpeg
+from gdanim.arrays import Indices
+from gdanim.export import gif_blocks
 from gdanim.export.clip import Clip
 from gdanim.export.formats import Format
+from gdanim.export.gif_blocks import TRANSPARENT
 from gdanim.export.painter import PACKED, Change, Painter, Sink
 from gdanim.export.palette import FEWER_COLOURS, Palette
 from gdanim.story.timeline import Timeline
@@ -18,16 +23,14 @@ from gdanim.story.timeline import Timeline
 SHORTEST_DELAY, LONGEST_DELAY = 2, 0xFFFF
 PALETTE_SAMPLES = 6  # frames whose colours the palette is chosen for
 BEAT_SAMPLES = 8
+COMPRESSORS, MOST_WAITING = 2, 6  # threads, and the frames that may be with them
 
 
-def _timing(timeline: Timeline) -> list[str]:
-    """FFmpeg's options. It rounds each frame's start, so errors do not add up."""
-    filters = ["settb=AVTB"]
-    for index in np.flatnonzero(timeline.pauses[:-1]):  # a pause delays all later frames
-        filters.append(f"setpts='PTS+gt(N,{index})*{timeline.pauses[index]:f}/TB'")
-    last_delay = round(100 * timeline.seconds) - round(100 * timeline[-1].time)
-    last_delay = min(max(last_delay, SHORTEST_DELAY), LONGEST_DELAY)
-    return ["-vf", ",".join(filters), "-enc_time_base", "1/100", "-final_delay", str(last_delay)]
+def _delays(timeline: Timeline) -> list[int]:
+    """Each frame's start is rounded, so that errors do not add up."""
+    starts = np.floor(100 * np.array([*(frame.time for frame in timeline), timeline.seconds]) + 0.5)
+    delays: list[int] = np.diff(starts).clip(SHORTEST_DELAY, LONGEST_DELAY).astype(int).tolist()
+    return delays
 
 
 def _palette_samples(timeline: Timeline) -> list[int]:
@@ -37,26 +40,48 @@ def _palette_samples(timeline: Timeline) -> list[int]:
     return sorted({*timeline.evenly_picked(PALETTE_SAMPLES), *in_beats})
 
 
+def _palette_for(clip: Clip, painter: Painter) -> Palette:
+    sampled = [clip.timeline[index] for index in _palette_samples(clip.timeline)]
+    samples = [change.colours for change in painter.changes(sampled)]
+    seen = np.concatenate([np.array([painter.paper], PACKED), *samples])
+    return Palette(seen, clip.scene.colours, clip.quality, math.prod(painter.size))
+
+
+def _patch(where: Indices, entries: NDArray[np.uint8], width: int) -> tuple[NDArray[np.uint8], int, int]:
+    """The least rectangle that holds those pixels and is clear elsewhere, with its left and top."""
+    if not len(where):
+        return np.full((1, 1), TRANSPARENT, np.uint8), 0, 0
+    rows, columns = np.divmod(where, width)
+    left, top = int(columns.min()), int(rows[0])
+    patch = np.full((rows[-1] - top + 1, columns.max() - left + 1), TRANSPARENT, np.uint8)
+    patch[rows - top, columns - left] = entries
+    return patch, left, top
+
+
 @contextmanager
 def gif_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
-    timeline = clip.timeline
-    options = [*_timing(timeline), "-loop", "-1" if clip.settings.once else "0", "-f", "gif"]
-    with ffmpeg.encoding(draft, "pal8", painter.size, timeline.fps, options) as send:
-        paper = np.array([painter.paper], PACKED)
-        sampled = [timeline[index] for index in _palette_samples(timeline)]
-        samples = [change.colours for change in painter.changes(sampled)]
-        palette = Palette(
-            np.concatenate([paper, *samples]), clip.scene.colours, clip.quality, math.prod(painter.size)
-        )
-        # A raw frame is an entry for each pixel, then the palette as blue, green, red, alpha.
-        entries = np.full(painter.size[0] * painter.size[1], palette.entries(paper)[0])
-        frame = np.concatenate([entries, palette.rgba[:, [2, 1, 0, 3]].ravel()])
+    palette, delays = _palette_for(clip, painter), iter(_delays(clip.timeline))
+    width, height = painter.size
+    shown = np.full(width * height, palette.entries(np.array([painter.paper], PACKED))[0])
+    waiting: deque[Future[bytes]] = deque()
+    with draft.open("wb") as file, ThreadPoolExecutor(COMPRESSORS) as compressors:
+        file.write(gif_blocks.opening(painter.size, palette.rgba[:, :3], loops=not clip.settings.once))
 
         def add(change: Change) -> None:
-            frame[change.where] = palette.entries(change.colours)
-            send(frame)
+            entries = palette.entries(change.colours)
+            differs = entries != shown[change.where]
+            shown[change.where] = entries
+            if waiting:
+                patch = _patch(change.where[differs], entries[differs], width)
+            else:  # the first frame is whole
+                patch = shown.reshape(height, width).copy(), 0, 0
+            waiting.append(compressors.submit(gif_blocks.frame, *patch, next(delays)))
+            if len(waiting) > MOST_WAITING:
+                file.write(waiting.popleft().result())
 
         yield add
+        file.writelines(each.result() for each in waiting)
+        file.write(gif_blocks.END)
 
 
 GIF = Format(

@@ -64,7 +64,7 @@ def export(
             )
     targets = plan(paths, options, embed)
     check_room(targets)
-    if any(target.format.stream and not target.is_still for target in targets):
+    if any(target.format.stream and target.format.medium != "image" for target in targets):
         ffmpeg.look_for_it_early()
     scenes = _Scenes(make_scene)
     try:

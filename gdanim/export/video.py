@@ -63,7 +63,7 @@ def encoding(
     filters = [f"setsar=1,{BT709}", "tpad=stop_mode=clone:stop=2"]
     filters += [f"setpts='PTS+gt(N,{place})*{count - 1}'" for place, count in enumerate(ticks) if count > 1]
     filters += [f"fps={ffmpeg.rate(fps)}", f"trim=end_frame={sum(ticks)}"]
-    return ffmpeg.encoding(draft, "yuv420p", size, fps, ["-vf", ",".join(filters), *options])
+    return ffmpeg.encoding(draft, size, fps, ["-vf", ",".join(filters), *options])
 
 
 @contextmanager

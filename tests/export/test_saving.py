@@ -106,7 +106,7 @@ def test_an_interrupted_save_leaves_every_old_file_and_nothing_else(small, at):
     assert contents() == before and not os.path.exists("new") and not encoders()
 
 
-@pytest.mark.parametrize("name", ["a.gif", "a.mp4", "a.html"])
+@pytest.mark.parametrize("name", ["a.webm", "a.mp4", "a.html"])
 @pytest.mark.parametrize(("ending", "at"), [("kill", 3), ("terminate", 30), ("kill", 40)])
 def test_losing_ffmpeg_is_an_error_that_leaves_the_old_file(small, name, ending, at):
     Path(name).write_bytes(b"old")
@@ -121,19 +121,19 @@ def test_losing_ffmpeg_is_an_error_that_leaves_the_old_file(small, name, ending,
 
 
 def test_an_error_names_the_output_that_failed(small):
-    def kill_gif_encoder(done, total):
+    def kill_webm_encoder(done, total):
         if done == 2:
-            next(encoder for encoder in encoders() if "gif" in encoder.cmdline()).kill()
+            next(encoder for encoder in encoders() if "webm" in encoder.cmdline()).kill()
 
-    with pytest.raises(gdanim.OutputError, match=r"Cannot write a\.gif"):
-        small.save("a.gif", "b.mp4", frames=40, progress=kill_gif_encoder)
+    with pytest.raises(gdanim.OutputError, match=r"Cannot write a\.webm"):
+        small.save("a.webm", "b.mp4", "c.gif", frames=40, progress=kill_webm_encoder)
     assert not os.listdir() and not encoders()
 
 
 def test_a_missing_ffmpeg_is_a_plain_error(small, monkeypatch):
     monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", "absent-program")
     with pytest.raises(gdanim.OutputError, match=r"FFmpeg.*absent-program"):
-        small.save("a.gif")
+        small.save("a.mp4")
     assert not os.listdir()
 
 
@@ -157,7 +157,7 @@ def test_running_out_of_room_leaves_the_old_file(small, name):
 @pytest.mark.parametrize(("number", "send"), [(signal.SIGINT, "killpg"), (signal.SIGTERM, "kill")])
 def test_a_signal_leaves_no_partial_file_or_process(number, send):
     Path("a.gif").write_bytes(b"old")
-    process = render("--frames", "50000", "-o", "a.gif", start_new_session=True)
+    process = render("--frames", "50000", "-o", "a.gif", "-o", "b.mp4", start_new_session=True)
     while process.poll() is None and not any(draft.stat().st_size for draft in drafts_in_use(process)):
         pass
     children = psutil.Process(process.pid).children()
