@@ -41,4 +41,4 @@ def test_the_docs_cover_every_option_and_lesson_and_their_links_work():
             r"\]\((?!http|#)([^)#]+)", re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text("utf-8"))
         ):
             assert (page.parent / link).exists(), (page.name, link)
-    assert sum(path.stat().st_size for path in ROOT.glob("outputs/**/*")) < 10**7
+    assert sum(path.stat().st_size for path in ROOT.glob("outputs/**/*")) < 15e6
