@@ -103,6 +103,8 @@ def _table_in(text: str) -> Any:
     try:
         return tomllib.loads(f"beat = {{{text.strip().removeprefix('{').removesuffix('}')}}}")["beat"]
     except (tomllib.TOMLDecodeError, RecursionError):
+        if "\\" in text:
+            raise ValueError(r"has a backslash, so its text needs single quotes: say = '\(x\)'") from None
         example = """'at = 8, point = "optimum"'"""
         raise ValueError(f"is written as in a recipe, such as {example}, not {text!r:.60}") from None
 

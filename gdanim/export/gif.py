@@ -24,12 +24,13 @@ SHORTEST_DELAY, LONGEST_DELAY = 2, 0xFFFF
 PALETTE_SAMPLES = 6  # frames whose colours the palette is chosen for
 BEAT_SAMPLES = 8
 COMPRESSORS, MOST_WAITING = 2, 6  # threads, and the frames that may be with them
+_CLEAR = np.full((1, 1), TRANSPARENT, np.uint8)
 
 
 def _delays(timeline: Timeline) -> list[int]:
     """Each frame's start is rounded, so that errors do not add up."""
     starts = np.floor(100 * np.array([*(frame.time for frame in timeline), timeline.seconds]) + 0.5)
-    delays: list[int] = np.diff(starts).clip(SHORTEST_DELAY, LONGEST_DELAY).astype(int).tolist()
+    delays: list[int] = np.diff(starts).clip(SHORTEST_DELAY).astype(int).tolist()
     return delays
 
 
@@ -50,12 +51,20 @@ def _palette_for(clip: Clip, painter: Painter) -> Palette:
 def _patch(where: Indices, entries: NDArray[np.uint8], width: int) -> tuple[NDArray[np.uint8], int, int]:
     """The least rectangle that holds those pixels and is clear elsewhere, with its left and top."""
     if not len(where):
-        return np.full((1, 1), TRANSPARENT, np.uint8), 0, 0
+        return _CLEAR, 0, 0
     rows, columns = np.divmod(where, width)
     left, top = int(columns.min()), int(rows[0])
     patch = np.full((rows[-1] - top + 1, columns.max() - left + 1), TRANSPARENT, np.uint8)
     patch[rows - top, columns - left] = entries
     return patch, left, top
+
+
+def _blocks(entries: NDArray[np.uint8], left: int, top: int, delay: int) -> bytes:
+    """A frame, and after it clear ones for as much of its delay as one frame cannot hold."""
+    count = math.ceil(delay / LONGEST_DELAY)
+    first, *rest = np.diff(np.arange(count + 1) * delay // count).tolist()
+    waits = [gif_blocks.frame(_CLEAR, 0, 0, each) for each in rest]
+    return b"".join([gif_blocks.frame(entries, left, top, first), *waits])
 
 
 @contextmanager
@@ -75,7 +84,7 @@ def gif_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
                 patch = _patch(change.where[differs], entries[differs], width)
             else:  # the first frame is whole
                 patch = shown.reshape(height, width).copy(), 0, 0
-            waiting.append(compressors.submit(gif_blocks.frame, *patch, next(delays)))
+            waiting.append(compressors.submit(_blocks, *patch, next(delays)))
             if len(waiting) > MOST_WAITING:
                 file.write(waiting.popleft().result())
 

@@ -56,8 +56,9 @@ def _track(subject: Subject) -> str:
     """It is not on by default, since the picture shows the same words."""
     if subject.subtitles is None:
         return ""
-    language = LANGUAGES[subject.clip.scene.words.language].tag
-    return f'<track kind="subtitles" src="{_url(subject.subtitles)}" srclang="{language}">'
+    language = LANGUAGES[subject.clip.scene.words.language]
+    source, label = _url(subject.subtitles), language.folder.title()
+    return f'<track kind="subtitles" src="{source}" srclang="{language.tag}" label="{label}">'
 
 
 def _element(subject: Subject, sizing: str = "", autoplay: str = "autoplay") -> str:

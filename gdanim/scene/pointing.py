@@ -1,13 +1,14 @@
 """Finding what a beat points at, in whichever panel has it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.errors import InputError
-from gdanim.scene.artists.pointer import PointingArrow, ink_of
+from gdanim.scene.artists.pointer import PointingArrow, PointingRing, ink_of
 from gdanim.scene.layout.text import Box
+from gdanim.scene.panels.terrain import TerrainPanel
 from gdanim.scene.placed_panel import PlacedPanel
 from gdanim.scene.stage import Stage
 from gdanim.story.cast import LINE
@@ -19,23 +20,42 @@ class Pointing:
     def __init__(self, stage: Stage, panels: Mapping[str, PlacedPanel], script: Script) -> None:
         """Refuses a beat that is about something that no panel has."""
         self._stage, self._panels = stage, panels
+        camera_moves = any(placed.moves_by_itself for placed in panels.values())
         for cue in script.cues:
-            self._check(cue)
-        self._arrow = PointingArrow(stage) if any(cue.pointer for cue in script.cues) else None
+            camera_moves |= cue.moves_camera
+            if cue.is_users:
+                self._check_parts(cue)
+                self._check_pointer(cue, camera_moves)
+        is_needed = any(cue.pointer for cue in script.cues)
+        self._marks = (PointingArrow(stage), PointingRing(stage)) if is_needed else None
 
-    def _check(self, cue: Cue) -> None:
+    def _check_parts(self, cue: Cue) -> None:
         present = {name for placed in self._panels.values() for name in (placed.name, *placed.part_names)}
-        for name in (*cue.beat.show, *cue.beat.hide) if cue.is_users else ():
+        for name in (*cue.beat.show, *cue.beat.hide):
             if name not in present:
                 raise InputError(f"The beat at {cue.at}: no panel of this picture shows {name!r}.")
-        if cue.pointer and cue.is_users and self.find(cue.pointer, cue.at) is None:
-            where = f"the {cue.pointer.panel} panel has no" if cue.pointer.panel else "no panel has a"
-            raise InputError(f"The beat at {cue.at}: {where} {cue.pointer.target!r} to point at.")
 
-    def find(
+    def _check_pointer(self, cue: Cue, camera_moves: bool) -> None:
+        if cue.pointer is None:
+            return
+        target, panel = cue.pointer
+        found = list(self._find(cue.pointer, cue.at, cue.hidden))
+        if next(self._find(cue.pointer, cue.at), None) is None:
+            where = f"the {panel} panel has no" if panel else "no panel has a"
+            problem = f"{where} {target!r} to point at"
+        elif not found or target in cue.hidden:
+            problem = "what it points at is hidden then. Name it, or its panel, in show"
+        elif isinstance(target, tuple) and not camera_moves and not any(self._holds(*each) for each in found):
+            where = f"the {panel} panel" if panel else "every panel"
+            problem = f"the point [{target[0]:g}, {target[1]:g}] is outside {where}"
+        else:
+            return
+        raise InputError(f"The beat at {cue.at}: {problem}.")
+
+    def _find(
         self, pointer: Pointer, moment: float, hidden: frozenset[str] = frozenset()
-    ) -> tuple[PlacedPanel, Floats] | None:
-        """The first panel that has it, and its place in that panel's units. A panel stands for its dot."""
+    ) -> Iterator[tuple[PlacedPanel, Floats]]:
+        """Each panel that has it, with its place in points on the page. A panel stands for its dot."""
         target, name = pointer
         if isinstance(target, str) and target in self._panels:
             target, name = LINE, target
@@ -43,16 +63,23 @@ class Pointing:
             if name in (None, placed.name) and hidden.isdisjoint((placed.name, placed.assignment.name)):
                 place = placed.place_of(target, moment)
                 if place is not None and np.isfinite(place).all():
-                    return placed, place
-        return None
+                    yield placed, placed.axes.transData.transform(place) * 72 / self._stage.figure.dpi
+
+    def _holds(self, placed: PlacedPanel, place: Floats) -> bool:
+        x, y = place
+        return self._stage.box_of(placed.axes.bbox).grown(1).meets(Box(x, y, x, y))
 
     def show(self, frame: Frame) -> None:
-        if self._arrow is None:
+        if self._marks is None:
             return
-        self._arrow.hide()
-        if found := frame.pointer and self.find(frame.pointer, frame.iteration, frame.hidden):
-            placed, place = found
-            plot = self._stage.box_of(placed.axes.bbox)
-            x, y = on_page = placed.axes.transData.transform(place) * 72 / self._stage.figure.dpi
-            if plot.grown(1).meets(Box(x, y, x, y)):
-                self._arrow.point_at(on_page, plot, placed.words_on_plot(), ink_of(placed.axes, plot))
+        arrow, ring = self._marks
+        arrow.hide()
+        ring.hide()
+        found = self._find(frame.pointer, frame.iteration, frame.hidden) if frame.pointer else ()
+        if in_view := next((each for each in found if self._holds(*each)), None):
+            placed, place = in_view
+            if isinstance(placed.panel, TerrainPanel):
+                ring.surround(place)
+            else:
+                plot = self._stage.box_of(placed.axes.bbox)
+                arrow.point_at(place, plot, placed.words_on_plot(), ink_of(placed.axes, plot))

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 
 import numpy as np
 
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.story.cast import Cast
+from gdanim.words.markup import number_in_maths
 from gdanim.words.numbers import significant
 
 # Subtitles for adults go up to about 17 characters a second, and here there is a picture to look at too.
@@ -29,6 +29,10 @@ FIELDS = (
     "label",
 )
 _FIELD = re.compile(rf"\{{({'|'.join(FIELDS)})\}}")
+# In maths, the braces of J_{step}, \text{cost} and \frac{cost}{rows} are LaTeX's own.
+_TAKES_ARGUMENT = re.compile(
+    r"([_^}]|\\(text|math|operatorname|[dt]?frac|sqrt|overline|bar|hat|bold)[a-z]*)$"
+)
 
 
 def reading_time(caption: str) -> float:
@@ -37,9 +41,16 @@ def reading_time(caption: str) -> float:
     return max(SHORTEST_CAPTION, TIME_TO_LOOK + length / CHARACTERS_PER_SECOND)
 
 
-def filled(text: str, cast: Cast, place: int, step: int, as_typeset: Callable[[str], str] = str) -> str:
+def filled(text: str, cast: Cast, place: int, step: int, is_maths: bool = False) -> str:
     """With the numbers of one run at one step, as the picture gives them. Any other braces stay."""
-    return _FIELD.sub(lambda field: as_typeset(_value(field[1], cast, place, step)), text)
+
+    def replacement(field: re.Match[str]) -> str:
+        if is_maths and _TAKES_ARGUMENT.search(text, 0, field.start()):
+            return field[0]
+        value = _value(field[1], cast, place, step)
+        return number_in_maths(value) if is_maths else value
+
+    return _FIELD.sub(replacement, text)
 
 
 def _value(name: str, cast: Cast, place: int, step: int) -> str:

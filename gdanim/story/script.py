@@ -10,7 +10,7 @@ from gdanim.story.captions import filled, reading_time
 from gdanim.story.cast import LINE, OPTIMUM, OPTION_OF, PLACES, POINTS, Cast
 from gdanim.story.explaining import explanation_of
 from gdanim.story.frame import Pointer
-from gdanim.words.markup import CLOSE, MATHS, OPEN, number_in_maths
+from gdanim.words.markup import CLOSE, MATHS, OPEN
 
 SILENT_PAUSE = 1.5  # seconds, for a beat with no words
 
@@ -100,8 +100,10 @@ def _opening(beats: Sequence[Beat], cast: Cast) -> tuple[frozenset[str], frozens
 
 def _resolved(beat: Beat, cast: Cast) -> Beat:
     first = min(int(run.iterations[0]) for run in cast.runs)
-    at = cast.last if beat.at == "end" else beat.at
-    if not first <= at <= cast.last:
+    at = cast.last if beat.at == "end" else beat.at or first
+    if at < first:
+        raise InputError(f'the run starts at step {first:,}. Use an iteration from then on, or "start".')
+    if at > cast.last:
         raise InputError(f'the run ends at step {cast.last:,}. Use an iteration up to that, or "end".')
     point: Target | None = cast.part_named(beat.point, PLACES) if isinstance(beat.point, str) else beat.point
     panel = beat.panel and cast.part_named(beat.panel)
@@ -118,7 +120,7 @@ def _with_words(beat: Beat, cast: Cast, marked: Callable[[str, str], str]) -> Be
         raise InputError(f"there is no run named {beat.run!r}.")
     text, step = marked(cast.words.text(beat.say), "its caption"), int(beat.at)
     pieces = [
-        OPEN + filled(piece[1:-1], cast, place, step, number_in_maths) + CLOSE
+        OPEN + filled(piece[1:-1], cast, place, step, is_maths=True) + CLOSE
         if piece.startswith(OPEN)
         else filled(piece, cast, place, step)
         for piece in re.split(f"({MATHS})", text)

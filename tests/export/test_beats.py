@@ -164,6 +164,7 @@ def test_a_videos_snippet_has_its_track(told, embed):
     tags = [tag for tag, _ in elements(video.snippet)]
     assert tags[tags.index("video") + 1] == "track"
     assert dict(elements(video.snippet))["track"] == {
+        "label": "German",
         "kind": "subtitles",
         "src": "a%20b.vtt",
         "srclang": "de",
@@ -288,3 +289,10 @@ def test_memory_does_not_grow_with_frames_or_pauses(short, name):
     peak(2, 1)  # loads the modules
     few, many = peak(10, 1), peak(110, 20)
     assert many - few < 10 * SIZE[0] * SIZE[1] * 3  # a tenth of the added frames, as RGB
+
+
+def test_a_gif_keeps_a_pause_that_is_too_long_for_one_frame():
+    beat = {"at": "end", "pause": 600}
+    animation = gdanim.animate(gdanim.fit(data="line", steps=5), beat=beat, hold=60, fps=5, size="320x180")
+    (saved,) = animation.save("long.gif")
+    assert sum(gif_delays(saved.path)) == pytest.approx(1000 * animation.scene().timeline.seconds, abs=10)

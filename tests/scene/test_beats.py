@@ -82,8 +82,7 @@ def test_a_hidden_part_takes_its_label_along_and_a_hidden_run_its_row():
     [
         ({"point": [1, 4]}, 0, (1, 4)),
         ({"point": "cost"}, 1, (3, RUN.cost[3])),
-        ({"point": "line", "panel": "contour"}, 2, RUN.theta[3]),
-        ({"point": "optimum", "panel": "contour"}, 2, (0, np.corrcoef(X[:, 0], Y)[0, 1])),
+        ({"point": [2.5, 0.25]}, 1, (2.5, 0.25)),  # which the first panel does not hold
     ],
 )
 def test_the_arrow_points_at_the_thing(beat, panel, place):
@@ -100,3 +99,21 @@ def test_the_arrow_points_at_the_thing(beat, panel, place):
     assert np.hypot(*to_target) < 25 and to_target @ along / np.hypot(*to_target) / np.hypot(*along) > 0.999
     scene.update(3.5)
     assert not arrow.get_visible()
+
+
+@pytest.mark.parametrize(
+    ("point", "place"), [("line", RUN.theta[3]), ("optimum", (0, np.corrcoef(X[:, 0], Y)[0, 1]))]
+)
+def test_on_a_contour_a_ring_goes_round_the_thing(point, place):
+    scene = gdanim.animate(
+        RUN, panels="fit,contour", beat={"at": 3, "point": point, "panel": "contour"}
+    ).scene()
+    scene.update(3)
+    (ring,) = [each for each in scene.figure.artists if each.get_visible() and hasattr(each, "get_xydata")]
+    radii = np.hypot(
+        *(
+            ring.get_transform().transform(ring.get_xydata())
+            - scene.figure.axes[1].transData.transform(place)
+        ).T
+    )
+    assert radii == pytest.approx(radii[0]) and 10 < radii[0] < 30

@@ -165,3 +165,12 @@ def test_a_crowded_portrait_breaks_no_word_and_keeps_its_sums_inside(options, la
     scene = gdanim.animate(runs, panels="fit,cost,update", size="720x1280", language=language).scene()
     assert_legible(scene, 3.5)
     assert "stand" not in scene.figure.axes[1].get_ylabel().replace("standardis", "")
+
+
+@pytest.mark.parametrize("step", [30, 31, 39, 40])
+def test_the_arrow_of_a_run_that_swings_away_is_on_the_side_where_the_run_is(step):
+    run = gdanim.landscape("x^2 + 0.1*y^2", (1, 1), lr=1.3, steps=40)
+    scene = gdanim.animate(run, panels="contour").scene()
+    scene.update(step)
+    ((x, _),) = arrows(scene)
+    assert np.sign(x) == (-1) ** step

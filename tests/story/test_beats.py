@@ -39,6 +39,11 @@ def test_fields_are_filled_from_the_run_at_that_step():
     assert said({1: "{lr} {slope}"}, language="de") == "0,1 65"
 
 
+def test_in_maths_the_braces_of_an_argument_are_no_field():
+    scene = scene_of(caption={1: r"\(J_{step} \text{cost} \frac{cost}{rows} J_{{step}} \approx{cost}\)"})
+    assert scene.script.cues[0].say[1:-1] == r"J_{step} \text{cost} \frac{cost}{rows} J_{{1}} \approx{36731}"
+
+
 @pytest.mark.parametrize("text", ["{} {0} {other} {cost.real} {cost:.2f} { cost }", "{step.__class__} }{"])
 def test_other_braces_stay_text(text):
     assert said({0: text}) == text
@@ -96,6 +101,10 @@ def test_no_beats_leaves_them_out_and_keeps_a_caption():
 @pytest.mark.parametrize(
     ("beat", "message"),
     [
+        ({"at": 1, "point": [1e6, -1e9]}, "is outside every panel"),
+        ({"at": 1, "point": "optimum", "hide": "optimum"}, "what it points at is hidden"),
+        ({"at": 1, "point": "cost", "hide": "cost"}, "what it points at is hidden"),
+        (r'at = 1, say = "\(x\)"', "needs single quotes"),
         ({"at": 21}, "the run ends at step 20"),
         ({"at": -1}, "at least 0"),
         ({"say": "when?"}, "needs an iteration"),

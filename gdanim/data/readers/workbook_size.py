@@ -9,8 +9,8 @@ from xml.parsers import expat
 from gdanim.data import limits
 from gdanim.errors import InputError
 
-# A cell's tag closes itself when it has a style and no value.
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+# A cell with a style and no value closes itself, or is closed at once.
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>(?!\s*</)')
 
 
 def check_workbook_size(stream: IO[bytes], source: str) -> None:

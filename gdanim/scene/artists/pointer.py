@@ -1,4 +1,4 @@
-"""The arrow with which a beat points at something."""
+"""The arrow or ring with which a beat points at something."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 
 from gdanim.arrays import Floats
+from gdanim.scene.artists.lines import OutlinedLine
 from gdanim.scene.labels.ink import Ink
 from gdanim.scene.layout.text import Box
 from gdanim.scene.stage import Stage
@@ -20,6 +21,7 @@ _OUTLINE = np.concatenate([_HALF, _HALF[::-1].conj()])
 _DIRECTIONS = np.exp(1j * np.radians([45, 135, -45, -135, 90, -90, 0, 180, 20, 160, -20, -160]))
 PROBES = 8  # along it, at which it is tested for room
 CLEARANCE = 10.0  # points, around each probe
+_RING = 16.0 * np.exp(2j * np.pi * np.linspace(0, 1, 49))  # points
 
 
 def ink_of(axes: Axes, plot: Box) -> Ink:
@@ -65,3 +67,22 @@ class PointingArrow:
         outline = complex(*place) + (GAP + length * _OUTLINE) * _DIRECTIONS[np.argmin(trouble)]
         self._shape.set_xy(np.column_stack([outline.real, outline.imag]) / 72)
         self._shape.set_visible(True)
+
+
+class PointingRing:
+    """For a plot of θ, on which an arrow would be taken for a gradient or a step."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._line = OutlinedLine([], [], color=stage.theme.ink, linewidth=2.6, solid_capstyle="butt")
+        self._line.outline = stage.theme.paper
+        self._line.set(transform=stage.figure.dpi_scale_trans, visible=False)
+        stage.figure.add_artist(stage.moves(self._line))
+
+    def hide(self) -> None:
+        self._line.set_visible(False)
+
+    def surround(self, place: Floats) -> None:
+        """In points on the page."""
+        outline = (complex(*place) + _RING) / 72
+        self._line.set_data(outline.real, outline.imag)
+        self._line.set_visible(True)

@@ -93,14 +93,21 @@ class Trace:
         x, y = self._head_at(moment).tolist()
         return moment > self._lost_at or not (math.isnan(x + y) or self._axes.viewLim.contains(x, y))
 
+    def _exit_at(self, moment: float) -> tuple[Floats, Floats]:
+        """A lost run swings on after its line has ended, so the arrow is at the exit on the run's side."""
+        drawn = self._drawn_at(moment)
+        if moment > self._lost_at:
+            view = self._axes.viewLim.get_points()
+            offsets = drawn - view.mean(axis=0)
+            is_outside = (np.abs(offsets) > np.abs(view[1] - view[0]) / 2).any(axis=1)
+            same_sides = (offsets * np.sign(self._head_at(moment) - view.mean(axis=0)) > 0).sum(axis=1)
+            drawn = drawn[: len(drawn) - int(np.argmax(np.where(is_outside, same_sides, -1)[::-1]))]
+        return last_exit(self._axes, drawn)
+
     def place_at(self, moment: float) -> Floats:
         """Where its dot is, or else its arrow."""
         moment = self._dot_moment(moment)
-        return (
-            last_exit(self._axes, self._drawn_at(moment))[0]
-            if self._is_out(moment)
-            else self._head_at(moment)
-        )
+        return self._exit_at(moment)[0] if self._is_out(moment) else self._head_at(moment)
 
     def update(self, moment: float) -> None:
         of_dot = self._dot_moment(moment)
@@ -110,7 +117,7 @@ class Trace:
         if self._head:
             self._head.show(drawn[-1])
             if self._is_out(of_dot):
-                self._head.point_out(*last_exit(self._axes, drawn))
+                self._head.point_out(*self._exit_at(of_dot))
 
     def _tip_at(self, moment: float) -> Floats:
         """On a piece that is straight on the page, whatever the axes' scales."""

@@ -47,6 +47,7 @@ _PLAIN = {"-": "−", "~": " ", r"\left": "", r"\right": "", r"\!": ""}
 
 
 def respelled(formula: str) -> str:
+    formula = formula.replace(":=", r":\!\!=")  # mathtext spaces the two signs apart
     formula = re.sub(_COMMAND, lambda command: _SPELLINGS.get(command[0], command[0]), formula)
     formula = re.sub(rf"({_FRACTION}|{_FONT}|\\sqrt)(?![A-Za-z]){_UNBRACED}", r"\1{\2}", formula)
     return re.sub(rf"({_FRACTION}\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}){_UNBRACED}", r"\1{\2}", formula)
