@@ -21,7 +21,7 @@ _OUTLINE = np.concatenate([_HALF, _HALF[::-1].conj()])
 _DIRECTIONS = np.exp(1j * np.radians([45, 135, -45, -135, 90, -90, 0, 180, 20, 160, -20, -160]))
 PROBES = 8  # along it, at which it is tested for room
 CLEARANCE = 10.0  # points, around each probe
-_RING = 16.0 * np.exp(2j * np.pi * np.linspace(0, 1, 49))  # points
+_RING = 11.0 * np.exp(2j * np.pi * np.linspace(0, 1, 49))  # points; a wider one would cut the label beside it
 
 
 def ink_of(axes: Axes, plot: Box) -> Ink:
@@ -73,7 +73,7 @@ class PointingRing:
     """For a plot of θ, on which an arrow would be taken for a gradient or a step."""
 
     def __init__(self, stage: Stage) -> None:
-        self._line = OutlinedLine([], [], color=stage.theme.ink, linewidth=2.6, solid_capstyle="butt")
+        self._line = OutlinedLine([], [], color=stage.theme.ink, linewidth=2.4, solid_capstyle="butt")
         self._line.outline = stage.theme.paper
         self._line.set(transform=stage.figure.dpi_scale_trans, visible=False)
         stage.figure.add_artist(stage.moves(self._line))
