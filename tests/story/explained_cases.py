@@ -1,6 +1,6 @@
 """Seeded random runs of every kind, each with what it was made from, and the captions that they get."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from gdanim.scene.theme import theme_named
 LONG_X, LONG_Y = "distance to the nearest station, on foot", "price that the seller first asked for"
 FUNCTIONS = {
     "x^2": lambda x: x**2,
+    "x^2+y^2": lambda x, y: x**2 + y**2,
     "-x^2": lambda x: -(x**2),
     "x^4 - 3*x^2 + x": lambda x: x**4 - 3 * x**2 + x,
     "sqrt(x)": np.sqrt,
@@ -92,6 +93,20 @@ def dated(sign):
         return trained(days[:, None] * 1.0, y, ["day"], cells={"day": days.astype("datetime64[D]")})
 
     return make
+
+
+def far_from_zero(**options):
+    """Like cars' weights and mileages: unscaled, the fit gets the slope's sign wrong."""
+
+    def make(random):
+        x = random.uniform(1600, 5000, (60, 1))
+        return trained(x, 46 - 0.0076 * x[:, 0] + random.normal(0, 3, 60), scale="none", **options)
+
+    return make
+
+
+def with_squares(make):
+    return lambda random: replace(make(random), picture={"squares": True})
 
 
 def no_trend(random):
@@ -243,6 +258,22 @@ MAKERS = [
     walk("himmelblau", between(-4, 4, (6, 2)), lr=0.005, steps=4),
     walk("bowl", between(-3, 3, (5, 2)), lr=0.3),
     walk("bowl", between(-3, 3, (5, 2)), lr=0.2, steps=10),
+    table(lr=[0.0001, 0.001], steps=50),
+    walk("x^2", between(2, 9), lr=[0.0001, 0.001], steps=50),
+    far_from_zero(lr=[1e-8, 5e-8], steps=50, init=[0, 1]),
+    table(lr=0.001, steps=2),
+    table(lr=0.9, steps=2),
+    walk("x^2", between(2, 9), lr=0.001, steps=3),
+    table(rows=300, optimizer="adam", lr=3, batch_size=100, steps=30),
+    table(rows=300, optimizer="momentum", lr=0.3, batch_size=150, steps=30),
+    walk("ravine", between(-3, 3, (6, 2)), lr=0.05, steps=30),
+    walk("x^2+y^2", between(-3, 3, (6, 2)), lr=0.01, steps=30),
+    far_from_zero(steps=500),
+    table(rows=16, noise=4, degree=6, validation=0.5, steps=400, init="zeros", lr=0.1),
+    with_squares(table()),
+    with_squares(table(2, l2=0.1)),
+    with_squares(table(lr=[0.05, 0.5])),
+    with_squares(classes(1)),
 ]
 PANELS = [None, None, None, ["cost"], ["cost", "fit"], ["fit"], ["contour"], ["fit", "contour"], ["params"]]
 
@@ -254,5 +285,5 @@ def random_case(seed, folder):
         able = [
             name for name in panels if all(gdanim.registries.PANELS[name].class_for(run) for run in case.runs)
         ]
-        case.picture = {"panels": able or ["cost"]}
+        case.picture |= {"panels": able or ["cost"]}
     return case

@@ -6,6 +6,8 @@ from itertools import combinations
 import numpy as np
 from scipy.optimize import linprog
 
+import gdanim
+
 CHECKS = {}
 NUMBER = r"(−?[\d,]+(?:\.\d+)?(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"
 _PLAIN = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-", ",")
@@ -60,8 +62,28 @@ class Moment:
     def strides(self, count):
         return np.diff(self.run.theta[self.step - count : self.step + 1], axis=0)
 
+    def floor(self):
+        """The lowest possible cost. Where gdanim cannot know that, the run must have levelled off."""
+        if self.case.function and not self.run.problem.minima:
+            is_level = self.has_arrived() or np.ptp(self.costs[-3:]) < 0.01 * np.ptp(self.costs)
+            return self.costs[-1] if is_level else -np.inf
+        if self.run.own_cost:
+            return self.costs[-1] if np.ptp(self.costs[-3:]) < 0.01 * np.ptp(self.costs) else -np.inf
+        return 0.0 if self.run.classifies and self.run.optimum is None else self.lowest()
+
     def share_of_fall(self):
-        return (self.costs[0] - self.so_far[-1]) / (self.costs[0] - self.costs[-1])
+        return (self.costs[0] - self.so_far[-1]) / (self.costs[0] - self.floor())
+
+    def option(self, name):
+        own = self.case.options["run"][self.runs.index(self.run)] if "run" in self.case.options else {}
+        return (self.case.options | own).get(name)
+
+    def again(self, **changes):
+        """The same run, trained afresh with some options changed."""
+        options = {name: self.option(name) for name in ("optimizer", "scale", "init", "batch_size")}
+        options |= {"lr": self.run.lr, "steps": self.run.steps} | changes
+        given = {name: each for name, each in options.items() if each is not None}
+        return gdanim.fit(np.column_stack(list(self.case.columns.values())), self.case.y, **given)
 
     def terms(self):
         powers = range(1, len(self.run.coefficients) // len(self.case.columns) + 1)
@@ -160,7 +182,18 @@ def _(at):
     return at.step == 0 and "fit" in at.panels and len(at.case.columns) > 1 and len(set(at.case.y)) > 2
 
 
-@claim("A first guess at which class belongs where")
+@claim("(?:A first guess. )?Each square's side is a row's error")
+def _(at):
+    return at.step == 0 and "fit" in at.panels and at.case.picture["squares"] and len(set(at.case.y)) > 2
+
+
+@claim("The larger the squares, the higher the cost: J = #")
+def _(at, cost):
+    is_plain = not {"l1", "l2", "loss"} & at.case.options.keys()
+    return at.says_cost(cost) and at.case.picture["squares"] and "fit" in at.panels and is_plain
+
+
+@claim("A first guess at which class belongs where. Deeper shading means surer")
 def _(at):
     return at.step == 0 and "fit" in at.panels and len(at.case.columns) == len(set(at.case.y)) == 2
 
@@ -234,12 +267,12 @@ def _(at, step, old, new):
 
 @claim("The cost falls smoothly; over 90% of the fall is done")
 def _(at):
-    return (np.diff(at.so_far) < 0).all() and at.share_of_fall() > 0.9
+    return (np.diff(at.so_far) < 0).all() and at.share_of_fall() > 0.9 and not at.is_end
 
 
 @claim("Over 90% of the fall is done by step #")
 def _(at, step):
-    return value(step) == at.step and at.share_of_fall() > 0.9
+    return value(step) == at.step and at.share_of_fall() > 0.9 and not at.is_end
 
 
 @claim("Step after step, the cost keeps falling")
@@ -291,18 +324,16 @@ def _(at):
     return at.so_far[-1] > at.costs[0]
 
 
-def batch_size_of(at):
-    return at.case.options.get("batch_size") or at.case.options["run"][at.runs.index(at.run)]["batch_size"]
-
-
 @claim("Batches of # are noisy; this step raises the cost")
 def _(at, size):
-    return value(size) == batch_size_of(at) and at.so_far[-1] > at.so_far[-2]
+    rise = at.so_far[-1] - at.so_far[-2]
+    on_all_rows = np.diff(at.again(batch_size=None, steps=at.step + 1).cost)
+    return value(size) == at.option("batch_size") and rise > 0 and on_all_rows.max() < 0.2 * rise
 
 
 @claim("Steps learn from batches of #, not from all rows")
 def _(at, size):
-    return value(size) == batch_size_of(at) < len(at.case.y)
+    return value(size) == at.option("batch_size") < len(at.case.y)
 
 
 @claim("From here it overfits; held-out rows end up worse")
@@ -479,7 +510,27 @@ def is_slope(at, size, is_up, feature):
     others = [each for each in at.case.columns.values() if each is not column]
     inputs = np.column_stack([column - column.mean(), np.ones(len(column)), *others])
     slope = np.linalg.lstsq(inputs, at.run.predictions[-1], rcond=None)[0][0]
-    return at.is_end and is_rounded(size, slope if is_up else -slope)
+    rows, _ = at.rows()
+    best = np.linalg.lstsq(inputs[rows], at.case.y[rows], rcond=None)[0][0]
+    is_penalised = {"l1", "l2"} & at.case.options.keys()
+    is_result = at.has_arrived() if is_penalised else abs(slope - best) <= 0.1 * abs(best)
+    return at.is_end and is_result and is_rounded(size, slope if is_up else -slope)
+
+
+def squared_error(run):
+    return np.mean(run.residuals[-1] ** 2)
+
+
+@claim("Unscaled features hold it back; standardise them")
+def _(at):
+    scaled, at_its_best = at.again(scale="xy", lr=None), at.again(lr=None)
+    is_cure = squared_error(scaled) < min(squared_error(at.run), squared_error(at_its_best))
+    return at.is_end and at.option("scale") == "none" and is_cure and not at.has_arrived()
+
+
+@claim("Its small rate holds it back; a larger one would get further")
+def _(at):
+    return at.is_end and at.again(lr=4 * at.run.lr).cost[-1] < at.costs[-1] and not at.has_arrived()
 
 
 @claim("(?:Predicted @|The prediction) (rises|falls) by # (?:per unit of @|a day)")
@@ -491,7 +542,7 @@ def _(at, target, way, size, feature):
 @claim("The prediction hardly changes with @")
 def _(at, feature):
     is_feature = any(is_name(feature, name) for name in at.case.columns)
-    return at.is_end and is_feature and np.ptp(at.outputs()) < 0.01 * np.ptp(at.case.y)
+    return at.has_arrived() and is_feature and np.ptp(at.outputs()) < 0.01 * np.ptp(at.case.y)
 
 
 @claim("With the rest fixed, it predicts # (more|less) per unit of @")
@@ -552,16 +603,16 @@ def _(at, name, steps):
     return value(steps) == at.step and at.is_end and at.has_arrived() and is_later
 
 
-@claim("@ is the first to get 99% of the way down for good")
-def _(at, name):
+@claim("@ has nearly arrived after # steps?")
+def _(at, name, steps):
     at = at.of(name)
-    stayers = [at, *at.rivals()]
-    top, bottom = max(each.costs[0] for each in stayers), min(each.costs[-1] for each in stayers)
-
-    def is_down_from(each, step):
-        return (top - each.costs[min(step, each.run.steps) :] >= 0.99 * (top - bottom)).all()
-
-    return is_down_from(at, at.step) and not any(is_down_from(each, at.step - 1) for each in stayers)
+    floor, worst_later = at.floor(), at.costs[at.steps >= at.step].max()
+    is_down = np.isfinite(floor) and worst_later - floor <= 0.0101 * (at.costs[0] - floor)
+    if at.case.columns:  # the fit itself must be about as good as it will ever be
+        rows, _ = at.rows()
+        error = np.mean(at.run.residuals[at.step][rows] ** 2)
+        is_down &= error * (1 - floor / at.so_far[-1]) < 0.02 * at.case.y[rows].var()
+    return value(steps) == at.step and is_down
 
 
 @claim("@ ends with the lowest cost")
@@ -587,6 +638,8 @@ def _(at, some, count):
 
 @claim("Runs that have fully converged by the end: # of #")
 def _(at, some, count):
+    if at.case.function:
+        return (value(some), value(count)) == (len(at_rest(at)), len(at.runs))
     arrived = [each for each in at.everyone() if np.allclose(each.run.theta[-1], each.run.optimum, atol=1e-3)]
     return (value(some), value(count)) == (len(arrived), len(at.runs))
 
@@ -610,24 +663,37 @@ def _(at, steps):
     return value(steps) == at.step == max(run.steps for run in at.runs)
 
 
-def places_of(at):
+def at_rest(at):
+    """The runs that end at the very bottom of a minimum."""
+    return [each.run for each in at.everyone() if (each.ring(0.004) > 0).all()]
+
+
+def places_of(at, runs):
     """How many the runs end in, where a few hundredths of the starts' spread is no distance."""
     near = 0.03 * np.ptp([run.theta[0] for run in at.runs], axis=0).max()
-    groups = [{place} for place in range(len(at.runs))]
-    for one, other in combinations(range(len(at.runs)), 2):
-        if np.abs(at.runs[one].theta[-1] - at.runs[other].theta[-1]).max() <= near:
+    groups = [{place} for place in range(len(runs))]
+    for one, other in combinations(range(len(runs)), 2):
+        if np.abs(runs[one].theta[-1] - runs[other].theta[-1]).max() <= near:
             joined = groups[one] | groups[other]
             groups = [joined if group <= joined else group for group in groups]
     return len(set(map(frozenset, groups)))
 
 
-@claim("# runs end in (?:# different (minima|places)|the same (minimum)|about the same place)")
-def _(at, some, places, kind, minimum):
-    are_minima = kind == "minima" or minimum
-    is_true_of_ground = not are_minima or all(each.has_arrived() for each in at.everyone())
-    return value(some) == len(at.runs) and value(places or "1") == places_of(at) and is_true_of_ground
+@claim("# runs end in (?:# different minima|the same minimum)")
+def _(at, some, places):
+    return value(some) == len(at_rest(at)) and value(places or "1") == places_of(at, at_rest(at))
+
+
+@claim("# runs end in about the same place")
+def _(at, some):
+    return value(some) == len(at.runs) and places_of(at, at.runs) == 1
+
+
+@claim("After # steps?, no run has fully converged")
+def _(at, steps):
+    return value(steps) == at.step and not at_rest(at)
 
 
 @claim("Where a run starts decides where it ends")
 def _(at):
-    return places_of(at) > 1
+    return places_of(at, at_rest(at)) > 1

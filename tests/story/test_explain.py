@@ -4,7 +4,17 @@ from string import Formatter
 import numpy as np
 import pytest
 from export.decoding import video_facts
-from story.explained_cases import MAKERS, Case, animation_of, numbers, random_case, trained, unbuilt
+from story.explained_cases import (
+    MAKERS,
+    Case,
+    animation_of,
+    far_from_zero,
+    numbers,
+    random_case,
+    table,
+    trained,
+    unbuilt,
+)
 from story.explained_claims import CHECKS, Moment, verdict_on
 from support import run_cli
 
@@ -86,6 +96,32 @@ def test_things_appear_one_at_a_time_and_the_errors_leave_for_the_motion(cases):
     assert seen == ["p", "ple", "plec", "plc", "plc", "plco", "plco", "pleco"]
     kept = unbuilt(cases[0], residuals=True).script.cues
     assert not any("errors" in cue.hidden for cue in kept[1:])
+
+
+@pytest.mark.parametrize("features", [1, 3])
+def test_squares_are_explained_and_take_the_place_of_the_bars(features):
+    case = trained(*numbers(np.random.default_rng(0), features))
+    script = unbuilt(case, squares=True).script
+    assert [cue.say.count("square") for cue in script.cues[:3]] == [0, 1, 1]
+    assert ["squares" in cue.hidden for cue in script.cues[:3]] == [True, False, False]
+    assert "residuals" not in script.extras
+    assert "residuals" in unbuilt(case, squares=True, residuals=True).script.extras
+
+
+def test_a_failed_fit_gets_its_cause_and_no_slope():
+    random = np.random.default_rng(0)
+    for make, cause in ((far_from_zero(), "Unscaled features"), (table(lr=0.001, steps=50), "small rate")):
+        said = " ".join(captions_of(make(random)))
+        assert cause in said and "per unit" not in said
+
+
+def test_a_swarm_counts_only_the_runs_that_have_converged():
+    starts = [[3, 2], [3.584428, -1.848127], [-2.805118, 3.131312], [0, 0], [-1, -1], [1, -1]]
+    runs = gdanim.race(landscape="himmelblau", start=starts, lr=0.01, steps=6)
+    assert captions_of(Case(runs))[-3:-1] == [
+        "Runs that have fully converged by the end: 3 of 6.",
+        "3 runs end in 3 different minima.",
+    ]
 
 
 def test_the_costs_in_captions_are_those_in_the_frame(cases):

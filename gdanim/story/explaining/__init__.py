@@ -1,7 +1,7 @@
 """Beats that are written from a run's own numbers.
 
-`course`, `results` and `contest` find facts, and hold no words. `opening`, `one_run` and `several_runs`
-turn those into lines about what is in `sight`, and `lines` fits them into a clip of a set length.
+`course`, `causes`, `results` and `contest` find facts, and hold no words. `opening`, `one_run` and
+`several_runs` turn those into lines about what is in `sight`, and `lines` fits them into a clip's length.
 """
 
 import numpy as np

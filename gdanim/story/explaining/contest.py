@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gdanim.story.costs import ShownCost
-from gdanim.story.explaining.course import known_costs
+from gdanim.story.explaining.course import floor_of, known_costs
 
-NEAR_THE_BEST = 0.01  # of the fall from the highest start to the lowest end
+NEAR_THE_BEST = 0.01  # of a fall in cost
 ON_ARRIVAL = ("optimum", "tol")  # reasons for which a run ends by itself
 CLEAR_RATIO = 0.11  # costs this far apart differ in their first two digits
 
@@ -53,15 +53,28 @@ def laggard(costs: Sequence[ShownCost]) -> int | None:
     return None if costs[place].run.converged or _last(costs[place]) <= _near_the_best(costs) else place
 
 
+def _near_its_floor(cost: ShownCost, best: float) -> float | None:
+    """The cost under which it has nearly arrived. `best` is the lowest that any run ends with."""
+    if (floor := floor_of(cost)) is None:
+        return None
+    if cost.lowest is None:  # another run may show that there is further to go
+        floor = best
+    fall, table = cost.first - floor, cost.run.table
+    if table and not cost.run.own_cost:  # after a wild start, a hundredth of the fall is still a bad fit
+        fall = min(fall, table.cost_without_features * cost.factor)
+    return floor + NEAR_THE_BEST * fall
+
+
 def first_to_settle(costs: Sequence[ShownCost]) -> Arrival | None:
-    """The run that is first to come near the lowest cost that any ends with, and to stay there."""
+    """The run that is first to come near the lowest cost that it can have, and to stay there."""
     places = _contenders(costs)
     if len(places) < 2:
         return None
-    near, arrivals = _near_the_best(costs), []
+    best, arrivals = min(_last(costs[place]) for place in places), []
     for place in places:
         steps, values = known_costs(costs[place])
-        if values[-1] <= near:
+        near = _near_its_floor(costs[place], best)
+        if near is not None and values[-1] <= near:
             away = np.flatnonzero(values > near)
             arrivals.append(Arrival(place, int(steps[away[-1] + 1 if len(away) else 0])))
     first = _only_first(arrivals) if arrivals else None

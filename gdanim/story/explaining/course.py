@@ -7,6 +7,8 @@ import numpy as np
 from gdanim.arrays import Floats, Indices, Mask
 from gdanim.descent.record import Record
 from gdanim.story.costs import ShownCost
+from gdanim.story.explaining.causes import changes_without_noise
+from gdanim.story.explaining.results import stuck_on
 
 MOST_OF_IT = 0.9  # of a fall in cost
 ARRIVED = 0.02  # of the way that θ goes
@@ -20,6 +22,9 @@ FEW_STEPS = 10  # a shorter run is not called slow
 SLOW_SHARE = 0.5  # of the possible fall; a run that has less at its end is slow
 OVERFIT = 1.05  # times the lowest validation cost
 BLOWN_UP = 4  # times the first cost
+LEVEL = 0.01  # of its fall; a cost that moves less than this in its last third has levelled off
+LIKE_RISE = 0.1  # of a rise; if full batches rise by this much too, noise is not to blame
+LEEWAY = 1.25  # full batches may take this many times as long to come to the same overshoot
 
 Kind = Literal[
     "swings_out", "climbs", "noisy", "batches", "zigzags", "overshoots", "rises", "slow", "crawls", "smooth",
@@ -45,6 +50,16 @@ def known_costs(cost: ShownCost) -> Known:
     return Known(cost.run.iterations[is_known], np.where(np.abs(values) < cost.noise, 0.0, values))
 
 
+def floor_of(cost: ShownCost) -> float | None:
+    """Where its fall ends: the lowest possible cost, or else its last if it has levelled off."""
+    costs = known_costs(cost).costs
+    if cost.lowest is not None:
+        return min(cost.lowest, float(costs.min()))
+    last_third = costs[-max(len(costs) // 3, 3) :]
+    is_level = np.ptp(last_third) < LEVEL * (costs[0] - costs[-1]) and not stuck_on(cost.run)
+    return float(costs[-1]) if cost.run.converged or is_level else None
+
+
 def events_of(cost: ShownCost) -> list[Event]:
     """The one thing that best describes its way, if any does, and then any overfitting."""
     run, known = cost.run, known_costs(cost)
@@ -54,7 +69,7 @@ def events_of(cost: ShownCost) -> list[Event]:
         return [event] if (event := _blow_up(run, known)) else []
     rise, overfitting = _first_rise(cost, known), _overfitting(run)
     if run.takes_batches:
-        way: Event | None = Event("noisy", rise) if rise else _faint_noise(cost, known)
+        way: Event | None = _rise_on_batches(run, known, rise) if rise else _faint_noise(cost, known)
     else:
         way = _zigzag(run) or (_setback(run, known, rise) if rise else _descent(cost, known))
     return [event for event in (way, overfitting) if event]
@@ -102,11 +117,25 @@ def _first_rise(cost: ShownCost, known: Known) -> int | None:
     return None if row is None else int(known.steps[row + 1])
 
 
+def _is_noise(run: Record, step: int) -> bool:
+    """Whether batches cause the rise at this step: by about then, full ones show nothing like it."""
+    changes = changes_without_noise(run, int(LEEWAY * step) + 2)
+    return bool((changes < LIKE_RISE * (run.cost[step] - run.cost[step - 1])).all())
+
+
+def _rise_on_batches(run: Record, known: Known, step: int) -> Event:
+    if _is_noise(run, step):
+        return Event("noisy", step)
+    rises_anyway = (changes_without_noise(run, step + 1)[-3:] > 0).any()  # give or take a step
+    return _setback(run, known, step) if rises_anyway else Event("rises", step)
+
+
 def _faint_noise(cost: ShownCost, known: Known) -> Event:
     """The largest rise, if it shows in the cost's digits."""
     rises = np.diff(known.costs)
-    if rises.max() > 10.0**-cost.decimals:
-        return Event("noisy", int(known.steps[rises.argmax() + 1]))
+    step = int(known.steps[rises.argmax() + 1])
+    if rises.max() > 10.0**-cost.decimals and _is_noise(cost.run, step):
+        return Event("noisy", step)
     return Event("batches", int(known.steps[2]))
 
 
@@ -140,17 +169,28 @@ def _descent(cost: ShownCost, known: Known) -> Event | None:
     is_slow = cost.lowest is not None and fall < SLOW_SHARE * (costs[0] - cost.lowest)
     if is_slow and steps[-1] >= FEW_STEPS and not cost.run.converged and cost.run.table:
         return Event("slow", int(steps[len(steps) // 2]))
-    row = max(int(np.argmax(costs[0] - costs > MOST_OF_IT * fall)), 2)
-    step = int(steps[row])
-    if _steps_to_arrive(cost.run) >= max(CRAWL * step, LONG_CRAWL):
-        return Event("crawls", step)
-    always_falls = bool((np.diff(costs[: row + 1]) < 0).all())
-    middle = max(len(steps) // 2, 2)
-    if row > middle:  # it is not levelling off
-        return Event("falling", int(steps[middle])) if always_falls else None
-    if costs[0] - costs[row] <= MOST_OF_IT * fall:
+    row, middle = _mostly_down(cost, known), max(len(steps) // 2, 2)
+    if row is not None:
+        step = int(steps[row])
+        if _steps_to_arrive(cost.run) >= max(CRAWL * step, LONG_CRAWL):
+            return Event("crawls", step)
+        if row <= middle:
+            return Event("smooth" if _always_falls(costs[: row + 1]) else "mostly_done", step)
+    keeps_falling = middle < len(steps) - 1 and _always_falls(costs[: middle + 2])
+    return Event("falling", int(steps[middle])) if keeps_falling else None
+
+
+def _always_falls(costs: Floats) -> bool:
+    return bool((np.diff(costs) < 0).all())
+
+
+def _mostly_down(cost: ShownCost, known: Known) -> int | None:
+    """The first row, after the first step and before the last, with most of the possible fall behind it."""
+    if (floor := floor_of(cost)) is None:
         return None
-    return Event("smooth" if always_falls else "mostly_done", step)
+    is_down = known.costs[0] - known.costs > MOST_OF_IT * (known.costs[0] - floor)
+    is_down[[0, 1, -1]] = False
+    return _first(is_down)
 
 
 def _steps_to_arrive(run: Record) -> int:

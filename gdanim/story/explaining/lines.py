@@ -62,7 +62,9 @@ def _seconds_of(beats: Sequence[Beat]) -> float:
 def _drop(beats: list[Beat], place: int) -> None:
     """A neighbour shows and hides what it would have: the one before, if that is at the same step."""
     dropped = beats.pop(place)
-    heir = place - 1 if place == len(beats) or (place and beats[place - 1].at == dropped.at) else place
+    was_last = place == len(beats)
+    shares_a_step = place > 0 and beats[place - 1].at == dropped.at
+    heir = place - 1 if was_last or shares_a_step else place
     first, second = (beats[heir], dropped) if heir < place else (dropped, beats[heir])
     show = [part for part in first.show if part not in second.hide]
     hide = [part for part in first.hide if part not in second.show]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from gdanim.descent.record import Record
 from gdanim.story.cast import LINE, OPTIMUM, VALIDATION
 from gdanim.story.explaining import results
+from gdanim.story.explaining.causes import hindrance_of
 from gdanim.story.explaining.course import Event, events_of, known_costs
 from gdanim.story.explaining.lines import Line, Need, said
 from gdanim.story.explaining.sight import Sight, as_text, shortened
@@ -113,6 +114,8 @@ def _result(sight: Sight) -> list[Line]:
         if wordings := _slope_in_words(sight, slope):
             point = LINE if sight.fit == "curve" else None
             lines.append(Line(run.steps, wordings, need, point=point, panel=point and "fit"))
+    if results.is_short_of_optimum(run) and (hindrance := hindrance_of(run)):
+        lines.append(Line(run.steps, [said(f"held_back.{hindrance}")]))
     if scores := results.scores_of(run):
         wordings = _accuracy_in_words(scores) if run.classifies else _error_in_words(sight, scores)
         lines.append(Line(run.steps, wordings, show=() if run.classifies else sight.errors))
@@ -126,12 +129,15 @@ def _slope_in_words(sight: Sight, slope: results.Slope) -> list[Message]:
     if not size:
         return [said("slope.flat", feature=shortened(name))]
     if not slope.is_alone:
-        is_plain = not (feature.is_date or feature.labels)
-        return [said(f"slope.{way}_among", size=size, feature=shortened(name))] * is_plain
+        if feature.is_date or feature.labels:  # they have no plain unit
+            return []
+        return [said(f"slope.{way}_among", size=size, feature=shortened(name))]
     if feature.labels:
+        if len(feature.labels) != 2:
+            return []
         classes = [as_text(sight.cast.words.class_name(feature, label)) for label in feature.labels]
-        low, high = map(shortened, classes[:2] if slope.value > 0 else classes[1::-1])
-        return [said("slope.classes", size=size, high=high, low=low)] * (len(classes) == 2)
+        low, high = map(shortened, classes if slope.value > 0 else reversed(classes))
+        return [said("slope.classes", size=size, high=high, low=low)]
     if feature.is_date:
         return [said(f"slope.{way}_daily", size=size, target=each) for each in (target, shortened(target))]
     return [

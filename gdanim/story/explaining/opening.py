@@ -61,22 +61,35 @@ def _first_guess(sight: Sight) -> list[Line]:
         point = START if sight.fit or sight.maps else None
         return [Line(at, [said("start", cost=sight.cost_at(at))], show=(LINE,), point=point)]
     guess = Line(at, [said("guess.unseen")], show=(LINE,))
-    if sight.fit == "curve":
+    if sight.has_squares:
+        diagonal = (OPTIMUM,) if sight.fit == "rows" else ()
+        parts = (LINE, SQUARES, *sight.errors, *diagonal)
+        guess = Line(at, [said("guess.squares")], show=parts, point=SQUARES)
+    elif sight.fit == "curve":
         guess = Line(at, [said("guess.errors")], show=(LINE, ERRORS), point=ERRORS)
     elif sight.fit == "rows" and not run.classifies:
         guess = Line(at, [said("guess.rows")], show=(ERRORS, OPTIMUM), point=OPTIMUM, panel="fit")
     elif sight.fit == "rows":
         guess = Line(at, [said("guess.errors")], show=(ERRORS, OPTIMUM))
     elif sight.fit == "grid":
-        guess = Line(at, [said("guess.classes")], show=(LINE,))
+        classes = said("guess.classes")
+        is_graded = run.scores is None  # only probabilities say how sure a model is
+        guess = Line(at, [said("guess.shaded", guess=classes) if is_graded else classes], show=(LINE,))
     elif sight.maps:
         guess = Line(at, [said("map")], show=(LINE,), point=LINE, panel=sight.maps[0])
     if not has_cost:
         return [guess]
-    key = "own" if run.own_cost or not run.table else "plain" if run.table.penalty.is_absent else "penalised"
-    squares = (SQUARES,) if sight.cast.settings.squares else ()
-    cost = [said(f"cost.{key}", cost=sight.cost_at(at))]
-    return [guess, Line(at, cost, show=(*sight.cost_plots, *squares), point=sight.cost_plot)]
+    cost = [said(f"cost.{_kind_of_cost(sight)}", cost=sight.cost_at(at))]
+    return [guess, Line(at, cost, show=sight.cost_plots, point=sight.cost_plot)]
+
+
+def _kind_of_cost(sight: Sight) -> str:
+    table = sight.run.table
+    if table is None or sight.run.own_cost:
+        return "own"
+    if not table.penalty.is_absent:
+        return "penalised"
+    return "squares" if sight.has_squares and table.loss.is_quadratic else "plain"
 
 
 def _line_up(sight: Sight) -> list[Line]:
@@ -90,7 +103,7 @@ def _line_up(sight: Sight) -> list[Line]:
         key = "rates"
     else:
         key = "optimizers" if len({run.optimizer for run in runs} - {None}) == len(runs) else "runs"
-    return [
-        Line(at, [said(f"line_up.{key}", count=len(runs))], show=(LINE,)),
-        Line(at, [said("cost.each")], Need.USEFUL, show=sight.cost_plots),
-    ]
+    line_up = Line(at, [said(f"line_up.{key}", count=len(runs))], show=(LINE,))
+    if sight.has_squares:
+        return [line_up, Line(at, [said("squares")], show=(SQUARES, *sight.cost_plots))]
+    return [line_up, Line(at, [said("cost.each")], Need.USEFUL, show=sight.cost_plots)]

@@ -4,15 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Floats
 from gdanim.data.dataset import Variable
 from gdanim.descent.ground import Ground
 from gdanim.descent.record import Record
+from gdanim.descent.remedies import FAR, excess_at
 from gdanim.models.table import TableObjective
 from gdanim.story.costs import ShownCost
 from gdanim.words.digits import finite
 
 OF_THE_RATE = ("above_limit", "too_large")  # causes of divergence
 FLAT = 0.002  # of the range of y, across the whole range of a feature
+SAME_SLOPE = 0.1  # of the best fit's; a slope further off than this is no result
 ANOTHER_MINIMUM = 0.01  # of the possible fall; a minimum this far above the lowest is not that one
 SURVEYED_REACHES, SURVEY_SIDE = 1.5, 61  # each way from a minimum, and the points along that
 
@@ -50,15 +53,44 @@ def scores_of(run: Record) -> list[Score]:
     ]
 
 
-def main_slope(run: Record) -> Slope | None:
-    """Of a straight model: that of the feature whose spread moves the prediction most."""
+def is_short_of_optimum(run: Record) -> bool:
+    """Whether its model is known to be much worse than the best, or to have another slope."""
+    table, optimum = _final_model(run), run.optimum
+    if table is None or optimum is None or run.converged:
+        return False
+    if excess_at(table, run.theta_at(run.steps)) > FAR:
+        return True
+    if (column := _main_column(run)) is None:
+        return False
+    slope, best = (_slope_at(table, theta, column) for theta in (run.theta_at(run.steps), optimum))
+    return abs(slope - best) > SAME_SLOPE * abs(best)
+
+
+def _main_column(run: Record) -> int | None:
+    """Of a straight model: the feature whose spread moves the prediction most."""
     table = _final_model(run)
     if table is None or not table.is_straight or table.dataset.target.labels or not run.probes.columns:
         return None
-    slopes, columns = run.coefficients, run.probes.columns
-    column = max(columns, key=lambda each: abs(slopes[each]) * table.dataset.x[:, each].std())
-    is_flat = abs(slopes[column]) * np.ptp(table.dataset.x[:, column]) <= FLAT * np.ptp(table.dataset.y)
-    return Slope(table.dataset.features[column], 0.0 if is_flat else float(slopes[column]), len(columns) == 1)
+    slopes = run.coefficients
+    return max(run.probes.columns, key=lambda each: abs(slopes[each]) * table.dataset.x[:, each].std())
+
+
+def _slope_at(table: TableObjective, theta: Floats, column: int) -> float:
+    """0 if it is too faint to see."""
+    slope = float(table.coefficients.of(theta)[1 + column])
+    is_flat = abs(slope) * np.ptp(table.dataset.x[:, column]) <= FLAT * np.ptp(table.dataset.y)
+    return 0.0 if is_flat else slope
+
+
+def main_slope(run: Record) -> Slope | None:
+    """None unless the run ends near its optimum, since a failed fit's slope says nothing of the data."""
+    table, column = run.table, _main_column(run)
+    if table is None or column is None:
+        return None
+    if is_short_of_optimum(run) or (run.optimum is None and not run.converged):
+        return None
+    slope = _slope_at(table, run.theta_at(run.steps), column)
+    return Slope(table.dataset.features[column], slope, len(run.probes.columns) == 1)
 
 
 def zeroed_weights(run: Record) -> tuple[int, int] | None:

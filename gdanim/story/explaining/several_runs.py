@@ -107,12 +107,15 @@ def story_of_swarm(sight: Sight) -> list[Line]:
     if not end:
         return [Line(0, [said("end.no_steps")])]
     stayers = [(run, group) for run, group in zip(runs, destinations(runs), strict=True) if not run.runs_away]
-    places = len({group for _, group in stayers})
+    minima = [group for run, group in stayers if run.converged]  # the others may yet go anywhere
     lines = [Line(1, [said("swarm.step")], Need.WANTED), *_runaways(sight)]
-    if len(stayers) > 1:
-        kind = "minima" if all(run.converged for run, _ in stayers) else "places"
-        key = f"swarm.{kind}" if places > 1 else f"swarm.one_of_{kind}"
-        lines.append(Line(end, [said(key, some=len(stayers), places=places)]))
-    if places > 1:
-        lines.append(Line(end, [said("swarm.moral")]))
-    return lines
+    closing = []
+    if len(stayers) > 1 and len({group for _, group in stayers}) == 1:
+        kind = "minima" if len(minima) == len(stayers) else "places"
+        closing.append(said(f"swarm.one_of_{kind}", some=len(stayers)))
+    elif len(minima) < len(stayers):
+        key = "race.converged" if minima else "swarm.unfinished"
+        closing.append(said(key, some=len(minima), count=len(runs), steps=end))
+    if len(set(minima)) > 1:
+        closing += [said("swarm.minima", some=len(minima), places=len(set(minima))), said("swarm.moral")]
+    return [*lines, *(Line(end, [sentence]) for sentence in closing)]

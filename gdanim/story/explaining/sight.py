@@ -29,8 +29,14 @@ class Sight:
         return tuple(name for name in self.cast.panels if re.sub(r" \d+$", "", name) in kinds)
 
     @property
+    def has_squares(self) -> bool:
+        return self.cast.settings.squares and self.fit in ("curve", "rows") and not self.run.classifies
+
+    @property
     def errors(self) -> tuple[str, ...]:
-        """The part that draws them, if there is one. Those of several runs would be a tangle."""
+        """The part that draws them as bars, if there is one. Those of several runs would be a tangle."""
+        if self.has_squares and not self.cast.settings.residuals:  # the squares' sides are the errors
+            return ()
         return (ERRORS,) if self.fit in ("curve", "rows") and len(self.cast.runs) == 1 else ()
 
     @property

@@ -1,0 +1,60 @@
+"""Why a run did what it did, where that can be shown."""
+
+from copy import copy
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from gdanim.arrays import Floats
+from gdanim.descent.history import History
+from gdanim.descent.loop import take_steps
+from gdanim.descent.record import Record
+from gdanim.descent.remedies import NARROW_RATIO
+from gdanim.models.assembly import objective_for
+from gdanim.models.table import TableObjective
+
+SMALL_RATE = 0.2  # times the largest curvature; a tenth of the stable limit
+ENOUGH_TRAVEL = 3  # the sum of the rates times the least curvature, at which 5% of the way is left
+MUCH_ROUNDER = 10  # times, for standardising to count as the cure of a narrow valley
+
+Hindrance = Literal["unscaled", "small_rate"]
+
+
+def changes_without_noise(run: Record, steps: int) -> Floats:
+    """How each step would change the cost if it learnt from all rows. Row k is step k + 1."""
+    assert isinstance(run, History)
+    plan, numbers = copy(run.plan), range(steps)
+    plan.batches = None
+    _, stretch = take_steps(plan, plan.start, None, numbers, plan.rates_for(numbers))
+    return np.diff(stretch.cost, prepend=plan.start_cost)
+
+
+def hindrance_of(run: Record) -> Hindrance | None:
+    """What holds back a run on a table that is still short of its optimum."""
+    table, costs = run.table, run.cost
+    if table is None or run.lengths is None or not costs[-1] < costs[0]:
+        return None
+    if not run.takes_batches and costs[-1] > costs.min():  # it is bouncing, and not creeping
+        return None
+    largest, smallest, _ = table.curvature(run.theta_at(0))
+    no_rate_would_do = run.steps * smallest < ENOUGH_TRAVEL * largest
+    if no_rate_would_do and _is_narrow_for_want_of_scaling(table, run.theta_at(0)):
+        return "unscaled"
+    has_small_rate = run.optimizer == "gd" and run.lengths.max() * largest <= SMALL_RATE
+    needs_longer = run.lengths.sum() * smallest < ENOUGH_TRAVEL
+    return "small_rate" if has_small_rate and needs_longer else None
+
+
+def _is_narrow_for_want_of_scaling(table: TableObjective, start: Floats) -> bool:
+    if table.is_standardised:
+        return False
+    scaled = objective_for(table.dataset, replace(table.asked, scale="x"), table.training.seed)
+    roundness, once_scaled = (_roundness(each, start) for each in (table, scaled))
+    return roundness < 1 / NARROW_RATIO and once_scaled > MUCH_ROUNDER * roundness
+
+
+def _roundness(table: TableObjective, start: Floats) -> float:
+    """1 for a round bowl, and near 0 for a narrow valley."""
+    largest, smallest, _ = table.curvature(start)
+    return smallest / largest
