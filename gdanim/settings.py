@@ -152,6 +152,12 @@ def _missing_codes(value: Any) -> tuple[float, ...]:
     return tuple(dict.fromkeys(to_float(code) for code in codes))
 
 
+def _keeps_beats(value: Any) -> bool:
+    if is_list(value) or isinstance(value, Mapping):
+        raise ValueError("is only true or false. The beats themselves go in beat, without the s")
+    return switch(value)
+
+
 def _iterations(value: Any) -> tuple[int, ...]:
     iterations = tuple(dict.fromkeys(map(whole(0, 10**12), value if is_list(value) else [value])))
     if not 1 <= len(iterations) <= MAX_STILLS:
@@ -390,7 +396,9 @@ class PictureSettings:
         accepts="str | Mapping[str, object] | Sequence[str | Mapping[str, object]]",
     )
     explain: bool = option(False, switch, "", "Write beats from the run's own numbers.", off="no_explain")
-    beats: bool = option(True, switch, "", "Whether a lesson or a recipe keeps its beats.", off="no_beats")
+    beats: bool = option(
+        True, _keeps_beats, "", "Whether a lesson or a recipe keeps its beats.", off="no_beats"
+    )
     camera: str = option(
         "fixed", one_of("fixed", "follow", "orbit"), "fixed|follow|orbit", "How the view moves."
     )

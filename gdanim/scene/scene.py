@@ -14,7 +14,7 @@ from matplotlib.inset import InsetIndicator
 from gdanim.arrays import Floats
 from gdanim.descent.race import is_swarm
 from gdanim.descent.record import Record
-from gdanim.errors import GdanimWarning
+from gdanim.errors import GdanimWarning, InputError
 from gdanim.scene import descriptions
 from gdanim.scene.aiming import aimed
 from gdanim.scene.assignments import Assignment, assign_runs, free_name
@@ -98,7 +98,16 @@ class Scene:
         """Show other runs on the same figure, in the same fonts and size of text.
 
         The axes and all measurements are reused, and a painter redraws only the regions that now differ.
+        If they are refused, the scene goes back to the runs that it had.
         """
+        before = self._runs
+        try:
+            self._rebuild(runs)
+        except InputError:
+            self._rebuild(before)
+            raise
+
+    def _rebuild(self, runs: Sequence[Record]) -> None:
         with self.styled(), np.errstate(all="ignore"):
             self._read(runs)
             with Kept.of(self._draw).through_clearing(self.figure):

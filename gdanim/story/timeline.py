@@ -112,7 +112,7 @@ class Timeline:
     def thinned(self, count: int, fps: float) -> "Timeline":
         """`count` frames of motion at a new rate. No pause is lost."""
         picked = set(self.evenly_picked(count))
-        paused = [*np.flatnonzero(self.pauses).tolist(), *(stop.held for stop in self.stops)]
+        paused = np.flatnonzero(self.pauses).tolist()
         frames = []
         for index in sorted(picked.union(paused)):
             tick = 1 / fps if index in picked else 0.0

@@ -139,3 +139,17 @@ def test_a_field_or_a_part_that_a_landscape_lacks_is_refused():
 
 def test_the_command_line_says_how_a_caption_is_written(tmp_path):
     assert '"8: text"' in refusal("render", "--caption", "no step", "-o", tmp_path / "a.gif")
+
+
+def test_a_list_under_beats_is_told_where_it_belongs():
+    with pytest.raises(gdanim.InputError, match="go in beat, without the s"):
+        scene_of(beats=[{"at": 1}])
+
+
+def test_a_scene_keeps_its_runs_when_a_beat_rules_out_the_new_ones():
+    scene = scene_of(caption="15: {cost}")
+    before = scene.caption(15), scene.beats()
+    with pytest.raises(gdanim.InputError, match="ends at step 5"):
+        scene.set_runs([gdanim.fit(**TWO_POINTS, lr=0.01, steps=5)])
+    scene.update(15)
+    assert (scene.caption(15), scene.beats()) == before
