@@ -7,6 +7,7 @@ from support import class_data, redraw, regression_data, with_ones
 
 import gdanim
 from gdanim.recording import recorder as recorder_module
+from gdanim.scene.panels.boundary import BoundaryPanel
 
 X, Y = regression_data()
 
@@ -73,7 +74,7 @@ def test_regions_follow_a_classifier_however_it_answers(method, names):
     record = recorder.history()
     drawn = np.array(names)[drawn_classes(record, x)]
     assert np.mean(drawn == model.predict(x)) > (0.96 if method == "predict" else 0.99)
-    assert gdanim.animate(record).scene().panels[0].title == "Boundary"
+    assert isinstance(gdanim.animate(record).scene().panels[0], BoundaryPanel)
 
 
 class Tensor:
