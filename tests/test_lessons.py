@@ -69,6 +69,12 @@ def test_one_step():
     assert stops("one-step")[:3] == [0, 0, 1] and (np.diff(lengths(run)) < 0).all()
 
 
+@pytest.mark.parametrize("name", ["two-points", "one-step", "divergence"])
+def test_a_lesson_whose_cost_is_halved_says_so_first(name):
+    assert runs(name)[0].cost[0] == pytest.approx((300**2 + 500**2) / 2 / 2)
+    assert "J is half" in load_lesson(name).picture["beat"][0]["say"]
+
+
 def test_divergence():
     (run,) = runs("divergence")
     assert run.theta[10] == digits(-29956.67, -48453.65, places=2)
@@ -97,6 +103,7 @@ def test_batch_sizes():
     assert (np.diff(full.cost) < 0).all() and (np.diff(single.cost[: stops("batch-sizes")[2] + 1]) > 0).any()
     assert all(run.theta[-1] == pytest.approx([4.215096, 2.770113], abs=0.02) for run in (mini, single))
     assert (mini.plan.rate_at(7), single.plan.rate_at(7)) == pytest.approx((200 / 1007, 5 / 57))
+    assert [single.plan.rate_at(step) for step in (0, 4999)] == digits(0.1, 0.001, places=4)
     for run in runs("batch-sizes"):
         assert run.theta[-1] == pytest.approx([4.215096, 2.770113], rel=0.04)
 
@@ -146,13 +153,14 @@ def test_momentum_step():
     )
     along, across = (pushes * carries).T
     assert (along > 0).all() and across[stops("momentum-step")[3] - 1] < 0
-    assert -5 * (1 - 0.3 * 0.2) ** run.steps < run.theta[-1, 0] < 0
+    assert (np.diff(run.theta[1:, 0]) > pushes[:, 0]).all()
 
 
 def test_momentum():
     assert [run.status == "diverged" for run in runs("momentum")] == [False, True, False]
     slow, thrown, damped = runs("momentum")
-    assert alternates(slow.theta[:, 1]) and slow.theta[stops("momentum")[1], 0] < -3.5
+    assert alternates(slow.theta[:, 1]) and (np.diff(slow.cost) < 0).all()
+    assert damped.cost[stops("momentum")[3]] < slow.cost[stops("momentum")[3]]
     assert (np.diff(thrown.cost) > 0).all() and damped.theta[-1] == pytest.approx([0, 0], abs=0.01)
 
 
