@@ -194,6 +194,18 @@ def test_a_level_line_keeps_its_cost_and_only_fades():
         before = now
 
 
+@pytest.mark.parametrize("formula", ["(y - 0.47*x)^2 + 0.001*x^2", "(x + 0.8*y)^2 + 0.0003*y^2"])
+def test_a_narrow_valley_has_no_islands(formula):
+    scene = scene_of(gdanim.landscape(formula, (3, 1), lr=0.1, steps=9), xlim=(-4, 4), ylim=(-4, 4))
+    lines = scene.panels[0].axes.collections[-1]
+    drawn = [path for path, edge in zip(lines.get_paths(), lines.get_edgecolor(), strict=True) if edge[3]]
+    assert len(drawn) >= 8
+    for path in drawn:  # its one minimum is at the origin, so any ring must go around that
+        starts = np.flatnonzero(path.codes == path.MOVETO)
+        for piece in np.split(path.vertices, starts[1:]):
+            assert (piece[0] != piece[-1]).any() or (piece.min(axis=0) * piece.max(axis=0) < 0).all()
+
+
 # Orbiting.
 
 

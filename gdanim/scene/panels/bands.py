@@ -14,7 +14,7 @@ from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.path import Path
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.scene.panels.plane import Plane
 from gdanim.scene.theme import Theme, blend
 
@@ -25,6 +25,9 @@ MOST_BANDS = 4 * LEVELS
 USUAL = (0.0, 0.98)  # the quantiles between which a view's costs set the spacing, which a pole must not
 GRID_SIDE, SLOW_GRID_SIDE = 130, 60  # the second, for a cost that takes a pass over the rows
 LINE_WIDTH = 0.8
+# Shares of the view, between which a line fades in with the thickness of the ground that it encloses.
+# Around thinner ground, it would break into islands and darken the floor of the valley.
+THIN = (0.016, 0.028)
 SEARCHES, SEARCH_SIDE = 10, 9  # ever finer grids around the lowest point
 MOST_DIP = 0.01  # of the grid's range of costs. What lies further under the grid is a pole
 
@@ -109,12 +112,13 @@ class Bands:
         shares = ((numbers - 1 + strengths) * spacing - low) * closeness / (len(self._rungs) - 2)
         tones = self._tones[np.rint(shares.clip(0, 1) * TONES).astype(int)]
         strengths[numbers == 0] = np.clip(-low / spacing, 0, 1)  # a point, unless the ground falls further
-        opacities = np.rint(strengths * STRENGTHS) / STRENGTHS
-        edges = to_rgba_array(self._edge, opacities[1:])
+        costs = self._cost_at(numbers[1:] * spacing)
+        resolved = np.interp([_thickness(cost < level) for level in costs], THIN, (0, 1))
+        edges = to_rgba_array(self._edge, np.rint(strengths[1:] * resolved * STRENGTHS) / STRENGTHS)
 
         # Traced on the root above the view's own lowest cost, the lines come out smooth.
         height = np.ma.masked_invalid(np.sqrt(cost - known.min()))
-        levels = np.sqrt((self._cost_at(numbers[1:] * spacing) - known.min()).clip(0))
+        levels = np.sqrt((costs - known.min()).clip(0))
         tracer = contour_generator(u, v, height, line_type="ChunkCombinedCode", fill_type="ChunkCombinedCode")
         bounds = zip([-1.0, *levels], [*levels, np.inf], strict=True)
         bands = [_path(*tracer.filled(a, b)) if a < b else _path([None], [None]) for a, b in bounds]
@@ -126,6 +130,13 @@ class Bands:
         for collection in self._drawn:
             collection.set_snap(False)
             self._axes.add_collection(collection, autolim=False)
+
+
+def _thickness(inside: Mask) -> float:
+    """Of a part of the grid, as a share of its side: the area over half the outline."""
+    outline = np.diff(inside, axis=0).sum() + np.diff(inside, axis=1).sum()
+    cut_off = inside[[0, -1]].sum() + inside[:, [0, -1]].sum()  # a sliver at the view's edge is no valley
+    return float(2 * inside.sum() / max(outline - cut_off, 1) / len(inside))
 
 
 def _continued(at: Floats, xs: Floats, ys: Floats) -> Floats:
