@@ -194,3 +194,8 @@ def test_all_together_they_stay_legible_and_the_fast_path_is_exact(options):
 
     assert_every_frame_is_legible(make(), 0.034)
     assert_fast_equals_fresh(make, [Frame(iteration=1.5), Frame(iteration=run.steps)])
+
+
+def test_arrows_near_the_edge_all_keep_their_labels():
+    scene = gdanim.animate(gdanim.landscape("ravine", optimizer="momentum"), anatomy=True).scene()
+    assert {"this step", "β × last step"} <= set(said_in(scene, Frame(iteration=3)))

@@ -40,7 +40,7 @@ class PlotLabels:
         self._texts: list[Box] = []
         self._changes = 0  # of the view, that the axes do not show
         self._wanted: dict[Label, frozenset[str]] = {}  # with the parts that it belongs to
-        self._points: list[tuple[Floats, float]] = []  # with their radius
+        self._points: list[tuple[Floats, float, float]] = []  # with their radius and price
         self._lines: list[tuple[Floats, float, Indices]] = []  # with their price, and each point's sample
         self._dots: list[Callable[[float], Floats]] = []
         self._placed: list[_Placed] = []
@@ -48,9 +48,9 @@ class PlotLabels:
     def add(self, label: Label) -> None:
         self._wanted[label] = self._stage.current_parts
 
-    def avoid_points(self, points: Floats, radius: float = 0.0) -> None:
+    def avoid_points(self, points: Floats, radius: float = 0.0, weight: float = 1.0) -> None:
         """Rows of x and y, in the panel's units. The radius of their markers is in points."""
-        self._points.append((points, radius))
+        self._points.append((points, radius, weight * POINT))
 
     def avoid_line(self, points: Floats, weight: float = 1.0) -> None:
         self._lines.append((points, weight * LINE, np.zeros(len(points), int)))
@@ -124,9 +124,9 @@ class PlotLabels:
     def _ink_on(self, plot: Box, sample: int | None = None) -> Ink:
         """Through the whole clip, or at one of the sampled moments."""
         ink = Ink(plot) if sample is None else Ink(plot, periods=1)
-        for points, radius in self._points:
+        for points, radius, price in self._points:
             rim = self._on_page(points)[:, None] + radius * _RIM
-            ink.add_points(rim.reshape(-1, 2), POINT * max(1, radius / SMALL_POINT))
+            ink.add_points(rim.reshape(-1, 2), price * max(1, radius / SMALL_POINT))
         for points, price, samples in self._lines:
             if sample is None:
                 periods = samples * PERIODS // len(self._stage.sampled_moments)

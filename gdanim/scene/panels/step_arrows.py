@@ -124,7 +124,7 @@ class StepArrows:
         """Centres for a label of this size: beside the arrow and away from the others, or ahead of it."""
         ends, per_point = self.ends_at(moment), self._chart.per_point
         if name not in ends or not self._length(ends[name]) > SHORTEST_NAMED:
-            return NOWHERE
+            return np.full((3, 2), np.nan)
         tail, tip = ends[name]
         along = (tip - tail) / per_point / self._length(ends[name])
         across = np.array([-along[1], along[0]])
@@ -138,7 +138,10 @@ class StepArrows:
         middle = tail + (tip - tail) * np.nanmin(np.where(tip != tail, share, np.nan)) / 2
         ways = np.array([across, along])
         offsets = GAP * ways + (CORNERING * ways).clip(-1, 1) * size / 2
-        return np.asarray([middle, tip] + offsets * per_point)
+        beside, ahead = [middle, tip] + offsets * per_point
+        farther = ahead + along * size[1] * per_point  # past the label of an arrow that starts at this tip
+        # The parts lie on one side of the whole step, and the path so far often on the other.
+        return np.array([ahead, beside, farther] if name == WHOLE else [beside, ahead, farther])
 
     def _dot_if_too_short(self, moment: float) -> Floats:
         ends = self.ends_at(moment)

@@ -18,6 +18,7 @@ from gdanim.story.cast import OPTIMUM, START
 
 FEW_STEPS = 60  # up to this many, each step is marked on the path
 MOST_MINIMA_NAMED = 4
+STAR_WEIGHT = 4.0  # a label had better cross a path, which can still be followed, than hide a star
 
 
 class TerrainPanel(BuiltinPanel):
@@ -48,7 +49,7 @@ class TerrainPanel(BuiltinPanel):
             (stars,) = axes.plot(
                 *places.T, color=self.theme.ink, markeredgecolor=self.theme.paper, zorder=3, **look
             )
-            self.labels.avoid_points(places, radius=7)
+            self.labels.avoid_points(places, radius=7, weight=STAR_WEIGHT)
             if len(places):
                 self.pointable(OPTIMUM, places[0])
             name = self.say(optimum_name(self.plane.problem.table))
