@@ -78,8 +78,8 @@ class Pointing:
         found = self._find(frame.pointer, frame.iteration, frame.hidden) if frame.pointer else ()
         if in_view := next((each for each in found if self._holds(*each)), None):
             placed, place = in_view
+            plot = self._stage.box_of(placed.axes.bbox)
             if isinstance(placed.panel, TerrainPanel):
-                ring.surround(place)
+                ring.surround(place, plot)
             else:
-                plot = self._stage.box_of(placed.axes.bbox)
                 arrow.point_at(place, plot, placed.words_on_plot(), ink_of(placed.axes, plot))

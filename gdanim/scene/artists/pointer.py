@@ -21,6 +21,7 @@ _OUTLINE = np.concatenate([_HALF, _HALF[::-1].conj()])
 _DIRECTIONS = np.exp(1j * np.radians([45, 135, -45, -135, 90, -90, 0, 180, 20, 160, -20, -160]))
 PROBES = 8  # along it, at which it is tested for room
 CLEARANCE = 10.0  # points, around each probe
+ARROWHEAD_MIDDLE = 11.0  # points from its tip
 _RING = 11.0 * np.exp(2j * np.pi * np.linspace(0, 1, 49))  # points; a wider one would cut the label beside it
 
 
@@ -81,8 +82,11 @@ class PointingRing:
     def hide(self) -> None:
         self._line.set_visible(False)
 
-    def surround(self, place: Floats) -> None:
-        """In points on the page."""
+    def surround(self, place: Floats, plot: Box) -> None:
+        """In points on the page. A run that has left the plot is an arrowhead just inside the edge."""
+        inner = plot.grown(-ARROWHEAD_MIDDLE)
+        if not plot.grown(-0.5).meets(Box(*place, *place)):
+            place = place.clip((inner.left, inner.bottom), (inner.right, inner.top))
         outline = (complex(*place) + _RING) / 72
         self._line.set_data(outline.real, outline.imag)
         self._line.set_visible(True)
