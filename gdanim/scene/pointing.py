@@ -45,6 +45,8 @@ class Pointing:
             problem = f"{where} {target!r} to point at"
         elif not found or target in cue.hidden:
             problem = "what it points at is hidden then. Name it, or its panel, in show"
+        elif LINE in cue.hidden and (target in self._panels or str(target).startswith("run ")):
+            problem = 'what it points at is hidden then. Add "line" to show'
         elif isinstance(target, tuple) and not camera_moves and not any(self._holds(*each) for each in found):
             where = f"the {panel} panel" if panel else "every panel"
             problem = f"the point [{target[0]:g}, {target[1]:g}] is outside {where}"

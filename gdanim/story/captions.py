@@ -30,9 +30,9 @@ FIELDS = (
 )
 _FIELD = re.compile(rf"\{{({'|'.join(FIELDS)})\}}")
 # In maths, the braces of J_{step}, \text{cost} and \frac{cost}{rows} are LaTeX's own.
-_TAKES_ARGUMENT = re.compile(
-    r"([_^}]|\\(text|math|operatorname|[dt]?frac|sqrt|overline|bar|hat|bold)[a-z]*)$"
-)
+_COMMAND = r"\\(text|math|operatorname|[dt]?frac|sqrt|overline|bar|hat|bold)[a-z]*"
+_FRACTION_AND_TOP = r"\\[dt]?frac\{([^{}]|\{[^{}]*\})*\}"
+_TAKES_ARGUMENT = re.compile(f"([_^]|{_COMMAND}|{_FRACTION_AND_TOP})$")
 
 
 def reading_time(caption: str) -> float:

@@ -44,6 +44,11 @@ class Cast:
     words: Words
 
     @property
+    def first(self) -> int:
+        """The first iteration, which in a replay may be later than 0."""
+        return min(int(run.iterations[0]) for run in self.runs)
+
+    @property
     def last(self) -> int:
         return max(run.steps for run in self.runs)
 

@@ -55,20 +55,20 @@ def script_for(cast: Cast, marked: Callable[[str, str], str]) -> Script:
     at_first, cues = hidden | waiting, []
     for place, beat in enumerate(beats):
         hidden = (hidden - set(beat.show)) | set(beat.hide)
-        waiting = waiting - set(beat.show) if beat.at == 0 else frozenset()
+        waiting = waiting - set(beat.show) if beat.at == cast.first else frozenset()
         is_last_here = place + 1 == len(beats) or beats[place + 1].at != beat.at
         cue = Cue(
             at=int(beat.at),
             say=beat.say,
             seconds=_seconds_for(beat),
-            hidden=hidden | waiting,
+            hidden=(hidden | waiting) - ({beat.point} - set(beat.hide)),  # what it points at is in sight
             hidden_after=hidden if is_last_here else hidden | waiting,
             pointer=None if beat.point is None else Pointer(beat.point, beat.panel),
             beat=beat,
             is_users=id(beat) not in ours,
         )
         cues.append(cue)
-    if cues and cues[0].at == 0:  # the clip opens on what its first beat shows
+    if cues and cues[0].at == cast.first:  # the clip opens on what its first beat shows
         at_first = cues[0].hidden
     extras = {OPTION_OF[part] for beat in beats for part in (*beat.show, beat.point) if part in OPTION_OF}
     return Script(cues, at_first, frozenset(extras))
@@ -90,7 +90,7 @@ def _opening(beats: Sequence[Beat], cast: Cast) -> tuple[frozenset[str], frozens
     for beat in beats:
         first_word = dict.fromkeys(beat.hide, False) | dict.fromkeys(beat.show, True) | first_word
     until_shown = frozenset(part for part, is_shown in first_word.items() if is_shown)
-    if not (beats and beats[0].at == 0 and beats[0].show):
+    if not (beats and beats[0].at == cast.first and beats[0].show):
         return until_shown, frozenset()
     rest = {POINTS, LINE, OPTIMUM, *OPTION_OF, *cast.panels[cast.leaders :]} - first_word.keys()
     if any(part.startswith("run ") for part in until_shown):  # a run is seen by its line
@@ -99,7 +99,7 @@ def _opening(beats: Sequence[Beat], cast: Cast) -> tuple[frozenset[str], frozens
 
 
 def _resolved(beat: Beat, cast: Cast) -> Beat:
-    first = min(int(run.iterations[0]) for run in cast.runs)
+    first = cast.first
     at = cast.last if beat.at == "end" else beat.at or first
     if at < first:
         raise InputError(f'the run starts at step {first:,}. Use an iteration from then on, or "start".')

@@ -105,6 +105,7 @@ def test_no_beats_leaves_them_out_and_keeps_a_caption():
         ({"at": 1, "point": "optimum", "hide": "optimum"}, "what it points at is hidden"),
         ({"at": 1, "point": "cost", "hide": "cost"}, "what it points at is hidden"),
         (r'at = 1, say = "\(x\)"', "needs single quotes"),
+        ({"at": 1, "point": "run 1", "hide": "line"}, 'Add "line" to show'),
         ({"at": 21}, "the run ends at step 20"),
         ({"at": -1}, "at least 0"),
         ({"say": "when?"}, "needs an iteration"),
@@ -153,3 +154,21 @@ def test_a_scene_keeps_its_runs_when_a_beat_rules_out_the_new_ones():
         scene.set_runs([gdanim.fit(**TWO_POINTS, lr=0.01, steps=5)])
     scene.update(15)
     assert (scene.caption(15), scene.beats()) == before
+
+
+def test_in_maths_a_field_may_follow_a_finished_argument():
+    assert said({1: r"\(\text{cost: }{cost}\)"}).endswith("36731")
+
+
+def test_what_a_beat_points_at_is_in_sight_while_it_lasts():
+    beats = [{"at": 2, "point": "optimum"}, {"at": "end", "show": "optimum"}]
+    timeline = scene_of(beat=beats).timeline
+    assert ["optimum" in timeline.frame_at(step).hidden for step in (1, 2, 5)] == [True, False, True]
+
+
+def test_start_is_the_first_iteration_of_a_replay_that_begins_later(tmp_path):
+    (tmp_path / "late.csv").write_text("iteration,theta_0,theta_1\n5,0,100\n6,50,150\n7,80,180\n")
+    run = gdanim.replay(tmp_path / "late.csv", [1, 2], [300, 500])
+    scene = scene_of(run, beat={"at": "start", "show": "points"})
+    assert scene.beats()[0].at == 5
+    assert scene.timeline[0].hidden == scene.timeline.frame_at(5).hidden >= {"line"}

@@ -85,7 +85,10 @@ def test_what_is_pointed_at_is_in_sight_and_a_caption_takes_one_line(cases, seed
         assert set(scene._placed) - frame.hidden
         if frame.pointer:
             assert frame.pointer.target not in frame.hidden
-            assert scene._pointing.find(frame.pointer, frame.iteration, frame.hidden), frame.caption
+            scene.update(frame)
+            assert sum(mark.get_visible() for mark in scene.figure.artists[-2:]) == 1, (
+                frame.caption
+            )  # arrow, ring
     assert not set(scene._placed) & scene.timeline[-1].hidden
 
 
@@ -169,3 +172,11 @@ def test_one_flag_makes_a_finished_video(tmp_path):
     video = tmp_path / "mine.mp4"
     run_cli("render", tmp_path / "mine.csv", "--y", "price", "--explain", "--size", "480x270", "-o", video)
     assert 20 <= video_facts(video)["seconds"] <= 40
+
+
+def test_a_cost_that_falls_too_little_to_see_is_not_said_to_keep_falling():
+    spread, noise = np.random.default_rng(0).normal(size=(2, 200))
+    run = gdanim.fit(100 + spread, 2 + spread + noise, scale="none", steps=100)
+    assert run.cost[1] - run.cost[-1] < 0.001 * run.cost[1]
+    said = [beat.say for beat in gdanim.animate(run, explain=True).scene().beats()]
+    assert not any("keeps falling" in each for each in said)

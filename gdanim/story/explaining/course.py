@@ -176,7 +176,8 @@ def _descent(cost: ShownCost, known: Known) -> Event | None:
             return Event("crawls", step)
         if row <= middle:
             return Event("smooth" if _always_falls(costs[: row + 1]) else "mostly_done", step)
-    keeps_falling = middle < len(steps) - 1 and _always_falls(costs[: middle + 2])
+    fall_shows = len(costs) > 2 and cost.text_of(costs[1]) != cost.text_of(costs[-1])
+    keeps_falling = fall_shows and middle < len(steps) - 1 and _always_falls(costs[: middle + 2])
     return Event("falling", int(steps[middle])) if keeps_falling else None
 
 
