@@ -1,6 +1,7 @@
 """A run of gdanim's own: training it, and carrying it on."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -71,6 +72,12 @@ class History(Record):
     @property
     def takes_batches(self) -> bool:
         return self.plan.batches is not None
+
+    def changes_without_noise(self, steps: int) -> Floats:
+        plan, numbers = copy(self.plan), range(steps)
+        plan.batches = None
+        _, stretch = take_steps(plan, plan.start, None, numbers, plan.rates_for(numbers))
+        return np.diff(stretch.cost, prepend=plan.start_cost)
 
     @property
     def steps_per_epoch(self) -> int:

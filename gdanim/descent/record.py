@@ -108,6 +108,10 @@ class Record:
     def takes_batches(self) -> bool:
         return False
 
+    def changes_without_noise(self, steps: int) -> Floats:
+        """How each step would change the cost if it learnt from all rows. Row k is step k + 1."""
+        return np.diff(self.cost[: steps + 1])
+
     @property
     def steps_per_epoch(self) -> int | None:
         return None

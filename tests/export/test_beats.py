@@ -264,7 +264,7 @@ def test_with_no_beats_the_json_has_an_empty_list_and_the_length():
 
 
 def test_a_saved_recipe_keeps_beats_and_captions():
-    beat = r"""at = 3, say = 'a "b" \(\alpha\): c', point = [1, 2.5], hide = "points", pause = 0.5"""
+    beat = r"""at = 3, say = 'a "b" \(\alpha\): c', point = [1, 7.5], hide = "points", pause = 0.5"""
     more = ("--beat", beat, "--beat", 'at = "end", show = ["points"]', "--caption", "end: 8: two\nlines")
     first = cli_json(*RENDER, *more, "--frames", 5, "-o", "a.gif", "--save-recipe", "r.toml")
     made = Path("a.gif").read_bytes()

@@ -1,14 +1,9 @@
 """Why a run did what it did, where that can be shown."""
 
-from copy import copy
 from dataclasses import replace
 from typing import Literal
 
-import numpy as np
-
 from gdanim.arrays import Floats
-from gdanim.descent.history import History
-from gdanim.descent.loop import take_steps
 from gdanim.descent.record import Record
 from gdanim.descent.remedies import NARROW_RATIO
 from gdanim.models.assembly import objective_for
@@ -19,15 +14,6 @@ ENOUGH_TRAVEL = 3  # the sum of the rates times the least curvature, at which 5%
 MUCH_ROUNDER = 10  # times, for standardising to count as the cure of a narrow valley
 
 Hindrance = Literal["unscaled", "small_rate"]
-
-
-def changes_without_noise(run: Record, steps: int) -> Floats:
-    """How each step would change the cost if it learnt from all rows. Row k is step k + 1."""
-    assert isinstance(run, History)
-    plan, numbers = copy(run.plan), range(steps)
-    plan.batches = None
-    _, stretch = take_steps(plan, plan.start, None, numbers, plan.rates_for(numbers))
-    return np.diff(stretch.cost, prepend=plan.start_cost)
 
 
 def hindrance_of(run: Record) -> Hindrance | None:

@@ -7,7 +7,6 @@ import numpy as np
 from gdanim.arrays import Floats, Indices, Mask
 from gdanim.descent.record import Record
 from gdanim.story.costs import ShownCost
-from gdanim.story.explaining.causes import changes_without_noise
 from gdanim.story.explaining.results import stuck_on
 
 MOST_OF_IT = 0.9  # of a fall in cost
@@ -119,14 +118,14 @@ def _first_rise(cost: ShownCost, known: Known) -> int | None:
 
 def _is_noise(run: Record, step: int) -> bool:
     """Whether batches cause the rise at this step: by about then, full ones show nothing like it."""
-    changes = changes_without_noise(run, int(LEEWAY * step) + 2)
+    changes = run.changes_without_noise(int(LEEWAY * step) + 2)
     return bool((changes < LIKE_RISE * (run.cost[step] - run.cost[step - 1])).all())
 
 
 def _rise_on_batches(run: Record, known: Known, step: int) -> Event:
     if _is_noise(run, step):
         return Event("noisy", step)
-    rises_anyway = (changes_without_noise(run, step + 1)[-3:] > 0).any()  # give or take a step
+    rises_anyway = (run.changes_without_noise(step + 1)[-3:] > 0).any()  # give or take a step
     return _setback(run, known, step) if rises_anyway else Event("rises", step)
 
 
