@@ -25,6 +25,10 @@ class FitOptions(TypedDict, total=False):
     model: str | type[Model] | None
     positive: str | float | None
     degree: int | None
+    cross_terms: bool | None
+    no_cross_terms: bool | None
+    hidden: str | int | Sequence[int] | None
+    activation: Literal["tanh", "relu", "sigmoid"] | None
     basis: Literal["orthogonal", "powers"] | None
     scale: Literal["xy", "x", "none"] | None
     cost: str | Loss | None
@@ -42,6 +46,8 @@ class FitOptions(TypedDict, total=False):
     tol: float | None
     batch_size: int | None
     schedule: str | Callable[[int], float] | None
+    line_search: str | None
+    noise: float | None
     seed: int | None
     label: str | None
     momentum: float | None
@@ -59,6 +65,8 @@ class LandscapeOptions(TypedDict, total=False):
     epochs: int | None
     tol: float | None
     schedule: str | Callable[[int], float] | None
+    line_search: str | None
+    noise: float | None
     seed: int | None
     label: str | None
     momentum: float | None
@@ -80,6 +88,10 @@ class RaceOptions(TypedDict, total=False):
     model: str | type[Model] | Sequence[str | type[Model]] | None
     positive: str | float | None
     degree: int | Sequence[int] | None
+    cross_terms: bool | Sequence[bool] | None
+    no_cross_terms: bool | Sequence[bool] | None
+    hidden: str | int | Sequence[int] | Sequence[str | int | Sequence[int]] | None
+    activation: Literal["tanh", "relu", "sigmoid"] | Sequence[Literal["tanh", "relu", "sigmoid"]] | None
     basis: Literal["orthogonal", "powers"] | Sequence[Literal["orthogonal", "powers"]] | None
     scale: Literal["xy", "x", "none"] | Sequence[Literal["xy", "x", "none"]] | None
     cost: str | Loss | Sequence[str | Loss] | None
@@ -99,6 +111,8 @@ class RaceOptions(TypedDict, total=False):
     tol: float | Sequence[float] | None
     batch_size: int | Sequence[int] | None
     schedule: str | Callable[[int], float] | Sequence[str | Callable[[int], float]] | None
+    line_search: str | Sequence[str] | None
+    noise: float | Sequence[float] | None
     seed: int | Sequence[int] | None
     label: str | Sequence[str] | None
     momentum: float | Sequence[float] | None
@@ -120,6 +134,10 @@ class ReplayOptions(TypedDict, total=False):
     model: str | type[Model] | None
     positive: str | float | None
     degree: int | None
+    cross_terms: bool | None
+    no_cross_terms: bool | None
+    hidden: str | int | Sequence[int] | None
+    activation: Literal["tanh", "relu", "sigmoid"] | None
     basis: Literal["orthogonal", "powers"] | None
     scale: Literal["xy", "x", "none"] | None
     cost: str | Loss | None
@@ -168,6 +186,7 @@ class PictureOptions(TypedDict, total=False):
     no_optimum: bool | None
     log_cost: bool | None
     no_log_cost: bool | None
+    smooth: int | None
     title: str | None
     subtitle: str | None
     xlabel: str | None

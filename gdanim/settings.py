@@ -41,6 +41,8 @@ MAX_FRAMES = 100_000
 MIN_SIDE, MAX_SIDE, MAX_PIXELS = 100, 8192, 7680 * 4320
 MAX_DEGREE = 300
 MAX_FEATURES = 2_000  # powers included
+MAX_CLASSES = 20
+MAX_LAYERS, MAX_UNITS = 6, 64  # hidden layers, and the units in each
 MAX_RUNS = 100
 MAX_STILLS = 1_000
 
@@ -88,6 +90,37 @@ def _start(value: Any) -> str | tuple[float, ...]:
     if isinstance(value, str) and value.strip()[:1].isalpha():
         return str(one_of("zeros", "random")(value))
     return point(value)
+
+
+def _cost(value: Any) -> Any:
+    """A loss, or its name. Huber's may be followed by its DELTA."""
+    if not isinstance(value, str):
+        return piece_of(LOSSES, "slopes")(value)
+    name, has_number, delta = value.partition(":")
+    name = one_of(*LOSSES)(name)
+    if has_number and name != "huber":
+        raise ValueError(f"{name} takes no number; only huber:DELTA does")
+    return f"huber:{number(1e-100, 1e100)(delta):.15g}" if has_number else name
+
+
+def _hidden(value: Any) -> tuple[int, ...]:
+    layers = items(value)
+    if [str(units).lower() for units in layers] in ([], ["0"], ["none"]):
+        return ()
+    if len(layers) > MAX_LAYERS:
+        raise ValueError(f"takes at most {MAX_LAYERS} layers, not {len(layers):,}")
+    try:
+        return tuple(whole(1, MAX_UNITS)(units) for units in layers)
+    except ValueError:
+        raise ValueError(
+            f"takes each layer's units, from 1 to {MAX_UNITS}, such as 8,8; not {value!r:.60}"
+        ) from None
+
+
+def _line_search(value: Any) -> str:
+    """The descent reads any numbers after the name."""
+    name, colon, numbers = text(value).partition(":")
+    return str(one_of("exact", "backtracking", "none")(name) + colon + numbers.strip())
 
 
 def _colours(value: Any) -> tuple[str, ...]:
@@ -216,13 +249,22 @@ class ModelSettings:
         None,
         piece_of(MODELS, "backward"),
         "|".join(MODELS),
-        "Default: logistic when y is two classes.",
+        "Default: logistic when y is two classes, softmax when it is more.",
         accepts="str | type[Model]",
     )
     positive: str | None = option(
         None, _label, "LABEL", "The class coded 1; all others are 0.", accepts="str | float"
     )
     degree: int = option(1, whole(1, MAX_DEGREE), "N", "Fit a polynomial in each feature.")
+    cross_terms: bool = option(
+        False, switch, "", "With --degree, products of features too.", off="no_cross_terms"
+    )
+    hidden: tuple[int, ...] = option(
+        (), _hidden, "N,N", "A network: the units in each hidden layer.", accepts="str | int | Sequence[int]"
+    )
+    activation: str | None = option(
+        None, one_of("tanh", "relu", "sigmoid"), "tanh|relu|sigmoid", "Of the hidden units. Default: tanh."
+    )
     basis: str | None = option(
         None,
         one_of("orthogonal", "powers"),
@@ -232,9 +274,9 @@ class ModelSettings:
     scale: str = option("xy", one_of("xy", "x", "none"), "xy|x|none", "What to standardise.")
     cost: str | object = option(
         "half-mse",
-        piece_of(LOSSES, "slopes"),
-        "|".join(LOSSES),
-        "(1/2m)Σe² or (1/m)Σe².",
+        _cost,
+        "NAME",
+        "half-mse, mse, mae or huber[:DELTA]; for two classes, hinge.",
         accepts="str | Loss",
     )
     l1: float = option(0.0, number(), "A", "Add A·Σ|θ| to the cost.")
@@ -293,6 +335,10 @@ class _RunSettings:
         "step:EVERY,FACTOR, exponential:FACTOR, inverse:STEPS or cosine:STEPS.",
         accepts="str | Callable[[int], float]",
     )
+    line_search: str | None = option(
+        None, _line_search, "KIND", "Search for each step's length: exact, or backtracking[:C,SHRINK]."
+    )
+    noise: float = option(0.0, number(0, 1e100), "S", "Add N(0, S²) to a landscape's gradient.")
     seed: int = option(10, whole(0, 2**32 - 1), "N", "Seeds the random start, shuffles and split.")
     label: str | None = option(None, text, "TEXT", "The run's name.")
 
@@ -336,6 +382,9 @@ class PictureSettings:
     optimum: bool = option(True, switch, "", "Mark the exact optimum.", off="no_optimum")
     log_cost: bool | None = option(
         None, switch, "", "Log axis for the cost. Default: when it spans decades.", off="no_log_cost"
+    )
+    smooth: int | None = option(
+        None, whole(1, MAX_STEPS), "N", "Draw the cost's mean over N steps; 1 for none. Default: if noisy."
     )
     title: str | None = option(None, text, "TEXT", "The heading; empty for none.")
     subtitle: str | None = option(None, text, "TEXT", "A line under the heading.")
@@ -547,7 +596,7 @@ def override(shared: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any
 
 
 def is_repeated(name: str, value: Any) -> bool:
-    """Whether a value lists one entry per run. A list of numbers is a single start."""
+    """Whether a value lists one entry per run. A list of numbers is one start, or one network."""
     if not is_list(value):
         return False
-    return name != "init" or not all(isinstance(item, numbers.Real) for item in value)
+    return name not in ("init", "hidden") or not all(isinstance(item, numbers.Real) for item in value)
