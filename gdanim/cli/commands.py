@@ -56,7 +56,7 @@ def render(**options: Any) -> None:
     """Train on a table, animate and report.
 
     DATA is a CSV, text or spreadsheet file, - for standard input, or a bundled set: penguins (the
-    default), boston or line.
+    default), boston, line, iris, anscombe3, moons, circles, xor or spiral.
     """
     _render(options)
 

@@ -41,7 +41,7 @@ class Survey(NamedTuple):
 def survey(data: Any, x: Sequence[Key], y: Key | None, read: ReadSettings, positive: str | None) -> Survey:
     """The columns `x`, or all of them, against `y`. Each r uses the rows that have both values."""
     with open_table(data, read, names_among(x, y)) as (table, name, usual):
-        key = usual[1] if usual and y is None else y
+        key = usual[-1] if usual and y is None else y
         target = None if key is None else choosing.place_of(key, table)
         named = [choosing.place_of(key, table) for key in x]
         places = dict.fromkeys([*named, target]) if named and target is not None else range(len(table.names))

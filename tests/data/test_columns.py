@@ -11,7 +11,6 @@ import polars as pl
 import pytest
 
 import gdanim
-from gdanim.data.bundled import BUNDLED
 from gdanim.data.loading import dataset_from_arrays, load_dataset
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
@@ -134,7 +133,7 @@ def test_text_must_have_two_values(load):
 
 
 def test_bundled_sets(tmp_path, monkeypatch):
-    penguins, boston, line = (load_dataset(name, [], None, READ) for name in BUNDLED)
+    penguins, boston, line = (load_dataset(name, [], None, READ) for name in ("penguins", "boston", "line"))
     assert names(penguins) == (["flipper_length_mm"], "body_mass_g") and len(penguins.y) == 342
     assert np.corrcoef(boston.x[:, 0], boston.y)[0, 1] == pytest.approx(0.695360, abs=1e-6)
     random = np.random.RandomState(42)

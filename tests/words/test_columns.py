@@ -60,7 +60,7 @@ def test_two_columns_never_read_alike(columns, names):
     assert [Words().column(each).name for each in (*dataset.features, dataset.target)] == names
 
 
-@pytest.mark.parametrize("name", ["penguins", "boston"])
+@pytest.mark.parametrize("name", ["penguins", "boston", "iris", "moons", "circles", "xor", "spiral"])
 def test_every_bundled_column_has_a_label(name):
     columns = bundled.path_of(name).read_text("utf-8").splitlines()[0].split(",")
     assert {f"column.{name}.{column}" for column in columns} <= picture_entries("en").keys()

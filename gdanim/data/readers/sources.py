@@ -38,7 +38,7 @@ _OTHER_STARTS = {
 class Opened(NamedTuple):
     table: Table
     name: str = "descent"  # what outputs are named after
-    usual_columns: tuple[str, str] | None = None  # a bundled set's own x and y
+    usual_columns: tuple[str, ...] | None = None  # a bundled set's own features, then its y
 
 
 @contextmanager
