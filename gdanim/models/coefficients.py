@@ -9,21 +9,22 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.models.linear import Linear
 from gdanim.models.rows import TrainingRows
+from gdanim.models.terms import Term, count_terms, plain_values, terms_of, written
 from gdanim.settings import ModelSettings
-from gdanim.words.numbers import superscript
 
 MOST_TERMS_WRITTEN = 4
+MOST_CROSS_TERMS_WRITTEN = 6  # the smallest model that has any: degree 2 in two features
 MOST_CANCELLATION = 100  # terms this much larger than their sum's range take too many digits
 
 Range = tuple[float, float]
 
 
 class Equation(NamedTuple):
-    """score = c₀ + Σ cᵢ·(feature − origin)ᵖᵒʷᵉʳ, in the data's units; for a classifier, log-odds."""
+    """score = c₀ + Σ cᵢ·(a product of feature − origin), in the data's units; for a classifier, log-odds."""
 
     per_theta: Floats  # a row for the intercept, then one for each term
     centre: float  # the score when θ is zero
-    terms: list[tuple[int, int]]  # each term's feature, counted from 0, and its power
+    terms: list[Term]
     origins: dict[int, float]  # what each feature is counted from
     has_intercept: bool
 
@@ -36,16 +37,14 @@ class Equation(NamedTuple):
 
     def factors(self, x: Mapping[int, Floats]) -> Floats:
         """What each coefficient multiplies, a row for each point."""
-        columns = [(x[feature] - self.origins[feature]) ** power for feature, power in self.terms]
-        return np.column_stack([np.ones(len(columns[0])), *columns])
+        columns = plain_values(self.terms, {feature: x[feature] - self.origins[feature] for feature in x})
+        return np.column_stack([np.ones(len(columns)), columns])
 
 
 class Coefficients:
     def __init__(self, model: Linear, training: TrainingRows, settings: ModelSettings) -> None:
         self._model, self._training, self._dataset = model, training, training.dataset
-        self._has_intercept, self._degree = settings.intercept, settings.degree
-        powers = range(1, settings.degree + 1)
-        self.terms = [(feature, power) for feature in range(len(self._dataset.features)) for power in powers]
+        self._settings, self._has_intercept, self._degree = settings, settings.intercept, settings.degree
         with np.errstate(all="ignore"):
             self.per_theta = model.basis.to_coefficients() * training.y_spread
 
@@ -53,7 +52,7 @@ class Coefficients:
     def names(self) -> list[str]:
         """What each coefficient multiplies."""
         names = [feature.name for feature in self._dataset.features]
-        return [names[feature] + (superscript(power) if power > 1 else "") for feature, power in self.terms]
+        return [written(term, names) for term in self._model.basis.terms]
 
     def of(self, thetas: Floats) -> Floats:
         """The intercept, then the coefficients, along the last axis."""
@@ -75,17 +74,20 @@ class Coefficients:
 
     def equation(self, ranges: Mapping[int, Range]) -> Equation | None:
         """The model as it reads well over these ranges of the features that vary; None if it is long."""
-        if len(ranges) * self._degree + self._has_intercept > MOST_TERMS_WRITTEN:
+        has_products = self._settings.cross_terms and len(ranges) > 1 and self._degree > 1
+        most = MOST_CROSS_TERMS_WRITTEN if has_products else MOST_TERMS_WRITTEN
+        if count_terms(len(ranges), self._settings) + self._has_intercept > most:
             return None
         origins = {feature: self._origin(feature, *ends) for feature, ends in ranges.items()}
         corner = self._dataset.x[0].copy()  # a constant column keeps its value, and so joins the intercept
         corner[list(origins)] = list(origins.values())
         constant = self._model.inputs(corner[None])
-        rows = [constant, *(self._powers(corner, feature, ends) for feature, ends in ranges.items())]
+        terms = terms_of(list(ranges), self._settings)
+        rows = [constant, self._per_term(corner, terms, ranges)]
         return Equation(
             per_theta=np.vstack(rows) * self._training.y_spread,
             centre=self._training.y_centre,
-            terms=[(feature, power) for feature in ranges for power in range(1, self._degree + 1)],
+            terms=terms,
             origins=origins,
             has_intercept=bool(constant.any()),
         )
@@ -102,11 +104,15 @@ class Coefficients:
         decimals = -math.floor(math.log10(high - low))
         return round(math.floor(first * 10.0**decimals) / 10.0**decimals, decimals)
 
-    def _powers(self, corner: Floats, feature: int, ends: Range) -> Floats:
-        """What each θ adds to each power of a feature's distance from the corner, found by interpolation."""
-        reach = max((end - corner[feature] for end in ends), key=abs)
-        points = np.tile(corner, (self._degree + 1, 1))
-        points[:, feature] += np.linspace(0, reach, self._degree + 1)
-        shares = (points[:, feature] - corner[feature]) / reach
-        per_share = np.linalg.solve(np.vander(shares, increasing=True), self._model.inputs(points))
-        return np.asarray(per_share[1:] / reach ** np.arange(1, self._degree + 1)[:, None])
+    def _per_term(self, corner: Floats, terms: list[Term], ranges: Mapping[int, Range]) -> Floats:
+        """What each θ adds to each product of distances from the corner, found by interpolation."""
+        reach = np.ones(len(corner))
+        for feature, ends in ranges.items():
+            reach[feature] = max((end - corner[feature] for end in ends), key=abs)
+        # A point for each term, as many steps along each feature as its power there, fixes a polynomial.
+        steps = np.array([[term.count(feature) for feature in range(len(corner))] for term in [(), *terms]])
+        points = corner + reach * steps / self._degree
+        shares = (points - corner) / reach
+        factors = np.column_stack([np.ones(len(points)), plain_values(terms, shares.T)])
+        per_share = np.linalg.solve(factors, self._model.inputs(points))
+        return np.asarray(per_share[1:] / plain_values(terms, reach[:, None]).T)

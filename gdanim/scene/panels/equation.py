@@ -10,10 +10,10 @@ import numpy as np
 from gdanim.arrays import Floats, log_spaced
 from gdanim.descent.record import Record
 from gdanim.models.coefficients import Equation, Range
+from gdanim.models.terms import written
 from gdanim.scene.artists.readout import LiveText
 from gdanim.scene.panels.rounding import Rounding, decimals_within, rounding_for
 from gdanim.words.catalogue import Words
-from gdanim.words.numbers import superscript
 
 TOLERANCE = 0.008  # of an axis: how far the printed line may be from the drawn one
 LOG_ODDS_HEIGHT = 4.0  # at its steepest, σ would cross its whole axis in this much of the score
@@ -62,7 +62,7 @@ def written_equation(
         return words.say(key, score=score)
 
     count = len(symbols) - first
-    line_lengths = sorted({count, math.ceil(count / 2), 1}, reverse=True)
+    line_lengths = sorted({count, math.ceil(count / 2), math.ceil(count / 3), 1}, reverse=True)
     return Written([partial(text, length) for length in line_lengths], meaning)
 
 
@@ -77,10 +77,7 @@ def _symbols(equation: Equation, words: Words, is_date: bool) -> tuple[list[str]
             size = words.number(np.format_float_positional(abs(origin), trim="-"))
             name = f"({name} {'−' if origin > 0 else '+'} {size})"
         names[feature] = name
-    terms = [
-        f" {names[feature]}{superscript(power) if power > 1 else ''}" for feature, power in equation.terms
-    ]
-    return ["", *terms], meaning
+    return ["", *(" " + written(term, names, times="") for term in equation.terms)], meaning
 
 
 class _Digits:
