@@ -65,6 +65,7 @@ MODELS = Registry(
     {
         "linear": "linear:Linear",
         "logistic": "linear:Logistic",
+        "softmax": "softmax:Softmax",
     },
 )
 
@@ -73,6 +74,9 @@ LOSSES = Registry(
     {
         "half-mse": "squared_error:HALF_MSE",
         "mse": "squared_error:MSE",
+        "mae": "absolute_error:MAE",
+        "huber": "huber:HUBER",
+        "hinge": "hinge:HINGE",
     },
 )
 

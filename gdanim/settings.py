@@ -43,6 +43,7 @@ MAX_DEGREE = 300
 MAX_FEATURES = 2_000  # powers included
 MAX_CLASSES = 20
 MAX_LAYERS, MAX_UNITS = 6, 64  # hidden layers, and the units in each
+MAX_WEIGHTS = 10_000  # of a network, with its biases
 MAX_RUNS = 100
 MAX_STILLS = 1_000
 

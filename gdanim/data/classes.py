@@ -1,4 +1,4 @@
-"""Coding a column of labels as 0 and 1."""
+"""Coding a column of labels as 0, 1, and so on."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from gdanim.data.dataset import Variable
 from gdanim.data.numerals import numeral
 from gdanim.data.table import listed, quoted
 from gdanim.errors import InputError, did_you_mean
+from gdanim.settings import MAX_CLASSES
 
 _AFFIRMATIVE = ("1", "true", "yes")
 # The rows that it takes for two numbers to be classes: small codes such as 1 and 2, and any others.
@@ -98,6 +99,26 @@ def _are_two_classes(values: Floats) -> bool:
     return bool(rows >= ROWS_FOR_NUMBERS and min(counts) > 1)
 
 
+def _as_many_classes(column: Column, present: Floats) -> Coded:
+    """Text is coded in alphabetical order, and numbers from the lowest up."""
+    labels = _labels(column, present)
+    rows = len(column.values) - column.missing
+    if column.kind == "text" and (len(present) == rows or len(present) > max(10, rows // 2)):
+        raise InputError(column.problem + " y takes numbers, or classes that repeat.")
+    if len(present) > MAX_CLASSES:
+        raise InputError(
+            f"{quoted(column.name)} has {len(labels):,} classes ({listed(labels, 6)}); the limit is "
+            f"{MAX_CLASSES}. Give --positive LABEL to set one against the rest."
+        )
+    order = list(range(len(labels)))
+    if column.kind == "text":
+        order.sort(key=lambda place: labels[place].casefold())
+    values = np.full(len(column.values), np.nan)
+    for code, place in enumerate(order):
+        values[column.values == present[place]] = code
+    return Coded(Variable(column.name, labels=tuple(labels[place] for place in order)), values)
+
+
 def as_target(column: Column, positive: str | None, classes: bool | None) -> Coded:
     """`classes` is True if y must be classes, False if numbers are to stay numbers, None to let y decide."""
     name, values = quoted(column.name), column.values
@@ -110,13 +131,7 @@ def as_target(column: Column, positive: str | None, classes: bool | None) -> Cod
     if positive is not None:
         return _coded(column, present, _named_positive(column, present, positive))
     if len(present) > 2:
-        labels = _labels(column, present)
-        if column.kind == "text" and len(present) > max(10, len(values) // 2):
-            raise InputError(column.problem + " y takes numbers, or classes with --positive LABEL.")
-        raise InputError(
-            f"{name} has {len(labels):,} classes ({listed(labels, 6)}), not two. "
-            "Give --positive LABEL to set one against the rest."
-        )
+        return _as_many_classes(column, present)
     coded = _coded(column, present, _default_positive(column, present))
     if is_open and coded.notes:
         return coded._replace(notes=(f"{coded.notes[0]} To fit its numbers, give --model linear.",))

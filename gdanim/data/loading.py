@@ -16,6 +16,7 @@ from gdanim.data.observations import read_observations, without_codes
 from gdanim.data.readers.frames import check_no_file_options, columns_of, table_of
 from gdanim.data.readers.sources import open_table
 from gdanim.data.table import Table, listed, quoted
+from gdanim.data.telling_apart import best_pair
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
@@ -33,7 +34,7 @@ def load_dataset(
     """Columns `x` and `y` of a path, "-", bundled name, frame or dict, without the rows that lack one.
 
     Columns go by name or 1-based number; those not given are chosen, and the notes say so. `classes` is
-    True if y must be two classes, False if numbers are to stay numbers, and None to let y decide.
+    True if y must be classes, False if numbers are to stay numbers, and None to let y decide.
     `constant_x` lets some features be constant, as a column of ones that stands for the intercept is.
     """
     with open_table(data, read, names_among(x, y)) as (table, name, usual):
@@ -41,13 +42,13 @@ def load_dataset(
         target = None if y is None else place_of(y, table)
         choices = []
         if usual:
-            usual_x, usual_y = (place_of(key, table) for key in usual)
+            *usual_x, usual_y = (place_of(key, table) for key in usual)
             if target is None and usual_y not in features:
                 target = usual_y
-                choices.append(f"y is {usual[1]!r}")
+                choices.append(f"y is {usual[-1]!r}")
             if not features and target == usual_y:
-                features = [usual_x]
-                choices.insert(0, f"x is {usual[0]!r}")
+                features = usual_x
+                choices.insert(0, f"x is {listed(usual[:-1])}")
         _check_distinct(table, features, target)
         places = [*features, target] if features and target is not None else range(len(table.names))
         columns = read_observations(table, places, read.missing)
@@ -118,7 +119,10 @@ def _choose_features(
     if len(places) == 1:
         return places, ""
     check_usable(columns[target])
-    best, r = choosing.strongest(columns, places, as_target(columns[target], positive, classes).values)
+    coded = as_target(columns[target], positive, classes)
+    if len(coded.variable.labels) > 2:
+        return best_pair(columns, places, coded.values), ", which best tell the classes apart"
+    best, r = choosing.strongest(columns, places, coded.values)
     return [best], f", the column most correlated with y (r = {r:.3f})"
 
 

@@ -28,8 +28,11 @@ def jsonable(value: Any) -> Any:
 
 
 def _fit_of(table: TableObjective, theta: Floats) -> dict[str, Any]:
-    intercept, *coefficients = table.coefficients.of(theta) if table.has_coefficients else [None]
-    return {"intercept": intercept, "coefficients": coefficients, table.score_name: table.score(theta)}
+    fit: dict[str, Any] = {"intercept": None, "coefficients": [], table.score_name: table.score(theta)}
+    if table.is_linear:
+        numbers = table.coefficients_at(theta)
+        fit |= {"intercept": numbers[..., 0].tolist(), "coefficients": numbers[..., 1:].tolist()}
+    return fit
 
 
 def _run_summary(run: Record, label: str) -> dict[str, Any]:
@@ -75,6 +78,8 @@ def summary(runs: Sequence[Record]) -> dict[str, Any]:
         }
     )
     if dataset and dataset.target.labels:
+        result["classes"] = list(dataset.target.labels)
+    if dataset and len(dataset.target.labels) == 2:
         result["positive_class"] = dataset.target.labels[1]
     return result
 
@@ -128,17 +133,22 @@ def _details(run: Record, in_label: Sequence[str]) -> list[Message]:
 
 def _comparison(table: TableObjective, fits: Mapping[str, Fit]) -> Comparison:
     score = message(f"report.{table.score_name}")
-    if not table.has_coefficients:
+    if not table.is_linear:
         return Comparison([score], {heading: [fit[table.score_name]] for heading, fit in fits.items()})
     terms = [verbatim(name) for name in table.coefficients.names]
     if len(terms) == len(table.dataset.features):  # then each is a slope
         dated = zip(terms, table.dataset.features, strict=True)
         terms = [message("report.per_day", term=term) if feature.is_date else term for term, feature in dated]
-    columns = {
-        heading: [fit["intercept"], *fit["coefficients"], fit[table.score_name]]
-        for heading, fit in fits.items()
-    }
-    return Comparison([message("report.intercept"), *terms, score], columns)
+    names = [message("report.intercept"), *terms]
+    if not table.has_coefficients:  # each class has its own
+        classes = table.dataset.target.labels
+        names = [message("report.of_class", label=label, term=name) for label in classes for name in names]
+    columns = {heading: [*_in_one_list(fit), fit[table.score_name]] for heading, fit in fits.items()}
+    return Comparison([*names, score], columns)
+
+
+def _in_one_list(fit: Fit) -> Floats:
+    return np.column_stack([np.atleast_1d(fit["intercept"]), np.atleast_2d(fit["coefficients"])]).ravel()
 
 
 def _comparisons(runs: Sequence[Record], compared: Mapping[str, Fit], words: Words) -> list[Comparison]:

@@ -2,30 +2,59 @@
 
 import numpy as np
 
-from gdanim.data.dataset import Dataset
+from gdanim.data.dataset import Dataset, Variable
+from gdanim.data.table import listed, quoted
 from gdanim.errors import InputError
 from gdanim.models.least_squares import LeastSquares
 from gdanim.models.linear import Linear
 from gdanim.models.linear_objective import LinearObjective
+from gdanim.models.losses.huber import Huber
 from gdanim.models.losses.loss import Loss
 from gdanim.models.model import Model
+from gdanim.models.network import Network
+from gdanim.models.network_objective import NetworkObjective
+from gdanim.models.piecewise_objective import PiecewiseObjective
 from gdanim.models.rows import TrainingRows
+from gdanim.models.softmax_objective import SoftmaxObjective
 from gdanim.models.table import TableObjective
 from gdanim.registries import LOSSES, MODELS, name_of
 from gdanim.settings import ModelSettings
 
 
+def _loss_named(cost: object) -> Loss:
+    if isinstance(cost, str) and cost.startswith("huber:"):
+        return Huber(float(cost.removeprefix("huber:")))
+    return LOSSES.resolve(cost)
+
+
 def wants_classes(settings: ModelSettings) -> bool | None:
     """Whether y must be classes, or must stay numbers; None if y itself is to decide."""
-    if LOSSES.resolve(settings.cost).classifies:
+    if _loss_named(settings.cost).classifies:
         return True
     return None if settings.model is None else MODELS.resolve(settings.model).class_loss is not None
 
 
 def objective_for(dataset: Dataset, settings: ModelSettings, seed: int = 0) -> TableObjective:
-    chosen = settings.model or ("logistic" if dataset.target.labels else "linear")
+    classes = len(dataset.target.labels)
+    chosen = settings.model or ("softmax" if classes > 2 else "logistic" if classes else "linear")
     kind: type[Model] = MODELS.resolve(chosen)
-    loss: Loss = LOSSES.resolve(settings.cost)
+    loss = _loss_for(kind, settings, dataset.target)
+    name = name_of(chosen)
+    if settings.hidden:
+        if not isinstance(chosen, str):
+            raise InputError(f"--hidden adds layers to a built-in model, and cannot change {name}.")
+        kind, name = Network, "network"
+    elif loss.margin and kind is MODELS["logistic"]:
+        name = "linear"  # its scores are not log-odds
+    with np.errstate(all="ignore"):
+        training = TrainingRows(dataset, settings, seed, settings.scale == "xy" and not loss.classifies)
+        scores = classes if loss.scores_each_class else 1
+        model = kind(training.x, dataset.features, settings.with_defaults(), scores)
+    return _objective_class(model, loss, training)(training, model, loss, settings, name)
+
+
+def _loss_for(kind: type[Model], settings: ModelSettings, target: Variable) -> Loss:
+    loss = _loss_named(settings.cost)
     if kind.class_loss and not loss.classifies:
         if not loss.is_quadratic:  # squared error is the default, and so may not have been asked for
             raise InputError(
@@ -33,10 +62,29 @@ def objective_for(dataset: Dataset, settings: ModelSettings, seed: int = 0) -> T
                 "Leave it out, or add --model linear."
             )
         loss = kind.class_loss
-    with np.errstate(all="ignore"):
-        training = TrainingRows(dataset, settings, seed, settings.scale == "xy" and not loss.classifies)
-        model = kind(training.x, dataset.features, settings.with_defaults())
-    if not (isinstance(model, Linear) and loss.largest_bend):
-        return TableObjective(training, model, loss, settings, name_of(chosen))
-    objective = LeastSquares if loss.is_quadratic else LinearObjective
-    return objective(training, model, loss, settings, name_of(chosen))
+    if len(target.labels) > 2 and not loss.scores_each_class:
+        takes_two = "--cost" if loss.margin else "--model"
+        raise InputError(
+            f"{quoted(target.name)} has {len(target.labels)} classes ({listed(target.labels, 6)}), not two. "
+            f"Leave out {takes_two} to use softmax, or give --positive LABEL to set one against the rest."
+        )
+    if kind.class_loss and kind.class_loss.scores_each_class != loss.scores_each_class:
+        raise InputError(
+            f"--cost {name_of(settings.cost)} takes one score for each row, and softmax gives one for each "
+            "class. Leave out --model."
+        )
+    return loss
+
+
+def _objective_class(model: Model, loss: Loss, training: TrainingRows) -> type[TableObjective]:
+    if isinstance(model, Network):
+        return NetworkObjective
+    if not isinstance(model, Linear):
+        return TableObjective
+    if loss.pieces(training.y[:1]):
+        return PiecewiseObjective
+    if not loss.largest_bend:
+        return TableObjective
+    return (
+        SoftmaxObjective if loss.scores_each_class else LeastSquares if loss.is_quadratic else LinearObjective
+    )

@@ -67,6 +67,9 @@ class LeastSquares(LinearObjective):
     def _parabola(self, theta: Floats) -> Parabola:
         return self.penalty.bending(self._factors)
 
+    def hessian(self, theta: Floats) -> Floats:
+        return self._bend + self.penalty.hessian
+
     @cached_property
     def _steepest(self) -> Floats:
         return self._parabola(np.zeros(self.size))[0]

@@ -10,6 +10,7 @@ from gdanim.errors import InputError
 from gdanim.models.basis import Basis
 from gdanim.models.losses.log_loss import LOG_LOSS
 from gdanim.models.losses.loss import Loss
+from gdanim.models.model import SlopesAt
 from gdanim.settings import MAX_DESIGN, MAX_FEATURES, ModelSettings
 
 
@@ -18,7 +19,9 @@ class Linear:
 
     class_loss: ClassVar[Loss | None] = None
 
-    def __init__(self, x: Floats, features: tuple[Variable, ...], settings: ModelSettings) -> None:
+    def __init__(
+        self, x: Floats, features: tuple[Variable, ...], settings: ModelSettings, scores: int = 1
+    ) -> None:
         _check_size(len(x), len(features) * settings.degree)
         self.basis = Basis(x, features, settings)
         self.size = self.basis.size
@@ -35,8 +38,8 @@ class Linear:
     def predict(self, thetas: Floats, inputs: Floats) -> Floats:
         return products(inputs, thetas)
 
-    def backward(self, theta: Floats, inputs: Floats, slopes: Floats) -> Floats:
-        return slopes @ inputs
+    def backward(self, theta: Floats, inputs: Floats, slopes_at: SlopesAt) -> Floats:
+        return slopes_at(inputs @ theta) @ inputs
 
 
 class Logistic(Linear):

@@ -10,6 +10,7 @@ from gdanim.arrays import Floats
 from gdanim.errors import InputError
 from gdanim.models import newton
 from gdanim.models.algebra import BLOCK_ROWS, chunks, null_space, reduce_rows
+from gdanim.models.coefficients import Coefficients
 from gdanim.models.linear import Linear
 from gdanim.models.losses.loss import Loss
 from gdanim.models.objective import Absence, Curvature
@@ -23,6 +24,8 @@ from gdanim.words.catalogue import Message, message
 SMALLEST_COEFFICIENT = 1e-3
 ROUNDING = 1e-7  # of a θ that is huge beside its natural size
 CONSTANT_SPREAD = 1e-12  # a term that varies by less than this share is the intercept's column of ones
+# A classifier has learnt something if it removes this share of the cost, or gets this many more rows right.
+LEAST_GAIN, LEAST_MORE_RIGHT = 0.03, 0.15
 
 
 def blocks_of(model: Linear, x: Floats, y: Floats) -> Iterator[tuple[Floats, Floats]]:
@@ -51,15 +54,30 @@ class LinearObjective(TableObjective):
         return self._problem.parabola(theta)
 
     def hessian(self, theta: Floats) -> Floats:
-        matrix, _ = self._parabola(theta)
-        return matrix.T @ matrix
+        bends = self.loss.bends(self.inputs @ theta, self.training.y)
+        return (self.inputs.T * bends) @ self.inputs / self.rows + self.penalty.hessian
+
+    @property
+    def _largest_bend(self) -> float:
+        return self.loss.largest_bend or 1.0
+
+    def _for_all_scores(self, matrix: Floats) -> Floats:
+        """From a matrix that acts on one score's weights to one that acts on all of θ."""
+        return matrix
+
+    @cached_property
+    def _reduced_design(self) -> Floats:
+        """A small matrix A such that ‖Aθ‖ is the root mean square of the scores."""
+        matrix, _ = reduce_rows(blocks_of(self.model, self.training.x, self.training.y))
+        return self._for_all_scores(matrix / self.rows**0.5)
 
     @cached_property
     def _steepest(self) -> Floats:
         """A matrix A such that AᵀA is the largest curvature that the cost can have."""
-        assert self.loss.largest_bend is not None
-        matrix, target = reduce_rows(blocks_of(self.model, self.training.x, self.training.y))
-        return self.penalty.bending((matrix * (self.loss.largest_bend / self.rows) ** 0.5, target))[0]
+        return self._with_l2(self._reduced_design * self._largest_bend**0.5)
+
+    def _with_l2(self, matrix: Floats) -> Floats:
+        return self.penalty.bending((matrix, np.zeros(len(matrix))))[0]
 
     @cached_property
     def parabola_at_optimum(self) -> Floats | None:
@@ -69,6 +87,15 @@ class LinearObjective(TableObjective):
     def flat_directions(self) -> Floats:
         """Columns along which the smooth cost does not change: there are some if features are collinear."""
         return null_space(self._steepest)
+
+    @property
+    def _idle_directions(self) -> int:
+        """How many of them the model has whatever the data."""
+        return 0
+
+    @property
+    def _is_collinear(self) -> bool:
+        return bool(self.flat_directions.shape[1] > self._idle_directions)
 
     @cached_property
     def _curvature(self) -> Curvature:
@@ -84,9 +111,8 @@ class LinearObjective(TableObjective):
         return self._curvature
 
     def row_curvature(self) -> float:
-        assert self.loss.largest_bend is not None
         squared_lengths = np.einsum("ij,ij->i", self.inputs, self.inputs)
-        return self.loss.largest_bend * float(squared_lengths.max())
+        return self._largest_bend * float(squared_lengths.max())
 
     def steepness(self, directions: Floats) -> Floats:
         return np.asarray(np.linalg.norm(self._steepest @ directions.T, axis=0))
@@ -102,7 +128,7 @@ class LinearObjective(TableObjective):
 
     def _only_seems_collinear(self) -> bool:
         """Whether rounding has merged terms, such as high powers of a year, that scaling keeps apart."""
-        if not (self.penalty.is_absent and self.flat_directions.size):
+        if not (self.penalty.is_absent and self._is_collinear):
             return False
         x, y = self.training.x, self.training.y
         try:
@@ -110,7 +136,7 @@ class LinearObjective(TableObjective):
         except InputError:  # a constant feature, or more terms than distinct values
             return False
         matrix, _ = reduce_rows(blocks_of(scaled, x, y))
-        return null_space(matrix).size < self.flat_directions.size
+        return null_space(self._for_all_scores(matrix)).size < self.flat_directions.size
 
     @property
     def optimum(self) -> Floats | None:
@@ -122,13 +148,27 @@ class LinearObjective(TableObjective):
 
     @property
     def has_one_optimum(self) -> bool:
-        return self.optimum is not None and not self.flat_directions.size
+        return self.optimum is not None and not self._is_collinear
 
     @property
     def remarks(self) -> list[Message]:
         if self.absence:
             return [message(f"no_optimum.{self.absence}")]
-        return [] if self.has_one_optimum else [message("note.collinear")]
+        remarks = [message("note.collinear")] if self._is_collinear else []
+        return [*remarks, *self._if_no_better_than_guessing()]
+
+    def _if_no_better_than_guessing(self) -> list[Message]:
+        """A run can converge, as it does on XOR, and have learnt nothing."""
+        if not (self.classifies and self.optimum is not None and self.penalty.is_absent):
+            return []
+        right, by_guessing = (
+            self.score(self.optimum),
+            np.bincount(self.training.y.astype(int)).max() / self.rows,
+        )
+        has_gained = self.cost_at(self.optimum) < (1 - LEAST_GAIN) * self.cost_without_features
+        if has_gained or right > by_guessing + LEAST_MORE_RIGHT:
+            return []
+        return [message("note.guessing", right=right, by_guessing=by_guessing)]
 
     def optimum_near(self, theta: Floats) -> Floats | None:
         if self.optimum is None or self.l1 is not None:
@@ -143,10 +183,16 @@ class LinearObjective(TableObjective):
         spread = terms.std(axis=0) if self.settings.intercept else np.sqrt((terms**2).mean(axis=0))
         varies = spread > CONSTANT_SPREAD * np.abs(terms).max(axis=0)
         natural = self.y_variance**0.5 / np.where(varies, spread, 1.0)
+        optimum = self.optimum.reshape(-1, len(natural))  # a row for each score
         with np.errstate(all="ignore"):
-            floor = SMALLEST_COEFFICIENT * np.abs(self.coefficients.per_theta) @ natural
-            sizes = np.maximum(np.abs(self.coefficients.of(self.optimum)), floor)
-        return natural + ROUNDING * np.abs(self.optimum), np.where(sizes > 0, sizes, np.inf)
+            floor = SMALLEST_COEFFICIENT * np.abs(self._per_score.per_theta) @ natural
+            sizes = np.maximum(np.abs(self._per_score.of(optimum)), floor)
+        return np.ravel(natural + ROUNDING * np.abs(optimum)), np.ravel(np.where(sizes > 0, sizes, np.inf))
+
+    @property
+    def _per_score(self) -> Coefficients:
+        assert self._coefficients is not None
+        return self._coefficients
 
     def miss(self, thetas: Floats) -> Floats:
         if self.optimum is None:
@@ -155,10 +201,10 @@ class LinearObjective(TableObjective):
         error = thetas - self.optimum
         error -= error @ self.flat_directions @ self.flat_directions.T
         with np.errstate(all="ignore"):
+            per_theta = self._per_score.per_theta
+            changes = (error.reshape(-1, per_theta.shape[1]) @ per_theta.T).reshape(len(error), -1)
             # Coefficients of a very high degree overflow; fmax passes over them.
-            in_coefficients = np.fmax.reduce(
-                np.abs(error @ self.coefficients.per_theta.T) / for_coefficients, axis=1
-            )
+            in_coefficients = np.fmax.reduce(np.abs(changes) / for_coefficients, axis=1)
         miss: Floats = np.fmax((np.abs(error) / for_theta).max(axis=1), in_coefficients)
         if self.l1 is not None and self.flat_directions.size:
             # L1 still slopes where the smooth cost is flat.

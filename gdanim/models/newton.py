@@ -1,6 +1,7 @@
 """The exact optimum of a linear model by Newton's method, or else the reason why there is none."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,8 @@ class Optimum(NamedTuple):
     absence: Absence | None = None  # why `theta` is None. Separation is proved before it is claimed
 
 
-class ConvexProblem(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class ConvexProblem:
     """The mean loss of the scores design·θ, plus a penalty."""
 
     design: Floats
@@ -36,8 +38,23 @@ class ConvexProblem(NamedTuple):
     loss: Loss
     penalty: Penalty
 
+    @property
+    def size(self) -> int:
+        return int(self.design.shape[1])
+
+    def scores(self, theta: Floats) -> Floats:
+        return self.design @ theta
+
+    def margins(self, theta: Floats) -> Floats:
+        """One for each contest: how far the row's own class leads another."""
+        return margins_of(self.scores(theta), self.y)
+
+    def contests(self, design: Floats) -> tuple[Floats, Floats] | None:
+        """The design and y of a two-class problem with the same margins; None if that is too large."""
+        return design, self.y
+
     def cost(self, theta: Floats) -> float:
-        mean = self.loss.values(self.design @ theta, self.y).mean(keepdims=True)
+        mean = self.loss.values(self.scores(theta), self.y).mean(keepdims=True)
         return float(self.penalty.added_to(mean, theta[None])[0])
 
     def parabola(self, theta: Floats) -> Parabola:
@@ -61,27 +78,39 @@ class _Stage(NamedTuple):
 def minimise(problem: ConvexProblem, x: Floats, settings: ModelSettings) -> Optimum:
     """`x` and `settings` say how the design was made."""
     may_separate = problem.loss.classifies and problem.penalty.is_absent
-    fewest_tied = len(problem.y)
+    fewest_tied = len(problem.margins(np.zeros(problem.size)))
+
+    def contests_around(tied: Mask) -> tuple[Floats, Floats] | None:
+        tied_rows = np.asarray(tied.reshape(len(x), -1).any(axis=1))
+        with np.errstate(over="ignore"):
+            design = separation.design_around(x, tied_rows, settings.degree, settings.intercept)
+        return problem.contests(design) if np.isfinite(design).all() else None
+
     for theta, fall, has_settled in _newton_steps(problem):
         if has_settled and _is_pinned(problem, theta):
             return Optimum(theta)
-        if may_separate and separation.separates(problem.design, problem.y, theta):
+        if may_separate and _separates(problem, theta):
             return Optimum(None, "separable")
         if may_separate and fall < LEVEL:
-            tied = _in_doubt(problem, theta)
-            if 0 < tied.sum() < fewest_tied and _separates_but_for(tied, x, problem.y, settings):
+            tied = problem.margins(theta) < DECIDED
+            if 0 < tied.sum() < fewest_tied and _separates_but_for(tied, contests_around):
                 return Optimum(None, "quasi-separable")
             fewest_tied = min(fewest_tied, tied.sum())  # so that no set of rows is tried twice
     return Optimum(None, "not found")
 
 
+def _separates(problem: ConvexProblem, theta: Floats) -> bool:
+    seems_to = (problem.margins(theta) > 0).all()  # far quicker, and usually enough to say no
+    contests = problem.contests(problem.design) if seems_to else None
+    return contests is not None and bool((separation.sides(*contests, theta) > 0).all())
+
+
 def _newton_steps(problem: ConvexProblem) -> Iterator[_Stage]:
-    design = problem.design
-    theta = np.zeros(design.shape[1])
+    theta = np.zeros(problem.size)
     cost = problem.cost(theta)
     for _ in range(NEWTON_STEPS):
         step = problem.penalty.step_to_lowest(problem.parabola(theta), theta)
-        if (np.abs(design @ step) < SETTLED * (1 + np.abs(design @ theta))).all():
+        if (np.abs(problem.scores(step)) < SETTLED * (1 + np.abs(problem.scores(theta)))).all():
             yield _Stage(theta + step, 0.0, has_settled=True)
             return
         step = _downhill_part(problem, theta, step, cost)
@@ -94,7 +123,8 @@ def _newton_steps(problem: ConvexProblem) -> Iterator[_Stage]:
 
 def _downhill_part(problem: ConvexProblem, theta: Floats, step: Floats, cost: float) -> Floats:
     """The step, halved until it raises the cost by no more than rounding could."""
-    rounding = EPSILON * (ROUNDINGS * cost + np.abs(problem.design).mean(axis=0) @ np.abs(theta))
+    term_sizes = np.resize(np.abs(problem.design).mean(axis=0), problem.size)
+    rounding = EPSILON * (ROUNDINGS * cost + term_sizes @ np.abs(theta))
     for _ in range(HALVINGS):
         if problem.cost(theta + step) <= cost + rounding:
             return step
@@ -110,16 +140,11 @@ def _is_pinned(problem: ConvexProblem, theta: Floats) -> bool:
     return at_end.size <= at_start.size
 
 
-def _in_doubt(problem: ConvexProblem, theta: Floats) -> Mask:
-    return margins_of(problem.design @ theta, problem.y) < DECIDED
-
-
-def _separates_but_for(tied: Mask, x: Floats, y: Floats, settings: ModelSettings) -> bool:
+def _separates_but_for(tied: Mask, contests_around: Callable[[Mask], tuple[Floats, Floats] | None]) -> bool:
     """Whether a boundary through all the tied rows has no row on the wrong side, and some off it."""
-    with np.errstate(over="ignore"):
-        design = separation.design_around(x, tied, settings.degree, settings.intercept)
-    if not np.isfinite(design).all():
+    if (contests := contests_around(tied)) is None:
         return False
+    design, y = contests
     boundaries = separation.boundaries_through(design[tied])
     off = np.zeros(len(design), dtype=bool)
     for boundary in boundaries.T:
@@ -130,7 +155,7 @@ def _separates_but_for(tied: Mask, x: Floats, y: Floats, settings: ModelSettings
     if in_doubt.any():  # these rows overlap too, so the boundary must pass through them as well
         more_tied = tied.copy()
         more_tied[off] = in_doubt
-        return _separates_but_for(more_tied, x, y, settings)
+        return _separates_but_for(more_tied, contests_around)
     sides = separation.sides(design, y, separation.without_noise(boundaries @ mix))
     return bool(sides.min() == 0 and sides.max() == 1)
 
@@ -140,8 +165,8 @@ def _best_mix(design: Floats, y: Floats) -> tuple[Floats, Mask]:
     design = design / np.abs(design).max(axis=1, keepdims=True)  # a row's length does not change its side
     problem = ConvexProblem(design, y, LOG_LOSS, Penalty())
     for mix, fall, _ in _newton_steps(problem):
-        if separation.separates(design, y, mix):
+        if _separates(problem, mix):
             return mix, np.zeros(len(y), dtype=bool)
         if fall < LEVEL:
             break
-    return mix, _in_doubt(problem, mix)
+    return mix, problem.margins(mix) < DECIDED

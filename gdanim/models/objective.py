@@ -40,6 +40,7 @@ class Objective(ABC):
     l1: Floats | None = None  # the L1 penalty on each θ, which is in the cost but not in the gradient
     has_domain = False  # whether a cost of NaN means that θ has left it, rather than overflowed
     has_bounded_gradient = False
+    has_corners = False  # whether it is made of flat facets, so that its slope does not fade at the bottom
     is_quadratic = False  # if so, theory says exactly which rates are stable
     is_standardised = False  # whether θ is for scaled data, and not in the user's own units
     visits_rows = False  # whether each cost or gradient takes a pass over them, and so is slow

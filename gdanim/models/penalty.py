@@ -20,6 +20,10 @@ class Penalty(NamedTuple):
     def is_absent(self) -> bool:
         return self.l1 is None and self.l2 is None
 
+    @property
+    def hessian(self) -> Floats | float:
+        return 0.0 if self.l2 is None else np.diag(self.l2)
+
     def added_to(self, losses: Floats, thetas: Floats) -> Floats:
         if self.l1 is not None:
             losses = losses + (np.abs(thetas) * self.l1).sum(axis=1)

@@ -22,6 +22,9 @@ class TrainingRows:
             if y.min() == y.max():
                 name = dataset.target.name
                 raise InputError(f"{name!r} is constant over the training rows. Hold out fewer.")
+            for code, label in enumerate(dataset.target.labels):
+                if code not in y:
+                    raise InputError(f"No row of {label!r} is left to train on. Hold out fewer.")
         self.y_centre, self.y_spread = 0.0, 1.0
         if scales_y:
             self.y_centre, self.y_spread = centre_and_spread(y, dataset.target.name, settings.intercept)

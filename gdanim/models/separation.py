@@ -22,12 +22,6 @@ def sides(design: Floats, y: Floats, direction: Floats) -> Floats:
     return np.where(np.abs(margins) > rounding, np.sign(margins), 0.0)
 
 
-def separates(design: Floats, y: Floats, direction: Floats) -> bool:
-    """Whether every row is on its own side."""
-    seems_to = (margins_of(design @ direction, y) > 0).all()  # far quicker, and usually enough to say no
-    return bool(seems_to and (sides(design, y, direction) > 0).all())
-
-
 def design_around(x: Floats, tied: Mask, degree: int, intercept: bool) -> Floats:
     """The same model's terms, in units that suit the tied rows.
 

@@ -10,9 +10,7 @@ from gdanim.arrays import Floats, Indices, Mask
 from gdanim.errors import InputError
 from gdanim.models.algebra import BLOCK_ROWS, chunks
 from gdanim.models.coefficients import Coefficients
-from gdanim.models.differences import central_differences, nudges_for
 from gdanim.models.linear import Linear
-from gdanim.models.losses.log_loss import margins_of
 from gdanim.models.losses.loss import Loss
 from gdanim.models.model import Model
 from gdanim.models.objective import Curvature, Objective, Start
@@ -31,6 +29,7 @@ LARGEST_INPUT = 1e70  # its fourth power, which the curvature of a square holds,
 # Each step visits every row, so a run of no set length is capped by steps × rows.
 MOST_ROW_VISITS = 500_000_000
 STEP_CAP = 1_000_000
+POWER_ROUNDS, NUDGE = 20, 1e-6  # for finding the largest curvature
 
 CostOf = Callable[[Floats], Floats]  # a number for each row of thetas
 
@@ -39,6 +38,10 @@ def in_parts(summarise: CostOf, thetas: Floats, rows: int) -> Floats:
     """`summarise(thetas)`, for a few θ at a time, so that memory does not grow with steps × rows."""
     parts = chunks(len(thetas), max(1, SCORES_AT_ONCE // rows))
     return np.concatenate([np.zeros(0), *(summarise(thetas[part]) for part in parts)])
+
+
+def _instead(slopes: Floats, scores: Floats) -> Floats:
+    return slopes
 
 
 class TableObjective(Objective):
@@ -56,13 +59,14 @@ class TableObjective(Objective):
         strengths = (strength * model.penalised if strength else None for strength in (asked.l1, asked.l2))
         self.penalty = Penalty(*strengths)
         self.l1 = self.penalty.l1
-        self.classifies = loss.classifies
+        self.classifies, self.has_corners = loss.classifies, loss.has_corners
+        self.scores_per_row = len(self.dataset.target.labels) if loss.scores_each_class else 1
         self.is_standardised = asked.scale != "none"
         self.is_sketched = self.visits_rows and self.rows > SKETCH_ROWS
         self.step_cap = min(STEP_CAP, MOST_ROW_VISITS // self.rows)
         self._check_sizes()
         self._coefficients = Coefficients(model, training, asked) if isinstance(model, Linear) else None
-        self.has_coefficients = self._coefficients is not None
+        self.has_coefficients = self._coefficients is not None and not loss.scores_each_class
         # Whether the prediction is a straight line in each feature.
         self.is_straight = self.has_coefficients and asked.degree == 1 and not loss.classifies
 
@@ -93,7 +97,7 @@ class TableObjective(Objective):
         def mean(some: Floats) -> Floats:
             return np.asarray(self.loss.values(self.model.predict(some, inputs), y).mean(axis=1))
 
-        return in_parts(mean, thetas, len(y))
+        return in_parts(mean, thetas, len(y) * self.scores_per_row)
 
     def cost(self, thetas: Floats) -> Floats:
         return self.penalty.added_to(self._mean_loss(thetas, self.inputs, self.training.y), thetas)
@@ -102,8 +106,7 @@ class TableObjective(Objective):
         inputs, y = self.inputs, self.training.y
         if rows is not None:
             inputs, y = inputs[rows], y[rows]
-        slopes = self.loss.slopes(self.model.predict(theta, inputs), y)
-        gradient = self.model.backward(theta, inputs, slopes) / len(y)
+        gradient = self.model.backward(theta, inputs, partial(self.loss.slopes, y=y)) / len(y)
         return gradient if self.penalty.l2 is None else gradient + self.penalty.l2 * theta
 
     def validation_cost(self, thetas: Floats) -> Floats | None:
@@ -128,7 +131,7 @@ class TableObjective(Objective):
 
     def predict(self, thetas: Floats, x: Floats) -> Floats:
         parts = [self.predictor(x[part])(thetas) for part in chunks(max(len(x), 1), BLOCK_ROWS)]
-        return np.concatenate(parts, axis=-1)
+        return np.concatenate(parts, axis=thetas.ndim - 1)
 
     @property
     def score_name(self) -> str:
@@ -138,14 +141,15 @@ class TableObjective(Objective):
         """R², or the accuracy of a classifier, on the training rows."""
         scores, y = self.model.predict(theta, self.inputs), self.training.y
         if self.classifies:
-            return float(np.mean((scores > 0) == y))
+            return float(np.mean(self.loss.classes_from(scores) == y))
         return float(1 - np.mean((scores - y) ** 2) / y.var())
 
     def separates(self, thetas: Floats) -> Mask:
-        def least_margin(some: Floats) -> Floats:
-            return np.asarray(margins_of(self.model.predict(some, self.inputs), self.training.y).min(axis=1))
+        def count_wrong(some: Floats) -> Floats:
+            given = self.loss.classes_from(self.model.predict(some, self.inputs))
+            return np.asarray((given != self.training.y).sum(axis=1))
 
-        return in_parts(least_margin, thetas, self.rows) > 0
+        return in_parts(count_wrong, thetas, self.rows * self.scores_per_row) == 0
 
     # What only a model with coefficients has.
 
@@ -155,6 +159,17 @@ class TableObjective(Objective):
             raise InputError("This model has no coefficients. Use its predict, or its theta.")
         return self._coefficients
 
+    def coefficients_at(self, theta: Floats) -> Floats:
+        """The intercept and then the coefficients, in the data's units. Softmax has a row for each class."""
+        return self.coefficients.of(
+            theta if self.has_coefficients else theta.reshape(self.scores_per_row, -1)
+        )
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether each score is a weighted sum of terms. With one score, it also `has_coefficients`."""
+        return self._coefficients is not None
+
     @property
     def has_one_optimum(self) -> bool:
         return False
@@ -163,9 +178,15 @@ class TableObjective(Objective):
 
     def curvature(self, start: Floats) -> Curvature:
         """As if the model were linear about the start, and the loss bent as much as it can everywhere."""
-        scores_at = partial(self.model.predict, inputs=self.inputs)
-        jacobian = central_differences(scores_at, start, nudges_for(start))
-        largest = (self.loss.largest_bend or 1.0) * np.linalg.norm(jacobian, ord=2) ** 2 / self.rows
+        inputs = self.inputs[sample_rows(self.rows, SKETCH_ROWS)]
+        scores_at = partial(self.model.predict, inputs=inputs)
+        direction, stretch = np.random.RandomState(0).randn(self.size), 0.0
+        for _ in range(POWER_ROUNDS):  # each turns the direction towards the one that moves the scores most
+            nudge = direction / (np.linalg.norm(direction) or 1.0) * NUDGE
+            changes = (scores_at(start + nudge) - scores_at(start - nudge)) / (2 * NUDGE)
+            direction = self.model.backward(start, inputs, partial(_instead, changes)) / len(inputs)
+            stretch = float(np.linalg.norm(direction))
+        largest = (self.loss.largest_bend or 1.0) * stretch
         return Curvature(float(largest + self.settings.l2) or 1.0, 0.0, is_local=True)
 
     def reach(self, start: Floats) -> float:
@@ -183,8 +204,7 @@ class TableObjective(Objective):
     @cached_property
     def cost_without_features(self) -> float:
         """The cost of giving every row the same prediction."""
-        y = self.training.y
-        return float(self.loss.values(np.full(len(y), self.loss.best_constant(y)), y).mean())
+        return self.loss.cost_of_a_constant(self.training.y)
 
     # For pictures.
 
@@ -222,6 +242,14 @@ class TableObjective(Objective):
         return notation.parameters(self.model.first_number, self.size)
 
     @property
+    def choice_of_model(self) -> Message | None:
+        """For a classifier that the user did not ask for by name."""
+        if self.asked.model or not (self.is_linear and self.loss.is_log_loss):
+            return None
+        target = self.dataset.target
+        return message(f"note.{self.model_name}", target=target.name, classes=len(target.labels))
+
+    @property
     def units(self) -> Message:
         """Of the cost."""
         is_y_scaled = self.settings.scale == "xy" and not self.classifies
@@ -240,19 +268,30 @@ class TableObjective(Objective):
         scale = "xy" if self.classifies and self.is_standardised else settings.scale
         return {
             "subject": Facet(self.subject),
-            "model": Facet(named("model", self.model_name)),
+            "model": Facet(named("model", self.model_name), is_default=self.asked.model is None),
+            "hidden": Facet(self._layers_in_words(), bool(settings.hidden)),
             "degree": Facet(message("setting.degree", degree=settings.degree), settings.degree > 1),
             "basis": Facet(message("setting.basis", basis=settings.basis), is_default=not self.asked.basis),
             "penalty": Facet(penalty, bool(penalties)),
             "intercept": Facet(message(intercept), not settings.intercept),
-            "cost": Facet(
-                named("loss", settings.cost if isinstance(settings.cost, str) else repr(settings.cost))
-            ),
+            "cost": Facet(self._loss_in_words(), not self.loss.is_quadratic and not self.loss.is_log_loss),
             "scale": Facet(message(f"setting.scale.{scale}"), is_notable=True),
             "validation": Facet(
                 message("setting.held_out", share=settings.validation), settings.validation > 0
             ),
         }
+
+    def _layers_in_words(self) -> Message:
+        return message("setting.no_hidden_layer")
+
+    def _loss_in_words(self) -> Message:
+        cost = self.settings.cost
+        if self.loss.is_log_loss:
+            return message("setting.log_loss")
+        if not isinstance(cost, str):
+            return named("loss", repr(cost))
+        name, colon, delta = cost.partition(":")
+        return in_symbols("{name}{delta:arguments}", name=named("loss", name), delta=colon + delta)
 
     def is_same(self, other: Objective | None) -> bool:
         table = other.table if other else None

@@ -36,7 +36,7 @@ class Saturation:
 
     class_loss, size, first_number, penalised = None, 2, 0, np.ones(2)
 
-    def __init__(self, x, features, settings):
+    def __init__(self, x, features, settings, scores):
         pass
 
     def start(self, seed):
@@ -48,7 +48,8 @@ class Saturation:
     def predict(self, thetas, inputs):
         return thetas[..., :1] * np.tanh(thetas[..., 1:] * inputs)
 
-    def backward(self, theta, inputs, slopes):
+    def backward(self, theta, inputs, slopes_at):
+        slopes = slopes_at(self.predict(theta, inputs))
         curve = np.tanh(theta[1] * inputs)
         return np.array([slopes @ curve, slopes @ (theta[0] * inputs * (1 - curve**2))])
 
