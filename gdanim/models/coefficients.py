@@ -9,7 +9,7 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.models.linear import Linear
 from gdanim.models.rows import TrainingRows
-from gdanim.models.terms import Term, count_terms, plain_values, terms_of, written
+from gdanim.models.terms import Term, count_terms, has_products, plain_values, terms_of, written
 from gdanim.settings import ModelSettings
 
 MOST_TERMS_WRITTEN = 4
@@ -74,8 +74,7 @@ class Coefficients:
 
     def equation(self, ranges: Mapping[int, Range]) -> Equation | None:
         """The model as it reads well over these ranges of the features that vary; None if it is long."""
-        has_products = self._settings.cross_terms and len(ranges) > 1 and self._degree > 1
-        most = MOST_CROSS_TERMS_WRITTEN if has_products else MOST_TERMS_WRITTEN
+        most = MOST_CROSS_TERMS_WRITTEN if has_products(len(ranges), self._settings) else MOST_TERMS_WRITTEN
         if count_terms(len(ranges), self._settings) + self._has_intercept > most:
             return None
         origins = {feature: self._origin(feature, *ends) for feature, ends in ranges.items()}

@@ -10,6 +10,7 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.errors import InputError
 from gdanim.settings import MAX_DESIGN, MAX_FEATURES, ModelSettings
+from gdanim.words.catalogue import Message, message
 from gdanim.words.numbers import superscript
 
 Term = tuple[int, ...]  # the features that it multiplies, counted from 0: x₁²·x₂ is (0, 0, 1)
@@ -35,6 +36,25 @@ def count_terms(features: int, settings: ModelSettings) -> int:
     """How many `terms_of` would list, which may be far too many to list."""
     degree = settings.degree
     return math.comb(features + degree, degree) - 1 if settings.cross_terms else features * degree
+
+
+def has_products(features: int, settings: ModelSettings) -> bool:
+    """Whether any term multiplies two different features."""
+    return settings.cross_terms and settings.degree > 1 and features > 1
+
+
+def check_cross_terms_are_used(features: int, runs: Sequence[ModelSettings]) -> None:
+    """It is enough that one run of a race has products."""
+    if any(run.cross_terms for run in runs) and not any(has_products(features, run) for run in runs):
+        cure = "Add --degree 2 or more" if features > 1 else "There is one; repeat --x for more"
+        raise InputError(
+            f"--cross-terms would do nothing here: it adds products of features, up to the degree. {cure}."
+        )
+
+
+def degree_in_words(features: int, settings: ModelSettings) -> Message:
+    key = "setting.cross_terms" if has_products(features, settings) else "setting.degree"
+    return message(key, degree=settings.degree)
 
 
 def check_size(rows: int, features: int, settings: ModelSettings) -> None:
