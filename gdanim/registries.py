@@ -89,6 +89,7 @@ PANELS = Registry(
         "surface": "surface:SurfacePanel",
         "params": "params:ParamsPanel",
         "update": "update:UpdatePanel",
+        "network": "network:NetworkPanel",
     },
 )
 

@@ -8,6 +8,10 @@ from gdanim.words.catalogue import Message, message, named
 class NetworkObjective(TableObjective):
     model: Network
 
+    @property
+    def network(self) -> Network:
+        return self.model
+
     def _layers_in_words(self) -> Message:
         units = "+".join(map(str, self.settings.hidden))
         return message(

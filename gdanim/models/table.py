@@ -13,6 +13,7 @@ from gdanim.models.coefficients import Coefficients
 from gdanim.models.linear import Linear
 from gdanim.models.losses.loss import Loss
 from gdanim.models.model import Model
+from gdanim.models.network import Network
 from gdanim.models.objective import Curvature, Objective, Start
 from gdanim.models.penalty import Penalty
 from gdanim.models.rows import TrainingRows
@@ -169,6 +170,11 @@ class TableObjective(Objective):
     def is_linear(self) -> bool:
         """Whether each score is a weighted sum of terms. With one score, it also `has_coefficients`."""
         return self._coefficients is not None
+
+    @property
+    def network(self) -> Network | None:
+        """The model, if it has hidden layers."""
+        return None
 
     @property
     def has_one_optimum(self) -> bool:

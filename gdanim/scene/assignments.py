@@ -70,6 +70,8 @@ def _default_panels(styled_runs: Sequence[StyledRun], settings: PictureSettings)
         return (MOVED_BY[settings.camera], "cost")
     if settings.anatomy and all(each.run.problem for each in styled_runs):
         return ("contour", "fit") if settings.squares else ("contour", "cost")
+    if len(styled_runs) == 1 and PANELS["network"].class_for(styled_runs[0].run):
+        return ("fit", "network", "cost")
     for name in DEFAULT_MAIN_PANELS:
         if any(PANELS[name].class_for(each.run) for each in styled_runs):
             return (name, "cost")

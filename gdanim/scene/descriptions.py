@@ -88,6 +88,8 @@ def _title_for(runs: Sequence[Record], words: Words) -> str:
 
 
 def _shape_of(run: Record) -> str:
+    if run.table and run.table.network:
+        return "network"
     if run.dataset is None or run.classifies or not run.has_predictions or run.probes.kind != "curve":
         return "model"
     return "line" if run.table and run.table.is_straight else "curve"

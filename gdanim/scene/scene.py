@@ -241,7 +241,9 @@ class Scene:
             with stage.collecting() as artists:
                 table.draw(arrangement.table)
             self._word_regions.append(self._region_of(arrangement.table, artists))
-        self._cells = [*arrangement.leaders, *arrangement.others]
+        has_diagram = [each.name for each in assignments if not each.leads] == ["network", "cost"]
+        cells = grid.taller_first(arrangement.others) if has_diagram else arrangement.others
+        self._cells = [*arrangement.leaders, *cells]
         self._gives_cost = table is not None or any(each.name == "cost" for each in assignments)
         return arrangement
 

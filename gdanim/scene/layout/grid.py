@@ -14,6 +14,7 @@ LABEL_ROOM = 23.0  # of which this much is for a label
 BEST_SHAPE = 1.15  # a plot's width over its height
 LEAD = 1.5  # how much more room the leading plot should have than the others
 RACE_LEAD = 1.9  # the same where those share their room with a table
+SPARE_SHARE, LOWEST_CELL = 0.3, 165.0  # what a plot can give up to a diagram above it
 LEADING_SHARES = [percent / 100 for percent in range(40, 80, 2)]
 
 
@@ -85,6 +86,15 @@ def arrange(box: Box, leaders: Group, others: Group, table: TableSize) -> Arrang
         return room * doubt if room > 0 else room
 
     return max(_arrangements(box, leaders, others, table), key=merit)
+
+
+def taller_first(cells: list[Cell]) -> list[Cell]:
+    """Of two cells in a column, the upper takes what the lower can spare."""
+    if len(cells) != 2 or cells[0].box.bottom < cells[1].box.top:
+        return cells
+    upper, lower = (cell.box for cell in cells)
+    spare = max(0.0, min(SPARE_SHARE * lower.height, lower.height - LOWEST_CELL))
+    return [Cell(upper._replace(bottom=upper.bottom - spare)), Cell(lower.below(spare))]
 
 
 def _arrangements(box: Box, leaders: Group, others: Group, table: TableSize) -> Iterator[Arrangement]:

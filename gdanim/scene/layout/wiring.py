@@ -1,0 +1,63 @@
+"""Where a network's units and the edges between them go."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gdanim.arrays import Floats
+from gdanim.scene.layout.text import Box
+
+SMALLEST_TILE, LARGEST_TILE = 26.0, 84.0  # points
+TILE_GAP = 5.0
+EDGE_ROOM = 0.9  # between two layers, in tiles
+NAME_HEIGHT, NAME_WIDTH = 24.0, 64.0  # the least room for a name above its tile, or beside it
+HABIT = 1.2  # networks are drawn from left to right, unless tiles are this much larger from the top down
+NAME_SHARE = 0.75  # of the spare room beside a tile
+EDGE_POINTS = 9
+
+
+class Wiring(NamedTuple):
+    flows_down: bool
+    side: float  # of a tile
+    centres: list[Floats]  # for each layer, those of the tiles that there is room for
+
+    def edges_into(self, layer: int) -> Floats:
+        """(units, inputs, points, 2): curves that leave and meet the tiles squarely."""
+        flow = np.array([0.0, -1.0] if self.flows_down else [1.0, 0.0])
+        starts = self.centres[layer - 1][None, :, None] + flow * self.side / 2
+        ends = self.centres[layer][:, None, None] - flow * self.side / 2
+        along = np.linspace(0, 1, EDGE_POINTS)[:, None]
+        across = along * along * (3 - 2 * along)
+        return np.asarray(starts + (ends - starts) * np.where(flow, along, (along + across) / 2))
+
+
+def wiring_for(widths: Sequence[int], box: Box) -> Wiring:
+    """`widths` are the units in each layer, from the inputs to the outputs."""
+
+    def merit(wiring: Wiring) -> float:
+        shown = sum(map(len, wiring.centres))
+        return shown * wiring.side / (HABIT if wiring.flows_down else 1)
+
+    return max((_laid_out(widths, box, flows_down) for flows_down in (False, True)), key=merit)
+
+
+def _laid_out(widths: Sequence[int], box: Box, flows_down: bool) -> Wiring:
+    length, breadth = (box.height, box.width) if flows_down else (box.width, box.height)
+    name = NAME_WIDTH if flows_down else NAME_HEIGHT
+    extras = np.array([name, *[0.0] * (len(widths) - 2), name]) + TILE_GAP  # that each tile needs beside it
+    longest = min(length / (len(widths) + EDGE_ROOM * (len(widths) - 1)), LARGEST_TILE)
+    most = np.maximum(breadth // (min(SMALLEST_TILE, longest) + extras), 1)
+    counts = np.minimum(widths, most).astype(int)
+    side = max(min(longest, float((breadth / counts - extras).min())), 1.0)
+    centres = []
+    for place, count in enumerate(counts):
+        along = side / 2 + (length - side) * place / (len(widths) - 1)
+        is_named = place in (0, len(widths) - 1)
+        slot = breadth / count if is_named else min(breadth / count, 1.5 * side + TILE_GAP)
+        across = breadth / 2 + slot * (np.arange(count) - (count - 1) / 2)
+        if is_named and count > 1:  # each makes way for its name, to its right or above it
+            across += -(slot - side) / 2 * NAME_SHARE if flows_down else name / 2
+        right, down = (across, along) if flows_down else (along, across)
+        centres.append(np.column_stack(np.broadcast_arrays(box.left + right, box.top - down)))
+    return Wiring(flows_down, side, centres)

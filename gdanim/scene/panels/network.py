@@ -1,0 +1,224 @@
+"""A network: each weight as an edge, and each unit as a small picture of what it responds to."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba_array
+
+from gdanim.arrays import Floats, Indices
+from gdanim.descent.record import Record
+from gdanim.models.network import Network
+from gdanim.models.terms import written
+from gdanim.scene.artists.tiles import Tiles
+from gdanim.scene.layout.maths import unmarked
+from gdanim.scene.layout.text import LEADING, Box, TextBlock, on_one_line
+from gdanim.scene.layout.wiring import wiring_for
+from gdanim.scene.panels.base import Panel
+from gdanim.scene.panels.builtin import ALWAYS, BuiltinPanel
+from gdanim.scene.panels.responses import SIDE, Responses
+from gdanim.scene.theme import blend
+from gdanim.story.frame import Frame
+
+SHADES = 5  # on each side of zero
+STRONGEST_SHADE = 0.75
+# Edges change in steps, so that few of them differ from one frame to the next.
+WIDTHS = 12
+THINNEST, THICKEST = 0.3, 5.0  # points; the second for a layer of few edges
+FEW_EDGES = 12
+FAINTEST_EDGE = 0.3
+HEAVY = 0.92  # the weight that this share of them lie below gets the thickest edge
+SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
+CURVE_HEIGHT = 0.42  # of a tile, on each side of zero
+NAME_GAP, KEY_LINE, KEY_GAP = 5.0, 20.0, 14.0  # points
+
+
+class NetworkPanel(BuiltinPanel):
+    needs = "a network, such as --hidden 4,4"
+
+    @classmethod
+    def class_for(cls, run: Record) -> type[Panel] | None:
+        return cls if run.table and run.table.network and run.theta is not None else None
+
+    @classmethod
+    def can_share(cls, one: Record, other: Record) -> bool:
+        return one is other
+
+    def prepare(self) -> None:
+        table, run = self.run.table, self.run
+        assert table is not None and table.network is not None
+        self._table = table
+        self._network: Network = table.network
+        self._final = run.theta_at(0 if run.runs_away else run.steps)
+        self._responses = Responses(table, self._network, self._final)
+        self._negative, self._positive = self.theme.classes[:2]
+        if self.theme.is_grey:  # then darker is always more
+            self._negative, self._positive = self._positive, self._negative
+        self._size = self.stage.typesetter.smallest
+
+    def build(self, axes: Axes, runs: Sequence[Record]) -> None:
+        box = self.box
+        axes.set_axis_off()
+        axes.set(xlim=(box.left, box.right), ylim=(box.bottom, box.top))
+        line_height = self._size * LEADING
+        for lines in (1, 2, 3):  # the notes depend on the room that they leave
+            self._wiring = wiring_for(
+                self._network.widths, box.grown(-1)._replace(bottom=box.bottom + lines * line_height + 2)
+            )
+            self._shown = self._units_shown()
+            if len(notes := self._notes()) < lines:
+                break
+        self._build_edges(axes)
+        self._build_tiles(axes)
+        self._name_ends()
+        self._draw_key(axes, box.bottom + (len(notes) + 1) * line_height)
+        for place, note in enumerate(reversed(notes), start=1):
+            self._write(note, box._replace(top=box.bottom + place * line_height), self.theme.muted)
+        self.run_is_at(self.styled_runs[0], lambda moment: self._wiring.centres[-1][0])
+
+    def _units_shown(self) -> list[Indices]:
+        """Where there is no room for all of a layer, those that the next layer listens to most."""
+        strengths = [np.linalg.norm(layer.weights, axis=0) for layer in self._network.layers(self._final)]
+        strengths.append(np.zeros(self._network.widths[-1]))
+        pairs = zip(strengths, self._wiring.centres, strict=True)
+        return [np.sort(np.argsort(-each, kind="stable")[: len(centres)]) for each, centres in pairs]
+
+    # Edges.
+
+    def _weights_at(self, theta: Floats) -> Floats:
+        layers = zip(self._network.layers(theta), self._shown, self._shown[1:], strict=False)
+        return np.concatenate(
+            [layer.weights[np.ix_(units, inputs)].ravel() for layer, inputs, units in layers]
+        )
+
+    def _build_edges(self, axes: Axes) -> None:
+        layers = [self._wiring.edges_into(layer) for layer in range(1, len(self._shown))]
+        curves = np.concatenate([edges.reshape(-1, *edges.shape[2:]) for edges in layers])
+        most = max(edges.shape[0] * edges.shape[1] for edges in layers)
+        thickest = min(THICKEST * min(1.0, FEW_EDGES / most) ** 0.35, self._wiring.side / 6)
+        self._widths = np.linspace(THINNEST, thickest, WIDTHS)
+        strengths = np.linspace(FAINTEST_EDGE, 1, WIDTHS).tolist()
+        self._edge_colours = np.array(
+            [to_rgba_array([colour] * WIDTHS, strengths) for colour in (self._negative, self._positive)]
+        )
+        ends = (self._weights_at(theta) for theta in (self.run.theta_at(0), self._final))
+        self._heavy = max(float(np.quantile(np.abs(weights), HEAVY)) for weights in ends) or 1.0
+        self._edges = LineCollection(list(curves), capstyle="butt", snap=False)
+        axes.add_collection(self.stage.moves(self._edges), autolim=False)
+
+    # Tiles.
+
+    def _shades_of(self, negative: str, positive: str) -> list[str]:
+        shares = np.linspace(-STRONGEST_SHADE, STRONGEST_SHADE, 2 * SHADES + 1).tolist()
+        if self.theme.is_grey:
+            return [blend(self.theme.paper, self.theme.muted, (1 + share) / 2) for share in shares]
+        return [blend(self.theme.paper, negative if share < 0 else positive, abs(share)) for share in shares]
+
+    def _output_colours(self) -> list[str]:
+        if not self._table.loss.scores_each_class:
+            return [self._positive]
+        return [self.theme.classes[code % len(self.theme.classes)] for code in self._shown[-1]]
+
+    def _build_tiles(self, axes: Axes) -> None:
+        self._centres, side = np.vstack(self._wiring.centres), self._wiring.side
+        self._are_curves = len(self._responses.features) == 1
+        outputs = self._output_colours()
+        inner = len(self._centres) - len(outputs)
+        if not self._are_curves:
+            shades = [
+                self._shades_of(self._negative, colour) for colour in [self._positive] * inner + outputs
+            ]
+            self._tiles = Tiles(self._centres - side / 2, side, shades)
+            axes.add_artist(self.stage.moves(self._tiles))
+        frames = PolyCollection(
+            list(self._centres[:, None] + side * SQUARE),
+            facecolors=self.theme.paper if self._are_curves else "none",
+            edgecolors=self.theme.muted,
+            linewidths=1.0,
+        )
+        axes.add_collection(self.stage.moves(frames), autolim=False)
+        if self._are_curves:
+            colours = outputs if len(outputs) > 1 else [self.styled_runs[0].colour]
+            self._curves = LineCollection(
+                [], colors=[self.theme.ink] * inner + colours, linewidths=2.0, snap=False
+            )
+            axes.add_collection(self.stage.moves(self._curves), autolim=False)
+
+    # Words.
+
+    def _write(self, text: str, room: Box, colour: str, *, at_right: bool = False) -> None:
+        text = self.stage.shortened(text, self._size, room.width)
+        left = room.right - self.stage.width_of(text, self._size) if at_right else room.left
+        self.stage.typesetter.place(TextBlock((text,), self._size), left, room.top, colour)
+
+    def _end_names(self) -> tuple[list[str], list[str]]:
+        dataset, target = self._table.dataset, self._table.dataset.target
+        features = [self.words.column(feature).name for feature in dataset.features]
+        inputs = [written(term, features) for term in self._network.linear.basis.terms]
+        outputs = [self.words.column(target).name]
+        if self._table.loss.scores_each_class:
+            outputs = [self.words.class_name(target, label) for label in target.labels]
+        return inputs, outputs
+
+    def _name_ends(self) -> None:
+        for layer, names in zip((0, -1), self._end_names(), strict=True):
+            centres = self._wiring.centres[layer]
+            for place, unit in enumerate(self._shown[layer]):
+                room = self._room_for_name(centres, place)
+                name = self.stage.shortened(on_one_line(unmarked(names[unit])), self._size, room.width)
+                at_right = layer == -1 and not self._wiring.flows_down
+                left = room.right - self.stage.width_of(name, self._size) if at_right else room.left
+                with self.stage.part(ALWAYS):
+                    self.stage.readout(self._size, self.theme.ink, halo=True).write(name, left, room.top)
+
+    def _room_for_name(self, centres: Floats, place: int) -> Box:
+        (x, y), half, height = centres[place], self._wiring.side / 2, self._size * LEADING
+        if self._wiring.flows_down:
+            right = centres[place + 1, 0] - half - NAME_GAP if place + 1 < len(centres) else self.box.right
+            return Box(x + half + NAME_GAP, y - height / 2, right, y + height / 2)
+        reach = self._wiring.centres[1][0, 0] - self._wiring.centres[0][0, 0] - NAME_GAP
+        left = x - half if x < self.box.left + self.box.width / 2 else x + half - reach
+        return Box(left, y + half, left + reach, y + half + height)
+
+    def _notes(self) -> list[str]:
+        notes = []
+        shown, units = sum(map(len, self._shown)), sum(self._network.widths)
+        if shown < units:
+            notes.append(self.say("network.some_units", shown=shown, units=units))
+        if self._responses.holds_others:
+            first, second = (self._table.dataset.features[j] for j in self._responses.features)
+            notes.append(on_one_line(unmarked(self.say("network.over", first=first, second=second))))
+        return notes
+
+    def _draw_key(self, axes: Axes, top: float) -> None:
+        """Of the edges' colours."""
+        entries = [
+            (self.say("network.positive"), self._positive),
+            (self.say("network.negative"), self._negative),
+        ]
+        widths = [KEY_LINE + NAME_GAP + self.stage.width_of(text, self._size) for text, _ in entries]
+        if sum(widths) + KEY_GAP > self.box.width:
+            return
+        left, middle = self.box.left, top - self._size * LEADING / 2
+        for (text, colour), width in zip(entries, widths, strict=True):
+            axes.plot(
+                [left, left + KEY_LINE], [middle] * 2, color=colour, linewidth=3.5, solid_capstyle="butt"
+            )
+            self._write(text, self.box._replace(left=left + KEY_LINE + NAME_GAP, top=top), self.theme.muted)
+            left += width + KEY_GAP
+
+    def update(self, frame: Frame) -> None:
+        theta = self.run.theta_at(frame.iteration)
+        weights = self._weights_at(theta)
+        steps = np.round(np.minimum(np.abs(weights) / self._heavy, 1) * (WIDTHS - 1)).astype(int)
+        self._edges.set_linewidth(np.where(weights == 0, 0.0, self._widths[steps]).tolist())
+        self._edges.set_edgecolor(self._edge_colours[(weights > 0).astype(int), steps])
+        layers = zip(self._responses.at(theta), self._shown, strict=True)
+        values = np.vstack([outputs[units] for outputs, units in layers])
+        if self._are_curves:
+            across = np.broadcast_to(np.linspace(-0.5, 0.5, SIDE), values.shape)
+            shapes = np.stack([across, CURVE_HEIGHT * values], axis=-1)
+            self._curves.set_segments(list(self._centres[:, None] + self._wiring.side * shapes))
+        else:
+            self._tiles.values = values.reshape(-1, SIDE, SIDE)
