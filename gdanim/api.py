@@ -20,6 +20,7 @@ from gdanim.files import PathLike
 from gdanim.keywords import FitOptions, LandscapeOptions, RaceOptions, ReplayOptions
 from gdanim.models.assembly import objective_for, wants_classes
 from gdanim.models.objective import Objective
+from gdanim.models.terms import check_cross_terms_are_used
 from gdanim.settings import DescentSettings, ModelSettings, ReadSettings
 from gdanim.signatures import spelled_out
 
@@ -121,6 +122,7 @@ def _on_table(
 ) -> list[History]:
     read, entrants = table_race(options, runs)
     dataset = _dataset(x, y, data, read, [model for model, _ in entrants])
+    check_cross_terms_are_used(len(dataset.features), [model for model, _ in entrants])
     # Runs with the same cost share one objective, and so its factorisation and optimum.
     objectives: dict[tuple[ModelSettings, int], Objective] = {}
     histories = []

@@ -66,6 +66,10 @@ class Record:
     verdict: Verdict = field(default_factory=Verdict)
     own_cost: bool = False  # whether the user computed the cost, by a formula unknown to us
 
+    def __post_init__(self) -> None:
+        if self.table and self.table.loss.margin:  # its outputs are scores, and not probabilities
+            object.__setattr__(self, "scores", Scores(np.array([-1.0, 1.0]), threshold=0.0))
+
     @property
     def steps(self) -> int:
         return int(self.iterations[-1])
@@ -256,23 +260,27 @@ class Record:
     def _model(self) -> TableObjective:
         if self.table is None:
             raise InputError(
-                "This run is not a linear or logistic model of a table, so it has no coefficients, "
+                "This run is not one of gdanim's models of a table, so it has no coefficients, "
                 "predictions or residuals."
             )
         return self.table
 
     @property
-    def intercept(self) -> float:
-        """The final intercept, in the data's units."""
-        return float(self._model().coefficients.of(self.theta_at(self.steps))[0])
+    def intercept(self) -> float | Floats:
+        """The final intercept, in the data's units. Softmax has one for each class."""
+        intercept = self._model().coefficients_at(self.theta_at(self.steps))[..., 0]
+        return intercept if intercept.ndim else float(intercept)
 
     @property
     def coefficients(self) -> Floats:
-        """The final coefficients in the data's units: x, x², … for each feature in turn."""
-        return self._model().coefficients.of(self.theta_at(self.steps))[1:]
+        """The final ones in the data's units: x, x², … for each feature. Softmax has a row for each class."""
+        return self._model().coefficients_at(self.theta_at(self.steps))[..., 1:]
 
     def predict(self, x: Any) -> Floats:
-        """The final model at new points, in the data's units; probabilities for a classifier."""
+        """The final model at new points, in the data's units.
+
+        A classifier gives probabilities, with a column for each class if it is softmax; hinge gives scores.
+        """
         model = self._model()
         return model.predict(self.theta_at(self.steps), model.dataset.points_from(x))
 
@@ -283,7 +291,7 @@ class Record:
 
     @property
     def residuals(self) -> "PerIteration":
-        """`residuals[k]` is y − `predictions[k]`."""
+        """`residuals[k]` is y − `predictions[k]`, where y is one-hot for softmax and ±1 for hinge."""
         return PerIteration(self, self._model(), residuals=True)
 
     # In words.
@@ -316,28 +324,37 @@ class Record:
         text = f"{type(self).__name__} of {self.label}: {WORDS.say(self.outcome)}"
         if self.table and self.table.has_coefficients and self.table.size <= MOST_PRINTED:
             names = [WORDS.say("report.intercept"), *self.table.coefficients.names]
-            terms = zip(names, [self.intercept, *self.coefficients], strict=True)
+            terms = zip(names, self.table.coefficients_at(self.theta_at(self.steps)), strict=True)
             text += "; " + ", ".join(f"{name} {significant(value, 6)}" for name, value in terms)
+        elif self.table and self.table.classifies:
+            accuracy = self.table.score(self.theta_at(self.steps))
+            text += f"; {WORDS.say('report.accuracy')} {significant(accuracy, 4)}"
         notes = [*(self.dataset.notes if self.dataset else ()), *self.notes]
         return "<" + "\n  ".join([text, *notes]) + ">"
 
 
 class PerIteration:
-    """Indexes like an array of (iterations, rows), without holding one."""
+    """Indexes like an array of (iterations, rows), or (iterations, rows, classes), without holding one."""
 
     def __init__(self, record: Record, model: TableObjective, residuals: bool) -> None:
         assert record.theta is not None
         self._theta, self._model, self._residuals = record.theta, model, residuals
-        self.shape = (len(self._theta), len(model.dataset.y))
+        self._y = model.dataset.y
+        if model.scores_per_row > 1:
+            self._y = np.eye(model.scores_per_row)[self._y.astype(int)]
+        elif model.loss.margin:
+            self._y = 2 * self._y - 1
+        self.shape = (len(self._theta), *self._y.shape)
 
     def __len__(self) -> int:
         return self.shape[0]
 
     def __getitem__(self, key: Any) -> Floats:
-        iterations, rows = key if isinstance(key, tuple) else (key, slice(None))
-        dataset = self._model.dataset
-        predictions = self._model.predict(self._theta[iterations], dataset.x)
-        return (dataset.y - predictions if self._residuals else predictions)[..., rows]
+        iterations, *others = key if isinstance(key, tuple) else (key,)
+        thetas = self._theta[iterations]
+        predictions = self._model.predict(thetas, self._model.dataset.x)
+        values = self._y - predictions if self._residuals else predictions
+        return values[(*[slice(None)] * (thetas.ndim - 1), *others)]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.asarray(self[:], dtype=dtype)

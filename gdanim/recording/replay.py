@@ -14,6 +14,7 @@ from gdanim.errors import InputError
 from gdanim.models.assembly import objective_for
 from gdanim.models.losses.squared_error import MSE
 from gdanim.models.table import TableObjective
+from gdanim.models.terms import count_terms
 from gdanim.recording import losses, theta_columns
 from gdanim.recording.endings import judged, without_overflow
 from gdanim.recording.history_file import SavedRun
@@ -101,7 +102,7 @@ def _own_run(
     """Options may change how the run's θ is scaled, or scored."""
     theta = saved.values[:, [name.startswith("theta_") for name in names]]
     plain = saved.values[:, [name == "intercept" or name.startswith("coef_") for name in names]]
-    terms = len(dataset.features) * model.degree
+    terms = count_terms(len(dataset.features), model)
     if not plain.shape[1]:
         raise InputError("The history has no coefficients. Only a linear or logistic model can be replayed.")
     if plain.shape[1] != 1 + terms:
