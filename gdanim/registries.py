@@ -57,6 +57,9 @@ OPTIMIZERS = Registry(
         "rmsprop": "rmsprop:RMSprop",
         "adam": "adam:Adam",
         "adamw": "adamw:AdamW",
+        "newton": "newton:Newton",
+        "cg": "conjugate_gradient:ConjugateGradient",
+        "lbfgs": "lbfgs:LBFGS",
     },
 )
 
