@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from gdanim.descent.divergence import ends_below_zero
-from gdanim.descent.judging import ground_at_rest, sets_off_uphill, verdict_on
-from gdanim.descent.loop import Course, at_the_start, descend
+from gdanim.descent.judging import ground_at_rest, sets_off_uphill
+from gdanim.descent.loop import Course
 from gdanim.descent.plan import Plan
 from gdanim.descent.remedies import FAR, cause_and_cure, excess_at, excess_of, what_to_try
+from gdanim.descent.trials import converges, tried_cure
 from gdanim.models.table import TableObjective
 from gdanim.words.catalogue import Message, in_turn, message
 
@@ -24,9 +25,34 @@ def advice_on(plan: Plan, course: Course) -> Message | None:
     objective = plan.objective
     if objective.absence:  # the objective's own remark says why
         return None
+    if plan.noise:
+        return message("short.by_noise", steps=len(course.lengths)) if course.is_open_ended else None
+    if plan.aims and course.reason != "tol":
+        return _after_aimed_steps(plan, course)
     if objective.table is None or objective.optimum is None:
         return _without_an_optimum(plan, course)
     return _short_of_the_optimum(plan, objective.table, course)
+
+
+def _after_aimed_steps(plan: Plan, course: Course) -> Message | None:
+    """For Newton's method or a line search, where the rate is seldom to blame."""
+    objective, steps = plan.objective, len(course.lengths)
+    ground = ground_at_rest(plan, course) if objective.optimum is None else None
+    if ground not in (None, "minimum"):
+        return in_turn(message(f"at_rest.{ground}"), tried_cure(plan))
+    if course.reason == "stuck" or (steps and course.lengths[-1] == 0):
+        return in_turn(
+            message("short.at_a_corner" if objective.has_corners else "short.stuck"), tried_cure(plan)
+        )
+    if course.cost[-1] > course.cost[0]:
+        return in_turn(message("short.higher", steps=steps), tried_cure(plan))
+    if not course.is_open_ended:
+        return None
+    cure = tried_cure(plan)
+    if cure is None and plan.search and ends_below_zero(course.cost):
+        return message("short.still_falling", steps=steps)
+    key = "short.of_minimum" if objective.optimum is None else "short.of_optimum"
+    return in_turn(message(key, steps=steps), cure)
 
 
 def _why_unsettled(plan: Plan, course: Course) -> Message | None:
@@ -61,8 +87,7 @@ def _optimizer_that_arrives(plan: Plan) -> Message | None:
     name = next(name for name in WORTH_A_TRIAL if name != plan.optimizer_name)
     settings = replace(plan.settings, optimizer=name, lr=None, schedule=None)
     trial = Plan(plan.objective, settings)
-    verdict = verdict_on(trial, descend(trial, at_the_start(trial), settings))
-    return what_to_try(f"--optimizer {name}", plan, trial) if verdict.status == "converged" else None
+    return what_to_try(f"--optimizer {name}", plan, trial) if converges(trial) else None
 
 
 def _short_of_the_optimum(plan: Plan, table: TableObjective, course: Course) -> Message | None:

@@ -11,6 +11,7 @@ from gdanim.descent.stopping import ceiling_of
 
 RATE_ROUNDING = 1e-12  # a rate right on its limit swings for ever, and does not grow
 LOOK_AHEAD = 300  # steps
+HESSIANS_AHEAD = 20  # they are slow, and a runaway with them is quick
 STEADY_STEPS, STEADY_GROWTH = 100, 1.01  # growth that is slow, but is not levelling off
 
 ENDS = 10  # the calls at each end that stand for it, since one call may be an odd batch
@@ -25,19 +26,21 @@ def run_diverges(plan: Plan, course: Course) -> bool:
     theta, cost, done = course.theta, course.cost, len(course.lengths)
     if course.reason == "overflow":
         return True
-    if not done or plan.has_bounded_steps or np.array_equal(theta[-1], theta[-2]):
+    if not done or plan.search or plan.has_bounded_steps or np.array_equal(theta[-1], theta[-2]):
         return False
     if plan.rate_limit is not None and not plan.schedule:
         return plan.lr > plan.rate_limit * (1 + RATE_ROUNDING)
-    if cost[-1] <= (cost[0] if plan.batches else min(cost[0], cost[-2])):
+    if cost[-1] <= (cost[0] if plan.is_noisy else min(cost[0], cost[-2])):
         return False
     # A short record cannot tell growth from a swing or from noise; carrying on unrecorded can.
-    rates = repeat(plan.rate_at(done - 1), LOOK_AHEAD)
-    _, ahead = take_steps(plan, theta[-1], course.state, range(done, done + LOOK_AHEAD), rates)
+    count = HESSIANS_AHEAD if plan.optimizer.uses_hessian and plan.lr <= 1 else LOOK_AHEAD
+    rates = repeat(plan.rate_at(done - 1), count)
+    onward = plan.without_noise() if plan.noise else plan  # added noise would hide a slow growth
+    _, ahead = take_steps(onward, theta[-1], course.state, range(done, done + count), rates)
     if not np.isfinite(ahead.cost).all():
         return bool((ahead.cost > ceiling_of(plan)).any())
     always_rises = (np.diff(ahead.cost) > 0).all()
-    still_rises = ahead.cost[-1] > STEADY_GROWTH * ahead.cost[-STEADY_STEPS] > 0
+    still_rises = ahead.cost[-1] > STEADY_GROWTH * ahead.cost[-STEADY_STEPS:][0] > 0
     return bool(ahead.cost[-1] > ceiling_of(plan) or (always_rises and still_rises))
 
 

@@ -1,7 +1,6 @@
 """A run of gdanim's own: training it, and carrying it on."""
 
 from collections.abc import Iterator
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +16,7 @@ from gdanim.descent.loop import Course, Progress, at_the_start, descend, take_st
 from gdanim.descent.optimizers.optimizer import Step
 from gdanim.descent.plan import Plan
 from gdanim.descent.record import Record
+from gdanim.descent.trials import tried_cure
 from gdanim.models.objective import Objective
 from gdanim.settings import DescentSettings
 from gdanim.words.catalogue import Message, message
@@ -42,6 +42,7 @@ class History(Record):
 
     @property
     def lr(self) -> float:
+        """With a line search, the first length that each search tries; `lengths` has those that it found."""
         return self.plan.lr
 
     @property
@@ -74,8 +75,7 @@ class History(Record):
         return self.plan.batches is not None
 
     def changes_without_noise(self, steps: int) -> Floats:
-        plan, numbers = copy(self.plan), range(steps)
-        plan.batches = None
+        plan, numbers = self.plan.without_noise(), range(steps)
         _, stretch = take_steps(plan, plan.start, None, numbers, plan.rates_for(numbers))
         return np.diff(stretch.cost, prepend=plan.start_cost)
 
@@ -98,14 +98,17 @@ class History(Record):
 
     @cached_property
     def _advice(self) -> Message | None:
+        if self.plan.aims and self.verdict.cause not in (None, "falls", "no_bottom"):
+            return tried_cure(self.plan)
         has_ended_short = self.status == "stopped" and self.verdict.cause is None
         return advice_on(self.plan, self.course) if has_ended_short else None
 
     @property
     def remarks(self) -> list[Message]:
-        remarks = [self._advice] if self._advice else []
-        remarks += super().remarks
-        if self.table and self.table.classifies and self.table.asked.model is None:
+        advice = [self._advice] if self._advice else []
+        remarks = self.plan.optimizer.remarks(self.course.state)
+        remarks += super().remarks + advice if self.verdict.cause else advice + super().remarks
+        if self.table and self.table.model_name == "logistic" and self.table.asked.model is None:
             remarks.append(message("note.logistic", target=self.table.dataset.target.name))
         settings = self.plan.settings
         has_own_numbers = settings.lr or callable(settings.schedule) or settings.init not in (None, "random")

@@ -15,6 +15,7 @@ from gdanim.words.numbers import significant
 FAINT = 1e-5  # a slope that would add this share to the fall so far, all across a landscape
 # Noise and momentum pass through the optimum by chance, so they have to stay there for this many steps.
 STAY_WITH_NOISE, STAY_WITH_MEMORY = 10, 2
+THROWN_FAR = 10  # times the costs of a healthy run
 FEWEST_DIGITS, MOST_DIGITS = 3, 16
 
 
@@ -27,7 +28,7 @@ def verdict_on(plan: Plan, course: Course) -> Verdict:
     if run_diverges(plan, course):
         return _divergence(plan, course)
     if _has_converged(plan, course):
-        return Verdict("converged", reason)
+        return Verdict("converged", "optimum" if reason == "stuck" else reason)
     if reason == "optimum" and plan.objective.optimum is None:  # it came to rest, but not at a minimum
         reason = "valley" if ground_at_rest(plan, course) == "valley" else "stationary"
     return Verdict("stopped", reason)
@@ -41,7 +42,9 @@ def _with_no_step_left(plan: Plan, course: Course) -> Verdict:
     failed = _next_step(plan, course, plan.rate_at(done))
     if isinstance(failed.state, Exception):
         raise failed.state
-    return Verdict("stopped", course.reason, "no_step", {"next_step": done + 1})
+    if failed.obstacle and course.cost[-1] > THROWN_FAR * plan.cost_scale:  # to where no curvature is left
+        return _divergence(plan, course)
+    return Verdict("stopped", course.reason, failed.obstacle or "no_step", {"next_step": done + 1})
 
 
 def sets_off_uphill(plan: Plan, course: Course) -> bool:
@@ -57,11 +60,20 @@ def _divergence(plan: Plan, course: Course) -> Verdict:
     limit, numbers = plan.rate_limit, {"rate": plan.rate_in_symbols}
     if limit is not None and plan.lr > limit:
         return Verdict("diverged", course.reason, "above_limit", numbers | {"limit": _below(plan.lr, limit)})
-    if ends_below_zero(course.cost):
+    if ends_below_zero(course.cost) or plan.search:
         return Verdict("diverged", course.reason, "falls")
     if sets_off_uphill(plan, course):
         return Verdict("diverged", course.reason, "uphill")
-    return Verdict("diverged", course.reason, "too_large", numbers)
+    if plan.optimizer.uses_hessian and _last_step_leads_uphill(plan, course):
+        return Verdict("diverged", course.reason, "climbs")
+    if plan.optimizer.uses_hessian and plan.lr <= 1:
+        return Verdict("diverged", course.reason, "overshoots")
+    return Verdict("diverged", course.reason, "too_noisy" if plan.noise else "too_large", numbers)
+
+
+def _last_step_leads_uphill(plan: Plan, course: Course) -> bool:
+    before, after = course.theta[-2:][[0, -1]]
+    return bool((after - before) @ plan.objective.gradient(before) > 0)
 
 
 def _below(lr: float, limit: float) -> str:
@@ -76,8 +88,10 @@ def _has_converged(plan: Plan, course: Course) -> bool:
         return False
     if objective.optimum is None:
         radius = radius_for(theta[0], theta[-1])
+        if plan.noise and np.ptp(theta[-STAY_WITH_NOISE:], axis=0).max() > radius:
+            return False
         return _stride(plan, course) <= radius and ground_at(objective, theta[-1], 2 * radius) == "minimum"
-    stay = STAY_WITH_NOISE if plan.batches else 1 if course.state is None else STAY_WITH_MEMORY
+    stay = STAY_WITH_NOISE if plan.batches else 1 if course.state is None or plan.aims else STAY_WITH_MEMORY
     if course.reason == "no-step":  # it can go no further, so it is not passing through
         stay = 1
     return bool((objective.miss(theta[-stay:]) <= NEAR).all())
@@ -98,6 +112,8 @@ def _stride(plan: Plan, course: Course) -> float:
 
 def ground_at_rest(plan: Plan, course: Course) -> Ground | None:
     """Where a run with no known optimum has come to rest; None if it is still on its way."""
+    if plan.noise:
+        return None
     objective, theta = plan.objective, course.theta[-1]
     reach, fall = objective.reach(plan.start), course.cost[0] - course.cost[-1]
     is_flat = np.abs(objective.gradient(theta)).max() * reach <= FAINT * max(fall, 1)

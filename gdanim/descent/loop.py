@@ -41,7 +41,7 @@ def descend(plan: Plan, course: Course, until: DescentSettings, progress: Progre
     reason = None
     while reason is None and done < stopper.last_step:
         # Step.
-        numbers = _next_stretch(done, stopper.last_step)
+        numbers = _next_stretch(plan, done, stopper.last_step)
         steps, stretch = take_steps(plan, theta, state, numbers, plan.rates_for(numbers))
 
         # Stop, perhaps part of the way through.
@@ -71,18 +71,20 @@ def take_steps(
 ) -> tuple[list[Step], Stretch]:
     """The steps with these numbers, from `theta`. This is gradient descent itself."""
     objective, l1 = plan.objective, plan.objective.l1
-    steps, gradients = [], []
+    start, steps, gradients = theta, [], []
     with np.errstate(all="ignore"):  # the stopper cuts the stretch where it overflows
-        for rate, rows in zip(rates, plan.rows_for(numbers), strict=True):
+        for number, rate, rows in zip(numbers, rates, plan.rows_for(numbers), strict=True):
             gradient = objective.gradient(theta, rows)
-            step = plan.step(theta, gradient, rate, state, objective)  # the optimizer's rule
+            if plan.noise:
+                gradient = gradient + plan.noise_at(number)
+            step = plan.step(theta, gradient, rate, state, objective)  # the optimizer's rule, and any search
             if l1 is not None:
                 step.theta = _pulled_to_zero(step.theta, step.length * step.gain * l1)
             theta, state = step.theta, step.state
             steps.append(step)
             gradients.append(gradient)
         path = np.concatenate([step.theta for step in steps]).reshape(len(steps), -1)
-        return steps, Stretch(path, objective.cost(path), gradients)
+        return steps, Stretch(path, objective.cost(path), gradients, start)
 
 
 def _pulled_to_zero(theta: Floats, pull: Floats) -> Floats:
@@ -90,6 +92,7 @@ def _pulled_to_zero(theta: Floats, pull: Floats) -> Floats:
     return theta - np.clip(theta, -pull, pull)
 
 
-def _next_stretch(done: int, last_step: int) -> range:
-    length = min(max(int(done * WASTED_SHARE), SHORTEST_STRETCH), LONGEST_STRETCH)
+def _next_stretch(plan: Plan, done: int, last_step: int) -> range:
+    shortest = 1 if plan.aims else SHORTEST_STRETCH  # such steps are few, and too slow to waste
+    length = min(max(int(done * WASTED_SHARE), shortest), LONGEST_STRETCH)
     return range(done, min(done + length, last_step))

@@ -1,6 +1,7 @@
 """A run's settings, with every default filled in."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import fields
 from functools import cached_property, partial
 from itertools import repeat
@@ -9,8 +10,10 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.batches import Batches
-from gdanim.descent.optimizers.choice import optimizer_for
+from gdanim.descent.method import check_suits, method_for, needs_zero_start
 from gdanim.descent.optimizers.guard import guarded_step
+from gdanim.descent.optimizers.optimizer import Step
+from gdanim.descent.optimizers.searching import searched_step
 from gdanim.descent.schedules import Schedule, checked, schedule_from
 from gdanim.errors import InputError
 from gdanim.models.objective import Objective
@@ -21,10 +24,11 @@ from gdanim.words.labels import Facet
 
 NEAR = 1e-3  # the relative distance from the optimum at which a run is called converged
 LARGEST_COST = 1e150  # its square is still a float
+NOISE_STREAM = 3  # of random numbers, apart from those of splits and shuffles
 
 # How long a run goes on when neither --steps nor --epochs says. Each objective has a cap of its own too.
 NO_OPTIMUM_STEPS = 10_000
-NOISY_EPOCHS = 50  # with mini-batches, noise may never let a run settle
+NOISY_EPOCHS = 50  # noise may never let a run settle
 FEWEST_NOISY_STEPS, MOST_NOISY_STEPS = 200, 100_000
 FEWEST_SLOW_STEPS = 2_000  # however many rows each of them visits
 HOPELESS_SHARE = 0.1  # of its cap, for a run of slow steps that could not arrive in time
@@ -43,20 +47,30 @@ _SYMBOLS = {
 class Plan:
     def __init__(self, objective: Objective, settings: DescentSettings) -> None:
         self.objective, self.settings = objective, settings
-        self.optimizer, self.optimizer_name = optimizer_for(settings), name_of(settings.optimizer)
+        self.optimizer, self.search = method = method_for(settings)
+        self.optimizer_name, self.noise = name_of(settings.optimizer), settings.noise
         self.is_users_rule = not isinstance(settings.optimizer, str)
-        self.step = partial(guarded_step, self.optimizer) if self.is_users_rule else self.optimizer.step
+        self.step = self._stepper()
         self.batches: Batches | None = None
         if settings.batch_size and settings.batch_size < objective.rows:
             self.batches = Batches(objective.rows, settings.batch_size, settings.seed)
+        check_suits(method, settings, objective, self.batches is not None)
         self.per_epoch = self.batches.per_epoch if self.batches else 1
         self.steps = self.steps_in(settings)
-        self.start = objective.start(settings.init, settings.seed)
+        self._init = (
+            "zeros" if settings.init is None and needs_zero_start(settings, objective) else settings.init
+        )
+        self.start = objective.start(self._init, settings.seed)
         with np.errstate(all="ignore"):
             self.start_cost = objective.cost_at(self.start)
         if not abs(self.start_cost) < LARGEST_COST:
             raise InputError(f"The cost at the start is {self.start_cost:g}. Choose another --start.")
         self.lr, self.schedule = self._rates()
+
+    def _stepper(self) -> Callable[..., Step]:
+        if self.search:
+            return partial(searched_step, self.optimizer, self.search)
+        return partial(guarded_step, self.optimizer) if self.is_users_rule else self.optimizer.step
 
     def _rates(self) -> tuple[float, Schedule | None]:
         """The first rate, and the schedule if it changes."""
@@ -65,6 +79,8 @@ class Plan:
             if lr is not None:
                 raise InputError("A schedule function gives the rate itself: leave lr out.")
             return checked(schedule)(0), checked(schedule)
+        if self.search:
+            return lr or 1.0, None  # where each search starts
         batch_size = self.batches.size if self.batches else None
         lr = lr or self.optimizer.default_rate(self.objective, self.start, batch_size)
         return lr, None if schedule in (None, "constant") else schedule_from(str(schedule), lr, self.steps)
@@ -78,6 +94,25 @@ class Plan:
     def rows_for(self, steps: range) -> Iterable[Indices | None]:
         """Each step's mini-batch, or None for all rows."""
         return map(self.batches.at, steps) if self.batches else repeat(None, len(steps))
+
+    def noise_at(self, step: int) -> Floats:
+        """It depends on the step's number alone, so a run can resume."""
+        random = np.random.RandomState(np.random.PCG64((self.settings.seed, NOISE_STREAM, step)))
+        return self.noise * random.standard_normal(self.objective.size)
+
+    @property
+    def is_noisy(self) -> bool:
+        return bool(self.batches or self.noise)
+
+    def without_noise(self) -> "Plan":
+        quiet = copy(self)
+        quiet.batches, quiet.noise = None, 0.0
+        return quiet
+
+    @property
+    def aims(self) -> bool:
+        """Whether a search or the curvature sets each step's length, so that a run stays where it arrives."""
+        return bool(self.search or self.optimizer.uses_hessian) and not self.noise
 
     # How long the run is.
 
@@ -100,7 +135,15 @@ class Plan:
         if self.objective.visits_rows and self._is_hopeless(done + cap):
             cap = int(cap * HOPELESS_SHARE)
         cap = max(cap, FEWEST_SLOW_STEPS)
-        if self.batches:
+        if self.aims:
+            cap = int(
+                min(
+                    self.optimizer.step_cap(self.lr),
+                    self.search.step_cap if self.search else cap,
+                    FEWEST_SLOW_STEPS,
+                )
+            )
+        elif self.is_noisy:
             noisy_steps = np.clip(NOISY_EPOCHS * self.per_epoch, FEWEST_NOISY_STEPS, MOST_NOISY_STEPS)
             cap = min(cap, int(noisy_steps))
         elif self.objective.optimum is None:
@@ -114,12 +157,12 @@ class Plan:
     # What theory says of it.
 
     def forecast(self, steps: float) -> Floats | None:
-        return self.optimizer.forecast(self.objective, self.start, self.lr, steps)
+        return None if self.search else self.optimizer.forecast(self.objective, self.start, self.lr, steps)
 
     @property
     def rate_limit(self) -> float | None:
         """The rate above which the run must diverge, where theory gives one."""
-        if self.batches or not self.objective.is_quadratic:
+        if self.batches or self.search or not self.objective.is_quadratic:
             return None
         return self.optimizer.stable_limit(self.objective.curvature(self.start).largest)
 
@@ -132,7 +175,8 @@ class Plan:
     @cached_property
     def cost_scale(self) -> float:
         """The size of the costs that a healthy run will meet."""
-        return max(abs(self.start_cost), self.objective.cost_scale(self.start))
+        from_noise = min(self.lr * self.noise**2, LARGEST_COST)  # about how high it keeps a run in a bowl
+        return max(abs(self.start_cost), self.objective.cost_scale(self.start), from_noise)
 
     # In words.
 
@@ -147,7 +191,8 @@ class Plan:
         tuning = self._optimizer_facets()
         return {
             "optimizer": Facet(self._optimizer_in_words(), settings.optimizer != DescentSettings.optimizer),
-            "lr": Facet(self.rate_in_symbols, is_notable=True, is_default=settings.lr is None),
+            **self._length_facets(),
+            "noise": Facet(message("setting.noise", size=self.noise), self.noise > 0),
             "batch": Facet(batch, bool(batches)),
             **({"momentum": tuning.pop("momentum")} if "momentum" in tuning else {}),
             "schedule": Facet(self._schedule_in_words(), self.schedule is not None),
@@ -155,6 +200,24 @@ class Plan:
             "start": Facet(message("setting.start", start=self._start_in_words())),
             "seed": Facet(message("setting.seed", seed=settings.seed)),
             **self.objective.facets(),
+        }
+
+    def _length_facets(self) -> dict[str, Facet]:
+        """A run that searches has no rate."""
+        settings, search = self.settings, self.search
+        is_default = settings.line_search is None
+        if search is None:
+            return {
+                "lr": Facet(self.rate_in_symbols, is_notable=True, is_default=settings.lr is None),
+                "search": Facet(named("search", "no search"), is_default=is_default),
+            }
+        _, colon, numbers = (settings.line_search or "").partition(":")
+        said = in_symbols("{kind}{rest:arguments}", kind=named("search", search.name), rest=colon + numbers)
+        return {
+            "search": Facet(said, not is_default, is_default),
+            "first_trial": Facet(
+                message("setting.first_trial", lr=self.lr), self.lr != 1, settings.lr is None
+            ),
         }
 
     def _optimizer_in_words(self) -> Message:
@@ -184,7 +247,7 @@ class Plan:
         return message("setting.schedule", name=said)
 
     def _start_in_words(self) -> Message:
-        init = self.settings.init
+        init = self._init
         if self.objective.table and not isinstance(init, tuple):
             return named("start", init or "random")
         numbers = [in_symbols("{value:.4g}", value=value) for value in self.start[:SHOWN_OF_START]]

@@ -17,6 +17,7 @@ UNUSABLE_COST, UNUSABLE_THETA = 1e200, 1e140  # a step to these is not even reco
 FALLEN_OFF = 20  # times the starting cost, below zero, on a surface whose whole window is known
 SEPARATED_COST = 0.05  # low enough to show a boundary that has settled
 STALL_STEPS = 2_000
+LAST_STRIDE = 0.1  # of the radius; at a flat minimum, such as that of x¹⁰, many such strides remain
 
 
 class Stretch(NamedTuple):
@@ -25,6 +26,7 @@ class Stretch(NamedTuple):
     theta: Floats  # after each
     cost: Floats
     gradients: Sequence[Floats]  # before each
+    start: Floats  # θ before the first
 
 
 class _Rule(NamedTuple):
@@ -40,6 +42,10 @@ def ceiling_of(plan: Plan) -> float:
 def radius_for(start: Floats, end: Floats) -> float:
     """How near a minimum a run must end when no optimum is known, given how far it has come."""
     return NEAR * max(float(np.abs(end - start).max()), NEAR)
+
+
+def _strides(stretch: Stretch) -> Floats:
+    return np.asarray(np.abs(np.diff(stretch.theta, axis=0, prepend=stretch.start[None])).max(axis=1))
 
 
 class Stopper:
@@ -73,7 +79,7 @@ class Stopper:
     def check(self, stretch: Stretch) -> tuple[int, str | None]:
         """How many of the steps to keep, and the reason to stop there, if any."""
         with np.errstate(all="ignore"):
-            rules = [*self._failures(stretch), *self._successes(stretch)]
+            rules = [*self._failures(stretch), *self._successes(stretch), *self._dead_ends(stretch)]
         ends = [(int(is_met.argmax()) + keeps, reason) for reason, is_met, keeps in rules if is_met.any()]
         if ends:
             return min(ends, key=lambda end: end[0])
@@ -82,7 +88,7 @@ class Stopper:
         return len(stretch.cost), "stalled" if has_stalled else None
 
     def _failures(self, stretch: Stretch) -> list[_Rule]:
-        theta, cost, gradients = stretch
+        theta, cost, gradients, _ = stretch
         is_usable = (np.abs(cost) < UNUSABLE_COST) & (np.abs(theta).max(axis=1) < UNUSABLE_THETA)
         is_undefined = np.asarray(np.isnan(theta).any(axis=1))
         if is_undefined.any():  # it is the optimizer's doing only if its gradient was sound
@@ -102,13 +108,20 @@ class Stopper:
             return []
         if objective.optimum is not None:
             miss = objective.miss(stretch.theta)
-            was_near = np.append(False, miss[:-1] <= NEAR)  # or momentum is only passing through
+            # Otherwise momentum may be only passing through.
+            was_near = np.append(False, miss[:-1] <= NEAR) | self._plan.aims
             return [_Rule("optimum", (miss <= ARRIVED) & was_near)]
         if objective.absence == "separable":
             return [_Rule("separable", objective.separates(stretch.theta) & (stretch.cost < SEPARATED_COST))]
-        if objective.absence:
+        if objective.absence or self._plan.noise:
             return []
         return [_Rule("optimum", self._came_to_rest(stretch), keeps_the_step=False)]
+
+    def _dead_ends(self, stretch: Stretch) -> list[_Rule]:
+        """A run that aims its steps, and has once stood still, will never move again."""
+        if not (self._plan.aims and self.is_open_ended) or self._plan.schedule:
+            return []
+        return [_Rule("stuck", _strides(stretch) == 0, keeps_the_step=False)]
 
     def _fell_too_little(self, cost: Floats, tol: float) -> Mask:
         """With mini-batches, whole epochs' mean costs are compared, since one step's fall is noise."""
@@ -133,8 +146,10 @@ class Stopper:
     def _came_to_rest(self, stretch: Stretch) -> Mask:
         plan, first_slope = self._plan, self._first_slope
         slopes = np.linalg.norm(stretch.gradients, axis=1)
-        strides = np.abs(np.diff(stretch.theta, axis=0, prepend=np.nan)).max(axis=1)
+        strides = _strides(stretch)
         is_flat = slopes <= ARRIVED * min(first_slope, 1)
+        if plan.aims:  # its steps tell how far there is to go
+            return np.asarray(is_flat & (strides <= LAST_STRIDE * radius_for(plan.start, stretch.start)))
         # Rounding can hold θ still on a slope that is only nearly flat.
         is_flat |= (strides == 0) & (slopes <= ARRIVED * max(first_slope, 1))
         if plan.optimizer.has_bounded_steps(plan.lr):  # such steps can cross the faintest slope
@@ -148,4 +163,4 @@ class Stopper:
         if cost.min() < self._best_cost:
             self._best_cost, self._best_step = float(cost.min()), self._done + 1 + int(cost.argmin())
         waited = self._done + len(cost) - self._best_step
-        return self.is_open_ended and not self._plan.batches and waited > max(STALL_STEPS, self._best_step)
+        return self.is_open_ended and not self._plan.is_noisy and waited > max(STALL_STEPS, self._best_step)

@@ -7,7 +7,22 @@ from gdanim.words.catalogue import Message, message
 
 Status = Literal["converged", "stopped", "diverged"]
 # What went wrong. Each has a sentence under [trouble] in the catalogue, which its numbers fill in.
-Cause = Literal["domain", "no_step", "above_limit", "too_large", "uphill", "falls", "grows", "not_finite"]
+Cause = Literal[
+    "domain",
+    "no_step",
+    "singular",
+    "no_hessian",
+    "no_bottom",
+    "above_limit",
+    "too_large",
+    "too_noisy",
+    "overshoots",
+    "climbs",
+    "uphill",
+    "falls",
+    "grows",
+    "not_finite",
+]
 
 
 @dataclass(frozen=True)

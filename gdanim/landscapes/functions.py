@@ -99,7 +99,7 @@ def from_function(
         in_symbols(f"{head}({variables})", name=name),
         lambda *columns: [value_at(theta) for theta in np.column_stack(columns)],
         _nan_outside_domain(_as_it_is_written(gradient, start)[0], (size,)) if gradient else derived,
+        derived,
         size,
         identity=function,
-        found=derived.remarks,
     )

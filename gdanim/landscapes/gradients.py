@@ -1,4 +1,4 @@
-"""The gradient of a function that the user wrote: by autograd where it can follow, else by differences."""
+"""The derivatives of a function that the user wrote: by autograd where it can follow, else by differences."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,6 +22,9 @@ class Slope:
         precision: float = float(np.finfo(float).eps),
     ) -> None:
         self._trace, self._value_at, self._precision = autograd.make_vjp(function), value_at, precision
+        gradient = autograd.elementwise_grad(function)
+        # Adding nothing keeps autograd from warning about a gradient that is constant.
+        self._trace_twice = autograd.jacobian(lambda theta: gradient(theta) + 0 * theta)
         self.remarks: list[Message] = []
 
     def __call__(self, theta: Floats) -> Floats:
@@ -33,6 +36,16 @@ class Slope:
         if traced is None and np.isfinite(slope).all():
             self.remarks[:] = [message("note.by_differences")]
         return slope
+
+    def hessian(self, theta: Floats, gradient: Callable[[Floats], Floats]) -> Floats:
+        """`gradient` is for where autograd fails, and may be the user's own."""
+        with suppress(Exception):
+            traced = np.asarray(self._trace_twice(theta.copy()), dtype=float)
+            if not np.isnan(traced).any():
+                return traced
+        # A gradient that is itself by differences keeps only two thirds of the digits.
+        changes = central_differences(gradient, theta, nudges_for(theta, self._precision ** (2 / 3)))
+        return (changes + changes.T) / 2
 
     def _traced(self, theta: Floats) -> Floats | None:
         with suppress(Exception):  # each library refuses autograd's numbers in its own way

@@ -1,6 +1,6 @@
 """A function of one or two variables, to descend on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.errors import InputError
+from gdanim.landscapes.gradients import Slope
 from gdanim.landscapes.variables import symbol_of
 from gdanim.models.differences import central_differences
 from gdanim.models.objective import Curvature, Objective, Start
@@ -30,6 +31,7 @@ class Landscape(Objective):
     name: Message  # as the title shows it
     function: Callable[..., Any]
     slope: Callable[[Floats], Any]
+    derived: Slope  # the same as `slope`, unless the user gave a gradient
     size: int
     identity: object  # equal for two landscapes of the same function
     default_start: tuple[float, ...] | None = None
@@ -38,7 +40,6 @@ class Landscape(Objective):
     variables: tuple[str, ...] = ()
     head: str = ""  # the name that its formula gave it
     stem: str = "landscape"
-    found: Sequence[Message] = ()  # remarks, which may grow while the function is used
 
     step_cap = 3_000  # a gradient by autograd is slow
     has_domain = True
@@ -64,6 +65,10 @@ class Landscape(Objective):
             return np.full(self.size, np.nan)
         with np.errstate(all="ignore"):
             return np.asarray(self.slope(theta), dtype=float).reshape(self.size)
+
+    def hessian(self, theta: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return self.derived.hessian(theta, self.gradient)
 
     # Scales. Nothing is known of the function, so they are found by looking around.
 
@@ -159,4 +164,4 @@ class Landscape(Objective):
 
     @property
     def remarks(self) -> list[Message]:
-        return list(self.found)
+        return list(self.derived.remarks)  # they may grow while the function is used

@@ -94,6 +94,7 @@ def from_text(text: str) -> Landscape:
         _title_of(parsed, is_usual),
         parsed.function,
         slope,
+        slope,
         size,
         identity="".join(text.split()),
         variables=() if is_usual else tuple(parsed.variables.values()),

@@ -33,14 +33,17 @@ def style_runs(runs: Sequence[Record], theme: Theme, words: Words) -> list[Style
     swarm = is_swarm(runs)
     labels = _marked(runs, picture_labels(runs, words))
     names = _marked(runs, picture_labels(runs, words, leave_out=("lr",)))
-    has_one_rate = len({run.lr for run in runs}) == 1
+    rates = [run.lr if "lr" in run.facets else None for run in runs]  # a run that searches has none
+    has_one_rate = len(set(rates)) == 1
     in_labels = settings_in_labels(runs)
     styled_runs = []
     for place, look in enumerate(destinations(runs) if swarm else range(len(runs))):
         run, name = runs[place], names[place]
         is_named_by_rate = in_labels[place] == ["lr"]
         rate = (
-            "" if has_one_rate or is_named_by_rate or run.lr is None else words.format_field(run.lr, "exact")
+            ""
+            if has_one_rate or is_named_by_rate or rates[place] is None
+            else words.format_field(run.lr, "exact")
         )
         short_label = "" if swarm else name if names.count(name) == 1 else labels[place]
         # Dashes are lost in a tangle, so they are kept for when colours cannot tell runs apart.

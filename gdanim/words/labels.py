@@ -27,7 +27,7 @@ class Labelled(Protocol):
         """Empty for a run that gdanim did not train."""
 
 
-_ALONE = ("optimizer", "lr")  # what a run is called by when there is nothing to compare it with
+_ALONE = ("optimizer", "lr", "search", "noise")  # what a run is called by, with nothing to compare it with
 
 
 def _differing(runs: Sequence[Labelled]) -> set[str]:

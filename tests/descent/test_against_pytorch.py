@@ -31,6 +31,7 @@ def test_the_path_is_pytorchs(case):
 def test_every_optimizer_that_pytorch_has_too_has_a_reference_path():
     optim = pytest.importorskip("torch").optim
     in_pytorch = {name.lower() for name in dir(optim)} | {"gd", "momentum", "nesterov"}  # those are its SGD
+    in_pytorch -= {"lbfgs"}  # its steps depend on its search, so test_methods.py checks the directions
     assert {case["options"]["optimizer"] for case in REFERENCE["paths"]} == in_pytorch & set(OPTIMIZERS)
 
 

@@ -101,7 +101,9 @@ def test_schedules(options, rates):
 
 
 @given(
-    st.sampled_from(list(OPTIMIZERS)),
+    st.sampled_from(
+        [name for name in OPTIMIZERS if name not in ("newton", "cg", "lbfgs")]
+    ),  # they take no batches
     st.sampled_from([None, 7]),
     st.sampled_from([None, "cosine:50", "step:9,0.5"]),
     st.integers(0, 40),

@@ -1,11 +1,16 @@
 """What the loop asks of an optimizer."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import numpy as np
+
 from gdanim.arrays import Floats
+from gdanim.descent.line_search import LineSearch
+from gdanim.descent.verdict import Cause
 from gdanim.models.objective import Objective
 from gdanim.words.catalogue import Message, in_symbols
 
@@ -27,6 +32,11 @@ class Step:
     gain: Floats | float = 1.0  # the size of d per unit of a steady gradient, which scales L1's pull
     parts: Mapping[str, Floats] | None = None  # named vectors that add up to d, if there is more to it than g
     trials: Sequence[Floats] = ()  # other θ that were tried on the way
+    obstacle: Cause | None = None  # why there is no such step, which ends the run
+
+    @classmethod
+    def blocked_by(cls, obstacle: Cause, theta: Floats) -> "Step":
+        return cls(np.full_like(theta, np.nan), math.nan, obstacle=obstacle)
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,8 @@ class Optimizer(ABC):
     is_proportional: ClassVar[bool] = False  # whether twice the gradients would give twice the steps
     is_plain: ClassVar[bool] = False  # whether each step is just the rate times the gradient
     rescales: ClassVar[bool] = False  # whether each θ has a scale of its own, which turns the step
+    uses_hessian: ClassVar[bool] = False
+    own_search: ClassVar[LineSearch | None] = None  # for one that cannot work without a line search
 
     @abstractmethod
     def step(self, theta: Floats, gradient: Floats, lr: float, state: Any, objective: Objective) -> Step:
@@ -55,6 +67,18 @@ class Optimizer(ABC):
     def has_bounded_steps(self, lr: float) -> bool:
         """Whether its steps keep their size however steep or faint the slope is."""
         return False
+
+    def step_cap(self, lr: float) -> float:
+        """The steps after which there is no point in going on, if it knows."""
+        return math.inf
+
+    def for_searching(self) -> "Optimizer | None":
+        """Itself in a form whose direction always leads downhill, if it has one."""
+        return self if self.is_plain or self.own_search else None
+
+    def remarks(self, state: Any) -> list[Message]:
+        """What the user should know about the steps that led to this state."""
+        return []
 
     def forecast(self, objective: Objective, start: Floats, lr: float, steps: float) -> Floats | None:
         """Roughly where that many steps without noise would lead, if theory can tell."""
