@@ -35,7 +35,7 @@ _BEATS_RELY_ON = (
 )
 _EXTRAS = ("residuals", "squares", "trail")  # which a user may add without harm
 _DRAWN_ON = {"squares": "fit", "anatomy": "contour"}
-_SETS_THE_TERMS = {"x", "degree", "intercept"}
+_SETS_THE_TERMS = {"x", "degree", "cross_terms", "hidden", "intercept"}
 
 
 def lesson_names() -> list[str]:

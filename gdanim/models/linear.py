@@ -6,12 +6,11 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.data.dataset import Variable
-from gdanim.errors import InputError
 from gdanim.models.basis import Basis
 from gdanim.models.losses.log_loss import LOG_LOSS
 from gdanim.models.losses.loss import Loss
 from gdanim.models.model import SlopesAt
-from gdanim.settings import MAX_DESIGN, MAX_FEATURES, ModelSettings
+from gdanim.settings import ModelSettings
 
 
 class Linear:
@@ -22,7 +21,6 @@ class Linear:
     def __init__(
         self, x: Floats, features: tuple[Variable, ...], settings: ModelSettings, scores: int = 1
     ) -> None:
-        _check_size(len(x), len(features) * settings.degree)
         self.basis = Basis(x, features, settings)
         self.size = self.basis.size
         self.first_number = 0 if settings.intercept else 1  # θ₀ is always the intercept
@@ -53,10 +51,3 @@ def products(matrix: Floats, thetas: Floats) -> Floats:
     if thetas.ndim == 1:
         return matrix @ thetas
     return np.asarray(np.matmul(matrix, thetas[..., None])[..., 0])
-
-
-def _check_size(rows: int, terms: int) -> None:
-    if terms > MAX_FEATURES:
-        raise InputError(f"The model has {terms:,} terms (features × degree); the limit is {MAX_FEATURES:,}.")
-    if rows * terms > MAX_DESIGN:
-        raise InputError(f"{rows:,} rows × {terms:,} terms is above the limit of {MAX_DESIGN:,} numbers.")

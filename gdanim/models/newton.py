@@ -83,7 +83,7 @@ def minimise(problem: ConvexProblem, x: Floats, settings: ModelSettings) -> Opti
     def contests_around(tied: Mask) -> tuple[Floats, Floats] | None:
         tied_rows = np.asarray(tied.reshape(len(x), -1).any(axis=1))
         with np.errstate(over="ignore"):
-            design = separation.design_around(x, tied_rows, settings.degree, settings.intercept)
+            design = separation.design_around(x, tied_rows, settings)
         return problem.contests(design) if np.isfinite(design).all() else None
 
     for theta, fall, has_settled in _newton_steps(problem):

@@ -10,6 +10,8 @@ import numpy as np
 from gdanim.arrays import Floats, Mask
 from gdanim.models.algebra import column_lengths, null_space
 from gdanim.models.losses.log_loss import margins_of
+from gdanim.models.terms import plain_values, terms_of
+from gdanim.settings import ModelSettings
 
 ROUNDING = 1e-12  # a margin below this share of its terms' sizes counts as zero
 NOISE = 1e-9  # a computed direction's entries below this share of the largest are taken for zeros
@@ -22,17 +24,17 @@ def sides(design: Floats, y: Floats, direction: Floats) -> Floats:
     return np.where(np.abs(margins) > rounding, np.sign(margins), 0.0)
 
 
-def design_around(x: Floats, tied: Mask, degree: int, intercept: bool) -> Floats:
+def design_around(x: Floats, tied: Mask, settings: ModelSettings) -> Floats:
     """The same model's terms, in units that suit the tied rows.
 
     Standardising by all rows will not do: beside one far point, rows that overlap would pass for ties.
     """
-    if intercept:
+    if settings.intercept:
         x = x - np.quantile(x[tied], 0.5, axis=0, method="lower")
     extent = np.abs(x[tied]).max(axis=0)
     x = x / np.where(extent > 0, extent, 1.0)
-    powers = [x**power for power in range(1, degree + 1)]
-    design = np.column_stack([np.ones(len(x))] * intercept + powers)
+    terms = plain_values(terms_of(range(x.shape[1]), settings), x.T)
+    design = np.column_stack([np.ones(len(x))] * settings.intercept + [terms])
     return design / column_lengths(design[tied])
 
 

@@ -38,7 +38,9 @@ class SoftmaxProblem(ConvexProblem):
         return self.classes * super().size
 
     def scores(self, theta: Floats) -> Floats:
-        return theta.reshape(self.classes, -1) @ self.design.T
+        """Only their differences count, so these add up to zero."""
+        weights = theta.reshape(self.classes, -1)
+        return np.asarray((weights - weights.mean(axis=0)) @ self.design.T)
 
     @cached_property
     def _is_own(self) -> Mask:

@@ -18,6 +18,7 @@ from gdanim.models.objective import Curvature, Objective, Start
 from gdanim.models.penalty import Penalty
 from gdanim.models.rows import TrainingRows
 from gdanim.models.sampling import sample_rows
+from gdanim.models.terms import degree_in_words
 from gdanim.settings import ModelSettings
 from gdanim.words.catalogue import Message, in_symbols, message, named
 from gdanim.words.labels import Facet
@@ -276,7 +277,7 @@ class TableObjective(Objective):
             "subject": Facet(self.subject),
             "model": Facet(named("model", self.model_name), is_default=self.asked.model is None),
             "hidden": Facet(self._layers_in_words(), bool(settings.hidden)),
-            "degree": Facet(message("setting.degree", degree=settings.degree), settings.degree > 1),
+            "degree": Facet(degree_in_words(len(self.dataset.features), settings), settings.degree > 1),
             "basis": Facet(message("setting.basis", basis=settings.basis), is_default=not self.asked.basis),
             "penalty": Facet(penalty, bool(penalties)),
             "intercept": Facet(message(intercept), not settings.intercept),

@@ -8,12 +8,11 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.scene.layout.text import Box
 
-SMALLEST_TILE, LARGEST_TILE = 26.0, 84.0  # points
+SMALLEST_TILE, LARGEST_TILE = 23.0, 84.0  # points
 TILE_GAP = 5.0
 EDGE_ROOM = 0.9  # between two layers, in tiles
-NAME_HEIGHT, NAME_WIDTH = 24.0, 64.0  # the least room for a name above its tile, or beside it
+NAME_HEIGHT, WIDEST_NAME = 24.0, 125.0  # the room for a name above its tile, and the most beside it
 HABIT = 1.2  # networks are drawn from left to right, unless tiles are this much larger from the top down
-NAME_SHARE = 0.75  # of the spare room beside a tile
 EDGE_POINTS = 9
 
 
@@ -32,19 +31,20 @@ class Wiring(NamedTuple):
         return np.asarray(starts + (ends - starts) * np.where(flow, along, (along + across) / 2))
 
 
-def wiring_for(widths: Sequence[int], box: Box) -> Wiring:
-    """`widths` are the units in each layer, from the inputs to the outputs."""
+def wiring_for(widths: Sequence[int], box: Box, name_width: float) -> Wiring:
+    """`widths` are the units in each layer, from the inputs to the outputs. Those two have names."""
 
     def merit(wiring: Wiring) -> float:
         shown = sum(map(len, wiring.centres))
         return shown * wiring.side / (HABIT if wiring.flows_down else 1)
 
-    return max((_laid_out(widths, box, flows_down) for flows_down in (False, True)), key=merit)
+    across = _laid_out(widths, box, NAME_HEIGHT, flows_down=False)
+    down = _laid_out(widths, box, min(name_width, WIDEST_NAME) + TILE_GAP, flows_down=True)
+    return max(across, down, key=merit)
 
 
-def _laid_out(widths: Sequence[int], box: Box, flows_down: bool) -> Wiring:
+def _laid_out(widths: Sequence[int], box: Box, name: float, *, flows_down: bool) -> Wiring:
     length, breadth = (box.height, box.width) if flows_down else (box.width, box.height)
-    name = NAME_WIDTH if flows_down else NAME_HEIGHT
     extras = np.array([name, *[0.0] * (len(widths) - 2), name]) + TILE_GAP  # that each tile needs beside it
     longest = min(length / (len(widths) + EDGE_ROOM * (len(widths) - 1)), LARGEST_TILE)
     most = np.maximum(breadth // (min(SMALLEST_TILE, longest) + extras), 1)
@@ -56,8 +56,9 @@ def _laid_out(widths: Sequence[int], box: Box, flows_down: bool) -> Wiring:
         is_named = place in (0, len(widths) - 1)
         slot = breadth / count if is_named else min(breadth / count, 1.5 * side + TILE_GAP)
         across = breadth / 2 + slot * (np.arange(count) - (count - 1) / 2)
-        if is_named and count > 1:  # each makes way for its name, to its right or above it
-            across += -(slot - side) / 2 * NAME_SHARE if flows_down else name / 2
+        if is_named:  # each makes way for its name, to its right or above it
+            overhang = max(0.0, side / 2 + name + TILE_GAP - slot / 2)
+            across += -overhang if flows_down else overhang
         right, down = (across, along) if flows_down else (along, across)
         centres.append(np.column_stack(np.broadcast_arrays(box.left + right, box.top - down)))
     return Wiring(flows_down, side, centres)

@@ -26,7 +26,7 @@ STRONGEST_SHADE = 0.75
 # Edges change in steps, so that few of them differ from one frame to the next.
 WIDTHS = 12
 THINNEST, THICKEST = 0.3, 5.0  # points; the second for a layer of few edges
-FEW_EDGES = 12
+FEW_EDGES, THINNING = 12, 0.42  # with more, they are thinner by their number to this power
 FAINTEST_EDGE = 0.3
 HEAVY = 0.92  # the weight that this share of them lie below gets the thickest edge
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
@@ -62,10 +62,10 @@ class NetworkPanel(BuiltinPanel):
         axes.set_axis_off()
         axes.set(xlim=(box.left, box.right), ylim=(box.bottom, box.top))
         line_height = self._size * LEADING
+        name_width = max(self.stage.width_of(name, self._size) for end in self._end_names() for name in end)
         for lines in (1, 2, 3):  # the notes depend on the room that they leave
-            self._wiring = wiring_for(
-                self._network.widths, box.grown(-1)._replace(bottom=box.bottom + lines * line_height + 2)
-            )
+            room = box.grown(-1)._replace(bottom=box.bottom + lines * line_height + NAME_GAP)
+            self._wiring = wiring_for(self._network.widths, room, name_width)
             self._shown = self._units_shown()
             if len(notes := self._notes()) < lines:
                 break
@@ -96,7 +96,7 @@ class NetworkPanel(BuiltinPanel):
         layers = [self._wiring.edges_into(layer) for layer in range(1, len(self._shown))]
         curves = np.concatenate([edges.reshape(-1, *edges.shape[2:]) for edges in layers])
         most = max(edges.shape[0] * edges.shape[1] for edges in layers)
-        thickest = min(THICKEST * min(1.0, FEW_EDGES / most) ** 0.35, self._wiring.side / 6)
+        thickest = min(THICKEST * min(1.0, FEW_EDGES / most) ** THINNING, self._wiring.side / 6)
         self._widths = np.linspace(THINNEST, thickest, WIDTHS)
         strengths = np.linspace(FAINTEST_EDGE, 1, WIDTHS).tolist()
         self._edge_colours = np.array(
@@ -152,21 +152,21 @@ class NetworkPanel(BuiltinPanel):
         left = room.right - self.stage.width_of(text, self._size) if at_right else room.left
         self.stage.typesetter.place(TextBlock((text,), self._size), left, room.top, colour)
 
-    def _end_names(self) -> tuple[list[str], list[str]]:
+    def _end_names(self) -> list[list[str]]:
         dataset, target = self._table.dataset, self._table.dataset.target
         features = [self.words.column(feature).name for feature in dataset.features]
         inputs = [written(term, features) for term in self._network.linear.basis.terms]
         outputs = [self.words.column(target).name]
         if self._table.loss.scores_each_class:
             outputs = [self.words.class_name(target, label) for label in target.labels]
-        return inputs, outputs
+        return [[on_one_line(unmarked(name)) for name in end] for end in (inputs, outputs)]
 
     def _name_ends(self) -> None:
         for layer, names in zip((0, -1), self._end_names(), strict=True):
             centres = self._wiring.centres[layer]
             for place, unit in enumerate(self._shown[layer]):
                 room = self._room_for_name(centres, place)
-                name = self.stage.shortened(on_one_line(unmarked(names[unit])), self._size, room.width)
+                name = self.stage.shortened(names[unit], self._size, room.width)
                 at_right = layer == -1 and not self._wiring.flows_down
                 left = room.right - self.stage.width_of(name, self._size) if at_right else room.left
                 with self.stage.part(ALWAYS):
@@ -193,10 +193,7 @@ class NetworkPanel(BuiltinPanel):
 
     def _draw_key(self, axes: Axes, top: float) -> None:
         """Of the edges' colours."""
-        entries = [
-            (self.say("network.positive"), self._positive),
-            (self.say("network.negative"), self._negative),
-        ]
+        entries = [(self.say("network.weight") + " > 0", self._positive), ("< 0", self._negative)]
         widths = [KEY_LINE + NAME_GAP + self.stage.width_of(text, self._size) for text, _ in entries]
         if sum(widths) + KEY_GAP > self.box.width:
             return

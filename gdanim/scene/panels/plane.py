@@ -154,6 +154,8 @@ def _slice_names(runs: Sequence[Record], optima: Floats, words: Words) -> list[s
     start, *others = (run.theta_at(0) for run in runs)
     if len(optima) and (start != optima[0]).any() and all(np.array_equal(start, each) for each in others):
         return [words.say("plane.to_optimum"), words.say("plane.sideways")]
+    if not others and not len(optima) and runs[0].steps and not runs[0].runs_away:
+        return [words.say("plane.to_end"), words.say("plane.sideways")]
     return [words.say("plane.direction", number=number) for number in (1, 2)]
 
 
