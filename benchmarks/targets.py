@@ -120,7 +120,7 @@ def explained(folder: Path, seed: int) -> None:
 
 
 def panels(folder: Path, seed: int) -> None:
-    everything = {"panels": ",".join(PANELS)}
+    everything = {"panels": ",".join(name for name in PANELS if name != "network")}
     scenes = {
         "Four runs on fit, cost and surface": RACE | {"panels": "fit,cost,surface"},
         "All six panels": everything,
@@ -190,6 +190,26 @@ def engine(folder: Path, seed: int) -> None:
         )
 
 
+def models(folder: Path, seed: int) -> None:
+    job = {"data": "moons", "hidden": "8,8", "lr": 0.3, "steps": 2000, "seed": seed}
+    ours, theirs = map(float, watched(by_worker("network_steps", job), folder, 0.5).printed.split())
+    detail = f"{theirs:.3f} s against {ours:.3f} s, imports left out"
+    row("2,000 steps of a 2-8-8-1 network on 200 rows: PyTorch against ours", theirs / ours, "≥ 3", detail)
+    jobs = {
+        "That network's clip": job,
+        "`moons --hidden 8,8`": {"data": "moons", "hidden": "8,8"},
+        "`spiral --hidden 16,16`": {"data": "spiral", "hidden": "16,16"},
+        "Softmax on `iris`": {"data": "iris"},
+        "Absolute error on `penguins`": DEFAULT | {"cost": "mae"},
+        "Hinge on `moons`": {"data": "moons", "cost": "hinge"},
+    }
+    plain, *others = side_by_side(
+        [by_cli(each | {"output": "ours.gif"}) for each in (DEFAULT, *jobs.values())], folder
+    )
+    for name, run in zip(jobs, others, strict=True):
+        row(f"{name}, against the default", run.seconds / plain.seconds, "≤ 3", f"{run.seconds:.2f} s")
+
+
 def lessons(folder: Path, seed: int) -> None:
     course = {
         "animation": [
@@ -213,5 +233,6 @@ def lessons(folder: Path, seed: int) -> None:
 
 HEADER = "| Work | Ratio | Target | Met | Measured |\n|---|---|---|---|---|"
 PARTS = {
-    part.__name__: part for part in (export, scaling, start_up, explained, panels, new_runs, engine, lessons)
+    part.__name__: part
+    for part in (export, scaling, start_up, explained, panels, new_runs, engine, models, lessons)
 }

@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 from statistics import median
+from timeit import timeit
 
 
 def train(job: dict):
@@ -126,6 +127,32 @@ def step_time(job: dict) -> None:
     print((time.perf_counter() - start) / job["steps"])
 
 
+def network_steps(job: dict) -> None:
+    """Prints the seconds that gdanim and PyTorch take over the same steps of a tanh network, in turns."""
+    import torch
+
+    torch.set_num_threads(1)  # its quickest, on so small a network
+    (run,), _, _ = train(dict(job))
+    x, y = (torch.tensor(each, dtype=torch.float32) for each in (run.table.inputs, run.dataset.y[:, None]))
+
+    def in_pytorch() -> None:
+        nn = torch.nn
+        model = nn.Sequential(nn.Linear(2, 8), nn.Tanh(), nn.Linear(8, 8), nn.Tanh(), nn.Linear(8, 1))
+        nn.utils.vector_to_parameters(torch.tensor(run.theta[0], dtype=torch.float32), model.parameters())
+        optimizer, loss_of, costs = torch.optim.SGD(model.parameters(), job["lr"]), nn.BCEWithLogitsLoss(), []
+        for _ in range(job["steps"]):
+            optimizer.zero_grad()
+            loss = loss_of(model(x), y)
+            loss.backward()
+            optimizer.step()
+            costs.append(loss.item())
+        assert abs(costs[-1] - run.cost[-2]) < 0.01 * costs[-1], "they must have done the same work"
+
+    in_pytorch()  # its first optimizer imports more of it
+    rounds = [[timeit(work, number=1) for work in (lambda: train(dict(job)), in_pytorch)] for _ in range(7)]
+    print(*map(median, zip(*rounds, strict=True)))
+
+
 def new_rate(job: dict) -> None:
     """Prints the seconds to a first picture at another rate: in a fresh scene, then in one that is kept."""
     import gdanim
@@ -160,5 +187,16 @@ def build(job: dict) -> None:
 
 
 if __name__ == "__main__":
-    WAYS = (api, after_fit, funcanimation, loop, numpy_loop, step_time, new_rate, explore, build)
+    WAYS = (
+        api,
+        after_fit,
+        funcanimation,
+        loop,
+        numpy_loop,
+        step_time,
+        network_steps,
+        new_rate,
+        explore,
+        build,
+    )
     {way.__name__: way for way in WAYS}[sys.argv[1]](json.loads(sys.argv[2]))

@@ -1,4 +1,5 @@
 import gdanim
+from gdanim.words.labels import labels
 
 
 def test_classes_that_only_a_product_separates_but_for_ties():
@@ -8,4 +9,4 @@ def test_classes_that_only_a_product_separates_but_for_ties():
     x, y = x + on_axes * 2, y + [0] * 5 + [1] * 5
     runs = gdanim.race(x, y, degree=2, cross_terms=[False, True], steps=2)
     assert [run.table.absence for run in runs] == [None, "quasi-separable"]
-    assert [run.label for run in runs] == ["degree 2", "degree 2 with cross terms"]
+    assert labels(runs) == ["degree 2", "degree 2 with cross terms"]
