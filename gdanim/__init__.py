@@ -7,7 +7,7 @@ from gdanim.errors import GdanimError, GdanimWarning, InputError, OutputError
 
 if TYPE_CHECKING:
     from gdanim.animation import Animation, animate
-    from gdanim.api import fit, landscape, race, replay
+    from gdanim.api import fit, landscape, load, race, replay
     from gdanim.descent.history import History
     from gdanim.descent.optimizers.optimizer import Optimizer, Step
     from gdanim.descent.record import Record
@@ -36,6 +36,7 @@ __all__ = [
     "explore",
     "fit",
     "landscape",
+    "load",
     "race",
     "replay",
 ]
@@ -43,7 +44,7 @@ __all__ = [
 # Loaded on first use, so that --help and an unchanged rebuild do not wait for numpy.
 _HOMES = {
     "animation": ("Animation", "animate"),
-    "api": ("fit", "landscape", "race", "replay"),
+    "api": ("fit", "landscape", "load", "race", "replay"),
     "jobs.building": ("build",),
     "descent.history": ("History",),
     "descent.optimizers.optimizer": ("Optimizer", "Step"),

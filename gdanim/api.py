@@ -1,11 +1,9 @@
 """Training: data or a function, and options, to records."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Unpack
-
-import numpy as np
 
 from gdanim import settings
 from gdanim.data import bundled
@@ -18,13 +16,13 @@ from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.files import PathLike
 from gdanim.keywords import FitOptions, LandscapeOptions, RaceOptions, ReplayOptions
+from gdanim.landscapes.given import Function, landscape_of
 from gdanim.models.assembly import objective_for, wants_classes
 from gdanim.models.objective import Objective
 from gdanim.models.terms import check_cross_terms_are_used
-from gdanim.settings import DescentSettings, ModelSettings, ReadSettings
+from gdanim.settings import DescentSettings, ModelSettings, ReadSettings, flag_of
 from gdanim.signatures import spelled_out
 
-Function = Callable[..., Any]
 Runs = RunSpec | Iterable[RunSpec]
 
 
@@ -79,35 +77,72 @@ def race(
 
 @spelled_out
 def replay(
-    path: PathLike, x: Any = None, y: Any = None, *, data: Any = None, **options: Unpack[ReplayOptions]
+    path: PathLike,
+    x: Any = None,
+    y: Any = None,
+    *,
+    data: Any = None,
+    landscape: str | Function | None = None,
+    **options: Unpack[ReplayOptions],
 ) -> list[Record]:
-    """The runs in a file of θ values: one saved by gdanim, or any table with a row per iteration.
+    """The runs in a file: gdanim's own history, a Recorder's .npz, a training log, or a table of θ values.
 
-    The data must be given, unless the file is gdanim's own history of a run on the default set.
+    θ from elsewhere needs its data or its `landscape`, and so does a history of the user's own table.
+    For a log, `y` may name the column of costs.
     """
-    from gdanim.recording.history_file import read_history
-    from gdanim.recording.replay import replay_run
+    from gdanim.recording import replaying, run_file
+    from gdanim.recording.history_file import needs_data, read_history
+    from gdanim.recording.logs import replay_log
 
     given = settings.canonical(options, settings.REPLAY_OPTIONS)
-    saved = read_history(path)
-    models = [settings.build(ModelSettings, each.model | given) for each in saved]
     read, label = settings.build(ReadSettings, given), settings.build(DescentSettings, given).label
+    of_table = {name: value for name, value in {"data": data, "x": x, "y": y}.items() if value is not None}
+    of_table |= {name: given[name] for name in settings.names_in(ModelSettings) if name in given}
+    if run_file.is_run_file(path):
+        _check_unused(
+            of_table | {name: given[name] for name in given if name != "label"}, path, "all it needs"
+        )
+        return [load(path, landscape=landscape, label=label)]
+    is_named = data is not None or (x is not None and not isinstance(y, str | int | None))
+    saved = read_history(path, ReadSettings() if is_named else read)  # with data, the options are for that
+    first = saved[0]
+    if landscape is not None or first.is_path:
+        _check_unused(of_table, path, "a path on a landscape")
+        return replaying.replay_paths(saved, path, landscape, label)
+    if first.unit:
+        _check_unused(of_table, path, "costs alone")
+        return [replaying.replay_costs(each, label) for each in saved]
+    if not (first.own or is_named or x is not None):
+        log = replay_log(first, path, of_table.pop("y", None), label)
+        _check_unused(of_table, path, "costs alone")
+        return [log]
+    models = [settings.build(ModelSettings, (each.model or {"scale": "none"}) | given) for each in saved]
 
-    def replay_on(data: Any, is_named: bool) -> list[Record]:
-        dataset = _dataset(saved[0].x if x is None else x, saved[0].y if y is None else y, data, read, models)
-        pairs = zip(saved, models, strict=True)
-        return [replay_run(each, dataset, model, label, is_named) for each, model in pairs]
+    def replay_on(data: Any) -> list[Record]:
+        dataset = _dataset(first.x if x is None else x, first.y if y is None else y, data, read, models)
+        return replaying.replay_fits(saved, dataset, models, label, is_named)
 
-    has_arrays = x is not None and not isinstance(y, str | int | None)
-    if data is not None or has_arrays:
-        return replay_on(data, is_named=True)
-    if saved[0].own and "cost" in (saved[0].names or ()):
+    if is_named:
+        return replay_on(data)
+    if first.own and first.column("cost") is not None:
         with suppress(InputError):  # its costs show whether that was its data
-            return replay_on(bundled.DEFAULT, is_named=False)
-    raise InputError(
-        f"Name the data that {path} was trained on, as in: gdanim render DATA.csv --replay {path} "
-        "(data= in Python). The file must hold θ at each iteration, not only losses or scores."
-    )
+            return replay_on(first.data if first.data in bundled.BUNDLED else bundled.DEFAULT)
+    raise needs_data(path)
+
+
+def load(path: PathLike, *, landscape: str | Function | None = None, label: str | None = None) -> Record:
+    """The run that `Recorder.save` wrote. A landscape that was a Python function must be given again."""
+    from gdanim.recording.recorded import from_file
+    from gdanim.recording.run_file import read_run
+
+    return from_file(read_run(path, landscape), label)
+
+
+def _check_unused(given: Mapping[str, Any], path: PathLike, holds: str) -> None:
+    if name := next(iter(given), None):
+        raise InputError(
+            f"{path} holds {holds}, so leave out {'the data' if name == 'data' else flag_of(name)}."
+        )
 
 
 def _check_is_one_run(options: Mapping[str, Any]) -> None:
@@ -142,22 +177,8 @@ def _on_landscape(
     progress: Progress | None = None,
 ) -> list[History]:
     descents = landscape_race(options, runs)
-    objective = _landscape_of(function, gradient, descents[0].init)
+    objective = landscape_of(function, gradient, descents[0].init)
     return [train(objective, descent, progress) for descent in descents]
-
-
-def _landscape_of(function: str | Function, gradient: Function | None, start: object) -> Objective:
-    from gdanim.landscapes import functions, named  # autograd is slow to load, and tables do not need it
-
-    if isinstance(function, str):
-        if gradient is not None:
-            raise InputError("gradient= goes with a Python function; a formula's is worked out for you.")
-        return named.from_text(function)
-    if not callable(function):
-        raise InputError(f"A landscape is a formula, a name or a function, not {type(function).__name__}.")
-    if not isinstance(start, tuple):
-        raise InputError("Give the function a start, such as start=(1, 2).")
-    return functions.from_function(function, gradient, np.array(start))
 
 
 def _dataset(x: Any, y: Any, data: Any, read: ReadSettings, models: list[ModelSettings]) -> Dataset:

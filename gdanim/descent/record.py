@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,14 +11,16 @@ from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
 from gdanim.descent.anatomy import Anatomy
 from gdanim.descent.divergence import ends_below_zero
-from gdanim.descent.ground import Ground
+from gdanim.descent.ground import Ground, ground_at
+from gdanim.descent.judging import FAINT
 from gdanim.descent.probes import Probes, Scores, probes_for
+from gdanim.descent.stopping import radius_for
 from gdanim.descent.verdict import Verdict
 from gdanim.errors import InputError
 from gdanim.files import printable_repr
 from gdanim.models.objective import Objective
 from gdanim.models.table import TableObjective
-from gdanim.words.catalogue import WORDS, Message, message
+from gdanim.words.catalogue import WORDS, Message, message, verbatim
 from gdanim.words.labels import Facet, labels
 from gdanim.words.notation import Notation
 from gdanim.words.numbers import significant
@@ -29,6 +31,8 @@ STILL_SPEEDING = 0.99  # its last step is about its longest
 VISIBLE_DIP, DEEP_DIP = 0.02, 0.6
 DIP_SAMPLES = 9
 MOST_PRINTED = 8  # coefficients
+
+Unit = Literal["step", "epoch"]
 
 
 def _last_up_to(iterations: Indices | Floats, moment: float) -> int:
@@ -55,7 +59,9 @@ class Record:
     iterations: Indices
     snapshots: Indices
     theta: Floats | None = None
-    validation_cost: Floats | None = None
+    validation_cost: Floats | None = None  # NaN where there was none
+    validated_at: Indices | None = None  # its iterations, if they are not those of `cost`
+    has_training_cost: bool = True  # if not, `cost` is the validation cost again
     lengths: Floats | None = None  # of each step, where gdanim took them: the rate, or what a search found
     dataset: Dataset | None = None
     problem: Objective | None = None  # what θ means, where that is known
@@ -65,14 +71,21 @@ class Record:
     is_named_by_file: bool = False  # if so, `name` is plain text, and holds no maths
     verdict: Verdict = field(default_factory=Verdict)
     own_cost: bool = False  # whether the user computed the cost, by a formula unknown to us
+    unit: Unit = "step"  # what `iterations` counts
+    own_notes: tuple[str, ...] = ()  # on how it was read
+
+    @cached_property
+    def steps(self) -> int:
+        """The last iteration of which anything is known."""
+        return int(max(self.iterations[-1], self.validation_iterations[-1], self.snapshots[-1]))
 
     def __post_init__(self) -> None:
         if self.table and self.table.loss.margin:  # its outputs are scores, and not probabilities
             object.__setattr__(self, "scores", Scores(np.array([-1.0, 1.0]), threshold=0.0))
 
     @property
-    def steps(self) -> int:
-        return int(self.iterations[-1])
+    def validation_iterations(self) -> Indices:
+        return self.iterations if self.validated_at is None else self.validated_at
 
     @property
     def table(self) -> TableObjective | None:
@@ -140,8 +153,14 @@ class Record:
 
     @property
     def rests_on(self) -> Ground | None:
-        """The kind of place in which it has come to rest, if it has and gdanim can take another step."""
-        return None
+        """The kind of place in which it has come to rest, if it has and that can be told."""
+        problem, theta = self.problem, self.theta
+        if problem is None or theta is None or self.table or self.status == "diverged":
+            return None
+        slope, fall = np.abs(problem.gradient(theta[-1])).max(), self.cost[0] - self.cost[-1]
+        if not slope * problem.reach(theta[0]) <= FAINT * max(fall, 1):
+            return None
+        return ground_at(problem, theta[-1], 2 * radius_for(theta[0], theta[-1]))
 
     @property
     def ends_below_zero(self) -> bool:
@@ -169,7 +188,7 @@ class Record:
         """Where the validation cost is lowest."""
         if self.validation_cost is None:
             raise InputError("This run has no validation cost. Pass validation=0.2 to hold rows out.")
-        return int(self.iterations[np.nanargmin(self.validation_cost)])
+        return int(self.validation_iterations[np.nanargmin(self.validation_cost)])
 
     # The run at any iteration, whole or not.
 
@@ -230,10 +249,13 @@ class Record:
         moment = self.drawn_moment(moment)
         row = self.row_at(moment)
         on_chord = float(between(self.iterations, self.cost, moment))
-        is_between = self.iterations[row] < moment < self.steps
+        is_between = self.iterations[row] < moment < self.iterations[-1]
         if not is_between or self.problem is None or self.theta is None or self.own_cost:
             return on_chord
         before, after = self.iterations[row : row + 2].tolist()
+        first = self.snapshot_at(moment)
+        if self.snapshots[first : first + 2].tolist() != [before, after]:  # θ was not kept at both ends
+            return on_chord
         thetas = np.array([self.theta_at(each) for each in (before, moment, after)])
         with np.errstate(all="ignore"):
             at_start, cost, at_end = self.problem.terrain(thetas)
@@ -254,6 +276,11 @@ class Record:
     @property
     def has_predictions(self) -> bool:
         return self.sampled is not None or self.table is not None
+
+    @property
+    def has_model(self) -> bool:
+        """Whether it is more than costs."""
+        return self.theta is not None or self.sampled is not None
 
     # The final model.
 
@@ -304,7 +331,8 @@ class Record:
     def outcome(self) -> Message:
         known = self.cost[~np.isnan(self.cost)]
         status = message(f"status.{self.status}")
-        outcome = message("outcome.plain", status=status, steps=self.steps, first=known[0], last=known[-1])
+        key = "outcome.plain" if self.unit == "step" else "outcome.in_epochs"
+        outcome = message(key, status=status, steps=self.steps, first=known[0], last=known[-1])
         gaps = len(self.cost) - len(known)
         return message("outcome.with_gaps", outcome=outcome, gaps=gaps) if gaps else outcome
 
@@ -314,7 +342,10 @@ class Record:
         trouble = self.verdict.trouble
         if trouble and self.status == "diverged":
             trouble = message("note.diverged", trouble=trouble, **self.verdict.numbers)
-        return [*([trouble] if trouble else []), *(self.problem.remarks if self.problem else [])]
+        remarks = [*([trouble] if trouble else []), *(self.problem.remarks if self.problem else [])]
+        if self.has_model and self.snapshots[-1] < self.iterations[-1] and self.status != "diverged":
+            remarks.append(message("note.model_ends_early", step=int(self.snapshots[-1]), steps=self.steps))
+        return [*remarks, *map(verbatim, self.own_notes)]
 
     @property
     def notes(self) -> list[str]:
@@ -358,6 +389,13 @@ class PerIteration:
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.asarray(self[:], dtype=dtype)
+
+
+def unit_of(runs: Sequence[Record]) -> str:
+    """What their shared clock counts. A step that learns from all rows is an epoch too."""
+    if all(run.unit == "step" for run in runs):
+        return "step"
+    return "epoch" if all(run.unit == "epoch" or run.steps_per_epoch == 1 for run in runs) else "either"
 
 
 def notation_for(runs: Sequence[Record], course: Notation) -> Notation:

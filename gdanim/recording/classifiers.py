@@ -25,6 +25,12 @@ class RowOutputs(NamedTuple):
     # Dropout raises a cost, which may then pass on average for another loss.
     trains_differently: bool
 
+    def within(self, record: Record) -> "RowOutputs":
+        """Those up to its end, with their calls as rows of its cost rather than as steps."""
+        kept = self.calls <= max(record.steps, self.calls[0])
+        rows = np.array([record.row_at(step) for step in self.calls[kept].tolist()])
+        return self._replace(calls=rows, outputs=self.outputs[kept])
+
     def candidate(self, loss: losses.Loss, y: Floats) -> Candidate:
         return Candidate(loss, self.calls, self.outputs, y, is_sample=self.is_sample)
 

@@ -67,7 +67,8 @@ def as_linear_model(record: Record, levels: Floats | None) -> Record | None:
     x, points = dataset.x[:, kept], record.probes.points[:, kept]
     values = dataset.y if levels is None else as_numbers(dataset, levels).y
     codes = None if levels is None else dataset.y
-    calls, has_intercept = record.snapshots[checks], theta.shape[1] > len(kept)
+    calls = np.array([record.row_at(step) for step in record.snapshots[checks].tolist()])
+    has_intercept = theta.shape[1] > len(kept)
     order_of: dict[Candidate, Floats] = {}
     for order in orders:
         checked = order[checks]

@@ -1,213 +1,229 @@
 """Recording a training loop that is not gdanim's."""
 
+import warnings
 from array import array
-from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gdanim.arrays import Floats, as_array, flattened
-from gdanim.data.dataset import Dataset, Variable
-from gdanim.descent.probes import Probes, probes_for
 from gdanim.descent.record import Record
-from gdanim.errors import InputError
-from gdanim.models.sampling import sample_rows
-from gdanim.recording.classifiers import RowOutputs, as_classifier
-from gdanim.recording.endings import judged, without_overflow
-from gdanim.recording.linear_models import as_linear_model
-from gdanim.recording.model_inputs import makers_like
-from gdanim.recording.model_state import Watch, undisturbed
+from gdanim.errors import GdanimWarning, InputError
+from gdanim.files import PathLike
+from gdanim.landscapes.given import Function, landscape_of
+from gdanim.models.objective import Objective
+from gdanim.recording.asking import Asker, Predict, is_milestone
+from gdanim.recording.recorded import LAST_STEP, Recorded, Series
+from gdanim.recording.run_file import write_run
 from gdanim.settings import MAX_STEPS
 
-MOST_CLASSES = 20
 SNAPSHOT_BYTES = 32_000_000
-DETAIL_BITS = 9  # every one of the first 2⁹ calls is kept, then 2⁸ for each doubling
-CHECK_BITS = 3  # a classifier is also asked about the rows: at the first 2³ calls, then 2² for each doubling
-CHECKED_ROWS = 2_000
-
-Predict = Callable[[Any], Any]
+DETAIL_BITS = 9  # every one of the first 2⁹ snapshots is kept, then 2⁸ for each doubling
 
 
 class _Snapshot(NamedTuple):
-    call: int
+    step: int
+    number: int  # how many snapshots came before it, kept or not
     theta: Floats | None
     sampled: Floats | None
 
 
-def _is_milestone(call: int, bits: int) -> bool:
-    return call % (1 << max(0, call.bit_length() - bits)) == 0
+class _Growing:
+    """A series that is still being recorded."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self._steps, self._values = name, array("q"), array("d")
+
+    @property
+    def last(self) -> int:
+        return self._steps[-1] if self._steps else -1
+
+    def check(self, step: int) -> None:
+        if step <= self.last:
+            raise InputError(
+                f"step= must rise, but {self.name} at step {step:,} follows one at step {self.last:,}. "
+                "Count steps from the start of training, not of each epoch."
+            )
+        if len(self._steps) > MAX_STEPS:
+            raise InputError(f"A recorder takes at most {MAX_STEPS:,} steps. Record once per epoch instead.")
+
+    def add(self, step: int, *values: float) -> None:
+        self._steps.append(step)
+        self._values.extend(values)
+
+    def so_far(self) -> Series:
+        return Series(np.array(self._steps, dtype=np.intp), np.array(self._values))
 
 
 class Recorder:
-    """Call `record` once per step of any training loop, then animate `history()`.
+    """Call `record` once per step of any training loop, then animate `history()`, or `save` it.
 
-    `x` and `y` are the training data, as the model takes them. `classes` says whether y holds
-    classes; by default it does if it is text, is 0/1 or ±1, or the model answers with classes.
+    `x` and `y` are the training data, as the model takes them; without them, there is no `predict`.
+    `classes` says whether y holds classes; by default it does if it is text, is 0/1 or ±1, or the model
+    answers with classes. With `every`, θ and `predict` are looked at only once in that many steps.
+    With a `landscape` (a name, a formula or a function), it takes a path: `record(theta=point)`.
     """
 
-    def __init__(self, x: Any, y: Any, *, label: str | None = None, classes: bool | None = None) -> None:
-        self._label, self._classes = label, classes
-        self._dataset, self._answers = _dataset_of(x, y)
-        self._input_makers = makers_like(x)
-        self._make_input = self._input_makers[0]
-        self._costs, self._validation = array("d"), array("d")
+    def __init__(
+        self,
+        x: Any = None,
+        y: Any = None,
+        *,
+        landscape: str | Function | None = None,
+        every: int | None = None,
+        label: str | None = None,
+        classes: bool | None = None,
+    ) -> None:
+        if (x is None) != (y is None):
+            raise InputError('Give both x and y, or neither. For a path, write Recorder(landscape="bowl").')
+        if landscape is not None and not (x is None and every is None):
+            raise InputError("A path on a landscape takes no data and no every=: all its points are kept.")
+        self._label = None if label is None else str(label)
+        self._every = None if every is None else _whole(every, "every", least=1)
+        self._asker = None if x is None else Asker(x, y, classes, is_sparing=every is not None)
+        self._function = landscape if callable(landscape) else None  # its size shows with the first point
+        self._landscape: Objective | None = None
+        if landscape is not None and self._function is None:
+            self._landscape = landscape_of(landscape, None, None)
+        self._costs, self._validation = _Growing("a cost"), _Growing("a validation cost")
+        self._points = _Growing("a point")
         self._snapshots: list[_Snapshot] = []
-        self._bits = DETAIL_BITS
-        self._probes: Probes | None = None
-        self._levels: Floats | None = None  # the number that stands for each class, if y is classes
-        self._checked_rows = sample_rows(len(self._answers), CHECKED_ROWS)
-        self._row_outputs: dict[int, Floats] = {}  # by call
-        self._watch = Watch()
+        self._bits = DETAIL_BITS if every is None else MAX_STEPS.bit_length()
+        self._step = self._due_step = self._count = 0
+        self._model_step = -1  # the last at which θ or predict was given
 
     def record(
-        self, cost: Any, predict: Predict | None = None, theta: Any = None, validation_cost: Any = None
+        self,
+        cost: Any = None,
+        predict: Predict | None = None,
+        theta: Any = None,
+        validation_cost: Any = None,
+        *,
+        step: int | None = None,
+        keep: bool = False,
     ) -> None:
-        """Note this step's cost. `predict` is called now, and `theta` (in the data's units) copied."""
-        call = len(self._costs)
-        if call > MAX_STEPS:
-            raise InputError(f"A recorder takes at most {MAX_STEPS:,} steps. Record once per epoch instead.")
-        cost = _number(cost, "cost")
-        validation_cost = np.nan if validation_cost is None else _number(validation_cost, "validation_cost")
+        """Note what is known of a step. `predict` is called now, and `theta` (in the data's units) copied.
+
+        Without `step`, each cost is one step after the last, and a validation cost on its own joins the
+        latest step. `keep` has the model looked at whatever `every` says, as it should be at the end.
+        """
+        step = None if step is None else _whole(step, "step", least=0)
+        if self._landscape or self._function:
+            if theta is None or predict is not None or validation_cost is not None:
+                raise InputError("On a landscape, write record(theta=point). Its cost is worked out for you.")
+            self._record_point(flattened(theta), cost, step)
+            return
+        given = ((self._costs, cost, "cost"), (self._validation, validation_cost, "validation_cost"))
+        numbers = {series: _number(value, name) for series, value, name in given if value is not None}
+        has_model = predict is not None or theta is not None
+        if not (numbers or has_model):
+            raise InputError("Give record a cost= or a validation_cost=.")
+        if step is None:
+            last = max(series.last for series in numbers) if numbers else self._model_step
+            step = max(self._step, last + 1)
+        for series in numbers:
+            series.check(step)
+        if self._asker and self._is_empty:
+            self._asker.code_y()
+        if has_model:
+            self._look_at(predict, theta, step, keep)
+        for series, number in numbers.items():
+            series.add(step, number)
+        self._step = max(self._step, step)
+
+    def _record_point(self, point: Floats, cost: Any, step: int | None) -> None:
+        landscape = self._landscape
+        if landscape is None:
+            assert self._function is not None
+            landscape = landscape_of(self._function, None, tuple(point.tolist()))
+        if len(point) != landscape.size:
+            raise InputError(f"A point on this landscape has {landscape.size} numbers, not {len(point):,}.")
+        step = self._points.last + 1 if step is None else step
+        self._points.check(step)
+        if cost is not None:
+            self._costs.add(step, _number(cost, "cost"))
+        self._points.add(step, *point.tolist())
+        self._landscape = landscape
+
+    def _look_at(self, predict: Predict | None, theta: Any, step: int, keep: bool) -> None:
+        if predict is not None and not callable(predict):
+            raise InputError("predict= takes a function of x, such as model.predict, not its results.")
+        if predict is not None and self._asker is None:
+            raise InputError("predict= needs the data to be drawn on: write Recorder(x, y).")
+        if step < self._model_step:
+            raise InputError(f"step= must rise, but the model at step {step:,} follows a later one.")
+        if self._every is None or keep:
+            self._keep(self._snapshot_of(predict, theta, step))
+        elif step >= self._due_step:
+            if is_milestone(self._count, self._bits):
+                self._keep(self._snapshot_of(predict, theta, step))
+            else:
+                self._count += 1
+        self._model_step = step
+        if self._every:
+            self._due_step = (step // self._every + 1) * self._every
+
+    def _snapshot_of(self, predict: Predict | None, theta: Any, step: int) -> _Snapshot:
         weights = None if theta is None else flattened(theta)
         if weights is not None and not weights.size:
             raise InputError(
                 "theta= holds no numbers. A generator such as parameters() can be read only once."
             )
-        if predict is not None and not callable(predict):
-            raise InputError("predict= takes a function of x, such as model.predict, not its results.")
-        if self._probes is None:
-            self._probes = self._choose_probes(predict)
-        sampled = None if predict is None else self._sample(predict, self._probes.points)
-        self._keep(_Snapshot(call, weights, sampled))
-        if predict is not None and self._classes and self._is_check_due(call):
-            self._row_outputs[call] = self._sample(predict, self._dataset.x[self._checked_rows])
-        self._costs.append(cost)
-        self._validation.append(validation_cost)
-
-    def _is_check_due(self, call: int) -> bool:
-        """A loop may pass predict only now and then, so this goes by the gap since the last check."""
-        last = next(reversed(self._row_outputs), None)
-        return last is None or call - last >= 1 << max(0, last.bit_length() - CHECK_BITS)
+        sampled = self._asker.outputs(predict, step) if self._asker and predict is not None else None
+        return _Snapshot(step, self._count, weights, sampled)
 
     def _keep(self, snapshot: _Snapshot) -> None:
         """The latest is always kept, since any call may be the last."""
-        kept = self._snapshots
-        sizes = _sizes(snapshot)
+        kept, sizes = self._snapshots, _sizes(snapshot)
         if kept and sizes != _sizes(kept[0]):
-            if sizes == (0, 0):  # a cost alone
-                return
             raise InputError("Pass the same predict= and theta=, of the same shapes, as in the first call.")
-        if kept and not _is_milestone(kept[-1].call, self._bits):
+        if kept and kept[-1].step == snapshot.step:
+            kept[-1] = snapshot._replace(number=kept[-1].number)
+            return
+        if kept and not is_milestone(kept[-1].number, self._bits):
             kept.pop()
         while self._bits > 2 and 8 * sum(sizes) * len(kept) > SNAPSHOT_BYTES:
             self._bits -= 1
-            kept[:] = [each for each in kept if _is_milestone(each.call, self._bits)]
+            kept[:] = [each for each in kept if is_milestone(each.number, self._bits)]
         kept.append(snapshot)
-
-    def _ask(self, predict: Predict, points: Floats) -> NDArray[Any]:
-        with undisturbed(self._watch), np.errstate(all="ignore"):
-            answer = as_array(predict(self._make_input(points)))
-        if answer.shape[:1] != (len(points),):
-            raise InputError(
-                f"predict gave shape {answer.shape} for {len(points)} points; it must give a row for each."
-            )
-        answer = answer.reshape(len(points), -1)
-        return answer[:, 0] if answer.shape[1] == 1 else answer
-
-    def _first_answer(self, predict: Predict) -> NDArray[Any]:
-        """For the checked rows, in the first type of input that the model accepts."""
-        refusals = []
-        for maker in self._input_makers:
-            self._make_input, self._watch = maker, Watch()
-            try:
-                return self._ask(predict, self._dataset.x[self._checked_rows])
-            except (RuntimeError, TypeError, IndexError) as refusal:
-                refusals.append(refusal)
-        raise refusals[0]
-
-    def _choose_probes(self, predict: Predict | None) -> Probes:
-        values, codes = np.unique(self._answers, return_inverse=True)
-        is_numeric = values.dtype.kind in "fiu"
-        answer = None if predict is None else self._first_answer(predict)
-        if self._classes is None:
-            self._classes = not is_numeric or values.tolist() in ([0, 1], [-1, 1])
-            self._classes |= answer is not None and _names_classes(answer, values)
-        if self._classes:
-            if len(values) > MOST_CLASSES:
-                cure = " If y is a quantity, pass classes=False." if is_numeric else ""
-                raise InputError(f"y has {len(values):,} classes; the limit is {MOST_CLASSES}.{cure}")
-            self._class_values = values
-            self._levels = values.astype(float) if is_numeric else np.arange(len(values), dtype=float)
-            labels = tuple(
-                f"{value:g}" if isinstance(value, float) else str(value) for value in values.tolist()
-            )
-            self._dataset = replace(
-                self._dataset, y=codes.astype(float), target=replace(self._dataset.target, labels=labels)
-            )
-        return probes_for(self._dataset, self._classes)
-
-    def _sample(self, predict: Predict, points: Floats) -> Floats:
-        """The answers as numbers. What they mean is left to `history`, which sees the whole run."""
-        answer, levels = self._ask(predict, points), self._levels
-        count = 1 if levels is None else len(levels)
-        if answer.ndim == 2 and answer.shape[1] != count:
-            raise InputError(
-                f"predict gave {answer.shape[1]} columns, where y has {count} "
-                f"{'classes' if self._classes else 'column'}."
-            )
-        if levels is None or answer.ndim == 2 or (count == 2 and answer.dtype.kind == "f"):
-            return answer.astype(float)
-        if count == 2 and answer.dtype.kind == "b":
-            return levels[answer.astype(int)]
-        is_class = answer[:, None] == self._class_values
-        if not is_class.any(axis=1).all():
-            raise InputError(
-                "predict gave values that are not among y's classes. For a regression, pass classes=False."
-            )
-        return np.asarray(levels[is_class.argmax(axis=1)] if count == 2 else is_class, dtype=float)
+        self._count += 1
 
     def history(self) -> Record:
         """The run so far, for `gdanim.animate`. Recording may go on afterwards."""
-        if not self._costs:
-            raise InputError("Nothing is recorded yet: call recorder.record(cost=...) in the loop.")
-        calls, thetas, samples = zip(*self._snapshots, strict=True)
-        record = Record(
-            cost=np.array(self._costs),
-            iterations=np.arange(len(self._costs)),
-            snapshots=np.array(calls),
-            theta=None if thetas[0] is None else np.array(thetas),
-            validation_cost=np.array(self._validation),
-            dataset=self._dataset,
-            sampled=None if samples[0] is None else np.array(samples),
-            name=self._label,
-            own_cost=True,
+        return self._so_far().as_record()
+
+    def save(self, path: PathLike) -> None:
+        """Write the run so far, with its data, to an .npz file for `gdanim.load` or --replay."""
+        write_run(self._so_far(), path)
+        if self._function:
+            cure = "Pass it again, as in gdanim.load(path, landscape=function), or record on a formula."
+            warnings.warn(f"A file cannot hold a Python function. {cure}", GdanimWarning, stacklevel=2)
+
+    @property
+    def _is_empty(self) -> bool:
+        return max(self._costs.last, self._validation.last, self._points.last) < 0
+
+    def _so_far(self) -> Recorded:
+        if self._is_empty:
+            given = "theta=point" if self._landscape or self._function else "cost=..."
+            raise InputError(f"Nothing is recorded yet: call recorder.record({given}) in the loop.")
+        parts: dict[str, Any] = {}
+        if self._landscape:
+            steps, points = self._points.so_far()
+            parts = {"snapshots": steps, "theta": points.reshape(len(steps), -1)}
+        elif self._snapshots:
+            taken_at, _, thetas, samples = zip(*self._snapshots, strict=True)
+            columns = {"snapshots": taken_at, "theta": thetas, "sampled": samples}
+            parts = {name: np.array(column) for name, column in columns.items() if column[0] is not None}
+        if asker := self._asker:
+            parts |= {"dataset": asker.dataset, "levels": asker.levels, "seen": asker.seen}
+        return Recorded(
+            cost=self._costs.so_far(),
+            validation=self._validation.so_far(),
+            landscape=self._landscape,
+            label=self._label,
+            **parts,
         )
-        with np.errstate(all="ignore"):
-            return judged(self._interpreted(without_overflow(record)))
-
-    def _interpreted(self, record: Record) -> Record:
-        if linear := as_linear_model(record, self._levels):
-            return linear
-        if self._levels is None or record.sampled is None:
-            return record
-        calls = [call for call in self._row_outputs if call <= record.steps]
-        seen = RowOutputs(
-            np.array(calls),
-            np.array([self._row_outputs[call] for call in calls]),
-            self._dataset.y[self._checked_rows],
-            is_sample=len(self._checked_rows) < len(self._answers),
-            trains_differently=self._watch.read_mode,
-        )
-        return as_classifier(record, self._levels, seen)
-
-
-def _names_classes(answer: NDArray[Any], values: NDArray[Any]) -> bool:
-    """Whether a model of a numeric y gives a column for each of its values, or only those values."""
-    if answer.ndim == 2:
-        return len(values) <= max(MOST_CLASSES, answer.shape[1])
-    return answer.dtype.kind != "f" and bool(np.isin(answer, values).all())
 
 
 def _number(value: Any, name: str) -> float:
@@ -217,33 +233,12 @@ def _number(value: Any, name: str) -> float:
         raise InputError(f"{name}= takes one number, such as the mean loss.") from None
 
 
+def _whole(value: Any, name: str, least: int) -> int:
+    number = value if isinstance(value, int) else _number(value, name)
+    if not (least <= number < LAST_STEP and number % 1 == 0):
+        raise InputError(f"{name}= takes a whole number from {least} up to 10¹², not {value!r:.40}.")
+    return int(number)
+
+
 def _sizes(snapshot: _Snapshot) -> tuple[int, ...]:
-    return tuple(0 if part is None else part.size for part in snapshot[1:])
-
-
-def _dataset_of(x: Any, y: Any) -> tuple[Dataset, NDArray[Any]]:
-    """The rows as the user's model sees them, uncoded and with any column of ones; and y as it came."""
-    answers = np.array(as_array(y))
-    try:
-        table = np.array(as_array(x), dtype=float)
-    except (TypeError, ValueError):
-        raise InputError("x must hold only numbers, as the model takes them.") from None
-    if min(table.ndim, answers.ndim) == 0 or len(table) != len(answers) or len(table) < 2:
-        raise InputError(
-            f"x and y need the same two or more rows; their shapes are {table.shape} and {answers.shape}."
-        )
-    table, answers = table.reshape(len(table), -1), answers.reshape(len(answers), -1)
-    if answers.shape[1] > 1 and not (np.isin(answers, (0, 1)).all() and (answers.sum(axis=1) == 1).all()):
-        raise InputError(f"y must be one column, or one-hot classes; its shape is {answers.shape}.")
-    answers = answers.argmax(axis=1) if answers.shape[1] > 1 else np.array(answers[:, 0].tolist())
-    numbers = answers.astype(float) if answers.dtype.kind in "fiub" else np.zeros(len(answers))
-    if not (np.isfinite(table).all() and np.isfinite(numbers).all()):
-        raise InputError("x and y must not hold NaN or infinity. Drop those rows first.")
-    varying = table.min(axis=0) < table.max(axis=0)
-    if not varying.any() or (answers == answers[0]).all():
-        raise InputError(f"{'y' if varying.any() else 'x'} is constant, so there is nothing to learn.")
-    names = [f"x{place}" if varying.sum() > 1 else "x" for place in varying.cumsum()]
-    if table.shape[1] == 1 and getattr(x, "name", None):
-        names = [x.name]
-    features = tuple(Variable(str(name)) for name in getattr(x, "columns", names))
-    return Dataset(table, numbers, features, Variable(str(getattr(y, "name", None) or "y"))), answers
+    return tuple(0 if part is None else part.size for part in (snapshot.theta, snapshot.sampled))

@@ -36,13 +36,18 @@ def replay_run(
 
     Data that the user has not named must be the very data that the run was trained on.
     """
-    names = [name.strip().lower() for name in saved.names or ()]
-    values = saved.values
+    names, values = saved.plain_names, saved.values
+    saved.check_columns()
     with np.errstate(all="ignore"):
         if saved.own:
             problem, theta = _own_run(saved, names, dataset, model, is_named)
         else:
             problems = _problems(dataset, model, saved.seed)
+            if not problems[0].has_coefficients:
+                raise InputError(
+                    "θ from elsewhere must be a linear or logistic model's. For softmax or a network, use "
+                    "gdanim.Recorder in the loop; or name no data, to draw the file's costs alone."
+                )
             if not names and values.shape[1] != problems[0].size == len(values):
                 values = values.T  # Octave's habit: a column per iteration
             columns = theta_columns.theta_columns(problems[0], names, values.shape[1])
@@ -76,7 +81,7 @@ def replay_run(
 def _problems(dataset: Dataset, model: ModelSettings, seed: int) -> list[TableObjective]:
     """The model asked for; and, if it is logistic only by default, a line through the same two values."""
     problem = objective_for(dataset, model, seed)
-    if not problem.classifies or model.model is not None:
+    if not problem.loss.is_log_loss or not problem.has_coefficients or model.model is not None:
         return [problem]
     try:
         levels = np.array(dataset.target.labels, dtype=float)
@@ -103,11 +108,11 @@ def _own_run(
     theta = saved.values[:, [name.startswith("theta_") for name in names]]
     plain = saved.values[:, [name == "intercept" or name.startswith("coef_") for name in names]]
     terms = count_terms(len(dataset.features), model)
+    as_saved = settings.build(ModelSettings, saved.model or {})
     if not plain.shape[1]:
-        raise InputError("The history has no coefficients. Only a linear or logistic model can be replayed.")
+        return _without_coefficients(saved, dataset, model, as_saved, theta), theta
     if plain.shape[1] != 1 + terms:
         raise InputError(f"The history has {plain.shape[1] - 1} coefficients, and this model {terms}.")
-    as_saved = settings.build(ModelSettings, saved.model)
     problems = _problems(dataset, as_saved, saved.seed)
     if not _is_zero_one(problems[0]) and as_saved.positive is None:
         problems.reverse()  # such a y was fitted by a line, unless the history shows otherwise
@@ -128,6 +133,29 @@ def _own_run(
     ):
         return problem, theta
     return problem, problem.coefficients.theta_for(plain[:, 1 - problem.settings.intercept :])
+
+
+def _without_coefficients(
+    saved: SavedRun, dataset: Dataset, model: ModelSettings, as_saved: ModelSettings, theta: Floats
+) -> TableObjective:
+    """Such a θ means something only for its own model, on the rows that it was scaled by."""
+    if model.with_defaults() != as_saved.with_defaults():
+        raise InputError(
+            "This history's θ suits only the model that it was saved with. Leave its options out."
+        )
+    problem, cost = objective_for(dataset, as_saved, saved.seed), saved.column("cost")
+    if theta.shape[1] != problem.size:
+        raise InputError(
+            f"The history has {theta.shape[1]:,} columns of θ, and this model needs {problem.size:,}."
+        )
+    if cost is None:
+        raise InputError("The history has lost its 'cost' column, which shows that the data is the same.")
+    ends = cost[[0, -1]]
+    if (np.abs(problem.cost(theta[[0, -1]]) - ends) > RESAVED * ends + NEGLIGIBLE * ends[0]).any():
+        raise InputError(
+            "This history was saved from other data. Softmax and networks replay only on their own rows."
+        )
+    return problem
 
 
 def _reproduces(problem: TableObjective, theta: Floats, plain: Floats, cost: Floats) -> bool:

@@ -1,6 +1,7 @@
 """Which columns of someone else's file hold θ, the iteration and the cost, going by their names."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -16,6 +17,7 @@ _METRIC_WORDS = "cost|loss|error|r?mse|sse|mae|acc|accuracy|precision|recall|f1|
 _NOT_THETA = re.compile(
     rf"(.*[^a-z])?({_METRIC_WORDS}|lr|learning.rate)([^a-z].*)?|(.*_)?j(_hist(ory)?)?|run|alpha"
 )
+_HEIGHT = re.compile(r"f|fx|f\(.*\)|fun|f?val(ue)?|objective|z")
 _SOMETIMES_THETA = ("k", "alpha")  # y = kx + b, y = α + βx
 _INTERCEPT = re.compile(r".*(intercept|bias|const|offset).*")
 _SLOPE = re.compile(r".*(slope|weight(?!ed)|coef).*|[mwk]([^a-z].*)?")
@@ -57,6 +59,17 @@ def theta_columns(problem: TableObjective, names: list[str], width: int) -> list
     return sorted(columns, key=place) if names else columns
 
 
+def coordinate_columns(names: list[str], variables: Sequence[str], width: int) -> list[int]:
+    """The columns that hold a point on a landscape: by its variables' names, or else all but the measures."""
+    variables = [variable.lower() for variable in variables]
+    if variables and set(variables) <= set(names):
+        return [names.index(variable) for variable in variables]
+    if not names:
+        return list(range(width))
+    is_measure = (_ITERATION.fullmatch, _NOT_THETA.fullmatch, _HEIGHT.fullmatch)
+    return [i for i, name in enumerate(names) if not any(test(name) for test in is_measure)]
+
+
 def _names_a_term(name: str, terms: list[str]) -> bool:
     """As w_time and coef_cost do, where time and cost are features."""
     return bool(_SLOPE.fullmatch(name)) and any(name.endswith(term) for term in terms)
@@ -64,8 +77,9 @@ def _names_a_term(name: str, terms: list[str]) -> bool:
 
 def not_theta(names: list[str]) -> InputError:
     return InputError(
-        f"The columns {', '.join(names[:6])[:200]} look like a training log, not θ. --replay needs the "
-        "model's parameters at each iteration, under names such as intercept and slope."
+        f"The columns {', '.join(names[:6])[:200]} look like a training log, not θ. To draw its costs alone, "
+        "name no data. With data, --replay needs the model's parameters at each iteration, under names such "
+        "as intercept and slope."
     )
 
 
@@ -77,6 +91,15 @@ def tell_the_order(problem: TableObjective, names: list[str]) -> bool:
 
 def sound_like_theta(problem: TableObjective, names: list[str]) -> bool:
     return not names or tell_the_order(problem, names) or any(map(_PARAMETER.fullmatch, names))
+
+
+def may_hold_theta(names: list[str]) -> bool:
+    """Without the data. A log may well have one such column, as for a weight decay or a β."""
+    others = [name.strip().lower() for name in names]
+    others = [name for name in others if not (_ITERATION.fullmatch(name) or _NOT_THETA.fullmatch(name))]
+    patterns = (_INTERCEPT, _SLOPE, _PARAMETER)
+    has_validation = any(name.lower().startswith("val") and "loss" in name.lower() for name in names)
+    return not has_validation and sum(any(each.fullmatch(name) for each in patterns) for name in others) > 1
 
 
 def costs_in(names: list[str], values: Floats) -> dict[str, Floats]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.descent.record import Record, notation_for
+from gdanim.descent.record import Record, notation_for, unit_of
 from gdanim.models.table import TableObjective
 from gdanim.scene.layout.header import HeaderContent
 from gdanim.scene.layout.maths import typed, unmarked
@@ -23,7 +23,8 @@ NOISE = 5e-5  # beside standardised numbers of about 1, less than this is lost i
 
 
 def words_for(runs: Sequence[Record], settings: PictureSettings) -> Words:
-    return Words(notation_for(runs, settings.wording.notation), settings.language, settings.words)
+    notation = notation_for(runs, settings.wording.notation)
+    return Words(notation, settings.language, settings.words, unit_of(runs))
 
 
 def header_for(
@@ -97,8 +98,9 @@ def _shape_of(run: Record) -> str:
 
 def _title_of(run: Record, shape: str, is_race: bool) -> Message:
     if run.dataset is None:
-        key = "title.race" if is_race else "title.landscape"
-        return message(key, function=run.problem.subject) if run.problem else message("title.plain")
+        # Another's optimizer may use no gradient at all.
+        key = "title.race" if is_race else "title.landscape" if run.facets else "title.path"
+        return message(key, function=run.problem.subject) if run.problem else message("title.training")
     match run.dataset.features:
         case [only]:
             features = message("title.one_feature", first=only)

@@ -179,10 +179,11 @@ class Scene:
         styled_runs = style_runs(runs, self.theme, words)
         self._assignments = assign_runs(styled_runs, settings)
         self._runs, self._styled_runs = runs, styled_runs
-        self._costs = shown_costs(runs, settings.log_cost)
+        names = {assignment.name for assignment in self._assignments}
+        # Only the cost panel can show what a smoothed cost is the mean of.
+        self._costs = shown_costs(runs, settings.log_cost, settings.smooth if "cost" in names else 1)
         self.script = script_for(self._cast(), typed)
         self.timeline = timeline_for(runs, settings, self.script)
-        names = {assignment.name for assignment in self._assignments}
         self._header = descriptions.header_for(styled_runs, settings, has_cost_axis="cost" in names)
         self.title = in_plain_text(self._header.title)
         self.alt_text = in_plain_text(descriptions.alt_text_for(self.title, styled_runs, words))

@@ -7,7 +7,8 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.descent.race import cost_is_logarithmic
-from gdanim.descent.record import Record
+from gdanim.descent.record import Record, between
+from gdanim.story.smoothing import running_mean, windows_for
 from gdanim.words.catalogue import Message
 from gdanim.words.digits import decimals_for, finite, with_decimals
 
@@ -20,7 +21,9 @@ FINEST = 2  # decimals beyond those that tell the first cost from the last
 
 
 class ShownCost:
-    def __init__(self, run: Record, in_units_of_y: bool, log_cost: bool | None) -> None:
+    def __init__(self, run: Record, in_units_of_y: bool, log_cost: bool | None, window: int = 1) -> None:
+        """Each of `values` is the mean of `raw` over the last `window` steps."""
+        self.window = window
         self.run, table = run, None if run.own_cost else run.table
         self.factor = 1.0
         self.remark: Message | None = None  # on its units
@@ -28,7 +31,8 @@ class ShownCost:
             self.factor, self.remark = table.training.y_spread**2, table.loss.units
         elif table and table.training.y_spread != 1:
             self.remark = table.units
-        self.values = run.cost * self.factor
+        self.raw = run.cost * self.factor
+        self.values = self.raw if window == 1 else running_mean(run.iterations, self.raw, window)
         self.validation = None if run.validation_cost is None else run.validation_cost * self.factor
         self.first = float(finite(self.values)[0])
         self.noise = _noise_of(run, self.first) * self.factor
@@ -37,7 +41,10 @@ class ShownCost:
         self.at = lru_cache(256)(self._at)
 
     def _at(self, moment: float) -> float:
-        cost = self.run.cost_at(moment) * self.factor
+        if self.window > 1:
+            cost = float(between(self.run.iterations, self.values, self.run.drawn_moment(moment)))
+        else:
+            cost = self.run.cost_at(moment) * self.factor
         return 0.0 if abs(cost) < self.noise else cost
 
     @cached_property
@@ -75,10 +82,13 @@ def _noise_of(run: Record, first: float) -> float:
     return min(OF_FIRST * abs(first), MOST_NOISE)
 
 
-def shown_costs(runs: Sequence[Record], log_cost: bool | None) -> dict[Record, ShownCost]:
+def shown_costs(
+    runs: Sequence[Record], log_cost: bool | None, smooth: int | None = 1
+) -> dict[Record, ShownCost]:
     """A standardised cost is smaller for that reason alone. Beside one that is not, it is converted."""
     scalings = {run.table.training.y_spread for run in runs if run.table and not run.own_cost}
-    costs = {run: ShownCost(run, len(scalings) > 1, log_cost) for run in runs}
+    windows = windows_for(runs, smooth)
+    costs = {run: ShownCost(run, len(scalings) > 1, log_cost, windows[run]) for run in runs}
     if are_comparable(runs):  # so that one cost is written in one way
         steady = [cost for run, cost in costs.items() if not run.runs_away]
         spans_decades = any(cost.spans_decades for cost in steady)

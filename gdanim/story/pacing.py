@@ -8,7 +8,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices, Mask, log_spaced
 from gdanim.descent.race import cost_is_logarithmic, steady
-from gdanim.descent.record import Record
+from gdanim.descent.record import Record, between
 from gdanim.errors import InputError
 from gdanim.settings import MAX_FRAMES, PictureSettings
 
@@ -33,21 +33,22 @@ THETA_PANELS = ("contour", "surface", "params")
 
 
 def moments_for(runs: Sequence[Record], settings: PictureSettings) -> Floats:
-    last = max(run.steps for run in runs)
+    first, last = min(int(run.iterations[0]) for run in runs), max(run.steps for run in runs)
+    span = last - first  # a log or a replay may start later than 0
     if settings.every:
-        return _every_nth(settings.every, last)
+        return first + _every_nth(settings.every, span)
     progress = np.linspace(0, 1, settings.frame_count)
-    if settings.thin == "even" or last == 0:
-        return _eased(_landed(progress * last))
+    if settings.thin == "even" or span == 0:
+        return first + _eased(_landed(progress * span))
     if settings.thin == "log":
-        knots = log_spaced(last + 1, LOG_KNOTS)
+        knots = log_spaced(span + 1, LOG_KNOTS)
         shares = _fair_shares(np.diff(np.log1p(knots)), knots)
     else:
-        knots = log_spaced(last + 1, KNOTS)
-        shares = _shares_by_motion(knots, runs, settings)
+        knots = log_spaced(span + 1, KNOTS)
+        shares = _shares_by_motion(first + knots, runs, settings)
     moments = np.interp(progress, np.append(0.0, shares.cumsum()), knots)
-    moments[-1] = last
-    return _eased(_landed(moments))
+    moments[-1] = span
+    return first + _eased(_landed(moments))
 
 
 def _every_nth(stride: int, last: int) -> Floats:
@@ -60,7 +61,8 @@ def _every_nth(stride: int, last: int) -> Floats:
 
 def _shares_by_motion(knots: Indices, runs: Sequence[Record], settings: PictureSettings) -> Floats:
     """The share of the clip that passes between each knot and the next."""
-    clock = np.diff(knots) / knots[-1]
+    span = knots[-1] - knots[0]
+    clock = np.diff(knots) / span
 
     def mean_shares(tracks: Iterable[Floats]) -> Floats:
         moving = [moves / moves.sum() for moves in map(_moves, tracks) if moves.any()]
@@ -73,14 +75,14 @@ def _shares_by_motion(knots: Indices, runs: Sequence[Record], settings: PictureS
     motion = MODEL_WEIGHT * models + costs
     if not motion.any():
         return clock
-    frames_per_step = settings.frame_count / knots[-1]
+    frames_per_step = settings.frame_count / span
     clock_share = float(np.clip((frames_per_step / FRAMES_FOR_A_TURN) ** 2, LEAST_CLOCK_SHARE, 1))
     return np.asarray((1 - clock_share) * motion / motion.sum() + clock_share * clock)
 
 
 def _fair_shares(wishes: Floats, knots: Indices) -> Floats:
     """Shares in proportion to the wishes, except that what one step may not have goes to the others."""
-    most = np.diff(knots) * max(LONGEST_STEP, LEEWAY / knots[-1])
+    most = np.diff(knots) * max(LONGEST_STEP, LEEWAY / (knots[-1] - knots[0]))
     is_capped = np.zeros(len(wishes), dtype=bool)
     while True:
         left = 1 - most[is_capped].sum()
@@ -137,7 +139,7 @@ def _classes_given(run: Record, outputs: Floats) -> Floats:
 
 
 def _cost_heights(run: Record, knots: Indices, logarithmic: bool) -> Floats:
-    cost = run.cost[[run.row_at(knot) for knot in knots]]
+    cost = np.array([between(run.iterations, run.cost, knot) for knot in knots])
     if not logarithmic:
         return cost
     floor = COST_NOISE * np.nanmax(np.abs(cost)) or 1

@@ -61,8 +61,14 @@ class Words(Formatter):
     exact_digits = 6  # a rate that was worked out, and not typed, may have many more
 
     def __init__(
-        self, notation: Notation | None = None, language: str = "en", own: Mapping[str, str] | None = None
+        self,
+        notation: Notation | None = None,
+        language: str = "en",
+        own: Mapping[str, str] | None = None,
+        unit: str = "step",
     ) -> None:
+        """For another `unit` of time, the entries under [counting.UNIT] replace those that speak of steps."""
+        self._unit = unit
         self.notation, self.language = notation or Notation(), language
         marks = LANGUAGES[language]
         self.separator = "; " if marks.decimal == "," else ", "
@@ -72,7 +78,11 @@ class Words(Formatter):
 
     @cached_property
     def _entries(self) -> dict[str, str]:
-        return {key: self._own.in_entry(key, entry) for key, entry in catalogue(self.language).items()}
+        entries = catalogue(self.language)
+        return {
+            key: self._own.in_entry(key, entries.get(f"counting.{self._unit}.{key}", entry))
+            for key, entry in entries.items()
+        }
 
     @property
     def own_texts(self) -> list[str]:

@@ -83,7 +83,7 @@ def test_a_version_1_history_still_opens(tmp_path):
     np.testing.assert_allclose(plain.theta[:2], [[0, 0], [50, 410 / 3]])
     np.testing.assert_allclose(curved.predict([1, 2, 4]), 500 + np.array([-200, 0, 200]) * (1 - (2 / 3) ** 3))
     newer = tmp_path / "h.csv"
-    newer.write_bytes((FROZEN / "history-1.csv").read_bytes().replace(b'""version"": 1', b'""version"": 2'))
+    newer.write_bytes((FROZEN / "history-1.csv").read_bytes().replace(b'""version"": 1', b'""version"": 3'))
     assert "Upgrade" in run_cli("render", "--replay", newer, status=2).stderr
 
 
@@ -101,7 +101,7 @@ def saved(tmp_path, names, *columns, digits="%.17g"):
     return tmp_path / "h.csv"
 
 
-@pytest.mark.parametrize("text", [TRAINING_LOG, "intercept,slope\n0,0\n1,2\n"])
+@pytest.mark.parametrize("text", ["0,0\n1,2\n", "intercept,slope\n0,0\n1,2\n", "w,b,loss\n0,0,9\n1,2,4\n"])
 @pytest.mark.parametrize("columns", [(), ("flipper_length_mm", "body_mass_g")])
 def test_a_foreign_file_never_meets_the_default_data(tmp_path, text, columns):
     (tmp_path / "h.csv").write_text(text)

@@ -20,12 +20,21 @@ def counter_text(runs: Sequence[Record], words: Words) -> LiveText:
     """Between two iterations that were recorded, it names both."""
     longest = max(runs, key=lambda run: (run.steps, len(run.iterations)))
 
+    marks = np.union1d(longest.iterations, [longest.steps])  # a validation cost may come after the last row
+    # Outside these the model stands still, while its cost goes on.
+    first_model, last_model = longest.snapshots[[0, -1]].tolist()
+
     def text(moment: float) -> str:
-        row = longest.row_at(moment)
-        step = int(longest.iterations[row])
+        row = max(int(marks.searchsorted(int(moment), side="right")) - 1, 0)
+        step = int(marks[row])
         if step < moment < longest.steps:
-            return words.say("counter.between", step=step, next=int(longest.iterations[row + 1]))
-        return words.say("counter.at", step=min(step, int(moment)))
+            counter = words.say("counter.between", step=step, next=int(marks[row + 1]))
+        else:
+            counter = words.say("counter.at", step=min(step, int(moment)))
+        if longest.has_model and not first_model <= step <= last_model:
+            model = first_model if step < first_model else last_model
+            return words.say("counter.with_model", counter=counter, step=model)
+        return counter
 
     return text
 
@@ -40,7 +49,10 @@ class TimeAxis:
         name = words.say(f"axis.{unit}")
         last = max(run.steps / self.steps_per_unit(run) for run in runs) or 1
         settled = min(_settled_by(run) / self.steps_per_unit(run) for run in steady(runs))
-        if last >= LONG_RUN and settled < EARLY_SHARE * last:  # or the fall would hug the left edge
+        first = min(run.iterations[0] / self.steps_per_unit(run) for run in runs)
+        if last / 2 < first < last:  # as in the log of a run that was resumed
+            self.axis = Axis(*padded(first, last + (last - first) * for_names, MARGIN), name, "count")
+        elif last >= LONG_RUN and settled < EARLY_SHARE * last:  # or the fall would hug the left edge
             low, high = np.sinh(padded(0, np.arcsinh(last) * (1 + for_names), MARGIN))
             label = words.say("axis.remarked", name=name, remarks=words.say("axis.log_scale"))
             self.axis = Axis(low, high, label, "log count", shorter=(name,))

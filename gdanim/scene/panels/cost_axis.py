@@ -63,7 +63,7 @@ def with_room_below(axis: Axis, cost: float, share: float) -> Axis:
 
 
 def _curves_of(cost: ShownCost) -> list[Floats]:
-    return [cost.values] if cost.validation is None else [cost.values, cost.validation]
+    return [cost.raw] if cost.validation is None else [cost.raw, cost.validation]
 
 
 def _in_view(cost: ShownCost, values: Floats) -> Floats:
@@ -77,7 +77,7 @@ def _linear_limits(
 ) -> tuple[float, float]:
     low, high = float(shown.min()), float(shown.max())
     # A wild early fit's validation cost would flatten everything that follows.
-    tame = [np.nanmax(_in_view(cost, cost.values)) for cost in costs]
+    tame = [np.nanmax(_in_view(cost, cost.raw)) for cost in costs]
     tame += [np.nanmin(cost.validation) for cost in costs if cost.validation is not None]
     high = min(high, 2 * max(tame) - low)
     if lowest is not None and low - lowest <= FARTHEST_LOWEST * (high - low):
