@@ -13,7 +13,7 @@ from gdanim.descent.plan import Plan
 
 STRETCH = 256  # steps between two states that are kept, so that no later request goes far back
 ROUNDING = 1e-9  # of the largest number in a sum
-PUSH, WHOLE, L1_PULL, REST = "push", "whole", "l1", "rest"
+PUSH, WHOLE, L1_PULL, NOISE, REST = "push", "whole", "l1", "noise", "rest"
 
 
 class Dissected(NamedTuple):
@@ -21,6 +21,7 @@ class Dissected(NamedTuple):
     end: Floats
     moves: Mapping[str, Floats]  # by name; head to tail, they lead from the start to the end
     gradient: Floats
+    length: float  # the rate, or what a search found
     trials: Floats  # a row for each other θ that was tried
 
     @property
@@ -40,13 +41,16 @@ class Anatomy:
         start, end = self._theta[number : number + 2]
         step, gradient = self._retaken(range(number, number + 1), self._state_before(number))
         parts = step.parts or ({PUSH: gradient} if self.plan.optimizer.is_plain else {})
+        if self.plan.noise and PUSH in parts:
+            noise = self.plan.noise_at(number)
+            parts = {**parts, PUSH: parts[PUSH] - noise, NOISE: noise}
         moves = {str(name): -step.length * np.reshape(part, start.shape) for name, part in parts.items()}
         rest = end - start - sum(moves.values())
         if not moves:
             moves[WHOLE] = rest
         elif np.abs(rest).max() > ROUNDING * np.abs([start, end, *moves.values()]).max():
             moves[REST if self.plan.objective.l1 is None else L1_PULL] = rest
-        return Dissected(start, end, moves, gradient, np.reshape(step.trials, (-1, len(start))))
+        return Dissected(start, end, moves, gradient, step.length, np.reshape(step.trials, (-1, len(start))))
 
     def _state_before(self, number: int) -> Any:
         if self.plan.optimizer.is_plain and not self.plan.is_users_rule:

@@ -38,7 +38,7 @@ class History(Record):
 
     @property
     def direction(self) -> Message:
-        return self.plan.optimizer.direction
+        return self.plan.optimizer.direction_until(self.course.state)
 
     @property
     def lr(self) -> float:
@@ -108,8 +108,8 @@ class History(Record):
         advice = [self._advice] if self._advice else []
         remarks = self.plan.optimizer.remarks(self.course.state)
         remarks += super().remarks + advice if self.verdict.cause else advice + super().remarks
-        if self.table and self.table.model_name == "logistic" and self.table.asked.model is None:
-            remarks.append(message("note.logistic", target=self.table.dataset.target.name))
+        if self.table and (choice := self.table.choice_of_model):
+            remarks.append(choice)
         settings = self.plan.settings
         has_own_numbers = settings.lr or callable(settings.schedule) or settings.init not in (None, "random")
         if has_own_numbers and self.problem.is_standardised:

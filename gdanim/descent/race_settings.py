@@ -107,6 +107,9 @@ def _expand(
             raise InputError(
                 f"{flag_of(name)} would do nothing here: it is for --optimizer {' or '.join(users)}."
             )
+    has_network = any(settings.parse_option("hidden", run.get("hidden", ())) for run in runs)
+    if any("activation" in run for run in runs) and not has_network:
+        raise InputError("--activation would do nothing here: it is for a network, such as --hidden 4,4.")
     return runs
 
 

@@ -38,6 +38,7 @@ class Landscape(Objective):
     window: tuple[tuple[float, float], ...] | None = None
     minima: tuple[tuple[float, ...], ...] = ()
     variables: tuple[str, ...] = ()
+    typed: str | None = None  # the formula or name that makes it again; None for a Python function
     head: str = ""  # the name that its formula gave it
     stem: str = "landscape"
 

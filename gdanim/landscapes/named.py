@@ -78,6 +78,7 @@ def from_text(text: str) -> Landscape:
             window=surface.window,
             minima=surface.minima,
             stem=name,
+            typed=name,
         )
     is_word = name.isalpha() and len(name) > LONGEST_FORMULA_WORD
     if is_word and name[:-1] not in formula.FUNCTIONS:  # the parser has a better answer to sinx
@@ -98,5 +99,6 @@ def from_text(text: str) -> Landscape:
         size,
         identity="".join(text.split()),
         variables=() if is_usual else tuple(parsed.variables.values()),
+        typed=text,
         head=parsed.name,
     )

@@ -17,7 +17,9 @@ from gdanim.words.digits import finite
 from gdanim.words.labels import shared_settings
 from gdanim.words.numbers import significant
 
+NOT_DESCENT = ("newton", "cg", "lbfgs")  # optimizers that a title does not call gradient descent
 MOST_STORIES = 6  # runs that the alt text tells of
+ESSENTIAL = ("lr", "trouble", "scale", "optimizer", "search", "noise")  # in the header, in this order
 MOST_VALUES = 6  # of θ, in a caption
 NOISE = 5e-5  # beside standardised numbers of about 1, less than this is lost in their four digits
 
@@ -38,6 +40,12 @@ def header_for(
         parts.pop("scale", None)
     if settings.title is None:
         title = unmarked(_title_for(runs, words))
+        if (
+            len(runs) == 1
+            and runs[0].optimizer in NOT_DESCENT
+            and not (runs[0].dataset or runs[0].verdict.cause)
+        ):
+            parts.pop("optimizer", None)  # the title names it
     else:
         title = typed(words.text(settings.title), "--title")
         if len(runs) == 1 and (trouble := trouble_word(runs[0], words)):
@@ -45,7 +53,7 @@ def header_for(
     limits = {run.verdict.numbers["limit"] for run in runs if run.verdict.cause == "above_limit"}
     if len(limits) == 1 and (len(runs) > 1 or settings.title is not None):  # or else the title gives it
         parts = {"limit": words.say("trouble_word.limit", limit=limits.pop()), **parts}
-    essential = [parts.pop(name) for name in ("lr", "trouble", "scale", "optimizer") if name in parts]
+    essential = [parts.pop(name) for name in ESSENTIAL if name in parts]
     if settings.subtitle == "":
         return HeaderContent(title, "", [], 0)
     subtitle = typed(words.text(settings.subtitle or ""), "--subtitle")
@@ -98,6 +106,8 @@ def _shape_of(run: Record) -> str:
 
 def _title_of(run: Record, shape: str, is_race: bool) -> Message:
     if run.dataset is None:
+        if run.optimizer in NOT_DESCENT and run.problem and not is_race:
+            return message(f"title.method.{run.optimizer}", function=run.problem.subject)
         # Another's optimizer may use no gradient at all.
         key = "title.race" if is_race else "title.landscape" if run.facets else "title.path"
         return message(key, function=run.problem.subject) if run.problem else message("title.training")

@@ -206,7 +206,7 @@ class Stage:
         run = styled_run.run
         if in_race and run.status == "diverged" and not run.ends_below_zero:
             return self.line(axes, styled_run, linewidth=1.6, alpha=0.7)
-        if run.takes_batches:
+        if run.takes_batches or (run.anatomy and run.anatomy.plan.noise):
             return self.line(axes, styled_run, linewidth=1.5)
         return self.run_line(axes, styled_run, width)
 

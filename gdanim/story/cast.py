@@ -16,7 +16,8 @@ PLACES = (START, VALIDATION)  # which can be pointed at, and not hidden
 ERRORS, SQUARES, TRAIL, ANATOMY = "errors", "squares", "trail", "anatomy"
 # These are drawn only if their option or a beat asks for them.
 OPTION_OF = {ERRORS: "residuals", SQUARES: "squares", TRAIL: "trail", ANATOMY: "anatomy"}
-PARTS = (POINTS, LINE, OPTIMUM, *OPTION_OF)
+PARABOLA, TRIALS = "parabola", "trials"  # of Newton's method, and of a line search
+PARTS = (POINTS, LINE, OPTIMUM, *OPTION_OF, PARABOLA, TRIALS)
 SYNONYMS = {
     "data": POINTS,
     "path": LINE,
@@ -24,6 +25,7 @@ SYNONYMS = {
     "boundary": LINE,
     "residuals": ERRORS,
     "minimum": OPTIMUM,
+    "ellipse": PARABOLA,
 }
 
 

@@ -9,6 +9,7 @@ from gdanim.arrays import Floats
 from gdanim.descent.line_search import Exact
 from gdanim.descent.optimizers.optimizer import Optimizer, Step
 from gdanim.models.objective import Objective
+from gdanim.words.catalogue import in_symbols
 
 
 class Last(NamedTuple):
@@ -23,6 +24,7 @@ class ConjugateGradient(Optimizer):
     With exact searches, it reaches the bottom of a quadratic bowl in one step for each parameter.
     """
 
+    direction = in_symbols("(∇{J} + {beta}d)")
     own_search = Exact()
 
     def step(

@@ -9,6 +9,7 @@ from gdanim.arrays import Floats
 from gdanim.descent.line_search import Wolfe
 from gdanim.descent.optimizers.optimizer import Optimizer, Step
 from gdanim.models.objective import Objective
+from gdanim.words.catalogue import in_symbols
 
 REMEMBERED_STEPS = 10  # as in SciPy
 
@@ -28,6 +29,7 @@ class Memory(NamedTuple):
 class LBFGS(Optimizer):
     """θ ← θ − α·B⁻¹g, where B is a guess at the Hessian that would have turned each s into its y."""
 
+    direction = in_symbols("B⁻¹∇{J}")
     own_search = Wolfe()
     rescales = True
 

@@ -76,6 +76,10 @@ class Optimizer(ABC):
         """Itself in a form whose direction always leads downhill, if it has one."""
         return self if self.is_plain or self.own_search else None
 
+    def direction_until(self, state: Any) -> Message:
+        """`direction`, in a form that is true of all the steps that led to this state."""
+        return self.direction
+
     def remarks(self, state: Any) -> list[Message]:
         """What the user should know about the steps that led to this state."""
         return []

@@ -22,10 +22,12 @@ from gdanim.scene.panels.contour_view import (
     with_room_for,
 )
 from gdanim.scene.panels.following import sharpest, windows_following
+from gdanim.scene.panels.parabola import fitted_parabola
 from gdanim.scene.panels.penalty_shapes import penalty_shapes
 from gdanim.scene.panels.step_arrows import first_joints, step_arrows
 from gdanim.scene.panels.tangent import TangentPanel
 from gdanim.scene.panels.terrain import FEW_STEPS, TerrainPanel
+from gdanim.scene.panels.trial_points import trial_points
 from gdanim.scene.run_styles import StyledRun
 from gdanim.story.frame import Frame
 from gdanim.words.digits import for_span
@@ -66,13 +68,20 @@ class ContourPanel(TerrainPanel):
             )
         self._arrow_length = min(ARROW_LENGTH, 0.25 * chart.box.height, 0.25 * chart.box.width)
         self._steps: list[tuple[Indices, Floats, Line2D]] = []
+        self._workings = [
+            each
+            for each in (fitted_parabola(self, chart), trial_points(self, chart, self.plane.project))
+            if each
+        ]
         paths = [self._path(styled_run) for styled_run in self.styled_runs]
         self.mark_starts(axes, np.array([points[0] for _, points, _ in paths]))
         self.mark_minima(axes, self.optima)
         self._start = paths[0][1][0]
         self._anatomy = step_arrows(self, chart, lambda thetas, start: self.plane.project(thetas))
         # A mini-batch follows other gradients, and a runaway's path would lie under the arrow.
-        has_arrow = self.is_alone and not (self.run.takes_batches or self.run.runs_away or self._anatomy)
+        has_arrow = self.is_alone and not (
+            self.run.takes_batches or self.run.runs_away or self._anatomy or self._workings
+        )
         self._downhill = stage.line(axes, color=self.theme.ink, linewidth=2) if has_arrow else None
         self._traces = []
         for path, styled_run in zip(paths, self.styled_runs, strict=True):
@@ -194,6 +203,8 @@ class ContourPanel(TerrainPanel):
             trace.update(moment)
         if self._anatomy:
             self._anatomy.update(moment)
+        for workings in self._workings:
+            workings.update(moment)
         if self._downhill:
             self._downhill.set_data(self._arrow(self._head_at(self.run, moment)))
         for iterations, points, marks in self._steps:

@@ -7,7 +7,7 @@ from itertools import cycle
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.descent.anatomy import L1_PULL, PUSH, REST, WHOLE, Anatomy
+from gdanim.descent.anatomy import L1_PULL, NOISE, PUSH, REST, WHOLE, Anatomy
 from gdanim.descent.race import steady
 from gdanim.scene.artists.arrow import Arrow
 from gdanim.scene.labels.label import Label
@@ -74,7 +74,7 @@ class StepArrows:
 
     def _name_of(self, part: str) -> str:
         say, plan = self._panel.say, self._plan
-        is_ours = part in (WHOLE, DOWNHILL, L1_PULL, REST) or not plan.is_users_rule
+        is_ours = part in (WHOLE, DOWNHILL, L1_PULL, NOISE, REST) or not plan.is_users_rule
         if not is_ours:
             return on_one_line(unmarked(part))
         if part == "carry" and plan.schedule is None and plan.objective.l1 is None:
@@ -82,6 +82,8 @@ class StepArrows:
         name = say(f"step.{part}")
         if part in (PUSH, DOWNHILL) and plan.batches:
             name = say("step.of_batch", part=name)
+        if part == DOWNHILL and plan.noise:
+            name = say("step.noisy", part=name)
         if part in (PUSH, DOWNHILL) and plan.objective.l1 is not None:
             name = say("step.without_l1", part=name)
         return name
@@ -155,4 +157,5 @@ class StepArrows:
                 arrow.show(*ends[name])
             else:
                 arrow.hide()
-        self._trials.set_data(self._place(step.trials, step.start).T)
+        if self._plan.is_users_rule:  # those of a search are drawn with or without the arrows
+            self._trials.set_data(self._place(step.trials, step.start).T)

@@ -17,8 +17,10 @@ from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.following import sharpest, windows_following
 from gdanim.scene.panels.function_view import function_view
+from gdanim.scene.panels.parabola import fitted_parabola
 from gdanim.scene.panels.plane import optima_of
 from gdanim.scene.panels.step_arrows import step_arrows
+from gdanim.scene.panels.trial_points import trial_points
 from gdanim.scene.run_styles import StyledRun
 from gdanim.story.cast import OPTIMUM, START
 from gdanim.story.frame import Frame
@@ -57,6 +59,10 @@ class TangentPanel(BuiltinPanel):
             goals = np.column_stack([optima, self._cost(optima[:, 0])])
             self.windows = windows_following(self, self._head_at, goals, self._sharpest)
         self.labels.avoid_line(np.asarray(self._curve.get_xydata()))
+        self._parabola = fitted_parabola(self, chart)
+        self._workings = [
+            each for each in (self._parabola, trial_points(self, chart, self._on_curve)) if each
+        ]
         paths = [self._path(styled_run) for styled_run in self.styled_runs]
         self._tangents = [
             stage.line(axes, each, color=self.theme.ink, linewidth=1.8) for each in self.styled_runs
@@ -87,10 +93,12 @@ class TangentPanel(BuiltinPanel):
         run = styled_run.run
         assert run.theta is not None
         rows = spread_rows(len(run.theta))
-        across = run.theta[rows, 0]
         look = {"marker": styled_run.marker, "markersize": 6.5, "markevery": slice(None, -1)}
         line = self.stage.line(self.axes, styled_run, linewidth=2, **look)
-        return run.snapshots[rows].astype(float), np.column_stack([across, self._cost(across)]), line
+        return run.snapshots[rows].astype(float), self._on_curve(run.theta[rows]), line
+
+    def _on_curve(self, thetas: Floats) -> Floats:
+        return np.column_stack([thetas, self._cost(thetas[:, 0]) if len(thetas) else []])
 
     def _level_with(self, thetas: Floats, start: Floats) -> Floats:
         """A step changes only the variable, so it is drawn across from where it starts."""
@@ -120,8 +128,12 @@ class TangentPanel(BuiltinPanel):
         moment = frame.iteration
         if self._anatomy:
             self._anatomy.update(moment)
+        for workings in self._workings:
+            workings.update(moment)
         for styled_run, trace, tangent in zip(self.styled_runs, self._traces, self._tangents, strict=True):
             trace.update(moment)
+            if self._parabola:  # it takes the tangent's place
+                continue
             theta, nudge = styled_run.run.theta_at(moment), self._per_point[0] * NUDGE
             (x,), (slope,) = theta, self._problem.terrain_slope(theta, np.array([[nudge]]))
             here, *beside = self._cost(x + np.array([0, -nudge, nudge]))

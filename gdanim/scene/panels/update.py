@@ -108,6 +108,8 @@ class UpdatePanel(BuiltinPanel):
             notes.append(self.say("setting.scale.xy"))
         if any(run.problem and run.problem.l1 is not None for run in self.runs):
             notes.append(self.say("sums.with_l1", direction=self._rule["direction"]))
+        if any(run.anatomy and run.anatomy.plan.noise for run in self.runs):
+            notes.append(self.say("sums.with_noise", direction=self._rule["direction"]))
         joined = self.stage.words.separator.join(notes)
         return [joined] if notes and self.stage.width_of(joined, size) <= self.box.width else notes
 
