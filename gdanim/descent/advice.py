@@ -7,6 +7,7 @@ import numpy as np
 from gdanim.descent.divergence import ends_below_zero
 from gdanim.descent.judging import ground_at_rest, sets_off_uphill
 from gdanim.descent.loop import Course
+from gdanim.descent.network_advice import advice_on_network
 from gdanim.descent.plan import Plan
 from gdanim.descent.remedies import FAR, cause_and_cure, excess_at, excess_of, what_to_try
 from gdanim.descent.trials import converges, tried_cure
@@ -25,6 +26,8 @@ def advice_on(plan: Plan, course: Course) -> Message | None:
     objective = plan.objective
     if objective.absence:  # the objective's own remark says why
         return None
+    if objective.table and objective.table.network:
+        return advice_on_network(plan, objective.table, course)
     if plan.noise:
         return message("short.by_noise", steps=len(course.lengths)) if course.is_open_ended else None
     if plan.aims and course.reason != "tol":
@@ -102,6 +105,8 @@ def _short_of_the_optimum(plan: Plan, table: TableObjective, course: Course) -> 
 
     if course.reason == "tol":
         return in_turn(opening, message("cause.tol"))
+    if table.has_corners and course.is_open_ended and not plan.batches:
+        return in_turn(opening, _why_not_at_the_corner(plan, table, course))
     if cause := _why_unsettled(plan, course):
         return in_turn(opening, cause)
     if (plan.batches or not course.is_open_ended) and not is_far:
@@ -113,6 +118,14 @@ def _short_of_the_optimum(plan: Plan, table: TableObjective, course: Course) -> 
     if plan.batches and not plan.schedule and would_be_within(FAR / 2, steps):  # but for noise
         return in_turn(opening, message("cause.too_large"))
     return in_turn(opening, cause_and_cure(plan, table))
+
+
+def _why_not_at_the_corner(plan: Plan, table: TableObjective, course: Course) -> Message | None:
+    if held_back := plan.optimizer.why_held_back(course.theta[-1]):
+        return held_back
+    if plan.patience:
+        return message("cause.crease" if table.is_standardised else "cause.unscaled_crease")
+    return message("cause.corners_schedule" if plan.schedule else "cause.corners")
 
 
 def _far_short(table: TableObjective, course: Course) -> Message:

@@ -16,6 +16,7 @@ from gdanim.descent.loop import Course, Progress, at_the_start, descend, take_st
 from gdanim.descent.optimizers.optimizer import Step
 from gdanim.descent.plan import Plan
 from gdanim.descent.record import Record
+from gdanim.descent.settling import plan_for
 from gdanim.descent.trials import tried_cure
 from gdanim.models.objective import Objective
 from gdanim.settings import DescentSettings
@@ -118,7 +119,7 @@ class History(Record):
 
 
 def train(objective: Objective, settings: DescentSettings, progress: Progress | None = None) -> History:
-    plan = Plan(objective, settings)
+    plan = plan_for(objective, settings)
     return _recorded(plan, descend(plan, at_the_start(plan), settings, progress))
 
 

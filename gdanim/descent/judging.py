@@ -16,6 +16,7 @@ FAINT = 1e-5  # a slope that would add this share to the fall so far, all across
 # Noise and momentum pass through the optimum by chance, so they have to stay there for this many steps.
 STAY_WITH_NOISE, STAY_WITH_MEMORY = 10, 2
 THROWN_FAR = 10  # times the costs of a healthy run
+MOST_SURVEYED = 500  # parameters; telling a minimum from a saddle takes their Hessian
 FEWEST_DIGITS, MOST_DIGITS = 3, 16
 
 
@@ -88,6 +89,9 @@ def _has_converged(plan: Plan, course: Course) -> bool:
         return False
     if objective.optimum is None:
         radius = radius_for(theta[0], theta[-1])
+        if objective.table and objective.table.network:
+            is_dead = objective.table.penalty.is_absent and objective.table.ignores_x(theta[-1])
+            return not is_dead and ground_at_rest(plan, course) == "minimum"
         if plan.noise and np.ptp(theta[-STAY_WITH_NOISE:], axis=0).max() > radius:
             return False
         return _stride(plan, course) <= radius and ground_at(objective, theta[-1], 2 * radius) == "minimum"
@@ -111,8 +115,8 @@ def _stride(plan: Plan, course: Course) -> float:
 
 
 def ground_at_rest(plan: Plan, course: Course) -> Ground | None:
-    """Where a run with no known optimum has come to rest; None if it is still on its way."""
-    if plan.noise:
+    """Where a run with no known optimum has come to rest; None if it is still on its way, or cannot tell."""
+    if plan.noise or plan.objective.size > MOST_SURVEYED:
         return None
     objective, theta = plan.objective, course.theta[-1]
     reach, fall = objective.reach(plan.start), course.cost[0] - course.cost[-1]

@@ -12,7 +12,7 @@ from gdanim.arrays import Floats, Indices
 from gdanim.descent.batches import Batches
 from gdanim.descent.method import check_suits, method_for, needs_zero_start
 from gdanim.descent.optimizers.guard import guarded_step
-from gdanim.descent.optimizers.optimizer import Step
+from gdanim.descent.optimizers.optimizer import RATE_DIGITS, Step
 from gdanim.descent.optimizers.searching import searched_step
 from gdanim.descent.schedules import Schedule, checked, schedule_from
 from gdanim.errors import InputError
@@ -30,7 +30,7 @@ NOISE_STREAM = 3  # of random numbers, apart from those of splits and shuffles
 NO_OPTIMUM_STEPS = 10_000
 NOISY_EPOCHS = 50  # noise may never let a run settle
 FEWEST_NOISY_STEPS, MOST_NOISY_STEPS = 200, 100_000
-FEWEST_SLOW_STEPS = 2_000  # however many rows each of them visits
+HALVINGS = 25  # after which a step is too short to matter
 HOPELESS_SHARE = 0.1  # of its cap, for a run of slow steps that could not arrive in time
 FORECAST_MARGIN = 4  # a run is hopeless only if the forecast needs this many times its cap
 
@@ -66,6 +66,14 @@ class Plan:
         if not abs(self.start_cost) < LARGEST_COST:
             raise InputError(f"The cost at the start is {self.start_cost:g}. Choose another --start.")
         self.lr, self.schedule = self._rates()
+        self.patience: int | None = None  # the steps between halvings, if gdanim chose the schedule
+
+    def halving_every(self, steps: int, boost: int = 1) -> "Plan":
+        """From `boost` times its own rate."""
+        halving = copy(self)
+        halving.patience, halving.lr = steps, float(f"{boost * self.lr:.{RATE_DIGITS}g}")
+        halving.schedule = schedule_from(f"step:{steps},0.5", halving.lr, None)
+        return halving
 
     def _stepper(self) -> Callable[..., Step]:
         if self.search:
@@ -134,15 +142,12 @@ class Plan:
         cap = self.objective.step_cap
         if self.objective.visits_rows and self._is_hopeless(done + cap):
             cap = int(cap * HOPELESS_SHARE)
-        cap = max(cap, FEWEST_SLOW_STEPS)
+        cap = max(cap, self.objective.fewest_steps)
+        if self.patience:
+            cap = min(cap, HALVINGS * self.patience)
         if self.aims:
-            cap = int(
-                min(
-                    self.optimizer.step_cap(self.lr),
-                    self.search.step_cap if self.search else cap,
-                    FEWEST_SLOW_STEPS,
-                )
-            )
+            search_cap = self.search.step_cap if self.search else cap
+            cap = int(min(self.optimizer.step_cap(self.lr), search_cap, self.objective.fewest_steps))
         elif self.is_noisy:
             noisy_steps = np.clip(NOISY_EPOCHS * self.per_epoch, FEWEST_NOISY_STEPS, MOST_NOISY_STEPS)
             cap = min(cap, int(noisy_steps))
@@ -195,7 +200,7 @@ class Plan:
             "noise": Facet(message("setting.noise", size=self.noise), self.noise > 0),
             "batch": Facet(batch, bool(batches)),
             **({"momentum": tuning.pop("momentum")} if "momentum" in tuning else {}),
-            "schedule": Facet(self._schedule_in_words(), self.schedule is not None),
+            "schedule": Facet(self._schedule_in_words(), self.schedule is not None, not settings.schedule),
             **tuning,
             "start": Facet(message("setting.start", start=self._start_in_words())),
             "seed": Facet(message("setting.seed", seed=settings.seed)),
@@ -238,6 +243,8 @@ class Plan:
         return facets
 
     def _schedule_in_words(self) -> Message:
+        if self.patience:
+            return message("setting.halving", steps=self.patience)
         schedule = self.settings.schedule or "constant"
         if not isinstance(schedule, str):
             name = name_of(schedule)

@@ -17,6 +17,7 @@ UNUSABLE_COST, UNUSABLE_THETA = 1e200, 1e140  # a step to these is not even reco
 FALLEN_OFF = 20  # times the starting cost, below zero, on a surface whose whole window is known
 SEPARATED_COST = 0.05  # low enough to show a boundary that has settled
 STALL_STEPS = 2_000
+LEVEL_STEPS = 500  # a network may pause for almost this long before it finds its way
 LAST_STRIDE = 0.1  # of the radius; at a flat minimum, such as that of x¹⁰, many such strides remain
 
 
@@ -59,6 +60,7 @@ class Stopper:
         self.last_step = self._done + (plan.step_cap(self._done) if asked is None else asked)
         self._recent_costs = cost_so_far[-2 * plan.per_epoch :]
         self._best_cost, self._best_step = float(cost_so_far[-1]), self._done
+        self._lowest = np.fmin.accumulate(cost_so_far)
         self._floor, self._ceiling = self._cost_limits()
 
     def _cost_limits(self) -> tuple[float, float]:
@@ -111,11 +113,24 @@ class Stopper:
             # Otherwise momentum may be only passing through.
             was_near = np.append(False, miss[:-1] <= NEAR) | self._plan.aims
             return [_Rule("optimum", (miss <= ARRIVED) & was_near)]
-        if objective.absence == "separable":
-            return [_Rule("separable", objective.separates(stretch.theta) & (stretch.cost < SEPARATED_COST))]
+        rules = [_Rule("separable", self._separated(stretch))] if objective.may_separate else []
+        if not self._plan.is_noisy:
+            rules.append(_Rule(str(objective.absence or "level"), self._levelled_off(stretch.cost)))
         if objective.absence or self._plan.noise:
-            return []
-        return [_Rule("optimum", self._came_to_rest(stretch), keeps_the_step=False)]
+            return rules
+        return [*rules, _Rule("optimum", self._came_to_rest(stretch), keeps_the_step=False)]
+
+    def _separated(self, stretch: Stretch) -> Mask:
+        is_separated = stretch.cost < SEPARATED_COST
+        is_separated[is_separated] = self._objective.separates(stretch.theta[is_separated])
+        return is_separated
+
+    def _levelled_off(self, cost: Floats) -> Mask:
+        """At each step, the lowest cost so far is compared with the lowest after half as many."""
+        self._lowest = np.append(self._lowest, np.fmin.accumulate(np.fmin(cost, self._lowest[-1])))
+        steps = np.arange(len(self._lowest) - len(cost), len(self._lowest))
+        is_level = self._objective.has_levelled_off(self._lowest[steps // 2], self._lowest[steps])
+        return is_level & (steps >= LEVEL_STEPS) & (cost == self._lowest[steps])
 
     def _dead_ends(self, stretch: Stretch) -> list[_Rule]:
         """A run that aims its steps, and has once stood still, will never move again."""
@@ -162,5 +177,7 @@ class Stopper:
         """True once the second half of an open-ended run has found nothing better than the first."""
         if cost.min() < self._best_cost:
             self._best_cost, self._best_step = float(cost.min()), self._done + 1 + int(cost.argmin())
+        if self._plan.patience:  # its next halving may yet find better
+            return False
         waited = self._done + len(cost) - self._best_step
         return self.is_open_ended and not self._plan.is_noisy and waited > max(STALL_STEPS, self._best_step)

@@ -1,19 +1,99 @@
-"""The cost of a network. It has many minima and no formula for any of them."""
+"""The cost of a network. It has many minima, and no formula for any of them."""
 
+from functools import partial
+
+import numpy as np
+
+from gdanim.arrays import Floats, Indices, Mask
+from gdanim.models.algebra import chunks
+from gdanim.models.losses.loss import Loss
 from gdanim.models.network import Network
+from gdanim.models.objective import Curvature
+from gdanim.models.rows import TrainingRows
 from gdanim.models.table import TableObjective
+from gdanim.settings import ModelSettings
 from gdanim.words.catalogue import Message, message, named
+
+OUTPUTS_AT_ONCE = 60_000  # of all the units together, which keeps a pass in the cache
+# A default run takes about a second at most. Its work is counted in units' outputs.
+MOST_WORK, WEIGHTS_PER_OUTPUT = 250_000_000, 25
+FEWEST_STEPS, MOST_STEPS = 300, 5_000
+SHARPENING = 2  # times; a network's cost grows more sharply curved as it learns
+LEVEL = 0.002  # of the cost of ignoring x; half of a run that gains less than this was not worth it
+STILL_GUESSING = 0.9  # of that cost; above it, level ground is more likely the start of a run than its end
+ADAPTIVE_REACH = 0.5  # gives Adam a rate of 0.03, as each weight has only a short way to go
 
 
 class NetworkObjective(TableObjective):
     model: Network
+    fewest_steps = FEWEST_STEPS
+
+    def __init__(
+        self, training: TrainingRows, model: Network, loss: Loss, asked: ModelSettings, model_name: str
+    ) -> None:
+        super().__init__(training, model, loss, asked, model_name)
+        units = sum(model.widths[1:])
+        self.step_cap = min(int(MOST_WORK / self.rows / (units + self.size / WEIGHTS_PER_OUTPUT)), MOST_STEPS)
+        self.numbers_per_row = units
+        self._blocks = list(chunks(self.rows, OUTPUTS_AT_ONCE // units))
+        self._met_losses: dict[bytes, float] = {}  # by θ
 
     @property
     def network(self) -> Network:
         return self.model
 
-    def _layers_in_words(self) -> Message:
-        units = "+".join(map(str, self.settings.hidden))
-        return message(
-            "setting.hidden", units=units, activation=named("activation", self.settings.activation or "tanh")
+    # A gradient's forward pass meets the loss on its way. Keeping that spares the cost a pass of its own.
+
+    def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
+        if rows is not None:
+            return super().gradient(theta, rows)
+        losses: list[float] = []
+
+        def slopes_at(scores: Floats, y: Floats) -> Floats:
+            losses.append(self.loss.values(scores, y).sum())
+            return self.loss.slopes(scores, y)
+
+        first, *others = (
+            self.model.backward(theta, self.inputs[block], partial(slopes_at, y=self.training.y[block]))
+            for block in self._blocks
         )
+        self._met_losses[theta.tobytes()] = sum(losses)
+        return self.penalty.with_slope(sum(others, first) / self.rows, theta)
+
+    def _total_loss(self, theta: Floats) -> float:
+        return sum(
+            self.loss.values(self.model.predict(theta, self.inputs[block]), self.training.y[block]).sum()
+            for block in self._blocks
+        )
+
+    def cost(self, thetas: Floats) -> Floats:
+        met, self._met_losses = self._met_losses, {}
+        losses = [met.get(theta.tobytes()) or self._total_loss(theta) for theta in thetas]
+        return self.penalty.added_to(np.array(losses) / self.rows, thetas)
+
+    def terrain(self, thetas: Floats) -> Floats:
+        return super().terrain(thetas) if self.is_sketched else super().cost(thetas)
+
+    # When to stop.
+
+    @property
+    def may_separate(self) -> bool:
+        return self.classifies and self.penalty.is_absent
+
+    def has_levelled_off(self, earlier: Floats, later: Floats) -> Mask:
+        usual = self.cost_without_features
+        return (earlier - later < LEVEL * usual) & (later < STILL_GUESSING * usual)
+
+    # Scales.
+
+    def curvature(self, start: Floats) -> Curvature:
+        at_start = super().curvature(start)
+        return at_start._replace(largest=SHARPENING * at_start.largest)
+
+    def reach(self, start: Floats) -> float:
+        return ADAPTIVE_REACH
+
+    def _layers_in_words(self) -> Message:
+        activation = named("activation", self.settings.activation or "tanh")
+        units = "+".join(map(str, self.settings.hidden))
+        return message("setting.hidden", units=units, activation=activation)

@@ -36,6 +36,7 @@ class Objective(ABC):
     size: int
     stem: str  # default outputs are named after it
     step_cap: int  # the most steps that a run takes when it is not told how many
+    fewest_steps = 2_000  # that such a run may take, however slow each of them is
     rows = 0  # that a mini-batch can be drawn from
     l1: Floats | None = None  # the L1 penalty on each θ, which is in the cost but not in the gradient
     has_domain = False  # whether a cost of NaN means that θ has left it, rather than overflowed
@@ -95,6 +96,15 @@ class Objective(ABC):
     def separates(self, thetas: Floats) -> Mask:
         """For each θ, whether it puts every row in its own class."""
         return np.zeros(len(thetas), dtype=bool)
+
+    @property
+    def may_separate(self) -> bool:
+        """Whether a run that `separates` has nothing left to learn, and would only grow surer."""
+        return self.absence == "separable"
+
+    def has_levelled_off(self, earlier: Floats, later: Floats) -> Mask:
+        """For a cost that is not worth following to its bottom: whether such falls are too small to go on."""
+        return np.zeros(len(later), dtype=bool)
 
     # Scales, from which the default rates and stops are worked out.
 

@@ -31,6 +31,10 @@ class Penalty(NamedTuple):
             losses = losses + (thetas**2 * self.l2).sum(axis=1) / 2
         return losses
 
+    def with_slope(self, gradient: Floats, theta: Floats) -> Floats:
+        """L2's is added. L1 has a step of its own."""
+        return gradient if self.l2 is None else gradient + self.l2 * theta
+
     def bending(self, parabola: Parabola) -> Parabola:
         """A loss's parabola with L2 added. L1 has a corner, which no parabola can follow."""
         if self.l2 is None:

@@ -8,21 +8,31 @@ from gdanim.arrays import Floats
 from gdanim.models import interior_point
 from gdanim.models.algebra import null_space, reduce_rows
 from gdanim.models.interior_point import Solution
+from gdanim.models.linear import Linear
 from gdanim.models.linear_objective import LinearObjective
-from gdanim.models.losses.loss import Pieces
+from gdanim.models.losses.loss import Loss, Pieces
 from gdanim.models.newton import Optimum
 from gdanim.models.objective import Curvature
+from gdanim.models.rows import TrainingRows
+from gdanim.settings import ModelSettings
 from gdanim.words.catalogue import Message, message
 
 SAME_COST = 1e-11  # of the cost of ignoring x: a difference this small is rounding
 HALVINGS = 40
 SLIGHT_L2 = 1e-10  # picks the widest of the margins that cost nothing
-ROWS_NEAR_A_CORNER = 0.2  # the share of them whose crowding there stands in for a bend
+MOST_STEPS, MOST_ROW_VISITS = 64_000, 100_000_000  # with corners, where a default run is also rehearsed
 STEPS_ACROSS = 10  # default steps, from the start to the optimum along the steepest direction
 
 
 class PiecewiseObjective(LinearObjective):
     """Its lowest ground can be a level floor, even where no features are collinear."""
+
+    def __init__(
+        self, training: TrainingRows, model: Linear, loss: Loss, asked: ModelSettings, model_name: str
+    ) -> None:
+        super().__init__(training, model, loss, asked, model_name)
+        if self.has_corners:
+            self.step_cap = min(MOST_STEPS, MOST_ROW_VISITS // self.rows)
 
     @cached_property
     def _pieces(self) -> Pieces:

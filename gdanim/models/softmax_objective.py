@@ -4,12 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.models.linear_objective import LinearObjective
 from gdanim.models.losses.cross_entropy import softmax
 from gdanim.models.softmax import Softmax
 from gdanim.models.softmax_problem import SoftmaxProblem, hessian_of
 from gdanim.words.catalogue import Message, message
+
+LEVEL = 0.01  # of the cost of ignoring x; half of a run that gains less than this was not worth it
 
 
 class SoftmaxObjective(LinearObjective):
@@ -40,6 +42,10 @@ class SoftmaxObjective(LinearObjective):
         # L1 holds the weights in place, but leaves the intercepts free to rise together.
         intercepts = 1 - self.model.penalised
         return optimum + intercepts * ((theta - optimum) @ intercepts) / self.model.classes
+
+    def has_levelled_off(self, earlier: Floats, later: Floats) -> Mask:
+        """Where one class stands apart, as is common, its weights would grow for ever."""
+        return (earlier - later < LEVEL * self.cost_without_features) & (self.absence == "quasi-separable")
 
     @property
     def remarks(self) -> list[Message]:

@@ -31,6 +31,7 @@ LARGEST_INPUT = 1e70  # its fourth power, which the curvature of a square holds,
 # Each step visits every row, so a run of no set length is capped by steps × rows.
 MOST_ROW_VISITS = 500_000_000
 STEP_CAP = 1_000_000
+SAME_SCORE = 1e-6  # of a change that matters
 POWER_ROUNDS, NUDGE = 20, 1e-6  # for finding the largest curvature
 
 CostOf = Callable[[Floats], Floats]  # a number for each row of thetas
@@ -63,9 +64,10 @@ class TableObjective(Objective):
         self.l1 = self.penalty.l1
         self.classifies, self.has_corners = loss.classifies, loss.has_corners
         self.scores_per_row = len(self.dataset.target.labels) if loss.scores_each_class else 1
+        self.numbers_per_row = self.scores_per_row  # that a prediction holds in memory
         self.is_standardised = asked.scale != "none"
         self.is_sketched = self.visits_rows and self.rows > SKETCH_ROWS
-        self.step_cap = min(STEP_CAP, MOST_ROW_VISITS // self.rows)
+        self.step_cap = min(STEP_CAP, MOST_ROW_VISITS // (self.rows * self.scores_per_row**2))
         self._check_sizes()
         self._coefficients = Coefficients(model, training, asked) if isinstance(model, Linear) else None
         self.has_coefficients = self._coefficients is not None and not loss.scores_each_class
@@ -99,7 +101,7 @@ class TableObjective(Objective):
         def mean(some: Floats) -> Floats:
             return np.asarray(self.loss.values(self.model.predict(some, inputs), y).mean(axis=1))
 
-        return in_parts(mean, thetas, len(y) * self.scores_per_row)
+        return in_parts(mean, thetas, len(y) * self.numbers_per_row)
 
     def cost(self, thetas: Floats) -> Floats:
         return self.penalty.added_to(self._mean_loss(thetas, self.inputs, self.training.y), thetas)
@@ -109,7 +111,7 @@ class TableObjective(Objective):
         if rows is not None:
             inputs, y = inputs[rows], y[rows]
         gradient = self.model.backward(theta, inputs, partial(self.loss.slopes, y=y)) / len(y)
-        return gradient if self.penalty.l2 is None else gradient + self.penalty.l2 * theta
+        return self.penalty.with_slope(gradient, theta)
 
     def validation_cost(self, thetas: Floats) -> Floats | None:
         """The loss on the held-out rows, without any penalty."""
@@ -146,12 +148,17 @@ class TableObjective(Objective):
             return float(np.mean(self.loss.classes_from(scores) == y))
         return float(1 - np.mean((scores - y) ** 2) / y.var())
 
+    def ignores_x(self, theta: Floats) -> bool:
+        """Whether every row gets the same prediction."""
+        scores = self.model.predict(theta, self.inputs[sample_rows(self.rows, SKETCH_ROWS)])
+        return bool(np.ptp(scores, axis=-1).max() <= SAME_SCORE * self.y_variance**0.5)
+
     def separates(self, thetas: Floats) -> Mask:
         def count_wrong(some: Floats) -> Floats:
             given = self.loss.classes_from(self.model.predict(some, self.inputs))
             return np.asarray((given != self.training.y).sum(axis=1))
 
-        return in_parts(count_wrong, thetas, self.rows * self.scores_per_row) == 0
+        return in_parts(count_wrong, thetas, self.rows * self.numbers_per_row) == 0
 
     # What only a model with coefficients has.
 

@@ -84,7 +84,7 @@ def test_cases_with_no_unique_answer(public_data, expected):
         arguments(public_data, case) for case in expected["no_unique_answer"]
     )
     assert "line" in refusal("fit", *fused)
-    assert "--positive" in refusal("fit", *three_classes)
+    assert "--positive" in refusal("fit", *three_classes, "--model", "logistic")
 
     assert "no unique answer" in run_cli("fit", *collinear).stderr
     (run,) = cli_json("fit", *collinear, "--scale", "x", "--cost", "mse")["runs"]

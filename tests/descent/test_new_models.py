@@ -1,0 +1,128 @@
+"""Default rates, stops and verdicts for costs with corners, for softmax and for networks."""
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+from support import with_ones
+
+import gdanim
+
+KINDS = [
+    {"data": "penguins", "cost": "mae"},
+    {"data": "penguins", "cost": "mae", "batch_size": 16},
+    {"data": "boston", "cost": "huber:0.5"},
+    {"data": "moons", "cost": "hinge", "l2": 0.01, "optimizer": "momentum"},
+    {"data": "iris", "l2": 0.01},
+    {"data": "iris", "hidden": "4,3", "validation": 0.2},
+    {"data": "moons", "hidden": 4, "cost": "hinge", "optimizer": "adam"},
+    {"data": "penguins", "hidden": 3, "batch_size": 50, "l1": 0.001},
+]
+
+
+@pytest.mark.parametrize("options", KINDS)
+def test_resuming_is_exact_and_the_costs_are_those_of_the_thetas(options):
+    whole, resumed = gdanim.fit(**options, steps=130), gdanim.fit(**options, steps=47).resume(83)
+    assert np.array_equal(whole.theta, resumed.theta) and np.array_equal(whole.cost, resumed.cost)
+    assert whole.cost == pytest.approx(whole.problem.terrain(whole.theta), rel=1e-12)
+    assert whole.cost[-1] < whole.cost[0]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_absolute_error_converges_by_default_at_any_scale(seed):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(int(random.integers(15, 120)) | 1, 1 + seed % 2))
+    y = (x.sum(axis=1) + random.standard_t(2, len(x)) + 5) * 10.0 ** random.integers(-4, 6)
+    run = gdanim.fit(
+        x, y, cost="mae", scale=["xy", "x"][seed % 3 == 0], optimizer=["gd", "adam"][seed % 4 == 1]
+    )
+    # The dual program: the line's coefficients are its constraints' prices.
+    best = -linprog(
+        -y / y.std(), A_eq=with_ones(x).T, b_eq=np.zeros(run.problem.size), bounds=(-1, 1)
+    ).eqlin.marginals
+    assert run.converged and [run.intercept, *run.coefficients] == pytest.approx(best * y.std(), rel=2e-3)
+
+
+def test_the_default_schedule_can_be_typed():
+    run = gdanim.fit(data="penguins", cost="mae")
+    every = int(np.argmax(run.lengths < run.lr))
+    typed = gdanim.fit(data="penguins", cost="mae", lr=run.lr, schedule=f"step:{every},0.5")
+    assert np.array_equal(run.theta, typed.theta) and run.reason == "optimum"
+
+
+def test_a_typed_rate_is_kept_and_is_told_why_it_cannot_settle():
+    run = gdanim.fit(data="anscombe3", cost="mae", lr=0.1)
+    assert set(run.lengths) == {0.1} and (run.status, run.reason) == ("stopped", "stalled")
+    assert "corners" in run.notes[0] and "Leave out --lr" in run.notes[0]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"data": "moons"},
+        {"data": "xor", "l2": 0.01},
+        {"data": "penguins", "x": ["bill_depth_mm", "body_mass_g"], "y": "sex", "l2": 0.01},
+    ],
+)
+def test_hinge_converges_by_default(options):
+    run = gdanim.fit(**options, cost="hinge")
+    assert run.converged and run.theta[-1] == pytest.approx(run.optimum, abs=1e-4)
+
+
+def test_hinge_stops_at_a_boundary_that_costs_nothing():
+    run = gdanim.fit(data="iris", positive="setosa", cost="hinge")
+    assert run.converged and run.cost[-1] == 0 and "many boundaries cost nothing" in run.notes[0]
+
+
+@pytest.mark.parametrize("seed", [10, 1, 2])
+@pytest.mark.parametrize(
+    ("data", "hidden"),
+    [("moons", "8,8"), ("circles", 4), ("xor", 6), ("spiral", "16,16"), ("spiral", "8,8,8")],
+)
+def test_a_network_that_is_big_enough_separates_each_set_with_no_tuning(data, hidden, seed):
+    run = gdanim.fit(data=data, hidden=hidden, seed=seed)
+    assert (run.status, run.reason) == ("stopped", "separable") and "own class" in run.notes[0]
+    assert np.array_equal(run.predict(run.dataset.x) > 0.5, run.dataset.y)
+
+
+def test_a_line_on_xor_converges_and_is_said_to_have_learnt_nothing():
+    run = gdanim.fit(data="xor")
+    assert run.converged and "54% of the rows" in run.notes[0] and "--hidden" in run.notes[0]
+    assert not any("commonest" in note for note in gdanim.fit(data="moons").notes)
+
+
+def test_a_network_fits_a_curve_and_stops_when_it_has_levelled_off():
+    x = np.linspace(-3, 3, 80)
+    run = gdanim.fit(x, 100 + 20 * np.sin(x), hidden=6)
+    assert (run.status, run.reason) == ("stopped", "level") and run.steps < 5000
+    assert np.abs(run.residuals[-1]).mean() < 0.5
+
+
+def test_a_network_has_converged_only_in_a_minimum():
+    run = gdanim.fit(data="xor", hidden=4, l2=0.01, optimizer="lbfgs")
+    assert run.converged and np.linalg.eigvalsh(run.problem.hessian(run.theta[-1])).min() > 0
+    assert not gdanim.fit(data="xor", hidden=4, optimizer="adam", steps=3000).converged
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"data": "xor", "init": "zeros"}, "From zeros"),
+        ({"data": "penguins", "scale": "none"}, "--scale xy"),
+        ({"data": "xor", "l2": 1}, "smaller penalty"),
+        ({"data": "penguins", "lr": 5}, "Diverged"),
+        ({"data": "spiral", "hidden": 2}, "still falling"),
+    ],
+)
+def test_a_network_that_fails_says_why(options, said):
+    run = gdanim.fit(**{"hidden": 4} | options)
+    assert not run.converged and said in run.notes[0]
+
+
+def test_a_long_table_is_taken_in_blocks_with_the_same_result():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(9000, 2))
+    problem = gdanim.fit(x, x.prod(axis=1), hidden="16,16", steps=0).problem
+    theta = problem.start(None, 0)
+    assert problem.gradient(theta) == pytest.approx(problem.gradient(theta, np.arange(9000)))
+    errors = problem.model.predict(theta, problem.inputs) - problem.training.y
+    assert problem.cost_at(theta) == problem.cost_at(theta) == pytest.approx(np.mean(errors**2) / 2)
