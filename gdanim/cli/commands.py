@@ -95,6 +95,7 @@ class _FormulaCommand(SectionedCommand):
 @options_of(DescentSettings, without=("batch_size", "epochs"))
 @_picture
 @_training
+@options_of_job("replay")
 def landscape(**options: Any) -> None:
     """Descend on a formula or a named surface.
 

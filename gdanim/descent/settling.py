@@ -9,13 +9,8 @@ from gdanim.descent.plan import HALVINGS, Plan
 from gdanim.models.objective import Objective
 from gdanim.settings import DescentSettings
 
-TRIALS = (
-    (10, 1),
-    (40, 1),
-    (160, 2),
-    (640, 4),
-    (2560, 16),
-)  # the steps between halvings, and a boost to the rate
+# The steps between halvings, and a boost to the first rate.
+TRIALS = ((10, 1), (40, 1), (160, 2), (640, 4), (2560, 16))
 BLIND_HALVINGS = 8  # in a whole run that has no optimum to settle on, or too much noise to reach it
 UNTIL_ARRIVED = DescentSettings()
 

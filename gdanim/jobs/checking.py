@@ -19,11 +19,11 @@ def check_suffix(flag: str, path: object, suffix: str) -> None:
 def check_job(job: Job, folder: Path) -> None:
     """Raise what the job would raise whatever its files hold. Its outputs start from `folder`."""
     check_sources(job)
-    if job.landscape is not None:
-        _check_landscape(job.landscape, job)
-    elif job.replay is not None:
+    if job.replay is not None:
         for name, value in settings.canonical(job.training, settings.REPLAY_OPTIONS).items():
             settings.parse_option(name, value)
+    elif job.landscape is not None:
+        _check_landscape(job.landscape, job)
     else:
         for _, descent in table_race(job.training, job.run)[1]:
             _check_schedule(descent)
@@ -51,7 +51,7 @@ def _check_look(picture: PictureSettings) -> None:
 
 def check_sources(job: Job) -> None:
     given = job.as_table()
-    for key, others in (("landscape", ("data", "x", "y", "replay")), ("replay", ("run",))):
+    for key, others in (("landscape", ("data", "x", "y")), ("replay", ("run",))):
         for other in others:
             if key in given and other in given:
                 raise InputError(f"Give either {other} or {key}, not both.")

@@ -28,7 +28,9 @@ class Job:
     about: str | None = job_key(str)
     data: str | dict[str, Any] | None = job_key(str, dict)
     landscape: str | None = job_key(str)
-    replay: str | None = job_key(str, metavar="FILE.csv", help="Animate saved θ values instead of training.")
+    replay: str | None = job_key(
+        str, metavar="FILE", help="Animate a history, a training log or a saved .npz instead of training."
+    )
     x: tuple[str | int, ...] = job_key(
         str, int, repeats=True, metavar="COL", help="A feature, by name or 1-based number. Repeats."
     )

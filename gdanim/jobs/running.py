@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from gdanim import api, export
 from gdanim.animation import animate, check_window
 from gdanim.data import bundled
@@ -20,7 +22,7 @@ from gdanim.jobs import summary
 from gdanim.jobs.checking import check_sources, check_suffix
 from gdanim.jobs.job import Job, listed
 from gdanim.jobs.saving import recipe_text
-from gdanim.words.catalogue import ReportWords, Words
+from gdanim.words.catalogue import ReportWords, Words, in_symbols, message
 
 
 @dataclass
@@ -43,15 +45,25 @@ class Outcome:
     def table(self) -> str:
         lines = [summary.text(self.runs, self.extras.get("compare"), self.words)]
         for prediction in self.extras.get("predictions", ()):
-            lines.append(self.words.say("report.prediction", point=prediction["x"], values=prediction["y"]))
+            values = [self._in_words(value) for value in prediction["y"]]
+            lines.append(self.words.say("report.prediction", point=prediction["x"], values=values))
         return "\n".join(lines)
+
+    def _in_words(self, prediction: Any) -> Any:
+        """Softmax gives a probability for each class."""
+        if not np.ndim(prediction):
+            return prediction
+        assert self.runs[0].dataset is not None
+        pairs = zip(self.runs[0].dataset.target.labels, prediction, strict=True)
+        chances = [message("report.chance", label=label, chance=chance) for label, chance in pairs]
+        return in_symbols("({chances})" if len(self.runs) > 1 else "{chances}", chances=chances)
 
 
 def _train(job: Job, progress: Progress | None) -> list[Record]:
     check_sources(job)
     x = job.x or None
     if job.replay is not None:
-        return api.replay(job.replay, x, job.y, data=job.data, **job.training)
+        return api.replay(job.replay, x, job.y, data=job.data, landscape=job.landscape, **job.training)
     if job.landscape is not None:
         return list(api.race(landscape=job.landscape, run=job.run, progress=progress, **job.training))
     data = bundled.DEFAULT if job.data is None else job.data

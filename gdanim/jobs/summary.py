@@ -36,30 +36,31 @@ def _fit_of(table: TableObjective, theta: Floats) -> dict[str, Any]:
 
 
 def _run_summary(run: Record, label: str) -> dict[str, Any]:
-    theta = run.theta_at(run.steps)
+    theta = None if run.theta is None else run.theta_at(run.steps)
     summary = {
         "label": label,
         "optimizer": run.optimizer,
         "lr": run.lr,
         "stable_lr_limit": run.stable_lr_limit,
         "steps": run.steps,
+        "unit": run.unit,
         "status": run.status,
         "reason": run.reason,
         "final_theta": theta,
-        "initial_cost": run.cost[0],
-        "final_cost": run.cost[-1],
+        "initial_cost": run.cost[0] if run.has_training_cost else None,
+        "final_cost": run.cost[-1] if run.has_training_cost else None,
         "intercept": None,
         "coefficients": None,
         "optimum": None,
     }
-    if table := run.table:
+    if (table := run.table) and theta is not None:
         summary |= {"model": table.model_name} | _fit_of(table, theta)
         if (optimum := run.optimum) is not None:
             facts = {"cost": table.cost_at(optimum), "unique": table.has_one_optimum}
             summary["optimum"] = _fit_of(table, optimum) | facts
     if (held := run.validation_cost) is not None:
         summary["validation"] = {
-            "final_cost": held[-1],
+            "final_cost": held[~np.isnan(held)][-1],
             "lowest_cost": np.nanmin(held),
             "lowest_at": run.best_iteration,
         }
@@ -116,7 +117,8 @@ def _outcome(run: Record, words: Words) -> Message:
         outcome = message("outcome.at", outcome=outcome, position=position)
     if run.validation_cost is not None:
         lowest = np.nanmin(run.validation_cost)
-        outcome = message("outcome.validated", outcome=outcome, lowest=lowest, step=run.best_iteration)
+        best = {"lowest": lowest, "unit": run.unit, "step": run.best_iteration}
+        outcome = message("outcome.validated", outcome=outcome, **best)
     return outcome
 
 

@@ -49,6 +49,7 @@ class Objective(ABC):
     window: tuple[tuple[float, float], ...] | None = None  # the range of each θ that shows all that matters
     minima: tuple[tuple[float, ...], ...] = ()  # local ones that are known beforehand
     variables: tuple[str, ...] = ()  # the name of each θ as it was typed, where the user chose them
+    typed: str | None = None  # the name or formula that makes it again, where there is one
 
     @abstractmethod
     def start(self, init: Start, seed: int) -> Floats: ...

@@ -207,7 +207,9 @@ def _steps_to_arrive(run: Record) -> int:
 def _overfitting(run: Record) -> Event | None:
     if run.validation_cost is None:
         return None
-    held, training = (each[np.isfinite(run.validation_cost)] for each in (run.validation_cost, run.cost))
+    is_known = np.isfinite(run.validation_cost)
+    held = run.validation_cost[is_known]
+    training = np.interp(run.validation_iterations[is_known], run.iterations, run.cost)
     best = int(held.argmin()) if len(held) else 0
     if best and held[-1] > OVERFIT * held[best] > 0 and training[-1] < training[best]:
         return Event("overfits", run.best_iteration)

@@ -88,7 +88,7 @@ def _verdict(sight: Sight) -> Message:
     steps, _ = known_costs(cost)
     if run.steps == sight.start:
         return said("end.no_steps")
-    if steps[-1] != run.steps:
+    if steps[-1] != run.iterations[-1]:
         return said("end.unknown", steps=run.steps)
     last = sight.cost_at(run.steps)
     lowest = None if cost.lowest is None else sight.cost_text(cost.lowest)
