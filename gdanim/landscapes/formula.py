@@ -7,16 +7,26 @@ signed  = ("+" | "-") signed | atom [("^" | "**") signed]
 atom    = number | variable | "pi" | function "(" sum ")" | "(" sum ")"
 """
 
-import operator
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, NoReturn
 
-import autograd.numpy as differentiable
 import numpy as np
 
 from gdanim.errors import InputError, did_you_mean
 from gdanim.landscapes import variables
+from gdanim.landscapes.expressions import (
+    FUNCTIONS,
+    NEGATION,
+    OPERATORS,
+    Applied,
+    Node,
+    Operation,
+    Variable,
+    WithSlopes,
+    evaluator,
+    with_slopes,
+)
 from gdanim.landscapes.variables import symbol_of
 from gdanim.words.numbers import SUBSCRIPT_DIGITS
 
@@ -24,28 +34,16 @@ MAX_LENGTH = 1000
 MAX_DEPTH = 40
 MAX_OPERATIONS = 200
 
-FUNCTIONS = {
-    name: getattr(differentiable, name) for name in ("sin", "cos", "exp", "log", "sqrt", "abs", "tanh")
-}
-OPERATORS = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "^": operator.pow,
-}
 _LETTER = rf"[^\W\d{SUBSCRIPT_DIGITS}¹²³⁰-ⁿ¼-¾]"  # of any alphabet; Python counts the ² of x² as one
 _NAME = rf"{_LETTER}(?:{_LETTER}|[0-9{SUBSCRIPT_DIGITS}])*"
 _TOKEN = re.compile(rf"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|{_NAME}|\*\*|\S")
 _HEAD = re.compile(rf"\s*({_NAME})\s*\(\s*({_NAME})\s*(?:,\s*({_NAME})\s*)?\)\s*=")
 _SPELLINGS = {"**": "^", "−": "-", "·": "*", "×": "*", "π": "pi"}
 
-Evaluator = Callable[[tuple[Any, ...]], Any]
-Node = np.float64 | Evaluator  # a part without variables is worked out while parsing
-
 
 class Formula(NamedTuple):
     function: Callable[..., Any]  # of each variable in turn; takes arrays
+    with_slopes: WithSlopes
     variables: dict[str, str]  # each one's name as it was typed, by its symbol, in order
     name: str  # of the function, if one was typed
     body: str  # the right side
@@ -62,10 +60,6 @@ def _spelled(token: str) -> str:
 
 def _is_variable(token: str) -> bool:
     return token not in ("pi", *FUNCTIONS) and re.fullmatch(_NAME, token) is not None
-
-
-def _evaluator(node: Node) -> Evaluator:
-    return node if callable(node) else lambda point: node
 
 
 class _Parser:
@@ -110,15 +104,14 @@ class _Parser:
         self._index += 1
         return self._index - 1
 
-    def _apply(self, operation: Callable[..., Any], index: int, *operands: Node) -> Node:
-        if not any(callable(operand) for operand in operands):
+    def _apply(self, operation: Operation, index: int, *operands: Node) -> Node:
+        if all(isinstance(operand, np.float64) for operand in operands):
             with np.errstate(all="ignore"):
-                return self._finite(operation(*operands), index)
+                return self._finite(operation.function(*operands), index)
         self._operations += 1
         if self._operations > MAX_OPERATIONS:
             self.fail(f"more than {MAX_OPERATIONS} operations.", index)
-        evaluators = [_evaluator(operand) for operand in operands]
-        return lambda point: operation(*[evaluate(point) for evaluate in evaluators])
+        return Applied(operation, operands)
 
     def _finite(self, value: Any, index: int) -> np.float64:
         if not np.isfinite(value):
@@ -140,7 +133,7 @@ class _Parser:
             self.fail(f"nested more than {MAX_DEPTH} deep.")
         if (sign := self._next) in ("+", "-"):
             index, node = self._advance(), self._signed()
-            node = self._apply(operator.neg, index, node) if sign == "-" else node
+            node = self._apply(NEGATION, index, node) if sign == "-" else node
         else:
             node = self._atom()
             if self._next == "^":
@@ -184,7 +177,7 @@ class _Parser:
                 f"{'are' if known[1:] else 'is'} {' and '.join(known)}.{did_you_mean(name, known)}"
             )
         self._advance()
-        return operator.itemgetter(symbols.index(symbol))
+        return Variable(symbols.index(symbol))
 
     def _expect(self, closer: str) -> None:
         token = self._next
@@ -215,6 +208,9 @@ def parse(text: str) -> Formula:
         )
     parser = _Parser(text)
     node = parser.whole()
-    if not callable(node):
+    if isinstance(node, np.float64):
         raise InputError("The formula is a constant. Use one or two variables, such as x and y.")
-    return Formula(lambda *point: node(point), parser.variables, parser.name, parser.body)
+    evaluate = evaluator(node)
+    return Formula(
+        lambda *point: evaluate(point), with_slopes(node), parser.variables, parser.name, parser.body
+    )

@@ -31,7 +31,7 @@ class Landscape(Objective):
     name: Message  # as the title shows it
     function: Callable[..., Any]
     slope: Callable[[Floats], Any]
-    derived: Slope  # the same as `slope`, unless the user gave a gradient
+    derived: Slope  # for the Hessian, and for `slope` where nothing quicker is at hand
     size: int
     identity: object  # equal for two landscapes of the same function
     default_start: tuple[float, ...] | None = None
@@ -42,7 +42,7 @@ class Landscape(Objective):
     head: str = ""  # the name that its formula gave it
     stem: str = "landscape"
 
-    step_cap = 3_000  # a gradient by autograd is slow
+    step_cap = 3_000  # a Python function's gradient is slow
     has_domain = True
 
     def start(self, init: Start, seed: int) -> Floats:

@@ -1,11 +1,14 @@
 """A landscape from text: a named surface or a formula."""
 
+import math
 import re
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from gdanim.arrays import Floats
 from gdanim.errors import InputError, did_you_mean
 from gdanim.landscapes import formula
+from gdanim.landscapes.expressions import FUNCTIONS
 from gdanim.landscapes.functions import on_point_of
 from gdanim.landscapes.gradients import Slope
 from gdanim.landscapes.landscape import Landscape
@@ -81,7 +84,7 @@ def from_text(text: str) -> Landscape:
             typed=name,
         )
     is_word = name.isalpha() and len(name) > LONGEST_FORMULA_WORD
-    if is_word and name[:-1] not in formula.FUNCTIONS:  # the parser has a better answer to sinx
+    if is_word and name[:-1] not in FUNCTIONS:  # the parser has a better answer to sinx
         raise InputError(
             f"No surface is named {text[:40]!r}; there are "
             f"{', '.join(SURFACES)}.{did_you_mean(name, SURFACES)}"
@@ -89,13 +92,19 @@ def from_text(text: str) -> Landscape:
     parsed = formula.parse(text)
     size = len(parsed.variables)
     at_point = on_point_of(parsed.function, size)
-    slope = Slope(at_point, at_point)
+    derived = Slope(at_point, at_point)
+
+    def slope(theta: Floats) -> Any:
+        _, *slopes = parsed.with_slopes(tuple(theta))
+        # At a kink or a pole the chain rule gives 0 × ∞, and the general way is more careful.
+        return slopes[:size] if math.isfinite(sum(slopes)) else derived(theta)
+
     is_usual = tuple(parsed.variables) == USUAL[:size]
     return Landscape(
         _title_of(parsed, is_usual),
         parsed.function,
         slope,
-        slope,
+        derived,
         size,
         identity="".join(text.split()),
         variables=() if is_usual else tuple(parsed.variables.values()),
