@@ -108,7 +108,6 @@ def test_the_density_is_the_sum_of_a_gaussian_for_each_value():
         ({"output": "no/such/folder.png"}, gdanim.OutputError, "does not exist"),
         ({"plot": "pie"}, gdanim.InputError, "--plot must be one of"),
         ({"lr": 1}, gdanim.InputError, "does not apply"),
-        ({"y": "species"}, gdanim.InputError, "--positive"),
     ],
 )
 def test_bad_options(options, error, words):

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from gdanim.data.table import Table, listed, quoted
 from gdanim.errors import InputError, did_you_mean
 
 Key = str | int
+Measure = Callable[[Floats, Floats], float]  # of how closely a column goes with the target
 _INDEX_NAME = (
     r"(?i:unnamed: ?\d+|\.\.\.1|level_0|#|id|idx|index|no\.?|nr\.?|obs|serial( no\.?)?|s\.? ?no\.?"
     r"|row[ _.]?(names?|id|no|num|number)?|.*[ _.]id)|.*[a-z]I[dD]"
@@ -82,6 +83,18 @@ def correlation(first: Floats, second: Floats) -> float:
     return float(np.clip(a @ b / np.sqrt((a @ a) * (b @ b)), -1, 1))
 
 
+def correlation_ratio(values: Floats, codes: Floats) -> float:
+    """η, for classes that have no order: the correlation of the values with the means of their classes."""
+    both = ~(np.isnan(values) | np.isnan(codes))
+    values, classes = values[both], codes[both].astype(int)
+    if not (varies(values) and varies(codes[both])):
+        return np.nan
+    values = values / np.abs(values).max()  # lest the squares overflow
+    values -= values.mean()
+    means = np.bincount(classes, values) / np.bincount(classes).clip(1)
+    return min(float(np.linalg.norm(means[classes]) / np.linalg.norm(values)), 1.0)
+
+
 def _counts_rows(values: Floats) -> bool:
     """Whether values run 1, 2, 3 or 0, 1, 2."""
     return len(values) > 2 and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
@@ -124,7 +137,9 @@ def choose_target(table: Table, columns: Mapping[int, Column], features: Sequenc
     return options[-1]
 
 
-def strongest(columns: Mapping[int, Column], places: Sequence[int], target: Floats) -> tuple[int, float]:
+def strongest(
+    columns: Mapping[int, Column], places: Sequence[int], target: Floats, measure: Measure = correlation
+) -> tuple[int, float]:
     """The column most correlated with the target, and its r."""
 
     def merit(place: int) -> tuple[bool, float]:
@@ -132,6 +147,6 @@ def strongest(columns: Mapping[int, Column], places: Sequence[int], target: Floa
         shared = np.count_nonzero(~np.isnan(columns[place].values) & ~np.isnan(target))
         return bool(2 * shared >= np.count_nonzero(~np.isnan(target))), abs(np.nan_to_num(scores[place]))
 
-    scores = {place: correlation(columns[place].values, target) for place in places}
+    scores = {place: measure(columns[place].values, target) for place in places}
     best = max(places, key=merit)
     return best, scores[best]

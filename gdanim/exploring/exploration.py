@@ -12,9 +12,8 @@ from typing import Any, Unpack
 import numpy as np
 
 from gdanim import settings
-from gdanim.data.choosing import correlation
 from gdanim.errors import InputError
-from gdanim.exploring.survey import Profile, Survey, survey
+from gdanim.exploring.survey import Profile, Survey, has_no_order, measure_against, survey
 from gdanim.files import Claims, PathLike, Staging, check_writable, printable_repr
 from gdanim.keywords import ExploreOptions
 from gdanim.parsers import one_of
@@ -59,7 +58,8 @@ class Exploration:
         columns = [(p.variable, p.values) for p in (*shown, self._found.target) if p.values is not None]
         r = np.eye(len(columns))
         for row, column in combinations(range(len(columns)), 2):
-            r[row, column] = r[column, row] = correlation(columns[row][1], columns[column][1])
+            measure = measure_against(columns[column][0])
+            r[row, column] = r[column, row] = measure(columns[row][1], columns[column][1])
         written = []
         drawn = drawing(columns, r, _plot_named(plot), remark if left_out else "", self._picture)
         with drawn as write, Staging() as staging:
@@ -79,7 +79,8 @@ class Exploration:
         rows = [("column", "r", "missing", "holds"), _row(found.target, "target")]
         rows += [_row(p, "" if p.r is None else f"{p.r:+.4f}") for p in found.others]
         name, r, missing = (max(len(row[at]) for row in rows) for at in range(3))
-        lines = [f"{counted(self.rows, 'row')}. r is the correlation with {_printable(self.y)}.", ""]
+        kind = "correlation ratio, from 0 to 1," if has_no_order(found.target.variable) else "correlation"
+        lines = [f"{counted(self.rows, 'row')}. r is the {kind} with {_printable(self.y)}.", ""]
         lines += [f"{row[0]:<{name}}  {row[1]:>{r}}  {row[2]:>{missing}}  {row[3]}" for row in rows]
         if self.command:
             lines += ["", "To animate the best single feature:", f"  {_printable(self.command)}"]

@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 
 from gdanim.arrays import Floats
 from gdanim.data.dataset import Variable
+from gdanim.exploring.survey import has_no_order
 from gdanim.scene.fonts import typeface_for, usual_typeface
 from gdanim.scene.layout.text import Typesetter
 from gdanim.scene.layout.ticks import Axis, padded, ticks_for
@@ -88,6 +89,8 @@ class Sheet:
         side = float(np.clip(100 * self.count, 440, 900))
         rows = len(self.columns[0][1])
         remarks = [remark, f"Pearson's r uses those of the {rows:,} rows that have both values."]
+        if has_no_order(self.columns[-1][0]):
+            remarks.append(f"With the classes of {self.names[-1]}, r is the correlation ratio, from 0 to 1.")
         if rows > MOST_POINTS and plot != "heatmap":
             remarks.append(f"{MOST_POINTS:,} of them, picked at random, are drawn.")
         parts = {"heatmap": self._heatmap, "scatter": self._scatter_matrix}

@@ -38,6 +38,15 @@ class Survey(NamedTuple):
     notes: list[str]
 
 
+def has_no_order(variable: Variable) -> bool:
+    """Pearson's r with the codes of three classes would depend on how they are spelt."""
+    return len(variable.labels) > 2
+
+
+def measure_against(variable: Variable) -> choosing.Measure:
+    return choosing.correlation_ratio if has_no_order(variable) else choosing.correlation
+
+
 def survey(data: Any, x: Sequence[Key], y: Key | None, read: ReadSettings, positive: str | None) -> Survey:
     """The columns `x`, or all of them, against `y`. Each r uses the rows that have both values."""
     with open_table(data, read, names_among(x, y)) as (table, name, usual):
@@ -57,6 +66,7 @@ def survey(data: Any, x: Sequence[Key], y: Key | None, read: ReadSettings, posit
         choosing.check_varies(columns[target])
         goal = as_target(columns[target], positive, None)
     notes += (*columns[target].notes, *goal.notes)
+    measure = measure_against(goal.variable)
     uses = Counter(map(table.name_of, range(len(table.names))))
 
     def profile(place: int, remark: str, coded: Coded | None) -> Profile:
@@ -68,7 +78,7 @@ def survey(data: Any, x: Sequence[Key], y: Key | None, read: ReadSettings, posit
         key = column.name if is_unique and table.names[place] else str(place + 1)
         if coded is None:
             return Profile(variable, key, column.missing, remark)
-        r = choosing.correlation(coded.values, goal.values)
+        r = measure(coded.values, goal.values)
         return Profile(variable, key, column.missing, remark, coded.values, None if np.isnan(r) else r)
 
     profiles = {}
@@ -82,7 +92,7 @@ def survey(data: Any, x: Sequence[Key], y: Key | None, read: ReadSettings, posit
     ranked = [place for place, found in profiles.items() if found.r is not None]
     candidates = choosing.feature_candidates(table, {place: columns[place] for place in ranked}, target)
     choices = {place: columns[place] for place in candidates or ranked}
-    best = profiles[choosing.strongest(choices, list(choices), goal.values)[0]] if choices else None
+    best = profiles[choosing.strongest(choices, list(choices), goal.values, measure)[0]] if choices else None
     others = sorted(profiles.values(), key=lambda found: 1 if found.r is None else -abs(found.r))
     notes += table.encoding_doubts(
         [goal.variable.name, *(p.variable.name + p.remark for p in others), *notes]
@@ -91,6 +101,8 @@ def survey(data: Any, x: Sequence[Key], y: Key | None, read: ReadSettings, posit
 
 
 def _holds(variable: Variable) -> str:
+    if has_no_order(variable):
+        return f"{len(variable.labels)} classes"
     if variable.labels:
         return f"1 is {quoted(variable.labels[1], 20)}, 0 is {quoted(variable.labels[0], 20)}"
     return "dates" if variable.is_date else "numbers"
