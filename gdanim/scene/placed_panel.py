@@ -287,7 +287,7 @@ class PlacedBuiltin(PlacedPanel):
 
     def top_of_axes(self) -> float:
         """A panel may have given up room, to keep a shape."""
-        return self.panel.box.top
+        return self.panel.box.top + self.panel.headroom
 
     def place_of(self, target: Target, moment: float) -> Floats | None:
         if not isinstance(target, str):
@@ -302,6 +302,7 @@ class PlacedBuiltin(PlacedPanel):
         panel = self.panel
         panel.box, panel.axes = box, self.stage.axes(box, reused_for=(self.name, type(panel)))
         panel.labels = PlotLabels(self.stage, panel.axes, panel.on_axes)
+        panel.take_room()
         panel.build(panel.axes, panel.runs)
         panel.note_early_end()
         self.own_angles, self.has_one_scale = panel.angles, panel.has_one_scale

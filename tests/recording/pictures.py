@@ -1,7 +1,7 @@
 """Reading back what the last frame of a recording shows."""
 
 import numpy as np
-from matplotlib.patches import PathPatch
+from matplotlib.collections import PathCollection
 from matplotlib.path import Path
 from matplotlib.text import Text
 
@@ -35,9 +35,9 @@ def drawn_line(record, panel=0):
 
 def drawn_classes(record, points):
     """The class of the shaded region that each point lies in."""
-    shaded = [each for each in last_frame(record).moving if isinstance(each, PathPatch)]
-    widest = {each.get_facecolor(): each for each in reversed(shaded)}  # a class has one for each certainty
-    regions = [each.get_path() for each in reversed(widest.values())]
+    (shaded,) = (each for each in last_frame(record).moving if isinstance(each, PathCollection))
+    paths = shaded.get_paths()
+    regions = paths[:: len(paths) // len(record.dataset.target.labels)]  # each class's first is its whole
     inside = [
         sum((Path(ring).contains_points(points) for ring in region.to_polygons()), np.zeros(len(points))) % 2
         for region in regions

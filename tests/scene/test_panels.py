@@ -69,7 +69,7 @@ def test_several_features_show_predicted_against_actual():
 
 def test_the_boundary_is_where_the_chance_is_a_half():
     run = gdanim.fit(*class_data())
-    points = strokes(at(run.steps, run))[0].T
+    points = strokes(at(run.steps, run))[-1].T
     points = points[np.isfinite(points).all(axis=1)]
     assert len(points) > 30
     np.testing.assert_allclose(run.predict(points), 0.5, atol=1e-9)

@@ -1,66 +1,73 @@
 """Classes over two features, and the regions that the model gives to each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, partial
-from typing import Any
+from functools import cache, lru_cache, partial
 
-import contourpy
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import PathPatch
-from matplotlib.path import Path
+from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats
-from gdanim.descent.probes import GRID_SIDE, Scores
 from gdanim.descent.record import Record
 from gdanim.models.sampling import sample_rows
-from gdanim.models.table import TableObjective
-from gdanim.scene.artists.points import axis_for, draw_points
-from gdanim.scene.descriptions import optimum_name
-from gdanim.scene.labels.label import Label
+from gdanim.scene.artists.points import DENSE, axis_for, draw_points, point_style
+from gdanim.scene.labels.label import ABOVE, ALL_SIDES, BELOW, Label
 from gdanim.scene.layout.chart import Chart
-from gdanim.scene.layout.maths import unmarked
-from gdanim.scene.layout.text import on_one_line
-from gdanim.scene.layout.ticks import padded
-from gdanim.scene.panels.builtin import NAME_SIZE
-from gdanim.scene.panels.model import ModelPanel
+from gdanim.scene.layout.ticks import Axis, padded
+from gdanim.scene.panels.answers import margin_of
+from gdanim.scene.panels.class_looks import FEW_CLASSES, as_text, class_colours, class_label
+from gdanim.scene.panels.class_regions import Regions, Shading
+from gdanim.scene.panels.model import MARGIN_DOTS, ModelPanel
+from gdanim.scene.panels.strip import Entry
 from gdanim.scene.run_styles import StyledRun
-from gdanim.scene.theme import MARKERS, blend, marker_at
-from gdanim.story.cast import OPTIMUM, POINTS
+from gdanim.scene.theme import marker_at
+from gdanim.story.cast import POINTS
 from gdanim.story.frame import Frame
 
-CERTAINTIES = (0.5, 0.7, 0.85, 0.95)
+VIEW_SIDE = 96  # points of the grid, at which a spiral looks round
 RIM_SAMPLE, RIM_POINTS = 500, 25  # rows looked at, and how many of them a class's name may go beside
-_NOTHING = Path(np.zeros((0, 2)))
-
-
-def _log_odds(chance: Floats) -> Floats:
-    """A boundary is placed by interpolation, which is exact for a linear model's log-odds."""
-    chance = chance.clip(1e-15, 1 - 1e-15)
-    return np.log(chance / (1 - chance))
+MANY_RIM_POINTS = 8  # the same for one of many classes
+ON_OWN_POINTS = (
+    ABOVE,
+    BELOW,
+    (0, 0),
+)  # its sides, lest it be taken for a neighbour's name
+RIMMED = 1000  # rows, up to which each is solid and has a rim of paper
+MARGIN_SHARES = (0.9, 0.1, 0.75, 0.25, 0.6, 0.4)  # of the way along a margin, where its name may go
 
 
 class BoundaryPanel(ModelPanel):
-    def build(self, axes: Axes, runs: Sequence[Record]) -> None:
+    def prepare(self) -> None:
+        super().prepare()
         self._x, self._y = (self.dataset.x[:, column] for column in self.run.probes.columns)
+        self._colours = class_colours(self.theme, len(self.dataset.target.labels))
+        self._has_many = len(self._colours) > FEW_CLASSES
+        # Rows are drawn as held out only if every run holds them out.
+        held = [each.run.table.held_out if each.run.table else np.arange(0) for each in self.styled_runs]
+        self._is_held = np.zeros(len(self._x), dtype=bool)
+        if len(self._x) <= DENSE and all(np.array_equal(held[0], each) for each in held):
+            self._is_held[held[0]] = True
+
+    def keys(self) -> list[Entry]:
+        hollow = Entry(self.say("key.hollow"), self.theme.muted, [POINTS], is_key=True)
+        return [*super().keys(), *[hollow] * bool(self._is_held.any())]
+
+    def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         chart = self._build_axes()
-        colours = self.theme.classes
-        self._colours = [colours[code % len(colours)] for code in range(len(self.dataset.target.labels))]
+        self._shading = None
+        if not self.is_race:
+            self._shading = Shading(self.stage, axes, self.run, self._colours, is_veil=len(self._x) > DENSE)
         with self.part(POINTS):
             for code in range(len(self._colours)):
                 self._draw_class(chart, code)
+                self._name_class(chart, code)
             self.avoid_rows(self._x, self._y)
-        with self.part(OPTIMUM):
-            self._optimum_lines = [axes.plot([], [], zorder=3, **self.guide_style)[0] for _ in self.optima]
-            self.view_changed(chart)
-            for line, (table, _) in zip(self._optimum_lines, self.optima, strict=True):
-                self.name_guide(self.say(optimum_name(table)), np.asarray(line.get_xydata()))
-        self._build_regions(axes)
+        self.build_optima(chart, width=1.0 if self._has_many else None)
         self.build_extras(chart, lambda run: partial(self._shape, run))
-        self._lines = [
-            self.stage.run_line(axes, each, 3.0 if self.is_race else 3.8) for each in self.styled_runs
-        ]
+        self._margins = [line for each in self.with_margins for line in self._build_margins(each)]
+        width = 1.8 if self._has_many else 3.0 if self.is_race else 3.8
+        self._lines = [self.stage.run_line(axes, each, width) for each in self.styled_runs]
         self._heads = [self.stage.head(axes, each, size=11) for each in self.styled_runs if self.is_race]
         for place, styled_run in enumerate(self.styled_runs):
             self._label_boundary(place, styled_run)
@@ -71,136 +78,139 @@ class BoundaryPanel(ModelPanel):
             axis_for(feature, padded(values.min(), values.max()), self.words)
             for feature, values in zip(features, (self._x, self._y), strict=True)
         )
-        asked = [self.as_asked(x, "x"), self.as_asked(y, "y")]
-        equation, _ = self.equation_for(asked[0], asked[1], [(axis.low, axis.high) for axis in asked], None)
+        asked = (self.as_asked(x, "x"), self.as_asked(y, "y"))
+        equation = None
+        if self.is_alone:  # in split panels it would lie over the rows, or make the axes differ
+            equation, _ = self.equation_for(*asked, [(axis.low, axis.high) for axis in asked], None)
         if equation:  # whose symbols the labels explain
-            x, y = (
-                replace(
-                    axis,
-                    label=self.say("axis.explained", name=axis.label, meaning=self.notation.feature(number)),
-                )
-                for number, axis in ((1, x), (2, y))
-            )
+            x, y = self._with_symbol(x, 1), self._with_symbol(y, 2)
             if self.run.sampled is None:
                 y = self.with_room_for(equation, x, y, np.column_stack([self._x, self._y]))
         self.show_numbers(equation)
         return self.set_axes(self.as_asked(x, "x"), self.as_asked(y, "y"), grid=False)
 
-    def _draw_class(self, chart: Chart, code: int) -> None:
-        """Its name goes at the rim of its own points, on the side away from the others."""
-        target, rows, marker = self.dataset.target, self.dataset.y == code, marker_at(code)
-        draw_points(chart, self._x[rows], self._y[rows], len(rows), self._colours[code], marker)
-        if not rows.any():
-            return
-        sample = sample_rows(len(rows), RIM_SAMPLE)
-        points = np.column_stack([self._x[sample], self._y[sample]])
-        shares = (points - chart.view[0]) / np.ptp(chart.view, axis=0)
-        own, others = shares[rows[sample]], shares[~rows[sample]]
-        apart = np.linalg.norm(own[:, None] - others, axis=2).min(axis=1, initial=1)
-        anchors = points[rows[sample]][np.argsort(-apart, kind="stable")[:RIM_POINTS]]
-        if not len(anchors):
-            return
-        name = on_one_line(unmarked(self.words.class_name(target, target.labels[code])))
-        if not any(map(str.isalpha, name)):  # a bare 0 or 1 would say little
-            name = f"{self.notation.y} = {name}"
-        name = self.stage.shortened(name, NAME_SIZE, chart.box.width / 3, bold=True)
-        if self.theme.is_grey or len(self._colours) > len(self.theme.classes):
-            name = f"{name} ({MARKERS[marker]})"
-        colour = blend(self._colours[code], self.theme.ink, 0.25)
-        sized = self.stage.sized(name, NAME_SIZE, bold=True)
-        self.labels.add(Label(sized, colour, anchors, gaps=(9.0, 20.0), is_essential=True))
+    def _with_symbol(self, axis: Axis, number: int) -> Axis:
+        symbol = self.notation.feature(number)
+        if axis.label == symbol:
+            return axis
+        return replace(axis, label=self.say("axis.explained", name=axis.label, meaning=symbol))
 
-    def _build_regions(self, axes: Axes) -> None:
-        """A class's region is shaded once more for each level of certainty that it reaches."""
-        levels = [0.0] if self.run.scores else _log_odds(np.array(CERTAINTIES)).tolist()
-        self._regions = []
-        for code, colour in enumerate([] if self.is_race else self._colours):
-            for level in levels:
-                alpha = 0.06 if len(levels) > 1 else 0.14
-                region = PathPatch(_NOTHING, facecolor=colour, alpha=alpha, linewidth=0, antialiased=False)
-                axes.add_artist(self.stage.moves(region))
-                self._regions.append((code, level, region))
+    def _draw_class(self, chart: Chart, code: int) -> None:
+        rows, colour, marker = self.dataset.y == code, self._colours[code], marker_at(code)
+        if len(rows) > DENSE:
+            draw_points(chart, self._x[rows], self._y[rows], len(rows), colour, marker)
+            return
+        solid = point_style(len(rows), chart.box, colour, marker)
+        hollow = solid | {"markerfacecolor": self.theme.paper, "markeredgewidth": 1.3}
+        if len(rows) <= RIMMED:
+            size = solid["markersize"] + 1
+            solid |= {
+                "alpha": 1,
+                "markersize": size,
+                "markeredgewidth": 0.6,
+                "markeredgecolor": self.theme.paper,
+            }
+            hollow |= {"alpha": 1}
+        for chosen, style in ((rows & ~self._is_held, solid), (rows & self._is_held, hollow)):
+            if chosen.any():
+                self.axes.plot(self._x[chosen], self._y[chosen], **style)
+
+    def _name_class(self, chart: Chart, code: int) -> None:
+        """At the rim of its own points, on the side away from the others. One of many keeps closer."""
+        sample = sample_rows(len(self._x), RIM_SAMPLE)
+        is_own = self.dataset.y == code
+        own = np.flatnonzero(is_own)
+        own = own[sample_rows(len(own), RIM_SAMPLE)]
+        if not len(own):
+            return
+        points, others = (
+            np.column_stack([self._x[rows], self._y[rows]]) for rows in (own, sample[~is_own[sample]])
+        )
+        apart = np.linalg.norm((points[:, None] - others) / np.ptp(chart.view, axis=0), axis=2)
+        anchors = points[np.argsort(-apart.min(axis=1, initial=1), kind="stable")[:RIM_POINTS]]
+        sized = class_label(
+            self.stage, self.dataset.target, code, chart.box.width / (5 if self._has_many else 3)
+        )
+        sides, gaps = (ON_OWN_POINTS, (0.0,)) if self._has_many else (ALL_SIDES, (9.0, 20.0))
+        if self._has_many:
+            anchors = np.vstack([np.median(points, axis=0), anchors[:MANY_RIM_POINTS]])
+        colour = as_text(self._colours[code], self.theme)
+        self.labels.add(Label(sized, colour, anchors, sides, gaps, is_essential=True))
+
+    def _build_margins(self, styled_run: StyledRun) -> list[tuple[Record, float, Line2D]]:
+        """A line on each side of the boundary, with its run and its score."""
+        run, margin = styled_run.run, margin_of(styled_run.run)
+        assert margin is not None
+        lines = []
+        for score in (margin, -margin):
+            shape_at = partial(self._shape, run, lead=score)
+            lines.append(
+                (run, score, self.stage.line(self.axes, styled_run, linewidth=2.0, linestyle=MARGIN_DOTS))
+            )
+            self.avoid_moving_line(shape_at)
+            if styled_run is self.with_margins[0]:  # once is enough
+                with self.part(*styled_run.parts):
+                    anchors = partial(self._along, shape_at, MARGIN_SHARES)
+                    self.mark(
+                        self.margin_name(score),
+                        anchors,
+                        colour=styled_run.colour,
+                        gaps=(4.0,),
+                        is_essential=True,
+                    )
+        return lines
 
     def _label_boundary(self, place: int, styled_run: StyledRun) -> None:
         self.avoid_moving_line(partial(self._shape, styled_run.run))
-
-        def on_boundary(moment: float) -> Floats:
-            return self._marker(place, self._shape(styled_run.run, moment))
-
-        self.run_is_at(styled_run, on_boundary)
+        self.run_is_at(styled_run, partial(self._marker, place))
         if self.names_runs:
-            self.name_run(styled_run, on_boundary)
+            self.name_run(styled_run, partial(self._marker, place))
 
-    def _marker(self, place: int, outline: Floats) -> Floats:
+    def _marker(self, place: int, moment: float) -> Floats:
         """Each run's is at its own share of the way along its boundary."""
+        share = (place + 0.6) / (len(self.styled_runs) + 0.2)
+        return np.ravel(self._along(partial(self._shape, self.styled_runs[place].run), [share], moment))
+
+    def _along(self, shape_at: Callable[[float], Floats], shares: Sequence[float], moment: float) -> Floats:
+        """Points of a line, at shares of its way across or up the view."""
+        outline = shape_at(moment)
         points = outline.T[np.isfinite(outline).all(axis=0)]
         if not len(points):
-            return np.full(2, np.nan)
+            return np.full((len(shares), 2), np.nan)
         widest = np.argmax(np.ptp(points, axis=0) / np.ptp(self.axes.viewLim.get_points(), axis=0))
         points = points[np.argsort(points[:, widest], kind="stable")]
-        return points[int(len(points) * (place + 0.6) / (len(self.styled_runs) + 0.2))]
+        return points[(len(points) * np.array(shares)).astype(int)]
 
     def view_changed(self, chart: Chart) -> None:
         """A model that gdanim can run is asked all over the view, and any other where it was recorded."""
         probes = self.run.probes
-        self._view_axes = tuple(np.linspace(low, high, GRID_SIDE) for low, high in chart.view.T)
-        self._points = probes.points.copy()
-        self._points[:, probes.columns] = np.column_stack(
-            [each.ravel() for each in np.meshgrid(*self._view_axes)]
-        )
-        self._predictor = cache(lambda table: table.predictor(self._points))
-        for line, (table, optimum) in zip(self._optimum_lines, self.optima, strict=True):
-            outputs = self._predictor(table)(optimum)
-            line.set_data(self._outline(self._leads(outputs, self._scores_of(table), self._view_axes)))
+        grid = [np.linspace(low, high, VIEW_SIDE) for low, high in chart.view.T]
+        points = np.tile(probes.points[0], (VIEW_SIDE**2, 1))
+        points[:, probes.columns] = np.column_stack([each.ravel() for each in np.meshgrid(*grid)])
+        predictor = cache(lambda table: table.predictor(points))
 
-    def _scores_of(self, table: TableObjective) -> Scores | None:
-        return next(styled_run.run.scores for styled_run in self.styled_runs if styled_run.run.table is table)
+        def regions_at(run: Record, moment: float) -> Regions:
+            if run.sampled is not None or run.table is None:
+                return Regions(run.probe_at(moment), run.scores, run.probes.axes)
+            return Regions(predictor(run.table)(run.theta_at(moment)), run.scores, grid)
 
-    def _leads(self, outputs: Floats, scores: Scores | None, grid: Sequence[Floats]) -> list[Any]:
-        """For each class (of two, the second alone), a contour generator of its lead over the best other."""
-        if outputs.ndim == 1:
-            leads = [outputs - scores.threshold if scores else _log_odds(outputs)]
-        else:
-            merits = outputs if scores else np.log(outputs.clip(1e-15))
-            second, best = np.sort(merits, axis=1)[:, -2:].T
-            leads = [merit - np.where(merit == best, second, best) for merit in merits.T]
-        return [
-            contourpy.contour_generator(
-                grid[0],
-                grid[1],
-                lead.reshape(GRID_SIDE, GRID_SIDE),
-                line_type="ChunkCombinedNan",
-                fill_type="ChunkCombinedCode",
-            )
-            for lead in leads
-        ]
+        self._regions_at = lru_cache(len(self.styled_runs))(regions_at)
+        for line, (table, optimum) in zip(self.optimum_lines, self.optima, strict=True):
+            scores = next(each.run.scores for each in self.styled_runs if each.run.table is table)
+            line.set_data(Regions(predictor(table)(optimum), scores, grid).outline(is_dashed=True))
 
-    def _outline(self, leads: list[Any]) -> Floats:
-        pieces = [piece for lead in leads if (piece := lead.lines(0)[0][0]) is not None]
-        return np.vstack([np.full((1, 2), np.nan), *(np.vstack([piece, [np.nan] * 2]) for piece in pieces)]).T
-
-    def _leads_at(self, run: Record, moment: float) -> list[Any]:
-        if run.sampled is not None or run.table is None:
-            return self._leads(run.probe_at(moment), run.scores, run.probes.axes)
-        return self._leads(self._predictor(run.table)(run.theta_at(moment)), run.scores, self._view_axes)
-
-    def _shape(self, run: Record, moment: float) -> Floats:
-        return self._outline(self._leads_at(run, moment))
+    def _shape(self, run: Record, moment: float, lead: float = 0.0) -> Floats:
+        return self._regions_at(run, moment).outline(lead)
 
     def update(self, frame: Frame) -> None:
         moment = frame.iteration
         super().update(frame)
-        for place, (styled_run, line) in enumerate(zip(self.styled_runs, self._lines, strict=True)):
-            leads = self._leads_at(styled_run.run, moment)
-            outline = self._outline(leads)
-            line.set_data(outline)
-            if self.is_race:
-                self._heads[place].show(self._marker(place, outline))
-        for code, level, region in self._regions:
-            is_first_of_two = len(leads) == 1 and code == 0
-            band = (-np.inf, -level) if is_first_of_two else (level, np.inf)
-            (points,), (codes,) = leads[min(code, len(leads) - 1)].filled(*band)
-            region.set_path(_NOTHING if points is None else Path(points, codes))
-        for _, rings in self.rings:
-            rows = rings.rows_at(moment)
-            rings.line.set_data(self._x[rows], self._y[rows])
+        for styled_run, line in zip(self.styled_runs, self._lines, strict=True):
+            line.set_data(self._regions_at(styled_run.run, moment).outline(is_dashed=line.is_dashed()))
+        for place, head in enumerate(self._heads):
+            head.show(self._marker(place, moment))
+        for run, score, line in self._margins:
+            line.set_data(self._shape(run, moment, score))
+        if self._shading:
+            self._shading.show(self._regions_at(self.run, moment))
+        self.show_rings(moment, self._x, self._y)

@@ -46,6 +46,7 @@ class BuiltinPanel(Panel):
     windows: Floats | None = None
     angles: Floats | None = None
     orbits = has_one_scale = False
+    headroom = 0.0  # that `take_room` has cut from the top of `box`
 
     def __init__(self, stage: Stage, assignment: "Assignment", cell: Cell, gives_cost: bool) -> None:
         """`gives_cost` is for the leading panel, when no other part of the picture shows the cost."""
@@ -66,6 +67,9 @@ class BuiltinPanel(Panel):
 
     def prepare(self) -> None:
         """Work out whatever does not depend on the panel's size."""
+
+    def take_room(self) -> None:
+        """Just before `build`: cut from `box` what is needed for words above the plot."""
 
     def view_changed(self, chart: Chart) -> None:
         """Redo whatever was worked out from the limits, which `chart` now has new."""

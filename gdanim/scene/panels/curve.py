@@ -14,7 +14,6 @@ from gdanim.descent.race import steady
 from gdanim.descent.record import Record
 from gdanim.models.sampling import sample_rows
 from gdanim.scene.artists.points import axis_for, draw_points
-from gdanim.scene.descriptions import optimum_name
 from gdanim.scene.labels.label import ABOVE, BELOW, DIAGONALS
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.maths import unmarked
@@ -22,7 +21,7 @@ from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.model import CHANCE_RANGE, OUTPUT_MARGIN, ModelPanel
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import MARKERS
-from gdanim.story.cast import ERRORS, OPTIMUM, POINTS
+from gdanim.story.cast import ERRORS, POINTS
 from gdanim.story.frame import Frame
 
 MOST_RESIDUALS = 150
@@ -55,11 +54,8 @@ class CurvePanel(ModelPanel):
             axes.axhline(scores.threshold, **self.guide_style).set_linestyle((0, (1, 2)))
             ends = np.array([(chart.x.high, scores.threshold), (chart.x.low, scores.threshold)])
             self.mark(self.say("mark.threshold"), ends, sides=DIAGONALS, gaps=(6.0,))
-        with self.part(OPTIMUM):
-            self._optimum_lines = [axes.plot([], [], zorder=3, **self.guide_style)[0] for _ in self.optima]
-            self.view_changed(chart)
-            for line, (table, _) in zip(self._optimum_lines, self.optima, strict=True):
-                self.name_guide(self.say(optimum_name(table)), np.asarray(line.get_xydata()))
+        self.draw_level_margins(chart)
+        self.build_optima(chart)
         self.build_squares(chart, np.column_stack([self._x, self._y]), self._predicted)
         with self.part(ERRORS):
             self._build_residuals(axes)
@@ -79,7 +75,7 @@ class CurvePanel(ModelPanel):
         self._spread_over(x)
         y = self.as_asked(self._y_axis(), "y")
         equation, meaning = self.equation_for(
-            x, y, [(x.low, x.high)], None if self.run.classifies else y.high - y.low
+            x, y, [(x.low, x.high)], None if self.run.classifies and not self.with_margins else y.high - y.low
         )
         if meaning:
             x = replace(
@@ -159,7 +155,7 @@ class CurvePanel(ModelPanel):
     def view_changed(self, chart: Chart) -> None:
         self._spread_over(chart.x)
         self._bounds = padded(chart.y.low, chart.y.high, FAR_OUTSIDE)
-        for line, (table, optimum) in zip(self._optimum_lines, self.optima, strict=True):
+        for line, (table, optimum) in zip(self.optimum_lines, self.optima, strict=True):
             line.set_data(self._grid, table.predict(optimum, self._points))
 
     def _shape(self, run: Record, moment: float) -> Floats:
@@ -192,6 +188,4 @@ class CurvePanel(ModelPanel):
             if self._residuals:
                 self._bars[1, :, 1] = np.interp(self._bars[0, :, 0], shape[0], shape[1]).clip(*self._bounds)
                 self._residuals[index].set_data(self._bars.reshape(2, -1))
-        for _, rings in self.rings:
-            rows = rings.rows_at(moment)
-            rings.line.set_data(self._x[rows], self._y[rows])
+        self.show_rings(moment, self._x, self._y)

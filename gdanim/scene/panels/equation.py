@@ -50,7 +50,8 @@ def written_equation(
     symbols, meaning = _symbols(equation, words, has_dates)
     digits = _Digits(run, equation, axes, height)
     first = 0 if equation.has_intercept else 1
-    key = "readout.probability" if table.classifies else "readout.prediction"
+    key = "readout.probability" if table.loss.is_log_loss else "readout.prediction"
+    key = "readout.score" if table.loss.margin else key
 
     def text(terms_per_line: int, moment: float) -> str:
         numbers = digits.numbers_at(moment)

@@ -3,7 +3,9 @@
 from gdanim.descent.record import Record
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.boundary import BoundaryPanel
+from gdanim.scene.panels.class_curves import ClassCurvesPanel
 from gdanim.scene.panels.curve import CurvePanel
+from gdanim.scene.panels.own_class import OwnClassPanel
 from gdanim.scene.panels.parity import ParityPanel
 from gdanim.scene.panels.tangent import TangentPanel
 from gdanim.scene.panels.terrain import TerrainPanel
@@ -18,7 +20,14 @@ class FitPanel(Panel):
     def class_for(cls, run: Record) -> type[Panel] | None:
         if run.problem and run.dataset is None:
             return TangentPanel if run.problem.size == 1 else None
-        return BY_PROBES[run.probes.kind] if run.has_predictions else None
+        if not run.has_predictions:
+            return None
+        kind, has_output_per_class = run.probes.kind, run.probe_at(0).ndim == 2
+        if has_output_per_class and kind == "rows":
+            return OwnClassPanel
+        if has_output_per_class and kind == "curve" and not run.scores:
+            return ClassCurvesPanel
+        return BY_PROBES[kind]
 
     @classmethod
     def can_share(cls, one: Record, other: Record) -> bool:
@@ -31,4 +40,4 @@ class FitPanel(Panel):
 
 
 def _output_scale(run: Record) -> tuple[object, ...]:
-    return (run.probe_at(0).ndim, *run.scores.levels, run.scores.threshold) if run.scores else ()
+    return (run.probe_at(0).ndim, *((*run.scores.levels, run.scores.threshold) if run.scores else ()))

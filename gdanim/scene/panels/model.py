@@ -1,4 +1,4 @@
-"""What the three pictures of a model on its data have in common."""
+"""What the pictures of a model on its data have in common."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,24 +6,30 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.race import steady
 from gdanim.descent.record import Record
+from gdanim.errors import InputError
 from gdanim.models.coefficients import Range
 from gdanim.models.sampling import sample_rows
 from gdanim.models.table import TableObjective
-from gdanim.scene.artists.points import BatchRings, point_size
+from gdanim.scene.artists.points import DENSE, BatchRings, batch_style, point_size
 from gdanim.scene.artists.readout import SizedText
 from gdanim.scene.artists.squares import MOST_SQUARES, Squares
 from gdanim.scene.artists.trail import Trail
+from gdanim.scene.descriptions import optimum_name
 from gdanim.scene.labels.label import ABOVE, BELOW, CORNERS, DIAGONALS, Label
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.text import LEADING
 from gdanim.scene.layout.ticks import Axis, padded
-from gdanim.scene.panels.builtin import NAME_SIZE, READOUT_SIZE, BuiltinPanel
+from gdanim.scene.panels.answers import Answers, margin_of
+from gdanim.scene.panels.builtin import MOST_NAMED, NAME_SIZE, READOUT_SIZE, BuiltinPanel
 from gdanim.scene.panels.equation import written_equation
-from gdanim.scene.theme import GUIDE_DASHES
+from gdanim.scene.panels.strip import Entry, Strip
+from gdanim.scene.run_styles import StyledRun
+from gdanim.scene.theme import GUIDE_DASHES, MARKERS
 from gdanim.story.cast import LINE, OPTIMUM, POINTS, SQUARES, TRAIL
 from gdanim.story.frame import Frame
 
@@ -37,6 +43,8 @@ CHANCE_RANGE = (-0.07, 1.07)
 OUTPUT_MARGIN = 0.06  # of the axis, at each end
 EQUATION_MARGIN = 26.0  # points, beside it
 TALLEST_EQUATION = 0.36  # of the plot
+MARGIN_DOTS = (0, (1, 1.6))
+RING_ROOM = 5.5  # points that a ring is wider than its row's marker
 # The corners, and then places that are clear of classes drawn along the top and the bottom.
 EQUATION_PLACES = np.vstack([CORNERS, abs(CORNERS - (0, 0.14))])
 
@@ -57,6 +65,94 @@ class ModelPanel(BuiltinPanel):
         self.trails: list[Trail] = []
         self.squares: list[Squares] = []
         self.rings: list[tuple[Record, BatchRings]] = []
+        self.margin_rings: list[tuple[Answers, Line2D]] = []
+        self.parts_of_all_runs = (LINE,) if self.is_race else self.styled_runs[0].parts
+        self.with_margins = [each for each in self.styled_runs if margin_of(each.run)]
+        # Beside margins or the regions of several classes, its name would be taken for one of theirs.
+        has_margin_lines = bool(self.with_margins) and self.run.probes.kind == "grid"
+        self._has_optimum_key = len(self.dataset.target.labels) > 2 or has_margin_lines
+        # Rings of several runs would hide each other, and those of very many rows the whole plot.
+        self._rings_margin = len(self.with_margins) == 1 and len(self.dataset.y) <= DENSE
+
+    # A classifier's accuracy, in a strip above the plot.
+
+    def keys(self) -> list[Entry]:
+        """What the plot's marks mean."""
+        keys = []
+        if self._rings_margin:
+            (styled_run,) = self.with_margins
+            text = "○ " + self.say("key.within_margin")
+            keys.append(Entry(text, self._ring_colour(styled_run), styled_run.parts, is_key=True))
+        if self.optima and self._has_optimum_key:
+            name = self._optimum_name(self.optima[0][0])
+            text = self.say("key.own_optima") if self._losses_differ else f"– – {name}"
+            keys.append(Entry(text, self.theme.muted, [OPTIMUM], is_key=True))
+        return keys
+
+    def _ring_colour(self, styled_run: StyledRun) -> str:
+        return styled_run.colour if self.is_race else self.theme.ink
+
+    def take_room(self) -> None:
+        self._strip = None
+        if self.run.classifies:
+            groups = [self._accuracies(held_out=False), self._accuracies(held_out=True)]
+            self._strip = Strip(
+                self.stage, self.box, [*filter(None, groups), *([key] for key in self.keys())]
+            )
+            self.headroom = self._strip.height
+            self.box = self.box.below(self.headroom)
+
+    def set_axes(self, x: Axis, y: Axis, *, grid: bool = True) -> Chart:
+        chart = super().set_axes(x, y, grid=grid)
+        if self._strip:
+            self._strip.draw(chart.box)
+        return chart
+
+    def _accuracies(self, held_out: bool) -> list[Entry]:
+        """Alone, "accuracy 95.3%". In a race, that word and then each run's marker and number."""
+        name = self.say("mark.held_out" if held_out else "accuracy.name")
+        entries = []
+        for each in self.styled_runs[:MOST_NAMED]:
+            if not held_out or (each.run.table and len(each.run.table.held_out)):
+                before = MARKERS[each.marker] if self.is_race else name
+                text = partial(self._accuracy, before, Answers(each.run, held_out=held_out))
+                entries.append(Entry(text, each.colour, each.parts))
+        heading = Entry(name, self.theme.muted, [LINE], is_key=True)
+        return [heading, *entries] if entries and self.is_race else entries
+
+    def _accuracy(self, before: str, answers: Answers, moment: float) -> str:
+        return f"{before} {answers.accuracy_in_words(self.words, moment)}"
+
+    # The margin of a hinge loss.
+
+    def build_margin_rings(self, chart: Chart) -> None:
+        size = point_size(len(self.dataset.y), chart.box) + RING_ROOM
+        for each in self.with_margins if self._rings_margin else ():
+            style = batch_style(self._ring_colour(each)) | {"markersize": size, "markeredgewidth": 1.1}
+            self.margin_rings.append((Answers(each.run), self.stage.line(self.axes, each, **style)))
+
+    def margin_name(self, score: float) -> str:
+        return self.say("mark.margin", score=self.words.number(f"{score:+g}"))
+
+    def draw_level_margins(self, chart: Chart) -> None:
+        """On a plot whose y is the score."""
+        margin = margin_of(self.run)
+        across = np.linspace(chart.x.high, chart.x.low, GUIDE_ANCHORS)
+        for score in (margin, -margin) if margin else ():
+            chart.axes.axhline(score, **self.guide_style).set_linestyle(MARGIN_DOTS)
+            anchors = np.column_stack([across, np.full(len(across), score)])
+            self.labels.avoid_line(anchors)
+            outwards = [side for side in DIAGONALS if side[1] * score > 0]
+            self.mark(self.margin_name(score), anchors, sides=outwards, gaps=(4.0, 11.0), is_essential=True)
+
+    def show_rings(self, moment: float, x: Floats, y: Floats) -> None:
+        """Around rows that stay put, at these places."""
+        marked = [(rings.line, rings.rows_at(moment)) for _, rings in self.rings]
+        marked += [(line, answers.within_margin(moment)) for answers, line in self.margin_rings]
+        for line, rows in marked:
+            line.set_data(x[rows], y[rows])
+
+    # The equation, the optimum and the rest.
 
     def equation_for(
         self, x: Axis, y: Axis, ranges: Sequence[Range], height: float | None
@@ -116,11 +212,38 @@ class ModelPanel(BuiltinPanel):
             in_view = points[[self.axes.viewLim.contains(*point) for point in points]]
             if len(in_view):
                 self.pointable(OPTIMUM, in_view[int(POINTED_SHARE * len(in_view))])
-            if name in self._guide_names:  # all dashed lines are alike, so once is enough
+            if not name or name in self._guide_names:  # all dashed lines are alike, so once is enough
                 return
             self._guide_names.add(name)
             along = np.linspace(len(points) - 1, 0, GUIDE_ANCHORS).astype(int)
             self.mark(name, points[along], sides=(*DIAGONALS, ABOVE, BELOW), gaps=(5.0, 14.0))
+
+    def build_optima(self, chart: Chart, width: float | None = None) -> None:
+        """A dashed line for each, which `view_changed` is to shape. Several have their runs' colours."""
+        with self.part(OPTIMUM):
+            self.optimum_lines = [
+                self.axes.plot([], [], zorder=3, **self.guide_style)[0] for _ in self.optima
+            ]
+            self.view_changed(chart)
+            for line, (table, _) in zip(self.optimum_lines, self.optima, strict=True):
+                line.set_linewidth(width or line.get_linewidth())
+                if len(self.optima) > 1:
+                    line.set_color(next(each.colour for each in self.styled_runs if each.run.table is table))
+                name = "" if self._losses_differ or self._has_optimum_key else self._optimum_name(table)
+                self.name_guide(name, np.asarray(line.get_xydata()))
+            if self._losses_differ and not self._has_optimum_key:
+                self.note(self.say("key.own_optima"), is_essential=True)
+
+    @property
+    def _losses_differ(self) -> bool:
+        return len({self.say(table.facets()["cost"].said) for table, _ in self.optima}) > 1
+
+    def _optimum_name(self, table: TableObjective) -> str:
+        """A "best fit" would be taken for that of the usual loss."""
+        loss = table.facets()["cost"]
+        if loss.is_notable:
+            return self.say("mark.loss_optimum", loss=loss.said)
+        return self.say(optimum_name(table))
 
     def exact_optima(self) -> list[tuple[TableObjective, Floats]]:
         found: list[tuple[TableObjective, Floats]] = []
@@ -130,7 +253,8 @@ class ModelPanel(BuiltinPanel):
                 continue
             probes = styled_run.run.probes.points
             mine = table.predict(table.optimum, probes)
-            if not any(np.allclose(mine, other.predict(theta, probes), rtol=1e-6) for other, theta in found):
+            others = (other.predict(theta, probes) for other, theta in found)
+            if not any(mine.shape == each.shape and np.allclose(mine, each, rtol=1e-6) for each in others):
                 found.append((table, table.optimum))
         return found if len(found) <= MOST_OPTIMA else []
 
@@ -161,9 +285,17 @@ class ModelPanel(BuiltinPanel):
         """`predicted` gives a run's predictions for some of the points, at a moment."""
         if not self.settings.squares or self.run.classifies:
             return
-        rows = sample_rows(len(points), max(1, MOST_SQUARES // len(self.styled_runs)))
+        if not any(map(_cost_is_squares, self.stage.costs)):
+            raise InputError(
+                "--squares draws the cost as squared errors, and this --cost is not their mean. "
+                "Use --residuals to draw the errors."
+            )
+        squared = [each for each in self.styled_runs if _cost_is_squares(each.run)]
+        if not squared:  # those of the race that have squares are in other panels
+            return
+        rows = sample_rows(len(points), max(1, MOST_SQUARES // len(squared)))
         with self.part(SQUARES):
-            for each in self.styled_runs:
+            for each in squared:
                 predicted_at = partial(predicted, each.run, rows)
                 self.squares.append(Squares(self.stage, chart, each, points[rows], predicted_at))
                 self.labels.avoid_line(self.squares[-1].outlines(each.run.steps))
@@ -177,10 +309,11 @@ class ModelPanel(BuiltinPanel):
         self, chart: Chart, shape_of: Callable[[Record], Callable[[float], Floats]] | None
     ) -> None:
         if any(styled_run.run.takes_batches for styled_run in self.styled_runs):
-            with self.part(*[LINE] if self.is_race else self.styled_runs[0].parts):
+            with self.part(*self.parts_of_all_runs):
                 self.note(
                     "○ " + self.say("mark.batch"), colour=None if self.is_race else self.styled_runs[0].colour
                 )
+        self.build_margin_rings(chart)
         for styled_run in self.styled_runs:
             if self.settings.trail and shape_of:
                 with self.part(TRAIL):
@@ -203,3 +336,8 @@ class ModelPanel(BuiltinPanel):
             trail.update(frame.iteration)
         for squares in self.squares:
             squares.update(frame.iteration)
+
+
+def _cost_is_squares(run: Record) -> bool:
+    """As far as is known."""
+    return run.table is None or run.table.loss.is_quadratic

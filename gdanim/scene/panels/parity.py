@@ -40,11 +40,11 @@ class ParityPanel(ModelPanel):
         return []  # the diagonal is the goal here
 
     def _predicted(self, run: Record, moment: float) -> Floats:
-        predicted = run.probe_at(moment)[:: self._stride]
-        if predicted.ndim == 1:
-            return predicted
-        # With many classes, what the right one is given.
-        return predicted[np.arange(len(predicted)), self.dataset.y[self._rows].astype(int)]
+        return self._heights(run.probe_at(moment)[:: self._stride], self._rows)
+
+    def _heights(self, outputs: Floats, rows: Indices) -> Floats:
+        """At which these rows are drawn."""
+        return outputs
 
     def _axes(self) -> tuple[Axis, Axis]:
         target, y = self.dataset.target, self.dataset.y
@@ -68,13 +68,9 @@ class ParityPanel(ModelPanel):
     def _class_axis(self) -> Axis:
         target = self.dataset.target
         if self.run.scores:
-            return Axis(
-                *self.score_range(), self.say("axis.output" if self.has_threshold else "axis.class_output")
-            )
-        if len(target.labels) == 2:
-            label = unmarked(self.words.class_name(target, target.labels[1]))
-            return Axis(*CHANCE_RANGE, self.say("axis.chance", label=label))
-        return Axis(*CHANCE_RANGE, self.say("axis.chance_of_actual"))
+            return Axis(*self.score_range(), self.say("axis.output"))
+        label = unmarked(self.words.class_name(target, target.labels[1]))
+        return Axis(*CHANCE_RANGE, self.say("axis.chance", label=label))
 
     def _name_features(self) -> None:
         """Which the equation calls x₁, x₂ and so on."""
@@ -96,7 +92,8 @@ class ParityPanel(ModelPanel):
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         x, y = self._axes()
         equation, _ = self.equation_for(x, y, [], None if self.run.classifies else y.high - y.low)
-        if not (self.settings.ylim or self.run.classifies or not self.is_alone):
+        has_open_axis = self.with_margins or not self.run.classifies
+        if has_open_axis and self.is_alone and not self.settings.ylim:
             ends = np.column_stack([self._x_of(self._rows), self._predicted(self.run, self.run.steps)])
             y = y if self.run.runs_away else self.with_room_for(equation, x, y, ends)
         self.show_numbers(equation)
@@ -104,9 +101,9 @@ class ParityPanel(ModelPanel):
             self._name_features()
         drawn = self.set_axes(x, y)
         self._bounds = padded(drawn.y.low, drawn.y.high, 1)
-        if self.run.probe_at(0).ndim == 1:
-            with self.part(OPTIMUM):
-                self._draw_goal(drawn)
+        with self.part(OPTIMUM):
+            self._draw_goal(drawn)
+        self.draw_level_margins(drawn)
         if len(self._rows) < len(self.dataset.y):
             self.note(self.say("detail.some_rows", shown=len(self._rows), rows=len(self.dataset.y)))
         self._across = self._x_of(self._rows)
@@ -119,18 +116,22 @@ class ParityPanel(ModelPanel):
                 self.stage.line(axes, styled_run, linewidth=0.7, alpha=0.35)
                 for styled_run in (self.styled_runs if self.settings.residuals else ())
             ]
-        count = len(self._rows) * len(self.styled_runs)
-        self._clouds = [
-            self.stage.line(
-                axes, styled_run, **point_style(count, drawn.box, styled_run.colour, styled_run.marker)
-            )
-            for styled_run in self.styled_runs
-        ]
+        self._build_clouds(drawn)
         self.build_extras(drawn, None)
         self._heads = [self.stage.head(axes, styled_run) for styled_run in self.styled_runs]
         for styled_run in self.styled_runs:
             self.run_is_at(styled_run, partial(self._middle_of, styled_run.run))
             self.avoid_rows(self._across, self._predicted(styled_run.run, styled_run.run.steps))
+
+    def _build_clouds(self, chart: Chart) -> None:
+        count = len(self._rows) * len(self.styled_runs)
+        self._clouds = [
+            self.stage.line(self.axes, each, **point_style(count, chart.box, each.colour, each.marker))
+            for each in self.styled_runs
+        ]
+
+    def _show_cloud(self, place: int, moment: float, heights: Floats) -> None:
+        self._clouds[place].set_data(self._across, heights)
 
     def _middle_of(self, run: Record, moment: float) -> Floats:
         return np.median([self._across, self._predicted(run, moment)], axis=1)
@@ -138,8 +139,6 @@ class ParityPanel(ModelPanel):
     def _goals(self) -> Floats:
         """What a perfect model would give for each row."""
         actual, scores = self.dataset.y[self._rows], self.run.scores
-        if self.run.probe_at(0).ndim == 2:
-            return np.ones(len(actual))
         return scores.levels[actual.astype(int)] if scores else actual
 
     def _x_of(self, rows: Indices) -> Floats:
@@ -161,16 +160,17 @@ class ParityPanel(ModelPanel):
     def update(self, frame: Frame) -> None:
         moment = frame.iteration
         super().update(frame)
-        for index, (styled_run, cloud) in enumerate(zip(self.styled_runs, self._clouds, strict=True)):
+        for index, styled_run in enumerate(self.styled_runs):
             predicted = self._predicted(styled_run.run, moment).clip(*self._bounds)
-            cloud.set_data(self._across, predicted)
+            self._show_cloud(index, moment, predicted)
             self._point_after(index, predicted)
             if self._residuals:
                 self._bars[1, :, 1] = predicted
                 self._residuals[index].set_data(self._bars.reshape(2, -1))
-        for run, rings in self.rings:
+        marked = [(run, rings.line, rings.rows_at(moment)) for run, rings in self.rings]
+        for answers, line in self.margin_rings:
+            marked.append((answers.run, line, np.intersect1d(answers.within_margin(moment), self._rows)))
+        for run, line, rows in marked:
             assert run.table
-            rows = rings.rows_at(moment)
-            rings.line.set_data(
-                self._x_of(rows), run.table.predict(run.theta_at(moment), self.dataset.x[rows])
-            )
+            outputs = run.table.predict(run.theta_at(moment), self.dataset.x[rows])
+            line.set_data(self._x_of(rows), self._heights(outputs, rows))

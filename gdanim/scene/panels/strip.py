@@ -1,0 +1,55 @@
+"""A line or two of words above a plot, where they hide no data."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gdanim.scene.artists.readout import LiveText, SizedText
+from gdanim.scene.layout.text import LEADING, Box
+from gdanim.scene.stage import Stage
+
+SIZE = 20.0
+GAP = 15.0  # points, between two entries
+OVERLAP = 6.0  # points of the room that a plot keeps above itself anyway
+TALLEST = 0.25  # of the panel
+
+
+class Entry(NamedTuple):
+    text: LiveText | str
+    colour: str
+    parts: Sequence[str]  # that hide it
+    is_key: bool = False  # whether it only explains a mark, and so is in quiet type
+
+
+class Strip:
+    """Each group of entries stays on one line if it can. What there is no room for is left out."""
+
+    def __init__(self, stage: Stage, box: Box, groups: Sequence[Sequence[Entry]]) -> None:
+        self._stage, self._box = stage, box
+        self._lines: list[list[tuple[Entry, SizedText]]] = []
+        for group in groups:
+            sized = [(entry, self._sized(entry)) for entry in group]
+            for together in [sized] if _width(sized) <= box.width else [[each] for each in sized]:
+                if self._lines and _width([*self._lines[-1], *together]) <= box.width:
+                    self._lines[-1] += together
+                elif _width(together) <= box.width:
+                    self._lines.append(together)
+        del self._lines[int((TALLEST * box.height + OVERLAP) / (SIZE * LEADING)) :]
+        self.height = max(0.0, len(self._lines) * SIZE * LEADING - OVERLAP)
+
+    def _sized(self, entry: Entry) -> SizedText:
+        size = self._stage.typesetter.smallest if entry.is_key else SIZE
+        return self._stage.sized(entry.text, size, bold=not entry.is_key)
+
+    def draw(self, plot: Box) -> None:
+        """From the plot's left edge, or as near to it as they fit."""
+        start = min([plot.left, *(self._box.right - _width(line) for line in self._lines)])
+        for number, line in enumerate(self._lines):
+            left, top = start, self._box.top - number * SIZE * LEADING
+            for entry, sized in line:
+                with self._stage.part(*entry.parts):
+                    self._stage.pin(sized, left, top - (SIZE - sized.size), entry.colour)
+                left += sized.width + GAP
+
+
+def _width(line: Sequence[tuple[Entry, SizedText]]) -> float:
+    return sum(sized.width + GAP for _, sized in line) - GAP
