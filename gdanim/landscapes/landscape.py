@@ -61,6 +61,13 @@ class Landscape(Objective):
         with np.errstate(all="ignore"):
             return np.asarray(self.function(*thetas.T), dtype=float) + np.zeros(len(thetas))
 
+    def cost_at(self, theta: Floats) -> float:
+        """A formula is several times quicker on numbers than on arrays, which a line search feels."""
+        if self.typed is None:
+            return super().cost_at(theta)
+        with np.errstate(all="ignore"):
+            return float(self.function(*theta))
+
     def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
         if not np.isfinite(theta).all():
             return np.full(self.size, np.nan)

@@ -67,9 +67,9 @@ class Choices:
 class Planner:
     """Plans one label after another. Each keeps clear of those before it."""
 
-    def __init__(self, plot: Box, ink: Ink | MovingInk, dots: Floats) -> None:
-        """`dots` is (frames, dots, 2): the things that move."""
-        self._plot, self._ink, self._dots = plot, ink, dots
+    def __init__(self, plot: Box, ink: Ink | MovingInk, dots: Floats, marks: int = 0) -> None:
+        """`dots` is (frames, dots, 2): the things that move. No label could name the first `marks`."""
+        self._plot, self._ink, self._dots, self._marks = plot, ink, dots, marks
         self._taken: list[tuple[Floats, Floats]] = []  # each label's corners in each frame
 
     def plan(self, label: Label, choices: Choices, anchors: Floats, sizes: Floats) -> Indices:
@@ -104,7 +104,7 @@ class Planner:
             return np.asarray(np.linalg.norm(np.maximum(np.maximum(low - points, points - high), 0), axis=-1))
 
         reach = distance(own) + CLEARANCE
-        near = sum(distance(dot[:, None]) <= reach for dot in self._dots.transpose(1, 0, 2))
+        near = sum(distance(dot[:, None]) <= reach for dot in self._dots.transpose(1, 0, 2)[self._marks :])
         return np.asarray(near > 1)
 
     def _covered(self, low: Floats, high: Floats) -> Floats:

@@ -43,6 +43,7 @@ class PlotLabels:
         self._points: list[tuple[Floats, float, float]] = []  # with their radius and price
         self._lines: list[tuple[Floats, float, Indices]] = []  # with their price, and each point's sample
         self._dots: list[Callable[[float], Floats]] = []
+        self._marks: list[Callable[[float], Floats]] = []
         self._placed: list[_Placed] = []
 
     def add(self, label: Label) -> None:
@@ -72,6 +73,10 @@ class PlotLabels:
         """One that moves."""
         self._dots.append(place_at)
 
+    def avoid_mark(self, place_at: Callable[[float], Floats]) -> None:
+        """A moving point that no label could be taken to name, as one along a curve."""
+        self._marks.append(place_at)
+
     def plan(self, look_at: Callable[[float], None] | None = None) -> None:
         """`look_at` is for a view that moves: it sets the axes as they will be at a moment."""
         stage, moments = self._stage, self._stage.sampled_moments.tolist()
@@ -80,7 +85,7 @@ class PlotLabels:
         if not wanted:
             return
         ink, dots, places = self._survey(wanted, plot, look_at)
-        planner = Planner(plot, ink, dots)
+        planner = Planner(plot, ink, dots, len(self._marks))
         # What must be said comes first, and then what stays put, since the others can step around it.
         for label in sorted(wanted, key=lambda each: (not each.is_essential, callable(each.anchors))):
             text = label.text
@@ -118,7 +123,7 @@ class PlotLabels:
         return MovingInk(maps), np.concatenate(dots), anchors
 
     def _dots_at(self, moments: list[float]) -> Floats:
-        dots = np.array([[place_at(moment) for place_at in self._dots] for moment in moments])
+        dots = np.array([[place_at(moment) for place_at in self._marks + self._dots] for moment in moments])
         return self._on_page(dots.reshape(len(moments), -1, 2))
 
     def _ink_on(self, plot: Box, sample: int | None = None) -> Ink:

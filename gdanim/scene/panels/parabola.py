@@ -18,7 +18,7 @@ AROUND = np.linspace(0, 2 * np.pi, 721)
 INNER_RINGS = (2 / 3, 1 / 3)  # of the size of the one through θ
 OUTWARDS = np.geomspace(1e-3, 1e3, 361)  # along a hyperbola, from one asymptote to the other
 SMALLEST = 14.0  # points; contours that reach no farther are hidden by the dot
-AVOIDED_POINTS = 16  # of the outline, that labels keep off
+AVOIDED_POINTS = 32  # of the outline, that labels keep off
 DASHES = (0, (3, 2))  # for one with no bottom
 HAS_BOTTOM = ("curve", "bowl")
 

@@ -37,14 +37,17 @@ class Sums:
         assert run.theta is not None and run.lengths is not None
         self._theta, self._rates, self._digits = run.theta[:, index], run.lengths, digits
         self._highest_rate = float(self._rates.max(initial=0))
-        self._is_steady = bool((self._rates == self._highest_rate).all())
+        self._searches = bool(run.anatomy and run.anatomy.plan.search)  # so its rates may span many decades
+        self._is_steady = bool((self._rates == self._highest_rate).all()) and not self._searches
         usual = run.theta[: OPENING_STEPS + 1] if run.runs_away else run.theta
         usual = usual[:, _written_alike(run, usual, index)]
         self._size = float(np.abs(usual).max()) or 1.0
         step = _usual_step(usual, self._size) or self._size
         decimals = decimals_for(self._size, digits)
-        decimals = int(np.clip(decimals_for(step, STEP_DIGITS), decimals, decimals + MOST_STEP_DECIMALS))
-        self._roundings = _roundings(self._size, decimals, step, self._highest_rate or 1.0)
+        self._decimals = int(
+            np.clip(decimals_for(step, STEP_DIGITS), decimals, decimals + MOST_STEP_DECIMALS)
+        )
+        self._roundings = _roundings(self._size, self._decimals, step, self._highest_rate or 1.0)
 
     @property
     def widest_steps(self) -> list[int]:
@@ -62,7 +65,9 @@ class Sums:
         if size > FAR * self._size:
             decimals = decimals_for(size, self._digits)
             of_theta, of_direction = _roundings(size, decimals, abs(after - before) or size, rate or 1.0)
-        if rate <= VANISHED * self._highest_rate:
+        elif self._searches and rate:
+            _, of_direction = _roundings(self._size, self._decimals, abs(after - before) or self._size, rate)
+        if rate <= (0 if self._searches else VANISHED * self._highest_rate):
             return Sum(of_theta.text(before))
         direction = (before - after) / rate  # whatever the optimizer's rule, this is what the rate multiplied
         return Sum(

@@ -40,7 +40,9 @@ class TrialPoints(Workings):
         self._ring = stage.line(axes, color=colour, marker="o", markersize=RING_SIZE, **marks)
         panel.mark(self._accepted_text, self._accepted, colour=colour, gaps=(14.0, 30.0), is_essential=True)
         panel.mark(panel.say("trial.further_out"), self._way_out, colour=ink, gaps=(7.0,))
-        panel.mark(panel.say("trial.rejected"), self._rejected_anchors, colour=ink, gaps=(11.0,))
+        panel.mark(
+            panel.say("trial.rejected"), self._rejected_anchors, colour=ink, gaps=(11.0,), is_essential=True
+        )
         panel.labels.avoid_dot(lambda moment: self._accepted(moment)[0])
         self._keep_labels_off(self._rejected, MOST_AVOIDED)
         panel.pointable(

@@ -14,7 +14,7 @@ from gdanim.scene.panels.builtin import BuiltinPanel
 FEW_STEPS = 30  # up to this many, the workings of every step are drawn
 LINGERING_FRAMES = 4  # in a longer run, those of a step with fewer frames would only flicker
 NOWHERE = np.full((1, 2), np.nan)
-ANCHORS = 6  # places that a label may choose from
+ANCHORS = 8  # places that a label may choose from
 
 
 class Workings(ABC):
@@ -53,7 +53,7 @@ class Workings(ABC):
             return np.asarray(spread(self._number_at(moment), self._chart.view.tobytes())[place])
 
         for place in range(count):
-            self._panel.labels.avoid_dot(partial(one_of_them, place))
+            self._panel.labels.avoid_mark(partial(one_of_them, place))
 
     def _anchors_among(self, points: Floats, count: int = ANCHORS) -> Floats:
         """Always as many, spread over those that are in view."""
