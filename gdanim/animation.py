@@ -19,6 +19,7 @@ from gdanim.settings import PICTURE_OPTIONS, PictureSettings
 from gdanim.signatures import spelled_out
 from gdanim.story.frame import Frame
 from gdanim.style import with_style
+from gdanim.sweeps.sweep import Sweep
 
 if TYPE_CHECKING:
     import numpy as np
@@ -37,12 +38,13 @@ def animate(
 
     `draw(axes_by_panel_name, frame)` is called for every frame, to add lines or labels to the panels.
     """
-    listed = list(runs) if isinstance(runs, Iterable) else [runs]
+    listed = runs if isinstance(runs, Sweep) else list(runs) if isinstance(runs, Iterable) else [runs]
     if not listed or not all(isinstance(run, Record) for run in listed):
         raise InputError(
             "animate takes what gdanim.fit, gdanim.landscape or Recorder.history returns, or a list."
         )
-    settings.check_run_count(len(listed))
+    if not isinstance(listed, Sweep):
+        settings.check_run_count(len(listed))
     if draw is not None and not can_call(draw, "axes", "frame"):
         raise InputError("draw= takes a function of two arguments, such as def mark(axes, frame).")
     return Animation(listed, settings.canonical(options, PICTURE_OPTIONS), draw)
@@ -75,10 +77,13 @@ def check_window() -> None:
 class Animation:
     """Nothing is drawn until it is saved or shown. As a notebook cell's last value, it plays."""
 
-    def __init__(self, runs: list[Record], options: dict[str, Any], draw: "Hook | None" = None) -> None:
+    def __init__(self, runs: Sequence[Record], options: dict[str, Any], draw: "Hook | None" = None) -> None:
         self.runs, self._given, self._draw = runs, options, draw
         self._options = with_style(options)
         self.settings = export.picture_settings(self._options)
+        self._sweep = runs if isinstance(runs, Sweep) else None
+        if self._sweep is None:
+            self.settings.check_has_no_sweep()
         self._bundle: dict[str, Any] | None = None
 
     def scene(
@@ -87,7 +92,8 @@ class Animation:
         """A new scene: its `figure`, the `moments` that the frames show, and `update(moment)`."""
         from gdanim.scene.scene import Scene  # loads matplotlib, while FFmpeg starts
 
-        return Scene(self.runs, picture or self.settings, self._draw, new_figure)
+        kind = import_module("gdanim.scene.sweeping.scene").SweepScene if self._sweep else Scene
+        return kind(self.runs, picture or self.settings, self._draw, new_figure)
 
     def frames(self) -> "Iterator[NDArray[np.uint8]]":
         """Each picture as height × width × RGB, drawn when it is asked for.
@@ -133,7 +139,8 @@ class Animation:
         """`save`, as part of a larger job: the files appear when `staging` ends."""
         stem = stem or _stem_of(self.runs[0])
         if not (paths or film_part):
-            paths = [staging.free_name(stem, export.default_suffix(self._options, embed))]
+            usual = ".html" if self._sweep and len(self._sweep.scales) > 1 else ".gif"
+            paths = [staging.free_name(stem, export.default_suffix(self._options, embed, usual))]
         return export.export(
             self.scene,
             self._options,
@@ -180,7 +187,8 @@ class Animation:
         return self._bundle
 
     def __repr__(self) -> str:
-        return f"<Animation of {', '.join(run.label for run in self.runs)}>"
+        subject = repr(self._sweep)[1:-1] if self._sweep else ", ".join(run.label for run in self.runs)
+        return f"<Animation of {subject}>"
 
 
 def _stem_of(run: Record) -> str:

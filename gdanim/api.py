@@ -22,19 +22,22 @@ from gdanim.models.objective import Objective
 from gdanim.models.terms import check_cross_terms_are_used
 from gdanim.settings import DescentSettings, ModelSettings, ReadSettings, flag_of
 from gdanim.signatures import spelled_out
+from gdanim.sweeps.budget import Task
+from gdanim.sweeps.scale import Swept, scales_from
+from gdanim.sweeps.sweep import Sweep, runs_for
 
 Runs = RunSpec | Iterable[RunSpec]
 
 
 @spelled_out
 def fit(x: Any = None, y: Any = None, *, data: Any = None, **options: Unpack[FitOptions]) -> History:
-    """Train one linear or logistic model by gradient descent, and return its record.
+    """Train one model on a table, and return its record.
 
     `x` and `y` are lists, arrays or Series; or, with `data` (a path, a bundled name, a frame or a
     dict of columns), column names or 1-based numbers. Options are the command line's, as keywords.
     """
     _check_is_one_run(options)
-    return _on_table(x, y, data, options)[0]
+    return train(*_on_table(x, y, data, options)[0])
 
 
 @spelled_out
@@ -48,7 +51,7 @@ def landscape(
     """Descend on a formula, a named surface, or a Python function of x, of x and y, or of a point."""
     given = {**options, "start": start}
     _check_is_one_run(given)
-    return _on_landscape(function, gradient, given)[0]
+    return train(*_on_landscape(function, gradient, given)[0])
 
 
 @spelled_out
@@ -60,6 +63,7 @@ def race(
     landscape: str | Function | None = None,
     gradient: Function | None = None,
     run: Runs = (),
+    sweep: Swept = (),
     progress: Progress | None = None,
     **options: Unpack[RaceOptions],
 ) -> list[History]:
@@ -67,12 +71,19 @@ def race(
 
     Each entry of `run`, a dict or text such as "optimizer=adam lr=0.1", overrides the shared options.
     A list for one descent or model option, such as `lr=[0.1, 0.5]`, is short for it.
+
+    `sweep`, such as "lr=0.01:2" or {"lr": [0.1, 0.5]}, gives a run for each value instead. The result is
+    then a `Sweep`, which `animate` plays one run at a time.
     """
-    if landscape is None:
-        return _on_table(x, y, data, options, run, progress)
-    if not (x is None and y is None and data is None):
+    if landscape is not None and not (x is None and y is None and data is None):
         raise InputError("Give either data or a landscape, not both.")
-    return _on_landscape(landscape, gradient, options, run, progress)
+    scales = scales_from(sweep) if sweep else []
+    specs = runs_for(scales, options, run) if scales else run
+    if landscape is None:
+        tasks = _on_table(x, y, data, options, specs)
+    else:
+        tasks = _on_landscape(landscape, gradient, options, specs)
+    return Sweep(scales, tasks, progress) if scales else [train(*task, progress) for task in tasks]
 
 
 @spelled_out
@@ -148,37 +159,33 @@ def _check_unused(given: Mapping[str, Any], path: PathLike, holds: str) -> None:
 def _check_is_one_run(options: Mapping[str, Any]) -> None:
     for name, value in options.items():
         main = settings.main_name(name)
-        if name == "run" or (main in settings.RACE_SHORTHANDS and settings.is_repeated(main, value)):
+        if name in ("run", "sweep") or (
+            main in settings.RACE_SHORTHANDS and settings.is_repeated(main, value)
+        ):
             raise InputError(f"This trains one run. For several, pass the same {name}= to gdanim.race.")
 
 
-def _on_table(
-    x: Any, y: Any, data: Any, options: Mapping[str, Any], runs: Runs = (), progress: Progress | None = None
-) -> list[History]:
+def _on_table(x: Any, y: Any, data: Any, options: Mapping[str, Any], runs: Runs = ()) -> list[Task]:
     read, entrants = table_race(options, runs)
     dataset = _dataset(x, y, data, read, [model for model, _ in entrants])
     check_cross_terms_are_used(len(dataset.features), [model for model, _ in entrants])
     # Runs with the same cost share one objective, and so its factorisation and optimum.
     objectives: dict[tuple[ModelSettings, int], Objective] = {}
-    histories = []
+    tasks = []
     for model, descent in entrants:
         split_seed = descent.seed if model.validation else 0
         if (model, split_seed) not in objectives:
             objectives[model, split_seed] = objective_for(dataset, model, split_seed)
-        histories.append(train(objectives[model, split_seed], descent, progress))
-    return histories
+        tasks.append((objectives[model, split_seed], descent))
+    return tasks
 
 
 def _on_landscape(
-    function: str | Function,
-    gradient: Function | None,
-    options: Mapping[str, Any],
-    runs: Runs = (),
-    progress: Progress | None = None,
-) -> list[History]:
+    function: str | Function, gradient: Function | None, options: Mapping[str, Any], runs: Runs = ()
+) -> list[Task]:
     descents = landscape_race(options, runs)
     objective = landscape_of(function, gradient, descents[0].init)
-    return [train(objective, descent, progress) for descent in descents]
+    return [(objective, descent) for descent in descents]
 
 
 def _dataset(x: Any, y: Any, data: Any, read: ReadSettings, models: list[ModelSettings]) -> Dataset:

@@ -18,7 +18,7 @@ Target = str | tuple[float, ...]  # a thing by its name, or x and y
 
 @dataclass(frozen=True, kw_only=True)
 class Beat:
-    at: int | Literal["end"]
+    at: float | Literal["end"]  # an iteration, or in a sweep a value
     say: str = ""
     pause: float | None = None  # seconds; by default, as long as the words take to read
     show: tuple[str, ...] = ()
@@ -30,11 +30,11 @@ class Beat:
     run: str | None = None  # whose numbers fill the caption; by default, the one pointed at, or the first
 
 
-def _at(value: Any) -> int | Literal["end"]:
+def _at(value: Any) -> float | Literal["end"]:
     word = str(value).strip().lower()
     if word[:1].isalpha():
         return "end" if parsers.one_of("start", "end")(word) == "end" else 0
-    return int(parsers.whole(0, 10**12)(value))
+    return parsers.moment(value)
 
 
 def _names(value: Any) -> tuple[str, ...]:
@@ -137,7 +137,9 @@ def _caption_from(given: Any) -> Beat:
     if isinstance(given, Beat):
         return given
     parts = re.fullmatch(
-        r"\s*(-?[\d.,]+|start|end)\s*[:：]\s*(.*)", parsers.text(given), re.DOTALL | re.IGNORECASE
+        r"\s*(-?[\d.,]+(?:e[-+]?\d+)?|start|end)\s*[:：]\s*(.*)",
+        parsers.text(given),
+        re.DOTALL | re.IGNORECASE,
     )
     if parts is None:
         raise ValueError(f'starts with its iteration, as in "8: text" or "end: text", not {given!r:.60}')

@@ -186,6 +186,7 @@ class PictureOptions(TypedDict, total=False):
     no_optimum: bool | None
     log_cost: bool | None
     no_log_cost: bool | None
+    outcome: Literal["cost", "validation", "steps"] | None
     smooth: int | None
     title: str | None
     subtitle: str | None
@@ -206,7 +207,7 @@ class PictureOptions(TypedDict, total=False):
     logo: PathLike | None
     font: str | None
     text_scale: float | None
-    caption: str | Sequence[str] | Mapping[int | str, str] | Mapping[int, str] | None
+    caption: str | Sequence[str] | Mapping[float | str, str] | Mapping[int, str] | Mapping[float, str] | None
     beat: str | Mapping[str, object] | Sequence[str | Mapping[str, object]] | None
     explain: bool | None
     no_explain: bool | None
@@ -217,4 +218,4 @@ class PictureOptions(TypedDict, total=False):
     max_size: str | int | None
     once: bool | None
     loop: bool | None
-    at: int | Sequence[int] | None
+    at: float | Sequence[float] | None

@@ -52,6 +52,12 @@ def whole(low: int, high: int) -> Parser:
     return parse
 
 
+def moment(value: Any) -> float:
+    """An iteration, or a swept setting's value. A whole number is an int."""
+    result: float = number(0, 10**12)(value)
+    return int(result) if result.is_integer() else result
+
+
 def one_of(*names: str) -> Parser:
     def parse(value: Any) -> str:
         name = str(value).strip().lower()

@@ -93,6 +93,7 @@ PANELS = Registry(
         "params": "params:ParamsPanel",
         "update": "update:UpdatePanel",
         "network": "network:NetworkPanel",
+        "sweep": "sweep:SweepPanel",
     },
 )
 

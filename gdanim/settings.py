@@ -19,6 +19,7 @@ from gdanim.parsers import (
     interval,
     is_list,
     items,
+    moment,
     number,
     one_of,
     point,
@@ -45,6 +46,7 @@ MAX_CLASSES = 20
 MAX_LAYERS, MAX_UNITS = 6, 64  # hidden layers, and the units in each
 MAX_WEIGHTS = 10_000  # of a network, with its biases
 MAX_RUNS = 100
+MAX_SWEPT = 1_000  # runs
 MAX_STILLS = 1_000
 
 TYPED_TEXTS = ("title", "subtitle", "xlabel", "ylabel")
@@ -192,8 +194,8 @@ def _keeps_beats(value: Any) -> bool:
     return switch(value)
 
 
-def _iterations(value: Any) -> tuple[int, ...]:
-    iterations = tuple(dict.fromkeys(map(whole(0, 10**12), value if is_list(value) else [value])))
+def _iterations(value: Any) -> tuple[float, ...]:
+    iterations = tuple(dict.fromkeys(map(moment, value if is_list(value) else [value])))
     if not 1 <= len(iterations) <= MAX_STILLS:
         raise ValueError(f"takes from 1 to {MAX_STILLS:,} iterations, not {len(iterations):,}")
     return iterations
@@ -384,6 +386,12 @@ class PictureSettings:
     log_cost: bool | None = option(
         None, switch, "", "Log axis for the cost. Default: when it spans decades.", off="no_log_cost"
     )
+    outcome: str | None = option(
+        None,
+        one_of("cost", "validation", "steps"),
+        "cost|validation|steps",
+        "What a sweep's runs are judged by. Default: whichever suits them.",
+    )
     smooth: int | None = option(
         None, whole(1, MAX_STEPS), "N", "Draw the cost's mean over N steps; 1 for none. Default: if noisy."
     )
@@ -435,7 +443,7 @@ class PictureSettings:
         '"K: TEXT"',
         "Stop at iteration K, or at the end, and say this.",
         repeats=True,
-        accepts="str | Sequence[str] | Mapping[int | str, str] | Mapping[int, str]",
+        accepts="str | Sequence[str] | Mapping[float | str, str] | Mapping[int, str] | Mapping[float, str]",
     )
     beat: tuple[Beat, ...] = option(
         (),
@@ -457,13 +465,13 @@ class PictureSettings:
         None, _byte_count, "SIZE", "Largest file, such as 500KB or 2MB.", accepts="str | int"
     )
     once: bool = option(False, switch, "", "Play once instead of looping.", off="loop")
-    at: tuple[int, ...] | None = option(
+    at: tuple[float, ...] | None = option(
         None,
         _iterations,
         "K",
-        "The iteration that a still shows. Default: last.",
+        "The iteration, or swept value, that a still shows. Default: last.",
         repeats=True,
-        accepts="int | Sequence[int]",
+        accepts="float | Sequence[float]",
     )
 
     @property
@@ -475,6 +483,17 @@ class PictureSettings:
     def written_beats(self) -> list[Beat]:
         """The user's own, as far as they are wanted."""
         return [*(self.beat if self.beats else ()), *self.caption]
+
+    def check_has_no_sweep(self) -> None:
+        """Refuses what only a sweep can take."""
+        if self.outcome:
+            raise InputError("--outcome would do nothing here: it is for --sweep.")
+        moments = [("--at", at) for at in self.at or ()] + [
+            ("A beat's iteration", beat.at) for beat in self.written_beats
+        ]
+        for what, at in moments:
+            if isinstance(at, float):
+                raise InputError(f"{what} must be a whole number, not {at:g}.")
 
     @cached_property
     def wording(self) -> Words:
@@ -515,6 +534,11 @@ RACE_SHORTHANDS = [name for name in names_in(ModelSettings, DescentSettings) if 
 
 def picture_options_in(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: options[name] for name in PICTURE_OPTIONS if name in options}
+
+
+def setting_in(sweep: str) -> str:
+    """The name at the start of a sweep, such as "batch-size=1:64"."""
+    return sweep.partition("=")[0].strip().lstrip("-").replace("-", "_").lower()
 
 
 def main_name(name: str) -> str:

@@ -14,12 +14,12 @@ PACKAGE = Path(gdanim.__file__).parent
 # A part may import those before it, and no other. docs/architecture.md has the same list.
 ORDER = [
     *("errors", "registries", "files", "arrays", "words", "parsers", "beats", "settings", "style"),
-    *("data", "models", "landscapes", "descent", "recording"),
+    *("data", "models", "landscapes", "descent", "recording", "sweeps"),
     *("story", "scene", "export"),
     *("keywords", "signatures", "animation", "api", "exploring", "jobs", "cli"),
     "__main__",
 ]
-ENGINE = ("models", "descent", "story")
+ENGINE = ("models", "descent", "sweeps", "story")
 
 
 def name_of(path):

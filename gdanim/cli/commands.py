@@ -25,7 +25,7 @@ def _all(*decorators: Callable[[Any], Any]) -> Callable[[Decorated], Decorated]:
 
 
 _json = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
-_training = options_of_job("run", "history")
+_training = options_of_job("run", "sweep", "history")
 _fitting = _all(options_of_job("x", "y"), options_of(DescentSettings, ModelSettings, ReadSettings))
 _table = _all(click.argument("data", required=False), _fitting)
 _picture = _all(
@@ -64,7 +64,7 @@ def render(**options: Any) -> None:
 @click.command(cls=SectionedCommand)
 @_table
 @_training
-@options_of(PictureSettings, only=("symbols", "style"))
+@options_of(PictureSettings, only=("symbols", "style", "outcome"))
 @click.option("--predict", multiple=True, metavar="X[,X2]", help="Predict at a point. Repeats.")
 @click.option("--compare", is_flag=True, help="Add scikit-learn's answers to the table.")
 @_json

@@ -20,7 +20,7 @@ from gdanim.models.objective import Objective
 from gdanim.registries import name_of
 from gdanim.settings import MAX_RECORD, MAX_STEPS, DescentSettings
 from gdanim.words.catalogue import Message, in_symbols, message, named, verbatim
-from gdanim.words.labels import Facet
+from gdanim.words.labels import SYMBOLS, Facet
 
 NEAR = 1e-3  # the relative distance from the optimum at which a run is called converged
 LARGEST_COST = 1e150  # its square is still a float
@@ -35,13 +35,6 @@ HOPELESS_SHARE = 0.1  # of its cap, for a run of slow steps that could not arriv
 FORECAST_MARGIN = 4  # a run is hopeless only if the forecast needs this many times its cap
 
 SHOWN_OF_START = 4  # numbers, in a label
-_SYMBOLS = {
-    "momentum": "{beta}",
-    "beta1": "{beta}₁",
-    "beta2": "{beta}₂",
-    "eps": "{epsilon}",
-    "weight_decay": "{decay}",
-}
 
 
 class Plan:
@@ -236,7 +229,7 @@ class Plan:
             value = getattr(self.optimizer, item.name)
             is_default = value == item.default
             if isinstance(value, int | float) and not (is_default and value == 0):
-                said = in_symbols(_SYMBOLS.get(item.name, item.name) + " = {value:exact}", value=value)
+                said = in_symbols(SYMBOLS.get(item.name, item.name) + " = {value:exact}", value=value)
                 facets[item.name] = Facet(said, item.name == "momentum" or not is_default, is_default)
             elif isinstance(value, str):
                 facets[item.name] = Facet(verbatim(f"{item.name} = {value}"), not is_default, is_default)

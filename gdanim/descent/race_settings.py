@@ -20,6 +20,10 @@ from gdanim.words.numbers import counted
 RunSpec = str | Mapping[str, Any]  # "optimizer=momentum lr=0.6", or the same as a dict
 
 
+class SweptRuns(list[dict[str, Any]]):
+    """Those of a sweep, which may be more than a race can have."""
+
+
 def options_of_run(spec: RunSpec) -> dict[str, Any]:
     if isinstance(spec, Mapping):
         return dict(spec)
@@ -48,6 +52,7 @@ def split_race(
     options: Mapping[str, Any], specs: RunSpec | Iterable[RunSpec], allowed: Iterable[str]
 ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """The options that all runs share, and each run's own. A list of values is short for one run each."""
+    is_sweep = isinstance(specs, SweptRuns)
     specs = [specs] if isinstance(specs, str | Mapping) else list(specs)
     own = [settings.canonical(options_of_run(spec), allowed) for spec in specs]
     shared = dict(options)
@@ -71,7 +76,8 @@ def split_race(
         if len(labels) != len(own):
             raise InputError(f"There are {len(labels)} --label for {counted(len(own) or 1, 'run')}.")
         own = [{"label": label} | each for label, each in zip(labels, own, strict=True)]
-    settings.check_run_count(len(own))
+    if not is_sweep:
+        settings.check_run_count(len(own))
     return shared, own
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gdanim.errors import InputError, OutputError
+from gdanim.errors import OutputError
 from gdanim.export import budget, ffmpeg, film, png, video
 from gdanim.export.clip import Clip
 from gdanim.export.presets import excesses, most_frames, picture_settings
@@ -175,17 +175,17 @@ def _draft(staging: Staging, target: Target) -> Path:
 def _clip(make_scene: SceneMaker, target: Target, options: Mapping[str, Any]) -> Clip:
     settings = replace(target.settings, max_size=None)  # so that outputs with different limits share a scene
     scene = make_scene(settings)
-    timeline = _timeline_of(target, scene.timeline, most_frames(options, target.suffix))
+    timeline = _timeline_of(target, scene, most_frames(options, target.suffix))
     return Clip(scene, settings, timeline, target.format.qualities[0])
 
 
-def _timeline_of(target: Target, timeline: Timeline, frame_limit: float) -> Timeline:
+def _timeline_of(target: Target, scene: "Scene", frame_limit: float) -> Timeline:
     """The scene's timeline, as the target's format can show it."""
+    timeline = scene.timeline
+    if scene.sweep and target.suffix == ".html":
+        return scene.sweep.every_run
     if target.is_still:
-        first, last = timeline[0].step, timeline[-1].step
-        at = last if target.at is None else target.at
-        if not first <= at <= last:
-            raise InputError(f"--at must be an iteration from {first:,} to {last:,}, not {at:,}.")
+        at = timeline[-1].step if target.at is None else scene.moment_at(target.at)
         return Timeline([timeline.frame_at(at)], timeline.fps)
     max_fps = target.format.max_fps
     if max_fps < timeline.fps:
@@ -202,6 +202,11 @@ def _cautions(target: Target, clip: Clip, size_in_bytes: int, options: Mapping[s
         f"{target.path} {excess.found}, as asked; the limit for {target.settings.preset} is {excess.limit}."
         for excess in excesses(options, target.suffix, clip, size_in_bytes)
     ]
+    if clip.scene.sweep and len(sliders := clip.scene.sweep.sliders) > 1 and target.suffix != ".html":
+        first, second = (slider.name for slider in sliders)
+        notes.append(
+            f"{target.path} shows only the best {second} for each {first}. A page (.html) has them all."
+        )
     if target.suffix in (".mp4", ".html", ".pptx") and video.is_beyond_level_5_1(clip):
         notes.append(
             f"{target.path} is beyond H.264 level 5.1, the most that Windows is sure to play. "

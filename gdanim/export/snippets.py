@@ -26,7 +26,7 @@ class Subject:
     suffix: str
     clip: Clip
     poster: Path | None = None
-    at: int | None = None  # the iteration of a still, if one was asked for
+    at: float | None = None  # the iteration of a still, if one was asked for
     subtitles: Path | None = None
 
     @property

@@ -34,7 +34,7 @@ class Target:
     suffix: str
     settings: PictureSettings
     embed: Embed | None
-    at: int | None = None  # the iteration of a still, if one was asked for
+    at: float | None = None  # the iteration of a still, if one was asked for
     poster: Path | None = None
     subtitles: Path | None = None  # of a video, for its snippet
     follows: Path | None = None  # of subtitles: the clip whose times they give
@@ -60,12 +60,12 @@ def _place(embed: str | None) -> Embed | None:
         raise InputError(f"--embed {error}") from None
 
 
-def default_suffix(options: Mapping[str, Any], embed: str | None = None) -> str:
+def default_suffix(options: Mapping[str, Any], embed: str | None = None, usual: str = ".gif") -> str:
     """The format to write when no file is named."""
     preset, place = preset_in(options), _place(embed)
     if place and not (preset and preset.suffix in place.suffixes):
         return place.suffixes[0]
-    return preset.suffix if preset else ".gif"
+    return preset.suffix if preset else usual
 
 
 def plan(paths: Sequence[PathLike], options: Mapping[str, Any], embed: str | None = None) -> list[Target]:

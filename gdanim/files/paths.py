@@ -26,12 +26,12 @@ def resolved(path: PathLike) -> Path:
     return Path(os.path.realpath(os.path.expanduser(path)))
 
 
-def still_names(path: PathLike, iterations: Sequence[int]) -> list[str]:
+def still_names(path: PathLike, iterations: Sequence[float]) -> list[str]:
     """The files that an output stands for. Several stills carry their iterations, padded so as to sort."""
     stem, suffix = os.path.splitext(path)
     if len(iterations) < 2 or suffix.lower() not in STILL_SUFFIXES:
         return [os.fspath(path)]
-    width = len(str(max(iterations)))
+    width = len(str(max(iterations))) if all(isinstance(each, int) for each in iterations) else 1
     return [f"{stem}-at-{iteration:0{width}}{suffix}" for iteration in iterations]
 
 

@@ -1,14 +1,17 @@
 """Finding a job's mistakes from its options alone: no table is read, and nothing is trained or written."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from gdanim import export, settings
-from gdanim.descent.race_settings import landscape_race, table_race
+from gdanim.descent.race_settings import RunSpec, landscape_race, table_race
 from gdanim.descent.schedules import schedule_from
 from gdanim.errors import InputError
 from gdanim.jobs.job import Job
 from gdanim.settings import DescentSettings, PictureSettings
+from gdanim.sweeps.scale import scales_from
+from gdanim.sweeps.sweep import runs_for
 
 
 def check_suffix(flag: str, path: object, suffix: str) -> None:
@@ -25,13 +28,20 @@ def check_job(job: Job, folder: Path) -> None:
     elif job.landscape is not None:
         _check_landscape(job.landscape, job)
     else:
-        for _, descent in table_race(job.training, job.run)[1]:
+        for _, descent in table_race(job.training, _runs_of(job))[1]:
             _check_schedule(descent)
     check_suffix("--history", job.history, ".csv")
     # Joined as text, which keeps the slash that ends a folder's name.
     paths = [os.path.join(folder, os.path.expanduser(path)) for path in job.output]
     export.plan(paths, job.picture, job.embed)
-    _check_look(export.picture_settings(job.picture))
+    picture = export.picture_settings(job.picture)
+    if not job.sweep:
+        picture.check_has_no_sweep()
+    _check_look(picture)
+
+
+def _runs_of(job: Job) -> Iterable[RunSpec]:
+    return runs_for(scales_from(job.sweep), job.training, job.run) if job.sweep else job.run
 
 
 def _check_look(picture: PictureSettings) -> None:
@@ -51,7 +61,7 @@ def _check_look(picture: PictureSettings) -> None:
 
 def check_sources(job: Job) -> None:
     given = job.as_table()
-    for key, others in (("landscape", ("data", "x", "y")), ("replay", ("run",))):
+    for key, others in (("landscape", ("data", "x", "y")), ("replay", ("run", "sweep"))):
         for other in others:
             if key in given and other in given:
                 raise InputError(f"Give either {other} or {key}, not both.")
@@ -61,7 +71,7 @@ def _check_landscape(text: str, job: Job) -> None:
     from gdanim.landscapes.named import from_text  # autograd is slow to load, and tables do not need it
 
     landscape = from_text(text)
-    for descent in landscape_race(job.training, job.run):
+    for descent in landscape_race(job.training, _runs_of(job)):
         _check_schedule(descent)
         landscape.start(descent.init, descent.seed)
 

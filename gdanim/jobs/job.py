@@ -54,6 +54,12 @@ class Job:
         metavar='"A=1 B=2"',
         help="One run of a race, over the shared options. Repeats.",
     )
+    sweep: tuple[str, ...] = job_key(
+        str,
+        repeats=True,
+        metavar="NAME=A:B[:N]",
+        help="A whole run for each value, as in lr=0.01:2 or lr=0.1,0.5,1. Twice for two sliders.",
+    )
     options: Mapping[str, Any] = field(default_factory=dict)  # the settings that were given, as they were
     folder: Path = Path()  # where its paths start
     film_part: str | None = None  # where its share of a recipe's film is kept

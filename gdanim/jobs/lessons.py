@@ -7,17 +7,21 @@ from typing import Any
 from gdanim import settings
 from gdanim.descent.race_settings import raced_in, split_race, takes
 from gdanim.errors import InputError, did_you_mean
-from gdanim.jobs.job import Job, Table
+from gdanim.jobs.job import Job, Table, listed
 from gdanim.jobs.recipes import load_recipe
-from gdanim.settings import OPTIMIZER_SETTINGS, TYPED_TEXTS, PictureSettings
+from gdanim.settings import OPTIMIZER_SETTINGS, TYPED_TEXTS, PictureSettings, setting_in
 from gdanim.words.catalogue import Phrase
 
 LESSONS = Path(__file__).parents[1] / "lessons"
 
 # What a lesson sets for its own numbers, and which of the user's options would make that false or useless.
-_TRAINING = {"run", "x", "y", *settings.names_in(settings.ModelSettings, settings.DescentSettings)} - {
-    "label"
-}
+_TRAINING = {
+    "run",
+    "sweep",
+    "x",
+    "y",
+    *settings.names_in(settings.ModelSettings, settings.DescentSettings),
+} - {"label"}
 _OUTDATED_BY = {
     "title": _TRAINING,
     "subtitle": _TRAINING,
@@ -87,11 +91,12 @@ def _with_options(lesson: Table, typed: Mapping[str, Any]) -> Table:
     }
     if typed.keys() & _SETS_THE_TERMS and isinstance(kept.get("init"), list):
         del kept["init"]  # it has a number for each of the lesson's own terms
+    kept = _with_either_sweep(kept, typed)
     if typed.keys().isdisjoint(_TRAINING):
         return settings.override(kept, typed)
     specs = kept.pop("run", ())
     shared, runs = split_race(kept, specs, settings.RACE_SHORTHANDS)
-    if "run" in typed or set(raced_in(typed)) - {"label"}:
+    if "run" in typed or "sweep" in typed or set(raced_in(typed)) - {"label"}:
         return settings.override(shared, typed)
     only_in_runs = {name for run in runs for name in run} - shared.keys() - {"label"}
     shared = settings.override(shared, {name: typed[name] for name in typed if name not in only_in_runs})
@@ -103,6 +108,24 @@ def _with_options(lesson: Table, typed: Mapping[str, Any]) -> Table:
         if changed not in distinct:
             distinct.append(changed)
     return shared | ({"run": distinct} if distinct else {})
+
+
+def _with_either_sweep(lesson: Table, typed: Mapping[str, Any]) -> Table:
+    """A typed sweep replaces the lesson's value, and a typed value or race the lesson's sweep."""
+    if "sweep" in typed:
+        swept = [setting_in(text) for text in listed(typed["sweep"])]
+        rivals = [name for names in settings.RIVALS if set(swept) & set(names) for name in names]
+        return {
+            name: lesson[name]
+            for name in lesson
+            if name not in (*swept, *rivals, "split", "panels", "camera", "anatomy", "every")
+        }
+    is_race = "run" in typed or bool(set(raced_in(typed)) - {"label"})
+    own = listed(lesson.get("sweep"))
+    kept = [] if is_race else [text for text in own if setting_in(text) not in typed]
+    if kept == own:
+        return lesson
+    return {name: lesson[name] for name in lesson if name not in ("panels", "outcome")} | {"sweep": kept}
 
 
 def _suiting_the_optimizer(run: Mapping[str, Any], shared: Mapping[str, Any]) -> dict[str, Any]:

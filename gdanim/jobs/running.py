@@ -1,7 +1,7 @@
 """One job, top to bottom: train, save, report. The command line, recipes and lessons all come here."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -16,34 +16,38 @@ from gdanim.data.predicting import typed_point
 from gdanim.descent.loop import Progress
 from gdanim.descent.race_settings import table_race
 from gdanim.descent.record import Record, notation_for
-from gdanim.errors import GdanimWarning
+from gdanim.errors import GdanimWarning, InputError
 from gdanim.files import Claims, PathLike, Staging, check_writable
 from gdanim.jobs import summary
 from gdanim.jobs.checking import check_sources, check_suffix
 from gdanim.jobs.job import Job, listed
 from gdanim.jobs.saving import recipe_text
+from gdanim.jobs.sweep_report import SweepReport
+from gdanim.sweeps.sweep import Sweep
 from gdanim.words.catalogue import ReportWords, Words, in_symbols, message
 
 
 @dataclass
 class Outcome:
-    runs: list[Record]
+    runs: Sequence[Record]
     words: Words
     notes: list[str]
     outputs: list[dict[str, Any]] = field(default_factory=list)  # path, frames, bytes, snippet and seconds
     beats: list[dict[str, Any]] = field(default_factory=list)  # at, say, start and end
     extras: dict[str, Any] = field(default_factory=dict)
     written: list[Path] = field(default_factory=list)  # the outputs, and any poster, history or recipe
+    sweep: SweepReport | None = None
 
     def summary(self) -> dict[str, Any]:
         return (
-            summary.summary(self.runs)
+            (self.sweep.summary() if self.sweep else summary.summary(self.runs))
             | {"outputs": self.outputs, "beats": self.beats, "notes": self.notes}
             | summary.jsonable(self.extras)
         )
 
     def table(self) -> str:
-        lines = [summary.text(self.runs, self.extras.get("compare"), self.words)]
+        compared = self.extras.get("compare")
+        lines = [self.sweep.text() if self.sweep else summary.text(self.runs, compared, self.words)]
         for prediction in self.extras.get("predictions", ()):
             values = [self._in_words(value) for value in prediction["y"]]
             lines.append(self.words.say("report.prediction", point=prediction["x"], values=values))
@@ -59,22 +63,29 @@ class Outcome:
         return in_symbols("({chances})" if len(self.runs) > 1 else "{chances}", chances=chances)
 
 
-def _train(job: Job, progress: Progress | None) -> list[Record]:
+def _train(job: Job, progress: Progress | None) -> Sequence[Record]:
     check_sources(job)
     x = job.x or None
     if job.replay is not None:
         return api.replay(job.replay, x, job.y, data=job.data, landscape=job.landscape, **job.training)
+    several: dict[str, Any] = {"run": job.run, "sweep": job.sweep, "progress": progress}
     if job.landscape is not None:
-        return list(api.race(landscape=job.landscape, run=job.run, progress=progress, **job.training))
-    data = bundled.DEFAULT if job.data is None else job.data
-    return list(api.race(x, job.y, data=data, run=job.run, progress=progress, **job.training))
+        return api.race(landscape=job.landscape, **several, **job.training)
+    return api.race(
+        x, job.y, data=bundled.DEFAULT if job.data is None else job.data, **several, **job.training
+    )
 
 
 def _trained(job: Job, progress: Progress | None) -> Outcome:
-    course = export.picture_settings(job.picture).wording.notation
+    picture = export.picture_settings(job.picture)
+    if not job.sweep:
+        picture.check_has_no_sweep()
     runs = _train(job, progress)
-    words = ReportWords(notation_for(runs, course))
-    return Outcome(runs, words, summary.notes(runs, words))
+    words = ReportWords(notation_for(runs, picture.wording.notation))
+    if not isinstance(runs, Sweep):
+        return Outcome(runs, words, summary.notes(runs, words))
+    report = SweepReport(runs, picture.outcome, words)
+    return Outcome(runs, words, report.notes(), sweep=report)
 
 
 def _check_files(job: Job, recipe_path: PathLike | None = None) -> None:
@@ -110,6 +121,8 @@ def fit(
 ) -> Outcome:
     """Train and report."""
     _check_files(job)
+    if compare and job.sweep:
+        raise InputError("Give either --compare or --sweep, not both.")
     outcome = _trained(job, progress)
     runs = outcome.runs
     if compare and runs[0].table:

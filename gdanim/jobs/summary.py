@@ -67,7 +67,7 @@ def _run_summary(run: Record, label: str) -> dict[str, Any]:
     return summary
 
 
-def summary(runs: Sequence[Record]) -> dict[str, Any]:
+def summary(runs: Sequence[Record], names: Sequence[str] = ()) -> dict[str, Any]:
     dataset = runs[0].dataset
     result: dict[str, Any] = jsonable(
         {
@@ -75,7 +75,9 @@ def summary(runs: Sequence[Record]) -> dict[str, Any]:
             "y": dataset and dataset.target.name,
             "rows_used": dataset and len(dataset.y),
             "rows_dropped": dataset and dataset.rows_dropped,
-            "runs": [_run_summary(run, label) for run, label in zip(runs, labels(runs), strict=True)],
+            "runs": [
+                _run_summary(run, label) for run, label in zip(runs, names or labels(runs), strict=True)
+            ],
         }
     )
     if dataset and dataset.target.labels:
@@ -99,13 +101,15 @@ def notes(runs: Sequence[Record], words: Words = WORDS) -> list[str]:
             found.append(
                 note if note in shared or names_its_run else words.say("note.of_run", label=label, note=note)
             )
+    return list(dict.fromkeys([*found, *on_bases(runs, words)]))
+
+
+def on_bases(runs: Sequence[Record], words: Words) -> list[str]:
     polynomials = [run.table for run in runs if run.table and run.table.settings.degree > 1]
     default_bases = {
         table.settings.basis for table in polynomials if table.is_standardised and not table.asked.basis
     }
-    if len(default_bases) > 1:
-        found.append(words.say("note.two_bases"))
-    return list(dict.fromkeys(found))
+    return [words.say("note.two_bases")] if len(default_bases) > 1 else []
 
 
 def _outcome(run: Record, words: Words) -> Message:
@@ -168,16 +172,17 @@ def _comparisons(runs: Sequence[Record], compared: Mapping[str, Fit], words: Wor
     return comparisons
 
 
+def heading_of(runs: Sequence[Record]) -> Message | None:
+    if (dataset := runs[0].dataset) is None:
+        return None
+    features = [feature.name for feature in dataset.features]
+    return message("report.heading", target=dataset.target.name, features=features, rows=len(dataset.y))
+
+
 def text(runs: Sequence[Record], compared: Mapping[str, Fit] | None = None, words: Words = WORDS) -> str:
     """How each run ended, then its coefficients in the data's units beside the exact ones."""
-    heading = None
-    if dataset := runs[0].dataset:
-        features = [feature.name for feature in dataset.features]
-        heading = message(
-            "report.heading", target=dataset.target.name, features=features, rows=len(dataset.y)
-        )
     endings = [
         Ending(label, _details(run, in_label), _outcome(run, words))
         for run, label, in_label in zip(runs, labels(runs, words), settings_in_labels(runs), strict=True)
     ]
-    return report(heading, endings, _comparisons(runs, compared or {}, words), words)
+    return report(heading_of(runs), endings, _comparisons(runs, compared or {}, words), words)

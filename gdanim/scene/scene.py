@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -45,6 +45,10 @@ from gdanim.story.script import script_for
 from gdanim.story.timeline import Timeline, timeline_for
 from gdanim.words.numbers import counted
 
+if TYPE_CHECKING:
+    from gdanim.scene.sweeping.scene import SweepScene
+
+SHOW_THE_COST = ("cost", "sweep")  # panels
 HEADER_GAP = 7.0  # points
 MANY_PANELS = 4  # this many get smaller text
 FOR_MANY_PANELS = 0.72  # times the usual size, which is 2.5% of the frame's height
@@ -121,6 +125,18 @@ class Scene:
         return self.timeline.moments
 
     @property
+    def sweep(self) -> "SweepScene | None":
+        """The same scene, if it is of a sweep."""
+        return None
+
+    def moment_at(self, at: float) -> int:
+        """The iteration that --at stands for."""
+        first, last = self.timeline[0].step, self.timeline[-1].step
+        if not first <= at <= last:
+            raise InputError(f"--at must be an iteration from {first:,} to {last:,}, not {at:,}.")
+        return int(at)
+
+    @property
     def page_look(self) -> object:
         """None, unless a user's code has changed the page so that regions cannot be redrawn one at a time."""
         panels = [placed for placed in self._placed.values() if placed.is_open]
@@ -184,7 +200,12 @@ class Scene:
         self._costs = shown_costs(runs, settings.log_cost, settings.smooth if "cost" in names else 1)
         self.script = script_for(self._cast(), typed)
         self.timeline = timeline_for(runs, settings, self.script)
-        self._header = descriptions.header_for(styled_runs, settings, has_cost_axis="cost" in names)
+        self._describe()
+
+    def _describe(self) -> None:
+        styled_runs, words = self._styled_runs, self.words
+        has_cost_axis = any(assignment.name in SHOW_THE_COST for assignment in self._assignments)
+        self._header = descriptions.header_for(styled_runs, self._settings, has_cost_axis)
         self.title = in_plain_text(self._header.title)
         self.alt_text = in_plain_text(descriptions.alt_text_for(self.title, styled_runs, words))
         run_colours = (styled_run.colour for styled_run in styled_runs)
@@ -195,7 +216,7 @@ class Scene:
         for assignment in self._assignments:
             names.append(free_name(assignment.name, names))
         return Cast(
-            runs=self._runs,
+            runs=[each.run for each in self._styled_runs],
             labels=[each.label for each in self._styled_runs],
             aliases=[(each.name, each.short_label) for each in self._styled_runs],
             costs=self._costs,
@@ -222,9 +243,7 @@ class Scene:
         self._stage, assignments = stage, self._assignments
         stage.cast(self.timeline, self.script, self._costs)
         stage.settings = replace(self._settings, **dict.fromkeys(self.script.extras, True))  # type: ignore[arg-type]
-        with stage.collecting() as artists:
-            box = draw_header(stage, grid.within_margins(stage.page), self._header)
-        self._word_regions = [self._region_of(stage.page._replace(bottom=box.top), artists)]
+        box = self._draw_header(stage)
         self._band = None
         if captions := [cue.say for cue in self.script.cues if cue.say]:
             with stage.collecting() as artists:
@@ -245,8 +264,15 @@ class Scene:
         has_diagram = [each.name for each in assignments if not each.leads] == ["network", "cost"]
         cells = grid.taller_first(arrangement.others) if has_diagram else arrangement.others
         self._cells = [*arrangement.leaders, *cells]
-        self._gives_cost = table is not None or any(each.name == "cost" for each in assignments)
+        self._gives_cost = table is not None or any(each.name in SHOW_THE_COST for each in assignments)
         return arrangement
+
+    def _draw_header(self, stage: Stage) -> Box:
+        """Returns the room that is left."""
+        with stage.collecting() as artists:
+            box = draw_header(stage, grid.within_margins(stage.page), self._header)
+        self._word_regions = [self._region_of(stage.page._replace(bottom=box.top), artists)]
+        return box
 
     def _region_of(self, box: Box, artists: list[Artist]) -> Region:
         return Region(box, artists, fingerprints(each for each in artists if each not in self._stage.moving))

@@ -135,6 +135,10 @@ class Timeline:
 
 def timeline_for(runs: Sequence[Record], settings: PictureSettings, script: Script | None = None) -> Timeline:
     frames = with_cues(moments_for(runs, settings).tolist(), script or Script(), settings.fps)
+    return held_at_the_end(frames, settings, script)
+
+
+def held_at_the_end(frames: list[Frame], settings: PictureSettings, script: Script | None) -> Timeline:
     frames[-1] = replace(frames[-1], duration=max(frames[-1].duration, 1 / settings.fps) + settings.hold)
     timeline = Timeline(frames, settings.fps)
     if script and script.cues and timeline.ticks.sum() > MAX_FRAMES:

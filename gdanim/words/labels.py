@@ -5,6 +5,17 @@ from typing import NamedTuple, Protocol
 
 from gdanim.words.catalogue import WORDS, Message, Words
 
+SYMBOLS = {  # of the settings that have one
+    "lr": "{alpha}",
+    "momentum": "{beta}",
+    "beta1": "{beta}₁",
+    "beta2": "{beta}₂",
+    "eps": "{epsilon}",
+    "weight_decay": "{decay}",
+    "l1": "L1",
+    "l2": "L2",
+}
+
 
 class Facet(NamedTuple):
     """One of a run's settings."""

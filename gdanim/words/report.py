@@ -41,6 +41,11 @@ def _table(comparison: Comparison, words: Words) -> list[str]:
     names = ["", *map(words.say, comparison.rows)]
     columns = [[name.ljust(max(map(len, names))) for name in names]]
     for heading, numbers in comparison.columns.items():
-        cells = [heading, *(significant(number, DIGITS) for number in numbers)]
-        columns.append([cell.rjust(max(map(len, cells))) for cell in cells])
-    return ["  ".join(row) for row in zip(*columns, strict=True)]
+        columns.append([heading, *(significant(number, DIGITS) for number in numbers)])
+    return in_columns(columns)
+
+
+def in_columns(columns: Sequence[Sequence[str]]) -> list[str]:
+    """Lines, with each cell at the right of its column."""
+    widths = [max(map(len, column)) for column in columns]
+    return ["  ".join(map(str.rjust, row, widths)).rstrip() for row in zip(*columns, strict=True)]

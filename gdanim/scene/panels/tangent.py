@@ -44,21 +44,11 @@ class TangentPanel(BuiltinPanel):
         stage = self.stage
         # A diverging run in a panel of its own gets a view of its own.
         in_view = [self.run] if not self.is_race and self.run.status == "diverged" else self.peers
-        x_range, y_range = function_view(in_view, self.settings)
-        x_axis, y_axis = Axis(*x_range, self._name), Axis(*y_range, self.say("axis.cost"))
-        if self._problem.table is None:
-            y_axis = replace(y_axis, label=self.say("axis.function", variable=self._name))
-            x_axis, y_axis = self.as_asked(x_axis, "x"), self.as_asked(y_axis, "y")
-        if len(in_view) < len(self.peers) and self.settings.camera != "follow":
-            self.note(self.say("detail.own_scale"), is_essential=True)
-        chart = self.set_axes(x_axis, y_axis)
-        (self._curve,) = axes.plot([], [], color=self.theme.points, linewidth=3.2)
-        self.view_changed(chart)
+        chart = self.build_curve(axes, in_view)
         if self.settings.camera == "follow":
             optima = optima_of(self.peers)
             goals = np.column_stack([optima, self._cost(optima[:, 0])])
             self.windows = windows_following(self, self._head_at, goals, self._sharpest)
-        self.labels.avoid_line(np.asarray(self._curve.get_xydata()))
         self._parabola = fitted_parabola(self, chart)
         self._workings = [
             each for each in (self._parabola, trial_points(self, chart, self._on_curve)) if each
@@ -84,6 +74,20 @@ class TangentPanel(BuiltinPanel):
             self.pointable(OPTIMUM, np.append(optimum, self._cost(optimum)))
         if not self.is_race:
             self._give_position(chart)
+
+    def build_curve(self, axes: Axes, in_view: Sequence[Record]) -> Chart:
+        x_range, y_range = function_view(in_view, self.settings)
+        x_axis, y_axis = Axis(*x_range, self._name), Axis(*y_range, self.say("axis.cost"))
+        if self._problem.table is None:
+            y_axis = replace(y_axis, label=self.say("axis.function", variable=self._name))
+            x_axis, y_axis = self.as_asked(x_axis, "x"), self.as_asked(y_axis, "y")
+        if len(in_view) < len(self.peers) and self.settings.camera != "follow":
+            self.note(self.say("detail.own_scale"), is_essential=True)
+        chart = self.set_axes(x_axis, y_axis)
+        (self._curve,) = axes.plot([], [], color=self.theme.points, linewidth=3.2)
+        self.view_changed(chart)
+        self.labels.avoid_line(np.asarray(self._curve.get_xydata()))
+        return chart
 
     def _sharpest(self, place: Floats) -> Floats:
         width, rise = sharpest(self._problem.terrain, place[:1], self._own_span[:1])

@@ -80,6 +80,9 @@ class TerrainPanel(BuiltinPanel):
         for styled_run, trace in zip(self.styled_runs, traces, strict=True):
             trace.keep_clear(self.labels, weight=1 / len(traces) ** 0.5)
             self.name_run(styled_run, trace.place_at, gaps=(13.0,))
+        self.note_how_it_is_drawn()
+
+    def note_how_it_is_drawn(self) -> None:
         if self.plane.is_slice:
             self.note(self.say("detail.plane", size=self.plane.problem.size))
         if self.plane.problem.is_sketched:

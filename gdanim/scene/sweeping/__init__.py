@@ -1,0 +1,1 @@
+"""The picture of a sweep, whose frames each show a whole run."""

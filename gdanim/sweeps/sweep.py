@@ -1,0 +1,89 @@
+"""The runs of a sweep, and the options that give each of them."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from gdanim import settings
+from gdanim.arrays import Floats, Mask
+from gdanim.descent.history import History, train
+from gdanim.descent.loop import Progress
+from gdanim.descent.race_settings import SweptRuns, raced_in
+from gdanim.errors import InputError
+from gdanim.settings import ModelSettings, flag_of
+from gdanim.sweeps.budget import Task, check_forecast, check_numbers, numbers_in
+from gdanim.sweeps.scale import Scale
+
+PENALTIES = ("l1", "l2")
+
+
+def runs_for(scales: Sequence[Scale], options: Mapping[str, Any], race: object) -> SweptRuns:
+    """Each run's own options. Of two settings, the first changes slowest."""
+    shared = settings.canonical(options, settings.OPTIONS)
+    racing = [name for name in raced_in(shared) if len(shared[name]) > 1]
+    if race or racing:
+        other = "--run" if race else f"several {flag_of(racing[0])}"
+        raise InputError(f"A sweep shows one run at a time, so it cannot go with {other}.")
+    names = [scale.name for scale in scales]
+    for name in shared.keys() & names:
+        raise InputError(f"Give {flag_of(name)} or --sweep {name}, not both.")
+    settings.check_rivals([*names, *shared])
+    return SweptRuns(dict(zip(names, each, strict=True)) for each in product(*(s.values for s in scales)))
+
+
+class Sweep(list[History]):
+    """A run for each value of `scales`, or for each pair of values."""
+
+    def __init__(
+        self, scales: Sequence[Scale], tasks: Sequence[Task], progress: Progress | None = None
+    ) -> None:
+        self.scales = tuple(scales)
+        check_forecast(tasks)
+        numbers = 0
+        for objective, descent in tasks:
+            run = train(objective, descent)
+            self.append(run)
+            numbers += numbers_in(objective, run.steps)
+            check_numbers(numbers, objective, run.course.is_open_ended)
+            if progress:
+                progress(len(self), len(tasks))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(len(scale.values) for scale in self.scales)
+
+    def values_at(self, index: int) -> dict[str, float]:
+        """The swept settings of one run, by name."""
+        places = np.unravel_index(index, self.shape)
+        return {scale.name: scale.values[place] for scale, place in zip(self.scales, places, strict=True)}
+
+    @property
+    def changes_model(self) -> bool:
+        """Whether the runs minimise different costs."""
+        return any(scale.name in settings.names_in(ModelSettings) for scale in self.scales)
+
+    @property
+    def changes_penalty(self) -> bool:
+        return any(scale.name in PENALTIES for scale in self.scales)
+
+    @cached_property
+    def diverges(self) -> Mask:
+        return np.array([run.status == "diverged" for run in self])
+
+    @cached_property
+    def stable_limits(self) -> Floats:
+        """For each run, the rate above which theory says that it must diverge; NaN if theory cannot."""
+        return np.array([(None if run.plan.schedule else run.plan.rate_limit) or np.nan for run in self])
+
+    @property
+    def stable_limit(self) -> float | None:
+        """For a sweep of the rate alone."""
+        is_of_rate = [scale.name for scale in self.scales] == ["lr"]
+        return float(self.stable_limits[0]) if is_of_rate and self.stable_limits[0] > 0 else None
+
+    def __repr__(self) -> str:
+        ranges = (f"{scale.name} from {scale.values[0]:g} to {scale.values[-1]:g}" for scale in self.scales)
+        return f"<Sweep of {len(self):,} runs: {' and '.join(ranges)}>"
