@@ -40,7 +40,7 @@ def _across(values: Floats, count: int) -> Floats:
 
 
 def probes_for(dataset: Dataset, classes: bool) -> Probes:
-    columns = tuple(j for j, column in enumerate(dataset.x.T) if column.min() < column.max())
+    columns = tuple(np.flatnonzero(dataset.x.min(axis=0) < dataset.x.max(axis=0)).tolist())
     if len(columns) == 1 or (len(columns) == 2 and classes):
         axes = tuple(
             _across(dataset.x[:, j], CURVE_POINTS if len(columns) == 1 else GRID_SIDE) for j in columns

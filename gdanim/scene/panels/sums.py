@@ -42,7 +42,7 @@ class Sums:
         usual = run.theta[: OPENING_STEPS + 1] if run.runs_away else run.theta
         usual = usual[:, _written_alike(run, usual, index)]
         self._size = float(np.abs(usual).max()) or 1.0
-        step = _usual_step(usual, self._size) or self._size
+        self._step = step = _usual_step(usual, self._size) or self._size
         decimals = decimals_for(self._size, digits)
         self._decimals = int(
             np.clip(decimals_for(step, STEP_DIGITS), decimals, decimals + MOST_STEP_DECIMALS)
@@ -66,7 +66,9 @@ class Sums:
             decimals = decimals_for(size, self._digits)
             of_theta, of_direction = _roundings(size, decimals, abs(after - before) or size, rate or 1.0)
         elif self._searches and rate:
-            _, of_direction = _roundings(self._size, self._decimals, abs(after - before) or self._size, rate)
+            _, of_direction = _roundings(
+                self._size, self._decimals, max(abs(after - before), self._step), rate
+            )
         if rate <= (0 if self._searches else VANISHED * self._highest_rate):
             return Sum(of_theta.text(before))
         direction = (before - after) / rate  # whatever the optimizer's rule, this is what the rate multiplied
