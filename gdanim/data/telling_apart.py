@@ -18,7 +18,7 @@ def best_pair(columns: Mapping[int, Column], places: Sequence[int], codes: Float
     rows = rows[:: 1 + len(rows) // MOST_ROWS]
 
     def overlap(*chosen: int) -> float:
-        return _wilks_lambda(np.array([columns[place].values[rows] for place in chosen]), codes[rows])
+        return _overlap(np.array([columns[place].values[rows] for place in chosen]), codes[rows])
 
     first = min(places, key=overlap)
     overlaps = {place: overlap(first, place) for place in places if place != first}
@@ -26,8 +26,12 @@ def best_pair(columns: Mapping[int, Column], places: Sequence[int], codes: Float
     return sorted([first, second]) if np.isfinite(overlaps[second]) else [first]
 
 
-def _wilks_lambda(features: Floats, codes: Floats) -> float:
-    """The share of the features' spread that lies within the classes; infinite if they are of no use."""
+def _overlap(features: Floats, codes: Floats) -> float:
+    """How much the classes overlap, summed over their pairs; infinite if the features are of no use.
+
+    A pair's overlap is Bhattacharyya's, for normal classes of one shape. So two classes that stay mixed count
+    for more than a third that lies ever further off.
+    """
     is_complete = ~np.isnan(features).any(axis=0)
     features, classes = features[:, is_complete], codes[is_complete].astype(int)
     # A nearly empty column can part its few rows perfectly, and one with gaps can lose a whole class.
@@ -37,7 +41,9 @@ def _wilks_lambda(features: Floats, codes: Floats) -> float:
     features = (features - features.mean(axis=1, keepdims=True)) / features.std(axis=1, keepdims=True)
     counts = np.maximum(np.bincount(classes), 1)
     means = np.array([np.bincount(classes, feature) / counts for feature in features])
-    within, total = (
-        np.linalg.det(each @ each.T / len(classes)) for each in (features - means[:, classes], features)
-    )
-    return float(within / total) if total > ALIKE else np.inf
+    within, total = (each @ each.T / len(classes) for each in (features - means[:, classes], features))
+    if np.linalg.det(total) <= ALIKE:
+        return np.inf
+    gaps = (means[:, :, None] - means[:, None])[:, *np.triu_indices(len(counts), 1)]
+    squared_distances = (gaps * np.linalg.solve(within + ALIKE * np.eye(len(within)), gaps)).sum(axis=0)
+    return float(np.logaddexp.reduce(-squared_distances / 8))  # the logarithm, which does not underflow

@@ -53,3 +53,9 @@ def test_a_file_of_the_same_name_wins(name, tmp_path, monkeypatch):
     (tmp_path / name).write_text("1,2\n3,5\n4,9\n")
     data = load_dataset(name, [], None, READ)
     assert data.y.tolist() == [2, 5, 9] and not data.target.bundled_set
+
+
+def test_the_features_chosen_for_penguins_species_tell_all_three_apart():
+    data = load_dataset("penguins", [], "species", READ)
+    analysis = pytest.importorskip("sklearn.discriminant_analysis").LinearDiscriminantAnalysis()
+    assert data.x.shape[1] == 2 and analysis.fit(data.x, data.y).score(data.x, data.y) > 0.95
