@@ -1,7 +1,7 @@
 """Several classes over one feature: each one's probability as a curve, above a lane of its rows."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -25,6 +25,8 @@ NAME_ANCHORS = 9
 
 
 class ClassCurvesPanel(ModelPanel):
+    """Of one run, since the colours are the classes'."""
+
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         (self._column,) = self.run.probes.columns
         count = len(self.dataset.target.labels)
@@ -35,7 +37,7 @@ class ClassCurvesPanel(ModelPanel):
         self.show_numbers(None)
         chart = self.set_axes(self.as_asked(x, "x"), self.as_asked(y, "y"))
         self.build_optima(chart)
-        self.build_extras(chart, lambda run: partial(self._shape, run))
+        self.build_extras(chart, lambda run: self._shape)
         colours = class_colours(self.theme, count)
         with self.part(POINTS):
             for code, colour in enumerate(colours):
@@ -43,27 +45,15 @@ class ClassCurvesPanel(ModelPanel):
                 draw_points(chart, self._x[rows], self._y[rows], len(rows), colour, marker_at(code))
                 self._name_class(chart, code, colour)
             self.avoid_rows(self._x, self._y)
-        width = 2.4 if self.is_race or count > FEW_CLASSES else 3.8
-        self._lines = [
-            [
-                self.stage.line(
-                    axes,
-                    each,
-                    linewidth=width,
-                    linestyle=each.dashes,
-                    color=each.colour if self.is_race else colour,
-                )
-                for colour in colours
-            ]
-            for each in self.styled_runs
-        ]
-        for each in self.styled_runs:
-            self.avoid_moving_line(partial(self._shape, each.run))
-            self.run_is_at(each, partial(self._on_top_curve, each.run))
+        width = 2.4 if count > FEW_CLASSES else 3.8
+        (styled_run,) = self.styled_runs
+        self._lines = [self.stage.line(axes, styled_run, linewidth=width, color=each) for each in colours]
+        self.avoid_moving_line(self._shape)
+        self.run_is_at(styled_run, self._on_top_curve)
 
     def _name_class(self, chart: Chart, code: int, colour: str) -> None:
         """Near the top of its last curve, or else by its rows."""
-        grid, chances = self._curves(self.run, self.run.steps)
+        grid, chances = self._curves(self.run.steps)
         high = np.flatnonzero(chances[code] >= NEAR_PEAK * chances[code].max())
         rows = np.flatnonzero(self.dataset.y == code)
         anchors = [(self._x[row], self._y[row]) for row in rows[np.argsort(self._x[rows])[[-1, 0]]]]
@@ -82,25 +72,25 @@ class ClassCurvesPanel(ModelPanel):
         for line, (table, optimum) in zip(self.optimum_lines, self.optima, strict=True):
             line.set_data(_as_one_line(self._grid, self._predictor(table)(optimum).T))
 
-    def _curves(self, run: Record, moment: float) -> tuple[Floats, Floats]:
+    def _curves(self, moment: float) -> tuple[Floats, Floats]:
         """The places along x, and a row of probabilities for each class."""
+        run = self.run
         if run.sampled is not None or run.table is None:
             return run.probes.axes[0], run.probe_at(moment).T
         return self._grid, self._predictor(run.table)(run.theta_at(moment)).T
 
-    def _shape(self, run: Record, moment: float) -> Floats:
-        return _as_one_line(*self._curves(run, moment))
+    def _shape(self, moment: float) -> Floats:
+        return _as_one_line(*self._curves(moment))
 
-    def _on_top_curve(self, run: Record, moment: float) -> Floats:
-        grid, chances = self._curves(run, moment)
+    def _on_top_curve(self, moment: float) -> Floats:
+        grid, chances = self._curves(moment)
         return np.array([grid[len(grid) // 2], chances[:, len(grid) // 2].max()])
 
     def update(self, frame: Frame) -> None:
         super().update(frame)
-        for styled_run, lines in zip(self.styled_runs, self._lines, strict=True):
-            grid, chances = self._curves(styled_run.run, frame.iteration)
-            for line, chance in zip(lines, chances, strict=True):
-                line.set_data(grid, chance)
+        grid, chances = self._curves(frame.iteration)
+        for line, chance in zip(self._lines, chances, strict=True):
+            line.set_data(grid, chance)
         self.show_rings(frame.iteration, self._x, self._y)
 
 

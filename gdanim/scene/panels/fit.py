@@ -35,6 +35,8 @@ class FitPanel(Panel):
             return TerrainPanel.can_share(one, other)
         if not one.dataset.has_rows_of(other.dataset) or one.classifies != other.classifies:
             return False
+        if cls.class_for(one) is ClassCurvesPanel:
+            return one is other
         # Boundaries can always be compared, but a probability and a score cannot share an axis.
         return one.probes.kind == "grid" or _output_scale(one) == _output_scale(other)
 

@@ -55,8 +55,9 @@ class OwnClassPanel(ParityPanel):
         plot, size = self.plot_for(x, y), self.stage.typesetter.smallest
         names = [plain_name(self.stage, self.dataset.target, code) for code in range(len(self._colours))]
         widest = max(self.stage.width_of(name, size, bold=True) for name in names)
-        self._are_upright = widest + NAME_GAP > plot.width / len(names)
-        room = min(widest, TALLEST_NAME * plot.height) if self._are_upright else widest
+        across, up = plot.width / len(names) - NAME_GAP, TALLEST_NAME * plot.height
+        self._are_upright = across < min(widest, up)
+        room = min(widest, up) if self._are_upright else across
         self._names = [self.stage.shortened(name, size, room + 1, bold=True) for name in names]
         share = min(((room if self._are_upright else size) + NAME_GAP) / plot.height, 0.5)
         self._names_at = y.low

@@ -9,7 +9,6 @@ from gdanim.scene.stage import Stage
 
 SIZE = 20.0
 GAP = 15.0  # points, between two entries
-OVERLAP = 6.0  # points of the room that a plot keeps above itself anyway
 TALLEST = 0.25  # of the panel
 
 
@@ -33,8 +32,8 @@ class Strip:
                     self._lines[-1] += together
                 elif _width(together) <= box.width:
                     self._lines.append(together)
-        del self._lines[int((TALLEST * box.height + OVERLAP) / (SIZE * LEADING)) :]
-        self.height = max(0.0, len(self._lines) * SIZE * LEADING - OVERLAP)
+        del self._lines[int(TALLEST * box.height / (SIZE * LEADING)) :]
+        self.height = len(self._lines) * SIZE * LEADING
 
     def _sized(self, entry: Entry) -> SizedText:
         size = self._stage.typesetter.smallest if entry.is_key else SIZE
