@@ -117,14 +117,13 @@ def test_a_heading_that_is_a_number_wins_over_the_count(load):
     assert load_dataset(frame.set_axis([3, 1, 2], axis=1), [1], 2, READ).y.tolist() == [20, 40, 70]
 
 
-def test_text_must_have_two_values(load):
+def test_text_as_x_must_have_two_values(load):
     content = "two,three,one,y\nno,a,k,1\nyes,b,k,2\nNA,c,k,4\nno,c,k,3\n"
     data = load(content, "two", "y")
     assert (data.features[0].labels, data.x[:, 0].tolist()) == (("no", "yes"), [0, 1, 0])
+    assert load(content, "y", "three").target.labels == ("a", "b", "c")
     for x, y, options, words in [
         ("three", "y", {}, "line 2, column 'three': 'a' is not a number"),
-        ("y", "three", {}, "3 classes.*--positive"),
-        ("two", "y", {"classes": True}, "3 classes.*--positive"),
         ("y", "two", {"positive": "yess"}, "Did you mean 'yes'"),
         ("one", "y", {}, "constant"),
     ]:

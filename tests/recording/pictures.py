@@ -33,6 +33,13 @@ def drawn_line(record, panel=0):
     return max((np.array(line.get_data()) for line in lines), key=np.size)
 
 
+def drawn_heights(record):
+    """Of all the rows' moving markers."""
+    scene = last_frame(record)
+    lines = [each for each in scene.figure.axes[0].lines if each in scene.moving and each.get_visible()]
+    return np.concatenate([line.get_ydata() for line in lines])
+
+
 def drawn_classes(record, points):
     """The class of the shaded region that each point lies in."""
     (shaded,) = (each for each in last_frame(record).moving if isinstance(each, PathCollection))

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from recording.pictures import claims_nothing, drawn_classes, drawn_line, words
+from recording.pictures import claims_nothing, drawn_classes, drawn_heights, drawn_line, words
 from sklearn.datasets import make_blobs, make_moons
 from support import class_data, regression_data
 
@@ -130,7 +130,7 @@ def test_a_column_per_class_is_softmaxed_only_under_cross_entropy(kind, classes)
     else:
         assert "P(" in words(record)
         expected = own.softmax(dim=1)[torch.arange(120), y if classes > 2 else 1]
-    np.testing.assert_allclose(drawn_line(record)[1], expected, atol=1e-5)
+    np.testing.assert_allclose(np.sort(drawn_heights(record)), np.sort(expected), atol=1e-5)
 
 
 def test_an_integer_tensor_gets_a_line_and_an_embedding_its_indices():
