@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Unpack
 
 from gdanim import settings
@@ -143,10 +144,10 @@ def replay(
 
 def load(path: PathLike, *, landscape: str | Function | None = None, label: str | None = None) -> Record:
     """The run that `Recorder.save` wrote. A landscape that was a Python function must be given again."""
-    from gdanim.recording.recorded import from_file
     from gdanim.recording.run_file import read_run
 
-    return from_file(read_run(path, landscape), label)
+    recorded = read_run(path, landscape)
+    return replace(recorded, label=label or recorded.label).as_record()
 
 
 def _check_unused(given: Mapping[str, Any], path: PathLike, holds: str) -> None:

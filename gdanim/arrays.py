@@ -20,7 +20,9 @@ def as_array(value: Any) -> NDArray[Any]:
     """May share memory with `value`."""
     if hasattr(value, "detach"):
         value = value.detach().cpu()
-        value = value.double() if value.is_floating_point() else value  # numpy has no bfloat16
+        # numpy has no bfloat16. It does have float32, and a copy of all the data takes time.
+        if value.is_floating_point() and not str(getattr(value, "dtype", "")).endswith("float32"):
+            value = value.double()
     return np.asarray(value)
 
 

@@ -1,7 +1,7 @@
 """What the panels may ask of any run: its costs, its θ if it has any, and its predictions."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Literal
 
@@ -13,12 +13,14 @@ from gdanim.descent.anatomy import Anatomy
 from gdanim.descent.divergence import ends_below_zero
 from gdanim.descent.ground import Ground, ground_at
 from gdanim.descent.judging import FAINT
-from gdanim.descent.probes import Probes, Scores, probes_for
+from gdanim.descent.plan import NEAR
+from gdanim.descent.probes import SAMPLE_ROWS, Probes, Scores, probes_for
 from gdanim.descent.stopping import radius_for
 from gdanim.descent.verdict import Verdict
 from gdanim.errors import InputError
 from gdanim.files import printable_repr
 from gdanim.models.objective import Objective
+from gdanim.models.sampling import sample_rows
 from gdanim.models.table import TableObjective
 from gdanim.words.catalogue import WORDS, Message, message, verbatim
 from gdanim.words.labels import Facet, labels
@@ -30,6 +32,7 @@ STILL_SPEEDING = 0.99  # its last step is about its longest
 # A dip in the middle of a step shows if it is this share of the run's fall, or leaves this share of the cost.
 VISIBLE_DIP, DEEP_DIP = 0.02, 0.6
 DIP_SAMPLES = 9
+USUAL_FALL = 100  # beside the fall from a wild start, any slope would seem faint
 MOST_PRINTED = 8  # coefficients
 
 Unit = Literal["step", "epoch"]
@@ -48,6 +51,21 @@ def between(iterations: Indices | Floats, rows: Floats, moment: float) -> Any:
     share = (moment - iterations[index]) / (iterations[index + 1] - iterations[index])
     before, after = rows[index], rows[index + 1]
     return before + share * (after - before)
+
+
+def ground_at_end(landscape: Objective, theta: Floats) -> Ground:
+    """However far out a path began, a minimum must be near its end by the ground's own measure."""
+    radius = min(radius_for(theta[0], theta[-1]), 2 * NEAR * landscape.reach(theta[-1]))
+    return ground_at(landscape, theta[-1], 2 * radius)
+
+
+def probes_among(dataset: Dataset, classes: bool, most_rows: int) -> Probes:
+    """The usual ones, except that a sample of the rows has this many."""
+    probes = probes_for(dataset, classes)
+    if probes.rows is None:
+        return probes
+    rows = sample_rows(len(dataset.y), most_rows)
+    return replace(probes, points=dataset.x[rows], rows=rows)
 
 
 @printable_repr
@@ -158,9 +176,8 @@ class Record:
         if problem is None or theta is None or self.table or self.status == "diverged":
             return None
         slope, fall = np.abs(problem.gradient(theta[-1])).max(), self.cost[0] - self.cost[-1]
-        if not slope * problem.reach(theta[0]) <= FAINT * max(fall, 1):
-            return None
-        return ground_at(problem, theta[-1], 2 * radius_for(theta[0], theta[-1]))
+        is_flat = slope * problem.reach(theta[-1]) <= FAINT * np.clip(fall, 1, USUAL_FALL)
+        return ground_at_end(problem, theta) if is_flat else None
 
     @property
     def ends_below_zero(self) -> bool:
@@ -201,7 +218,8 @@ class Record:
     @cached_property
     def probes(self) -> Probes:
         assert self.dataset is not None
-        return probes_for(self.dataset, self.classifies)
+        count = SAMPLE_ROWS if self.sampled is None else self.sampled.shape[1]
+        return probes_among(self.dataset, self.classifies, count)
 
     def row_at(self, moment: float) -> int:
         """The row of `cost` for the last real iteration up to `moment`."""

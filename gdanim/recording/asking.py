@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from gdanim.arrays import Floats, Indices, as_array
 from gdanim.data.dataset import Dataset, Variable
-from gdanim.descent.probes import Probes, probes_for
+from gdanim.descent.probes import SAMPLE_ROWS, Probes
+from gdanim.descent.record import probes_among
 from gdanim.errors import InputError
 from gdanim.models.sampling import sample_rows
 from gdanim.recording.classifiers import RowOutputs
@@ -20,6 +21,8 @@ from gdanim.settings import MAX_CLASSES
 
 CHECK_BITS = 3  # a classifier is also asked about the rows: the first 2³ times, then 2² for each doubling
 CHECKED_ROWS = 2_000
+# A model of this many features, such as an image's pixels, is slow to ask. These rows take about one step.
+MANY_FEATURES, SPARING_ROWS = 50, 128
 TRIAL_ROWS = 64  # enough to see what kind of answer a model gives
 
 Predict = Callable[[Any], Any]
@@ -67,7 +70,9 @@ class Asker:
 
     @cached_property
     def _probes(self) -> Probes:
-        return probes_for(self.dataset, self.levels is not None)
+        is_slow = self._is_sparing and len(self.dataset.features) >= MANY_FEATURES
+        most_rows = SPARING_ROWS if is_slow else SAMPLE_ROWS
+        return probes_among(self.dataset, self.levels is not None, most_rows)
 
     @cached_property
     def _checked_rows(self) -> Indices:
@@ -169,9 +174,10 @@ def _dataset_of(x: Any, y: Any) -> tuple[Dataset, NDArray[Any]]:
         raise InputError(f"y must be one column, or one-hot classes; its shape is {answers.shape}.")
     answers = answers.argmax(axis=1) if answers.shape[1] > 1 else np.array(answers[:, 0].tolist())
     numbers = answers.astype(float) if answers.dtype.kind in "fiub" else np.zeros(len(answers))
-    if not (np.isfinite(table).all() and np.isfinite(numbers).all()):
+    low, high = table.min(axis=0), table.max(axis=0)  # a NaN comes out in both
+    if not (np.isfinite([low, high]).all() and np.isfinite(numbers).all()):
         raise InputError("x and y must not hold NaN or infinity. Drop those rows first.")
-    varying = table.min(axis=0) < table.max(axis=0)
+    varying = low < high
     if not varying.any() or (answers == answers[0]).all():
         raise InputError(f"{'y' if varying.any() else 'x'} is constant, so there is nothing to learn.")
     names = [f"x{place}" if varying.sum() > 1 else "x" for place in varying.cumsum()]

@@ -13,6 +13,7 @@ from gdanim.recording import losses
 from gdanim.recording.matching import Candidate, best_match
 
 SUM_TOLERANCE = 1e-2  # 16-bit probabilities add up to 1 no better than this
+FEWEST_SAMPLED_ROWS = 500  # on fewer, one loss of a single output may pass on average for another
 
 
 class RowOutputs(NamedTuple):
@@ -69,7 +70,8 @@ def _with_one_column(record: Record, outputs: Floats, levels: Floats, seen: RowO
     readings |= {seen.candidate(loss, seen.codes): as_signs for loss in losses.OF_SCORES}
     if is_bounded:
         readings[seen.candidate(losses.log_loss_of_chances, seen.codes)] = as_fractions
-    if match := best_match(record.cost, list(readings), seen.trains_differently):
+    is_rough = seen.is_sample and len(seen.codes) < FEWEST_SAMPLED_ROWS
+    if match := best_match(record.cost, list(readings), exactly=seen.trains_differently or is_rough):
         if match.candidate.loss is losses.log_loss_of_logits:
             return replace(record, sampled=sigmoid(outputs))
         if match.candidate.loss is losses.log_loss_of_chances:

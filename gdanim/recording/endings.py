@@ -7,10 +7,9 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.descent.divergence import DOUBLED, cost_diverges
-from gdanim.descent.ground import ground_at
 from gdanim.descent.plan import NEAR
-from gdanim.descent.record import Record
-from gdanim.descent.stopping import BLOWN_UP, FALLEN_OFF, OVERFLOWING, radius_for
+from gdanim.descent.record import Record, ground_at_end
+from gdanim.descent.stopping import BLOWN_UP, FALLEN_OFF, OVERFLOWING
 from gdanim.descent.verdict import Verdict
 from gdanim.errors import InputError
 from gdanim.models.objective import Objective
@@ -108,8 +107,4 @@ def _has_fallen_off(record: Record, known: Floats) -> bool:
 def _has_arrived(problem: Objective, theta: Floats) -> bool:
     if problem.table:
         return bool(problem.miss(theta[-1:])[0] <= NEAR)
-    if not np.isfinite(problem.cost_at(theta[-1])):
-        return False
-    # However far out it started, the minimum must be near by the measure of the ground where it ends.
-    radius = min(radius_for(theta[0], theta[-1]), 2 * NEAR * problem.reach(theta[-1]))
-    return ground_at(problem, theta[-1], 2 * radius) == "minimum"
+    return bool(np.isfinite(problem.cost_at(theta[-1]))) and ground_at_end(problem, theta) == "minimum"

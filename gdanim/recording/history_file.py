@@ -23,7 +23,7 @@ VERSION = 2
 READABLE_VERSIONS = (1, 2)
 # The last column. On a run's first row it holds JSON: the format's version, and what θ means.
 ABOUT = "gdanim"
-_OWN_HEADINGS = ("run", "iteration", "cost", ABOUT)  # which a formula's variable must not take
+OWN_HEADINGS = ("run", "iteration", "cost", ABOUT)  # which a formula's variable must not take
 CELLS_AT_ONCE = 200_000
 _KINDS = ("cost", "validation_cost", "theta_", "intercept", "coef_")
 
@@ -85,14 +85,17 @@ def _columns(run: Record) -> dict[str, tuple[Indices, Floats]]:
     return columns | {name: (run.snapshots, values) for name, values in _theta_columns(run).items()}
 
 
+def heading_for(variable: str) -> str:
+    return f"theta_{variable}" if variable in OWN_HEADINGS else variable
+
+
 def _theta_columns(run: Record) -> dict[str, Floats]:
     table = run.table
     if run.theta is None:
         return {}
     if run.problem and table is None:
         variables = run.problem.variables or run.problem.parameter_names(WORDS.notation)
-        headings = [f"theta_{name}" if name in _OWN_HEADINGS else name for name in variables]
-        return dict(zip(headings, run.theta.T, strict=True))
+        return dict(zip(map(heading_for, variables), run.theta.T, strict=True))
     first_number = table.model.first_number if table else 0
     columns = {f"theta_{i}": values for i, values in enumerate(run.theta.T, first_number)}
     if table is None or not table.has_coefficients:
@@ -117,7 +120,7 @@ def _about(run: Record, label: str) -> str:
         about["model"] = _options_in(table.asked)
         about["seed"] = table.training.seed
     elif run.problem:
-        about["landscape"] = getattr(run.problem, "typed", None)
+        about["landscape"] = run.problem.typed
     if plan := getattr(run, "plan", None):  # only gdanim's own runs have one
         about["descent"] = _options_in(plan.settings)
     # A user's own rule or model is known only by its name, which no option takes.

@@ -71,6 +71,7 @@ def replay_log(saved: SavedRun, path: PathLike, y: str | int | None, label: str 
     if y is None and (not columns or theta_columns.may_hold_theta([each.name for each in columns])):
         raise needs_data(path, "To draw one column of costs alone, name it with --y.")
     training, validation = _chosen(columns, path, y)
+    validation = validation and _while_training(validation, columns)
     drawn = [column for column in (training, validation) if column]
     counter, unit = _counter(columns, drawn)
     for column in (*drawn, counter):
@@ -166,16 +167,29 @@ def _several(columns: list[_Column], path: PathLike) -> InputError:
 # Which column counts the time.
 
 
+def _counting(columns: list[_Column], pattern: re.Pattern[str]) -> _Column | None:
+    """Of several, the finest: a global step goes before a batch's number."""
+    found = [each for each in columns if pattern.fullmatch(each.name.lower()) and each.filled]
+    return max(found, key=lambda each: len(np.unique(each.values[each.rows])), default=None)
+
+
+def _while_training(validation: _Column, columns: list[_Column]) -> _Column:
+    """Lightning logs a validation after training, perhaps of an earlier checkpoint, as one more step."""
+    steps, epochs = _counting(columns, _STEP), _counting(columns, _EPOCH)
+    rows = np.flatnonzero(validation.rows)
+    if not (steps and epochs and len(rows) > 2):
+        return validation
+    rises = np.diff(steps.values[rows])
+    if not (rises[-1] == 1 < rises[:-1].min() and epochs.values[rows[-1]] > epochs.values[rows[-2]]):
+        return validation
+    values = validation.values.copy()
+    values[rows[-1]] = np.nan
+    return validation._replace(values=values)
+
+
 def _counter(columns: list[_Column], drawn: list[_Column]) -> tuple[_Column | None, Unit]:
     """Epochs, where there is a cost for each; otherwise steps, or else the rows."""
-    steps, epochs = (
-        max(
-            (each for each in columns if pattern.fullmatch(each.name.lower()) and each.filled),
-            key=lambda each: len(np.unique(each.values[each.rows])),  # a global step before a batch's number
-            default=None,
-        )
-        for pattern in (_STEP, _EPOCH)
-    )
+    steps, epochs = _counting(columns, _STEP), _counting(columns, _EPOCH)
     if epochs and (steps is None or _has_a_row_per_epoch(drawn, epochs)):
         return epochs, "epoch"
     return steps, "step"

@@ -111,7 +111,7 @@ class Recorder:
         if self._landscape or self._function:
             if theta is None or predict is not None or validation_cost is not None:
                 raise InputError("On a landscape, write record(theta=point). Its cost is worked out for you.")
-            self._record_point(flattened(theta), cost, step)
+            self._record_point(_numbers(theta), cost, step)
             return
         given = ((self._costs, cost, "cost"), (self._validation, validation_cost, "validation_cost"))
         numbers = {series: _number(value, name) for series, value, name in given if value is not None}
@@ -164,11 +164,7 @@ class Recorder:
             self._due_step = (step // self._every + 1) * self._every
 
     def _snapshot_of(self, predict: Predict | None, theta: Any, step: int) -> _Snapshot:
-        weights = None if theta is None else flattened(theta)
-        if weights is not None and not weights.size:
-            raise InputError(
-                "theta= holds no numbers. A generator such as parameters() can be read only once."
-            )
+        weights = None if theta is None else _numbers(theta)
         sampled = self._asker.outputs(predict, step) if self._asker and predict is not None else None
         return _Snapshot(step, self._count, weights, sampled)
 
@@ -228,9 +224,21 @@ class Recorder:
 
 def _number(value: Any, name: str) -> float:
     try:
-        return float(value if isinstance(value, float) else as_array(value).item())
-    except (TypeError, ValueError):
+        if isinstance(value, float):
+            return float(value)
+        return float((value if hasattr(value, "item") else as_array(value)).item())
+    except (TypeError, ValueError, RuntimeError):
         raise InputError(f"{name}= takes one number, such as the mean loss.") from None
+
+
+def _numbers(theta: Any) -> Floats:
+    try:
+        numbers = flattened(theta)
+    except (TypeError, ValueError):
+        raise InputError("theta= takes numbers: an array, or a nest of them such as parameters().") from None
+    if not numbers.size:
+        raise InputError("theta= holds no numbers. A generator such as parameters() can be read only once.")
+    return numbers
 
 
 def _whole(value: Any, name: str, least: int) -> int:

@@ -18,7 +18,7 @@ from gdanim.landscapes.given import Function, landscape_of
 from gdanim.models.objective import Objective
 from gdanim.recording import theta_columns
 from gdanim.recording.endings import judged
-from gdanim.recording.history_file import SavedRun
+from gdanim.recording.history_file import OWN_HEADINGS, SavedRun, heading_for
 from gdanim.recording.recorded import NOTHING, Recorded, Series, from_file
 from gdanim.recording.replay import replay_run
 from gdanim.settings import DescentSettings, ModelSettings
@@ -66,11 +66,12 @@ def replay_paths(
 
 def _points(saved: SavedRun, landscape: Objective | None) -> Floats:
     saved.check_columns()
-    if saved.own:
-        is_point = [name not in ("run", "iteration", "cost") for name in saved.names or ()]
-        columns = np.flatnonzero(is_point).tolist()
+    variables = (landscape.variables or landscape.parameter_names(WORDS.notation)) if landscape else ()
+    if saved.own:  # the columns need not be in the variables' order
+        places = {name: place for place, name in enumerate(saved.names or ()) if name not in OWN_HEADINGS}
+        headings = [heading_for(variable) for variable in variables]
+        columns = [places[name] for name in (headings if {*headings} == places.keys() else places)]
     else:
-        variables = (landscape.variables or landscape.parameter_names(WORDS.notation)) if landscape else ()
         columns = theta_columns.coordinate_columns(saved.plain_names, variables, saved.values.shape[1])
     if not columns or (landscape and len(columns) != landscape.size):
         raise InputError(

@@ -41,7 +41,7 @@ def write_run(run: Recorded, path: PathLike) -> None:
             f"A run is saved as an {SUFFIX} file, so its name must end in {SUFFIX}, unlike {path}."
         )
     arrays = {name: values for name, values in _arrays_of(run).items() if values is not None}
-    about = np.frombuffer(json.dumps(_about(run)).encode(), np.uint8)
+    about = np.frombuffer(json.dumps(_about(run) | {"arrays": list(arrays)}).encode(), np.uint8)
     if about.size > MOST_ABOUT_BYTES or sum(values.nbytes for values in arrays.values()) > limits.MAX_BYTES:
         raise InputError(
             f"With its data, this run is past the limit of {limits.MAX_BYTES:,} bytes for a file. "
@@ -80,7 +80,7 @@ def _narrowed(values: Floats) -> NDArray[Any]:
 def _about(run: Recorded) -> dict[str, Any]:
     about: dict[str, Any] = {"version": VERSION, "label": run.label}
     if run.landscape:
-        about["landscape"] = getattr(run.landscape, "typed", None)  # None for a Python function
+        about["landscape"] = run.landscape.typed  # None for a Python function
     if dataset := run.dataset:
         about["x"] = [feature.name for feature in dataset.features]
         about |= {"y": dataset.target.name, "classes": dataset.target.labels}
@@ -152,6 +152,10 @@ class _Contents:
                 f"{path} is a run of version {version}, and this gdanim reads version {VERSION}. "
                 "Upgrade gdanim."
             )
+        # No checksum covers the archive's list of names.
+        _require(
+            {*self.texts("arrays"), ABOUT} == self._members.keys(), "its arrays are not those that it lists"
+        )
 
     def __contains__(self, name: str) -> bool:
         return name in self._members
@@ -236,9 +240,11 @@ def _data_in(contents: _Contents, snapshots: int) -> dict[str, Any]:
         _require((np.diff(parts["levels"]) > 0).all(), "'levels' does not rise")
     if "outputs" not in contents:
         return parts
-    shape = (snapshots, len(probes_for(dataset, bool(classes)).points))
+    probes = probes_for(dataset, bool(classes))
+    shape = (snapshots, len(probes.points) if probes.rows is None else None)  # a sample may be of any size
     shapes = [shape] * (len(classes) <= 2) + [(*shape, len(classes))] * bool(classes)
     parts["sampled"] = outputs = contents.numbers("outputs", *shapes)
+    _require(outputs.shape[1] <= len(probes.points), "'outputs' has the wrong shape")
     if classes:
         steps, check_y = contents.steps("check_steps"), contents.numbers("check_y", (None,))
         _require(len(steps) and np.isin(check_y, codes).all(), "'check_y' is not its classes")

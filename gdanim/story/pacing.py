@@ -11,6 +11,7 @@ from gdanim.descent.race import cost_is_logarithmic, steady
 from gdanim.descent.record import Record, between
 from gdanim.errors import InputError
 from gdanim.settings import MAX_FRAMES, PictureSettings
+from gdanim.story.smoothing import trend_of
 
 KNOTS = 80  # iterations at which motion is measured; few enough that noise does not swamp it
 LOG_KNOTS = 2000  # enough for straight lines between them to follow a logarithm
@@ -139,7 +140,8 @@ def _classes_given(run: Record, outputs: Floats) -> Floats:
 
 
 def _cost_heights(run: Record, knots: Indices, logarithmic: bool) -> Floats:
-    cost = np.array([between(run.iterations, run.cost, knot) for knot in knots])
+    trend = trend_of(run)
+    cost = np.array([between(run.iterations, trend, knot) for knot in knots])
     if not logarithmic:
         return cost
     floor = COST_NOISE * np.nanmax(np.abs(cost)) or 1

@@ -12,7 +12,7 @@ FEWEST_COSTS = 50  # any fewer are each worth seeing
 NOISY_TURNS = 0.4  # of the costs; pure noise turns at two in three, and a smooth curve hardly ever
 VISIBLE_JITTER = 0.005  # of the cost's whole range
 ROUGH_JITTER = 0.1  # of the cost itself, which is what shows on a logarithmic axis
-WINDOW_SHARE, FEWEST_IN_WINDOW = 1 / 40, 5  # a mean lags by half its window, so that stays short
+WINDOW_SHARE, FEWEST_IN_WINDOW = 1 / 30, 5  # a mean lags by half its window, so that stays short
 ROUND_NUMBERS = (1, 2, 5, 10)
 
 
@@ -23,6 +23,11 @@ def windows_for(runs: Sequence[Record], asked: int | None) -> dict[Record, int]:
     noisy = [run for run in runs if _is_noisy(run)]
     window = max(map(_usual_window, noisy), default=1)
     return {run: window if run in noisy else 1 for run in runs}
+
+
+def trend_of(run: Record) -> Floats:
+    """Its cost without any noise that would be smoothed away by default."""
+    return running_mean(run.iterations, run.cost, _usual_window(run)) if _is_noisy(run) else run.cost
 
 
 def _stride(run: Record) -> int:

@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.collections import PathCollection
 from matplotlib.path import Path
 from matplotlib.text import Text
+from support import redraw
 
 import gdanim
 
@@ -12,6 +13,14 @@ def last_frame(record, **options):
     scene = gdanim.animate(record, **options).scene()
     scene.update(scene.moments[-1])
     return scene
+
+
+def assert_same_pictures(ones, others, **options):
+    """In the first frame, one in the middle and the last."""
+    scenes = [gdanim.animate(runs, size=(640, 360), frames=9, **options).scene() for runs in (ones, others)]
+    assert scenes[0].moments.tolist() == scenes[1].moments.tolist()
+    for moment in scenes[0].moments[[0, 4, -1]]:
+        np.testing.assert_array_equal(*(redraw(scene, moment) for scene in scenes))
 
 
 def words(record):

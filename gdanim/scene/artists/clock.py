@@ -8,6 +8,7 @@ from gdanim.descent.race import steady
 from gdanim.descent.record import Record
 from gdanim.scene.artists.readout import LiveText
 from gdanim.scene.layout.ticks import Axis, padded
+from gdanim.story.smoothing import trend_of
 from gdanim.words.catalogue import Words
 from gdanim.words.digits import finite
 
@@ -69,5 +70,6 @@ class TimeAxis:
 
 def _settled_by(run: Record) -> int:
     """The iteration by which most of the cost's change is over."""
-    first, last = finite(run.cost)[[0, -1]]
-    return int(run.iterations[np.argmax(np.abs(run.cost - last) <= UNSETTLED_SHARE * abs(first - last))])
+    cost = trend_of(run)
+    first, last = finite(cost)[[0, -1]]
+    return int(run.iterations[np.argmax(np.abs(cost - last) <= UNSETTLED_SHARE * abs(first - last))])

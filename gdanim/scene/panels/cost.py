@@ -83,7 +83,7 @@ class CostPanel(BuiltinPanel):
                 run.iterations, np.maximum(cost.raw, self._floor), self._time.steps_per_unit(run), line
             )
             self._traces.append(trace)
-            trace.keep_clear(self.labels, weight=0.3)
+            trace.keep_clear(self.labels, weight=0.1)
         if smoothed:
             window = self.stage.costs[smoothed[0].run].window
             self.note(self.say("detail.smoothed", steps=window), is_essential=True)

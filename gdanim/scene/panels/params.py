@@ -6,22 +6,27 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
+from gdanim.data.dataset import Variable
 from gdanim.descent.record import Record
 from gdanim.scene.artists.clock import TimeAxis
 from gdanim.scene.artists.trace import Trace, trace_over_time
 from gdanim.scene.labels.label import Label
 from gdanim.scene.layout.chart import Chart
+from gdanim.scene.layout.maths import unmarked
+from gdanim.scene.layout.text import on_one_line
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import NAME_SIZE, BuiltinPanel
 from gdanim.scene.panels.plane import paths_in_view
 from gdanim.scene.run_styles import StyledRun
-from gdanim.scene.theme import DASHES, marker_at
+from gdanim.scene.theme import DASHES, blend, marker_at
 from gdanim.story.frame import Frame
 from gdanim.words.digits import finite
 
 NAME_ROOM = 50.0  # points, right of the lines' ends
 MOST_LINES, MOST_IN_RACE = 7, 12
+MOST_FOR_CLASSES = 9  # all of softmax's, for three classes and two features
+LONGEST_CLASS = 100.0  # points
 
 
 class ParamsPanel(BuiltinPanel):
@@ -34,7 +39,13 @@ class ParamsPanel(BuiltinPanel):
     def prepare(self) -> None:
         theta = self.run.theta
         assert theta is not None
-        most = max(1, MOST_IN_RACE // len(self.styled_runs)) if self.is_race else MOST_LINES
+        table = self.run.table
+        # Softmax has θ of its own for each class. In a race, colours and names are needed for the runs.
+        is_by_class = table and table.is_linear and not table.has_coefficients and not self.is_race
+        self._target = table.dataset.target if table and is_by_class else None
+        most = MOST_FOR_CLASSES if self._target else MOST_LINES
+        if self.is_race:
+            most = max(1, MOST_IN_RACE // len(self.styled_runs))
         self._shown = np.sort(np.argsort(-np.abs(theta[-1] - theta[0]), kind="stable")[:most]).tolist()
 
     def _y_axis(self) -> Axis:
@@ -48,7 +59,8 @@ class ParamsPanel(BuiltinPanel):
         return Axis(*padded(finite(seen).min(), finite(seen).max(), 0.07), label, shorter=(name,))
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
-        self._time = TimeAxis(self.peers, self.words, for_names=NAME_ROOM / self.box.width)
+        room = NAME_ROOM + (1.5 * LONGEST_CLASS if self._target else 0)
+        self._time = TimeAxis(self.peers, self.words, for_names=room / self.box.width)
         chart = self.set_axes(self._time.axis, self._y_axis())
         axes.xaxis.grid(False)
         count = len(self.parameter_names(self.run))
@@ -58,7 +70,21 @@ class ParamsPanel(BuiltinPanel):
         for styled_run in self.styled_runs:
             names = self.parameter_names(styled_run.run)
             for place, index in enumerate(index for index in self._shown if index < len(names)):
-                self._follow(chart, self._look_of(styled_run, place), index, names[index])
+                look, name = self._look_of(styled_run, place), names[index]
+                if self._target:
+                    look, name = self._of_class(look, name, self._target, index, len(names))
+                self._follow(chart, look, index, name)
+
+    def _of_class(
+        self, look: StyledRun, name: str, target: Variable, index: int, size: int
+    ) -> tuple[StyledRun, str]:
+        """In the colour of its class and with its name. The dashes tell a class's terms apart."""
+        code, term = divmod(index, size // len(target.labels))
+        colour = blend(self.theme.classes[code % len(self.theme.classes)], self.theme.ink, 0.15)
+        label = on_one_line(unmarked(self.words.class_name(target, target.labels[code])))
+        label = self.stage.shortened(label, NAME_SIZE, LONGEST_CLASS, bold=True)
+        dashes = DASHES[term % len(DASHES)]
+        return replace(look, colour=colour, marker=marker_at(code), dashes=dashes), f"{name} {label}"
 
     def _look_of(self, styled_run: StyledRun, place: int) -> StyledRun:
         """In a race the colour is the run's, and the dashes tell the parameters apart."""
