@@ -30,6 +30,7 @@ def _cases(data: str, picture: dict, history: str) -> dict[str, dict]:
         "mini-batch": base | {"batch_size": 32, "epochs": 10},
         **{name: base | {"optimizer": name} for name in list(OPTIMIZERS)[1:]},
         **{f"{name} panel": base | {"panels": name} for name in PANELS},
+        "sweep panel": base | {"panels": "sweep", "sweep": "lr=0.05:2:30"},
         "network panel": base | {"panels": "network", "hidden": "4,4"},
         **{f"out{suffix}": base | {"output": "out" + suffix} for suffix in suffixes},
         "landscape": shown | {"landscape": "himmelblau"},

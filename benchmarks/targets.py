@@ -120,7 +120,7 @@ def explained(folder: Path, seed: int) -> None:
 
 
 def panels(folder: Path, seed: int) -> None:
-    everything = {"panels": ",".join(name for name in PANELS if name != "network")}
+    everything = {"panels": ",".join(name for name in PANELS if name not in ("network", "sweep"))}
     scenes = {
         "Four runs on fit, cost and surface": RACE | {"panels": "fit,cost,surface"},
         "All six panels": everything,
@@ -210,6 +210,23 @@ def models(folder: Path, seed: int) -> None:
         row(f"{name}, against the default", run.seconds / plain.seconds, "≤ 3", f"{run.seconds:.2f} s")
 
 
+def sweeps(folder: Path, seed: int) -> None:
+    jobs = {
+        "A sweep of 100 rates": DEFAULT | {"sweep": "lr=0.01:2.2:100"},
+        "A sweep of 100 rates on Rosenbrock's valley, 100 steps each": {
+            "landscape": "rosenbrock",
+            "steps": 100,
+            "sweep": "lr=0.00001:0.003:100",
+        },
+        "A sweep of 100 penalties": DEFAULT | {"degree": 5, "validation": 0.5, "sweep": "l2=0.01:10:100"},
+    }
+    plain, *others = side_by_side(
+        [by_cli(each | {"output": "ours.gif"}) for each in (DEFAULT, *jobs.values())], folder
+    )
+    for name, run in zip(jobs, others, strict=True):
+        row(f"{name}, against the default", run.seconds / plain.seconds, "≤ 3", f"{run.seconds:.2f} s")
+
+
 def lessons(folder: Path, seed: int) -> None:
     course = {
         "animation": [
@@ -234,5 +251,5 @@ def lessons(folder: Path, seed: int) -> None:
 HEADER = "| Work | Ratio | Target | Met | Measured |\n|---|---|---|---|---|"
 PARTS = {
     part.__name__: part
-    for part in (export, scaling, start_up, explained, panels, new_runs, engine, models, lessons)
+    for part in (export, scaling, start_up, explained, panels, new_runs, engine, models, sweeps, lessons)
 }

@@ -110,6 +110,11 @@ class Record:
         """The model and its cost on the data, where those are known."""
         return self.problem.table if self.problem else None
 
+    @property
+    def held_out(self) -> Indices:
+        """The data's rows that it is known not to have trained on."""
+        return self.table.held_out if self.table else np.arange(0)
+
     # What only a run that gdanim trained can say.
 
     @property

@@ -57,7 +57,7 @@ SHRINK = 0.9  # on each try at fitting the panels in
 
 
 class SaidBeat(NamedTuple):
-    at: int
+    at: float
     say: str  # in plain text
     start: float  # seconds
     end: float

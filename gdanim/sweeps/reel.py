@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gdanim.arrays import Indices
 from gdanim.descent.record import Record
 from gdanim.models.objective import Objective
 from gdanim.sweeps.outcomes import Outcomes, outcomes_of
@@ -22,6 +23,12 @@ class Reel(Record):
         """Those that all the runs share."""
         first = self.sweep[0].facets
         return {name: first[name] for name in ("subject", *shared_settings(self.sweep))}
+
+    @cached_property
+    def held_out(self) -> Indices:
+        """None of them, if the runs hold out different ones."""
+        first = self.sweep[0].held_out
+        return first if all(np.array_equal(run.held_out, first) for run in self.sweep) else first[:0]
 
     @property
     def runs_away(self) -> bool:

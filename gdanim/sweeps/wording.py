@@ -1,6 +1,7 @@
 """A sweep's settings and results as messages, for the picture, the page and the report alike."""
 
 from gdanim.descent.history import History
+from gdanim.sweeps.outcomes import ON_ARRIVAL
 from gdanim.sweeps.sweep import Sweep
 from gdanim.words.catalogue import Message, in_symbols, message
 from gdanim.words.labels import SYMBOLS
@@ -26,5 +27,5 @@ def ending_of(run: History) -> Message:
     """How long it is, and how it ends."""
     if run.status == "diverged":
         return message("sweep.ending.falls" if run.verdict.cause == "falls" else "sweep.ending.diverged")
-    has_arrived = run.converged and run.course.is_open_ended
+    has_arrived = run.converged and run.reason in ON_ARRIVAL
     return message("sweep.ending.converged" if has_arrived else "label.steps", steps=run.steps)

@@ -37,9 +37,7 @@ class Answers:
         assert run.dataset is not None
         self.run, table = run, run.table
         is_runnable = table is not None and run.sampled is None
-        rows = np.arange(len(run.dataset.y))
-        if table:
-            rows = table.held_out if held_out else table.training.indices
+        rows = run.held_out if held_out else np.delete(np.arange(len(run.dataset.y)), run.held_out)
         asked = rows if is_runnable or run.probes.rows is None else np.intersect1d(rows, run.probes.rows)
         self.rows = asked[sample_rows(len(asked), MOST_ASKED)]
         self._is_exact = len(self.rows) == len(rows) and (is_runnable or run.probes.kind == "rows")

@@ -44,7 +44,7 @@ class BoundaryPanel(ModelPanel):
         self._colours = class_colours(self.theme, len(self.dataset.target.labels))
         self._has_many = len(self._colours) > FEW_CLASSES
         # Rows are drawn as held out only if every run holds them out.
-        held = [each.run.table.held_out if each.run.table else np.arange(0) for each in self.styled_runs]
+        held = [each.run.held_out for each in self.styled_runs]
         self._is_held = np.zeros(len(self._x), dtype=bool)
         if len(self._x) <= DENSE and all(np.array_equal(held[0], each) for each in held):
             self._is_held[held[0]] = True

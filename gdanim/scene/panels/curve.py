@@ -89,7 +89,7 @@ class CurvePanel(ModelPanel):
 
     def _draw_data(self, chart: Chart) -> None:
         x, y = self._x, self._y
-        held = self.run.table.held_out if self.run.table else np.arange(0)
+        held = self.run.held_out
         if len(held):
             draw_points(chart, x[held], y[held], len(y), self.theme.muted, "^")
             self.note(MARKERS["^"] + " " + self.say("mark.held_out"))

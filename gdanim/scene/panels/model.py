@@ -113,7 +113,7 @@ class ModelPanel(BuiltinPanel):
         name = self.say("mark.held_out" if held_out else "accuracy.name")
         entries = []
         for each in self.styled_runs[:MOST_NAMED]:
-            if not held_out or (each.run.table and len(each.run.table.held_out)):
+            if not held_out or len(each.run.held_out):
                 before = MARKERS[each.marker] if self.is_race else name
                 text = partial(self._accuracy, before, Answers(each.run, held_out=held_out))
                 entries.append(Entry(text, each.colour, each.parts))

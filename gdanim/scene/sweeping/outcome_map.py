@@ -58,6 +58,7 @@ class OutcomeMap(OutcomePanel):
         self._frame = self.stage.run_line(
             axes, self.styled_runs[0], 3.0, clip_on=False, solid_joinstyle="miter"
         )
+        self.labels.avoid_dot(self._cell_at)
         self.run_is_at(self.styled_runs[0], self._cell_at)
 
     def _cell_at(self, moment: float) -> Floats:

@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple, cast
 
 from gdanim.descent.record import Record
+from gdanim.scene.layout.grid import within_margins
+from gdanim.scene.layout.header import SETTINGS_SIZE
 from gdanim.scene.layout.maths import in_plain_text, typed
 from gdanim.scene.layout.text import Box
 from gdanim.scene.run_styles import style_runs
-from gdanim.scene.scene import Scene
+from gdanim.scene.scene import SaidBeat, Scene
 from gdanim.scene.stage import Stage
 from gdanim.scene.sweeping import dial
 from gdanim.scene.sweeping.assignments import assign_sweep
@@ -60,10 +62,12 @@ class SweepScene(Scene):
         def ending_at(moment: float) -> str:
             return say(ending_of(sweep[int(moment)]))
 
+        def both_at(moment: float) -> str:
+            return say("heading.with_remark", label=values_at(moment), remark=ending_at(moment))
+
         if len(sweep.scales) > 1:  # their scales are the sides of the map
-            stage.counter = lambda moment: say(
-                "heading.with_remark", label=values_at(moment), remark=ending_at(moment)
-            )
+            has_room = stage.sized(both_at, SETTINGS_SIZE).width < within_margins(stage.page).width
+            stage.counter = both_at if has_room else values_at
             return super()._draw_header(stage)
         stage.counter = ending_at
         box = super()._draw_header(stage)
@@ -74,6 +78,12 @@ class SweepScene(Scene):
             self._region_of(stage.page._replace(top=box.top, bottom=box.top - dial.HEIGHT), artists)
         )
         return box.below(dial.HEIGHT)
+
+    def beats(self, timeline: Timeline | None = None) -> list[SaidBeat]:
+        """Each is at a value of the first setting."""
+        sweep = self._reel.sweep
+        name = sweep.scales[0].name
+        return [beat._replace(at=sweep.values_at(int(beat.at))[name]) for beat in super().beats(timeline)]
 
     def moment_at(self, at: float) -> int:
         return index_at(self._reel, at)

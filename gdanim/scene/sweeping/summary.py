@@ -22,6 +22,7 @@ from gdanim.sweeps.outcomes import final_cost
 from gdanim.words.digits import finite
 
 FEW_VALUES = 24  # up to this many, each is marked on the line
+WIDEST_LABEL = 0.7  # of the plot, on one line
 SIDE_MARGIN = 0.03
 ROOM_BELOW, ROOM_ABOVE = 0.2, 0.15  # for labels, as shares of the outcomes' range
 
@@ -107,6 +108,8 @@ class Summary(OutcomePanel):
             self._name_edge(chart, max(left, 0), self.say("sweep.ending.diverged") + " →")
 
     def _name_edge(self, chart: Chart, place: float, text: str) -> None:
+        if self.stage.width_of(text, self.stage.typesetter.smallest) > WIDEST_LABEL * chart.box.width:
+            text = "\n".join(text.rsplit(" ", 1))
         ends = np.array([(place, chart.y.high), (place, chart.y.low)])
         self.labels.avoid_line(ends)
         sides = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
