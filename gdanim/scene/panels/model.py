@@ -24,12 +24,13 @@ from gdanim.scene.labels.label import ABOVE, BELOW, CORNERS, DIAGONALS, Label
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.text import LEADING
 from gdanim.scene.layout.ticks import Axis, padded
+from gdanim.scene.panels.accuracy import accuracy_entries
 from gdanim.scene.panels.answers import Answers, margin_of
-from gdanim.scene.panels.builtin import MOST_NAMED, NAME_SIZE, READOUT_SIZE, BuiltinPanel
+from gdanim.scene.panels.builtin import NAME_SIZE, READOUT_SIZE, BuiltinPanel
 from gdanim.scene.panels.equation import written_equation
 from gdanim.scene.panels.strip import Entry, Strip
 from gdanim.scene.run_styles import StyledRun
-from gdanim.scene.theme import GUIDE_DASHES, MARKERS
+from gdanim.scene.theme import GUIDE_DASHES
 from gdanim.story.cast import LINE, OPTIMUM, POINTS, SQUARES, TRAIL
 from gdanim.story.frame import Frame
 
@@ -95,7 +96,7 @@ class ModelPanel(BuiltinPanel):
     def take_room(self) -> None:
         self._strip = None
         if self.run.classifies:
-            groups = [self._accuracies(held_out=False), self._accuracies(held_out=True)]
+            groups = [accuracy_entries(self.stage, self.styled_runs, held_out) for held_out in (False, True)]
             self._strip = Strip(
                 self.stage, self.box, [*filter(None, groups), *([key] for key in self.keys())]
             )
@@ -107,21 +108,6 @@ class ModelPanel(BuiltinPanel):
         if self._strip:
             self._strip.draw(chart.box)
         return chart
-
-    def _accuracies(self, held_out: bool) -> list[Entry]:
-        """Alone, "accuracy 95.3%". In a race, that word and then each run's marker and number."""
-        name = self.say("mark.held_out" if held_out else "accuracy.name")
-        entries = []
-        for each in self.styled_runs[:MOST_NAMED]:
-            if not held_out or len(each.run.held_out):
-                before = MARKERS[each.marker] if self.is_race else name
-                text = partial(self._accuracy, before, Answers(each.run, held_out=held_out))
-                entries.append(Entry(text, each.colour, each.parts))
-        heading = Entry(name, self.theme.muted, [LINE], is_key=True)
-        return [heading, *entries] if entries and self.is_race else entries
-
-    def _accuracy(self, before: str, answers: Answers, moment: float) -> str:
-        return f"{before} {answers.accuracy_in_words(self.words, moment)}"
 
     # The margin of a hinge loss.
 
