@@ -296,8 +296,9 @@ class Scene:
             {artist for region in self.regions for artist in region.artists} - users - {*self.readouts}
         )
         check_drawn(self._settings, {name for placed in panels for name in placed.part_names})
-        self._pointing = Pointing(stage, self._placed, self.script)
-        self.timeline = aimed(self.timeline, self.script, self._cast(), self._placed)
+        cast = self._cast()
+        self._pointing = Pointing(stage, self._placed, self.script, cast)
+        self.timeline = aimed(self.timeline, self.script, cast, self._placed)
         self._hook = self._draw and self._drawing_for(self._draw)
         self.update(self.timeline[0])
 

@@ -8,7 +8,7 @@ import numpy as np
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.story.cast import Cast
-from gdanim.words.markup import number_in_maths
+from gdanim.words.markup import FRACTION_AND_TOP, WITH_ARGUMENT, number_in_maths
 from gdanim.words.numbers import significant
 
 # Subtitles for adults go up to about 17 characters a second, and here there is a picture to look at too.
@@ -30,9 +30,8 @@ FIELDS = (
 )
 _FIELD = re.compile(rf"\{{({'|'.join(FIELDS)})\}}")
 # In maths, the braces of J_{step}, \text{cost} and \frac{cost}{rows} are LaTeX's own.
-_COMMAND = r"\\(text|math|operatorname|[dt]?frac|sqrt|overline|bar|hat|bold)[a-z]*"
-_FRACTION_AND_TOP = r"\\[dt]?frac\{([^{}]|\{[^{}]*\})*\}"
-_TAKES_ARGUMENT = re.compile(f"([_^]|{_COMMAND}|{_FRACTION_AND_TOP})$")
+_OTHER_COMMANDS = r"\\(overline|bar|hat|bold|math)"
+_TAKES_ARGUMENT = re.compile(f"([_^]|({WITH_ARGUMENT}|{_OTHER_COMMANDS})[a-z]*|{FRACTION_AND_TOP})$")
 
 
 def reading_time(caption: str) -> float:

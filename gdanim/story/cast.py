@@ -54,6 +54,10 @@ class Cast:
     def last(self) -> int:
         return max(run.steps for run in self.runs)
 
+    def is_run(self, part: object) -> bool:
+        """Whether this is a frame's name for one of the runs."""
+        return any(part == run_part(place) for place in range(len(self.runs)))
+
     def run_named(self, name: str) -> int | None:
         """Its place. A name is its label in the picture or the report, its optimizer, or "run 2"."""
         wanted, in_report = _plainly(name), labels(self.runs, WORDS)

@@ -43,17 +43,17 @@ def script_for(cast: Cast, marked: Callable[[str, str], str]) -> Script:
     settings = cast.settings
     # These may quote a file, so their words are finished, and hold no fields or maths.
     explained = explanation_of(cast) if settings.explain else []
-    beats = [_resolved(beat, cast) for beat in explained]
-    ours = set(map(id, beats))
+    entries = [(_resolved(beat, cast), False) for beat in explained]  # each with whether it is the user's
     for beat in settings.written_beats:
         try:
-            beats.append(_with_words(_resolved(beat, cast), cast, marked))
+            entries.append((_with_words(_resolved(beat, cast), cast, marked), True))
         except InputError as error:
             raise InputError(f"The beat at {beat.at}: {error}") from None
-    beats.sort(key=lambda beat: int(beat.at))
+    entries.sort(key=lambda entry: int(entry[0].at))
+    beats = [beat for beat, _ in entries]
     hidden, waiting = _opening(beats, cast)
     at_first, cues = hidden | waiting, []
-    for place, beat in enumerate(beats):
+    for place, (beat, is_users) in enumerate(entries):
         hidden = (hidden - set(beat.show)) | set(beat.hide)
         waiting = waiting - set(beat.show) if beat.at == cast.first else frozenset()
         is_last_here = place + 1 == len(beats) or beats[place + 1].at != beat.at
@@ -65,7 +65,7 @@ def script_for(cast: Cast, marked: Callable[[str, str], str]) -> Script:
             hidden_after=hidden if is_last_here else hidden | waiting,
             pointer=None if beat.point is None else Pointer(beat.point, beat.panel),
             beat=beat,
-            is_users=id(beat) not in ours,
+            is_users=is_users,
         )
         cues.append(cue)
     if cues and cues[0].at == cast.first:  # the clip opens on what its first beat shows
@@ -93,7 +93,7 @@ def _opening(beats: Sequence[Beat], cast: Cast) -> tuple[frozenset[str], frozens
     if not (beats and beats[0].at == cast.first and beats[0].show):
         return until_shown, frozenset()
     rest = {POINTS, LINE, OPTIMUM, *OPTION_OF, *cast.panels[cast.leaders :]} - first_word.keys()
-    if any(part.startswith("run ") for part in until_shown):  # a run is seen by its line
+    if any(map(cast.is_run, until_shown)):  # a run is seen by its line
         rest.discard(LINE)
     return until_shown, frozenset(rest)
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from matplotlib.font_manager import FontProperties
 from matplotlib.mathtext import MathTextParser
 
+from gdanim.words.markup import FONT, FRACTION, FRACTION_AND_TOP, WITH_ARGUMENT
+
 MATHS_FONT = "stix"
 
 # Common commands that mathtext lacks, each with what it has instead.
@@ -24,8 +26,6 @@ _SPELLINGS = {
     r"\argmax": r"\operatorname{arg\,max}",
 }
 _COMMAND = r"\\[A-Za-z]+"
-_FRACTION = r"\\d?frac"
-_FONT = r"\\(?:math(?:rm|bf|it|bfit|sf|tt|cal|scr|bb|frak)|boldsymbol|operatorname|text)"
 _UNBRACED = rf"\s*({_COMMAND}|[^\W_])"  # an argument of one symbol, which LaTeX takes without braces
 
 _ACCENTS = {
@@ -49,8 +49,8 @@ _PLAIN = {"-": "−", "~": " ", r"\left": "", r"\right": "", r"\!": ""}
 def respelled(formula: str) -> str:
     formula = formula.replace(":=", r":\!\!=")  # mathtext spaces the two signs apart
     formula = re.sub(_COMMAND, lambda command: _SPELLINGS.get(command[0], command[0]), formula)
-    formula = re.sub(rf"({_FRACTION}|{_FONT}|\\sqrt)(?![A-Za-z]){_UNBRACED}", r"\1{\2}", formula)
-    return re.sub(rf"({_FRACTION}\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}){_UNBRACED}", r"\1{\2}", formula)
+    formula = re.sub(rf"({WITH_ARGUMENT})(?![A-Za-z]){_UNBRACED}", r"\1{\2}", formula)
+    return re.sub(rf"({FRACTION_AND_TOP}){_UNBRACED}", r"\1{\2}", formula)
 
 
 def characters_drawn(formula: str) -> str:
@@ -94,9 +94,9 @@ def _read(token: str, tokens: Iterator[str]) -> str:
         return token + _bracketed(script)
     if token in _ACCENTS:
         return _argument(tokens) + _ACCENTS[token]
-    if re.fullmatch(_FRACTION, token):
+    if re.fullmatch(FRACTION, token):
         return f"{_bracketed(_argument(tokens))}/{_bracketed(_argument(tokens))} "
-    if re.fullmatch(_FONT, token):
+    if re.fullmatch(FONT, token):
         return _argument(tokens)
     if token == r"\sqrt":
         under = _argument(tokens)
