@@ -8,6 +8,8 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.descent.race import cost_is_logarithmic
 from gdanim.descent.record import Record, between
+from gdanim.models.losses.loss import Loss
+from gdanim.models.table import TableObjective
 from gdanim.story.smoothing import running_mean, windows_for
 from gdanim.words.catalogue import Message
 from gdanim.words.digits import decimals_for, finite, with_decimals
@@ -98,11 +100,19 @@ def shown_costs(
     return costs
 
 
+def measure_of(table: TableObjective) -> tuple[Loss, float]:
+    """Its loss, and the unit of y that this is taken in. Only squares can be converted to another."""
+    return table.loss, 1.0 if table.loss.is_quadratic else table.training.y_spread
+
+
 def are_comparable(runs: Sequence[Record]) -> bool:
     """Whether the lower cost is the better one. A cost that the user computed is taken on trust."""
     tables = [run.table for run in runs if run.table and not run.own_cost]
-    kinds = {(id(table.loss), table.settings.l1, table.settings.l2) for table in tables}
+    kinds = [(measure_of(table), table.settings.l1, table.settings.l2) for table in tables]
+    has_one_kind = (
+        all(kind == kinds[0] for kind in kinds) and len({run.has_training_cost for run in runs}) < 2
+    )
     has_one_target = all(np.array_equal(table.dataset.y, tables[0].dataset.y) for table in tables)
     landscapes = [run.problem for run in runs if run.problem and not run.table]
     has_one_ground = all(each.is_same(landscapes[0]) for each in landscapes) and not (landscapes and tables)
-    return len(kinds) <= 1 and has_one_target and has_one_ground
+    return has_one_kind and has_one_target and has_one_ground

@@ -19,6 +19,12 @@ FUNCTIONS = {
     "tanh(x)": np.tanh,
     "cos(x)": np.cos,
     "y^2 + 0.0000001*x": lambda x, y: y**2 + 1e-7 * x,
+    "x*cos(0.15*pi*x)": lambda x: x * np.cos(0.15 * np.pi * x),
+    "x^2+y": lambda x, y: x**2 + y,
+    "x^2+sin(y)": lambda x, y: x**2 + np.sin(y),
+    "(x+y)^2": lambda x, y: (x + y) ** 2,
+    "exp(x)+exp(-2*x)": lambda x: np.exp(x) + np.exp(-2 * x),
+    "rosenbrock": lambda x, y: (1 - x) ** 2 + 100 * (y - x**2) ** 2,
     "bowl": lambda x, y: x**2 + y**2,
     "ravine": lambda x, y: 0.1 * x**2 + 2 * y**2,
     "saddle": lambda x, y: x**2 - y**2,
@@ -36,6 +42,8 @@ class Case:
     function: object = None
     options: dict = field(default_factory=dict)
     picture: dict = field(default_factory=dict)
+    formula: str = ""
+    logged: set = field(default_factory=set)  # the costs that a loop gave, if it gave nothing else
 
 
 class Unbuilt(Scene):
@@ -86,6 +94,47 @@ def classes(features, noise=1.0, **options):
     return make
 
 
+def blobs(features, count=3, apart=1.5, **options):
+    def make(random):
+        y = np.arange(20 * count) % count
+        x = random.normal(size=(len(y), features))
+        x[:, 0] += np.cumsum(np.broadcast_to(apart, count))[y]
+        return trained(x, y.astype(float), model="softmax", **options)
+
+    return make
+
+
+def quadrants(**options):
+    """No straight line helps with these, since each row has its mirror image in the same class."""
+
+    def make(random):
+        x = random.uniform(0.3, 1, (24, 2)) * np.tile([(1, 1), (1, -1)], (12, 1))
+        x = np.vstack([x, -x]) + random.normal(0, 0.001, (48, 2))
+        return trained(x, (x.prod(axis=1) > 0).astype(float), **options)
+
+    return make
+
+
+def with_outlier(**options):
+    def make(random):
+        x, y = numbers(random, rows=25, noise=0.3)
+        y[0] += 4 * y.std()
+        return trained(x, y, **options)
+
+    return make
+
+
+def logged(*names, smooth=1):
+    def make(random):
+        recorder = gdanim.Recorder()
+        for step in range(80):
+            jitter = 0.1 * random.random() * (smooth > 1)
+            recorder.record(**{name: 1 + place + 5 * 0.8**step + jitter for place, name in enumerate(names)})
+        return Case([recorder.history()], logged=set(names), picture={"smooth": smooth})
+
+    return make
+
+
 def dated(sign):
     def make(random):
         days = np.sort(random.choice(900, 40, replace=False)) + 19000
@@ -125,7 +174,7 @@ def walk(name, start, **options):
         chosen = {key: each(random) if callable(each) else each for key, each in options.items()}
         at = start(random) if callable(start) else start
         runs = gdanim.race(landscape=name, start=at, **chosen)
-        return Case(runs, function=FUNCTIONS[name], options=chosen)
+        return Case(runs, function=FUNCTIONS[name], options=chosen, formula=name)
 
     return make
 
@@ -274,6 +323,51 @@ MAKERS = [
     with_squares(table(2, l2=0.1)),
     with_squares(table(lr=[0.05, 0.5])),
     with_squares(classes(1)),
+    table(optimizer="newton"),
+    table(2, optimizer="newton", lr=0.5, scale="none", steps=2),
+    table(2, line_search="exact", scale="none", steps=6),
+    table(line_search="backtracking", lr=0.01, steps=10),
+    table(3, optimizer="lbfgs"),
+    classes(2, optimizer="newton"),
+    walk("exp(x)+exp(-2*x)", between(1, 2), optimizer="newton"),
+    walk("exp(x)+exp(-2*x)", between(1, 2), optimizer="newton", lr=0.5),
+    walk("x*cos(0.15*pi*x)", 10, optimizer="newton", steps=10),
+    walk("saddle", lambda random: [random.uniform(1, 2), 0.3], optimizer="newton"),
+    walk("himmelblau", between(-0.3, 0.3, 2), optimizer="newton"),
+    walk("himmelblau", between(-0.3, 0.3, 2), optimizer="newton", line_search="backtracking"),
+    walk("(x+y)^2", between(1, 2, 2), optimizer="newton", lr=0.5, steps=3),
+    walk("x^2+y", between(1, 2, 2), optimizer="newton"),
+    walk("x^2+sin(y)", [1.0, 0.0], optimizer="newton", line_search="backtracking", steps=2),
+    walk("rosenbrock", between(-1.3, -1, 2), optimizer="lbfgs"),
+    walk("rosenbrock", between(-1.3, -1, 2), line_search="backtracking", steps=40),
+    walk("ravine", lambda random: [random.uniform(4, 6), 0.5], optimizer="cg"),
+    walk("ravine", lambda random: [random.uniform(4, 6), 0.5], line_search="exact"),
+    walk("bowl", between(1, 2, 2), noise=1.0, lr=0.1, steps=80),
+    walk("ravine", between(1, 3, 2), run=[{"line_search": "exact"}, {"line_search": "backtracking"}]),
+    walk("rosenbrock", [-1.2, 1], optimizer=["cg", "lbfgs", "newton"], line_search="exact"),
+    with_outlier(cost="mae"),
+    with_outlier(cost="huber:0.3"),
+    with_outlier(run=[{"cost": "mse"}, {"cost": "mae"}, {"cost": "huber:0.5"}]),
+    table(2, cost="mae", validation=0.3),
+    table(rows=30, cost="huber:1", validation=0.3, lr=[0.01, 0.5], steps=20),
+    classes(1, cost="hinge", l2=0.1),
+    classes(2, cost="hinge", l2=0.1),
+    classes(3, cost="hinge", l2=0.1, steps=30),
+    blobs(1, l2=0.1),
+    blobs(2, 4, steps=50),
+    blobs(2, apart=(0, 12, 1), steps=60),
+    blobs(3, optimizer="newton", l2=0.1, validation=0.25),
+    blobs(2, apart=12, steps=30),
+    quadrants(),
+    quadrants(degree=2, cross_terms=True),
+    quadrants(hidden=[4], optimizer="adam", lr=0.1, steps=100),
+    quadrants(run=[{}, {"hidden": [4], "optimizer": "adam", "lr": 0.1, "steps": 100}]),
+    table(hidden=[3], steps=40),
+    table(3, hidden=[3, 2], steps=40, validation=0.3),
+    logged("cost"),
+    logged("cost", smooth=10),
+    logged("cost", "validation_cost"),
+    logged("validation_cost"),
 ]
 PANELS = [None, None, None, ["cost"], ["cost", "fit"], ["fit"], ["contour"], ["fit", "contour"], ["params"]]
 
@@ -281,7 +375,7 @@ PANELS = [None, None, None, ["cost"], ["cost", "fit"], ["fit"], ["contour"], ["f
 def random_case(seed, folder):
     random, make = np.random.default_rng(seed), MAKERS[seed % len(MAKERS)]
     case = make(random, folder) if hasattr(make, "writes_a_file") else make(random)
-    if seed >= len(MAKERS) and (panels := PANELS[random.integers(len(PANELS))]):
+    if seed >= len(MAKERS) and not case.picture and (panels := PANELS[random.integers(len(PANELS))]):
         able = [
             name for name in panels if all(gdanim.registries.PANELS[name].class_for(run) for run in case.runs)
         ]

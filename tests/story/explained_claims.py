@@ -5,12 +5,12 @@ from itertools import combinations
 
 import numpy as np
 from scipy.optimize import linprog
+from story.explained_moment import is_name, is_rounded, value
 
 import gdanim
 
 CHECKS = {}
 NUMBER = r"(−?[\d,]+(?:\.\d+)?(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"
-_PLAIN = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-", ",")
 
 
 def claim(*patterns):
@@ -22,123 +22,6 @@ def claim(*patterns):
         return check
 
     return register
-
-
-def value(text):
-    return float(text.translate(_PLAIN).replace("×10", "e"))
-
-
-def is_rounded(text, truth, noise=0.0):
-    """Whether it is the truth, to the last digit that it gives."""
-    figures, _, power = text.translate(_PLAIN).partition("×10")
-    unit = 10.0 ** (int(power or 0) - len(figures.partition(".")[2]))
-    return abs(value(text) - truth) <= 0.501 * unit + noise
-
-
-def is_name(said, name):
-    head, cut, tail = said.partition("…")
-    return name.startswith(head) and name.endswith(tail) if cut else said == name
-
-
-class Moment:
-    """One run of a case, at the step of a caption."""
-
-    def __init__(self, case, panels, names, step, place=0):
-        self.case, self.panels, self.names, self.step = case, panels, names, step
-        self.runs, self.run = case.runs, case.runs[place]
-        known = ~np.isnan(self.run.cost)
-        self.steps, self.costs = self.run.iterations[known], self.run.cost[known]
-        self.so_far = self.costs[self.steps <= step]
-        self.is_end = step == self.run.steps
-
-    def of(self, said):
-        (place,) = (place for place, name in enumerate(self.names) if is_name(said, name))
-        return Moment(self.case, self.panels, self.names, self.step, place)
-
-    def says_cost(self, text, step=None):
-        (cost,) = self.costs[self.steps == (self.step if step is None else step)]
-        return is_rounded(text, cost, 1e-14 * abs(self.costs[0]))
-
-    def strides(self, count):
-        return np.diff(self.run.theta[self.step - count : self.step + 1], axis=0)
-
-    def floor(self):
-        """The lowest possible cost. Where gdanim cannot know that, the run must have levelled off."""
-        if self.case.function and not self.run.problem.minima:
-            is_level = self.has_arrived() or np.ptp(self.costs[-3:]) < 0.01 * np.ptp(self.costs)
-            return self.costs[-1] if is_level else -np.inf
-        if self.run.own_cost:
-            return self.costs[-1] if np.ptp(self.costs[-3:]) < 0.01 * np.ptp(self.costs) else -np.inf
-        return 0.0 if self.run.classifies and self.run.optimum is None else self.lowest()
-
-    def share_of_fall(self):
-        return (self.costs[0] - self.so_far[-1]) / (self.costs[0] - self.floor())
-
-    def option(self, name):
-        own = self.case.options["run"][self.runs.index(self.run)] if "run" in self.case.options else {}
-        return (self.case.options | own).get(name)
-
-    def again(self, **changes):
-        """The same run, trained afresh with some options changed."""
-        options = {name: self.option(name) for name in ("optimizer", "scale", "init", "batch_size")}
-        options |= {"lr": self.run.lr, "steps": self.run.steps} | changes
-        given = {name: each for name, each in options.items() if each is not None}
-        return gdanim.fit(np.column_stack(list(self.case.columns.values())), self.case.y, **given)
-
-    def terms(self):
-        powers = range(1, len(self.run.coefficients) // len(self.case.columns) + 1)
-        return np.column_stack([column**power for column in self.case.columns.values() for power in powers])
-
-    def outputs(self):
-        return self.run.intercept + self.terms() @ self.run.coefficients
-
-    def rows(self):
-        """Those that it trains on, and those held out."""
-        is_held = np.isin(np.arange(len(self.case.y)), self.run.table.held_out)
-        return ~is_held, is_held
-
-    def lowest(self):
-        """By least squares where that applies. Otherwise, nothing around the optimum may be lower."""
-        if self.case.function:
-            return 0.0  # of every named surface
-        if not (self.run.classifies or {"l1", "l2"} & self.case.options.keys()):
-            rows, _ = self.rows()
-            terms, y = self.terms()[rows], self.case.y[rows]
-            terms = (terms - terms.mean(axis=0)) / terms.std(axis=0)
-            best = y.mean() + terms @ np.linalg.lstsq(terms, y - y.mean(), rcond=None)[0]
-            return self.costs[-1] * np.sum((best - y) ** 2) / np.sum((self.outputs()[rows] - y) ** 2)
-        optimum = self.run.optimum
-        around = optimum + np.random.default_rng(0).normal(0, 1e-3, (50, len(optimum)))
-        lowest, *others = self.run.problem.cost(np.vstack([optimum, around]))
-        assert lowest <= min(others)
-        return lowest
-
-    def ring(self, radius):
-        """How much higher the landscape is all round the run's end."""
-        end, angles = self.run.theta[-1], np.linspace(0, 2 * np.pi, 72, endpoint=False)
-        ways = np.column_stack([np.cos(angles), np.sin(angles)]) if len(end) == 2 else np.array([[1], [-1]])
-        return self.case.function(*(end + radius * ways).T) - self.case.function(*end)
-
-    def is_in_minimum(self):
-        return self.is_end and (self.ring(0.05) > 0).all()
-
-    def blows_up(self):
-        return self.costs[-1] > self.costs[-2] and self.costs[-1] > self.costs[0]
-
-    def has_gone(self):
-        """Far up, or far down."""
-        return self.blows_up() or self.costs[-1] < -10 * abs(self.costs[0])
-
-    def has_arrived(self):
-        if self.case.function:
-            return (self.ring(0.02) > 0).all()
-        return self.costs[-1] - self.lowest() <= 1e-5 * max(self.costs[0], 1)
-
-    def everyone(self):
-        return [Moment(self.case, self.panels, self.names, self.step, at) for at in range(len(self.runs))]
-
-    def rivals(self):
-        return [each for each in self.everyone() if each.run is not self.run and not each.has_gone()]
 
 
 def verdict_on(caption, moment):
@@ -173,7 +56,8 @@ def _(at, kind):
 
 @claim("A first guess. Each bar is a row's error")
 def _(at):
-    return at.step == at.run.iterations[0] and "fit" in at.panels
+    has_bars = at.option("cost") != "hinge" and not 2 < len(set(at.case.y)) < 10
+    return at.step == at.run.iterations[0] and "fit" in at.panels and has_bars
 
 
 @claim("A first guess. Each dot is a row; its gap to this line is its error")
@@ -195,12 +79,57 @@ def _(at, cost):
 
 @claim("A first guess at which class belongs where. Deeper shading means surer")
 def _(at):
-    return at.step == 0 and "fit" in at.panels and len(at.case.columns) == len(set(at.case.y)) == 2
+    has_regions = len(at.case.columns) == 2 and len(set(at.case.y)) < 10
+    return at.step == 0 and "fit" in at.panels and has_regions and at.option("cost") != "hinge"
+
+
+@claim("A first guess. A row beyond its class's dotted margin costs nothing")
+def _(at):
+    return at.step == 0 and "fit" in at.panels and at.option("cost") == "hinge"
+
+
+@claim(
+    "A first guess. "
+    "(Each curve is one class's probability|A row's height is the probability given to its class)"
+)
+def _(at, what):
+    is_drawn_so = len(at.case.columns) == 1 if "curve" in what else len(at.case.columns) > 2
+    return at.step == 0 and "fit" in at.panels and is_drawn_so and 2 < len(set(at.case.y)) < 10
+
+
+@claim("Softmax gives each of # classes a probability; they add up to 1")
+def _(at, classes):
+    is_softmax = at.option("l2") or at.option("validation") or np.isclose(at.cross_entropy(), at.costs[-1])
+    return value(classes) == len(set(at.case.y)) and is_softmax
+
+
+@claim("Edges are weights, and each tile shows what one unit responds to")
+def _(at):
+    return "network" in at.panels and any(each.option("hidden") for each in at.everyone())
+
+
+@claim("The cost (averages the errors' sizes, unsquared|squares small errors, but not large ones): J = #")
+def _(at, kind, cost):
+    sizes = at.errors() / at.case.y[at.rows()[0]].std(ddof=1)
+    if "squares" in kind:
+        delta = float(at.option("cost").partition(":")[2])
+        sizes = np.where(sizes < delta, sizes**2 / 2, delta * (sizes - delta / 2))
+    return at.says_cost(cost) and np.isclose(sizes.mean(), at.costs[-1])
+
+
+@claim("On held-out rows, the cost starts at J = #. Lower is better")
+def _(at, cost):
+    return at.case.logged == {"validation_cost"} and is_rounded(cost, at.run.validation_cost[0])
+
+
+@claim("This is the cost on held-out rows, which it does not learn from")
+def _(at):
+    return at.case.logged == {"cost", "validation_cost"} and "cost" in at.panels
 
 
 @claim("The model starts from a first guess")
 def _(at):
-    return at.step == at.run.iterations[0] and at.case.columns
+    return at.step == at.run.iterations[0] and not at.case.function
 
 
 @claim("Each spot on the map is a model; height is cost")
@@ -210,7 +139,7 @@ def _(at):
 
 @claim("It starts at a height of J = #", "The cost starts at J = #. Lower is better")
 def _(at, cost):
-    return at.step == at.steps[0] and at.says_cost(cost)
+    return at.step == at.steps[0] and at.says_cost(cost) and at.case.logged != {"validation_cost"}
 
 
 @claim("The cost (says how wrong it is|is its error plus a penalty on weights): J = #")
@@ -226,6 +155,27 @@ def _(at, count):
 @claim("# runs differ only in the rate α, which scales each step")
 def _(at, count):
     return value(count) == len({run.lr for run in at.runs}) == len(at.case.options["lr"])
+
+
+@claim("# runs differ only in how they choose a step's length")
+def _(at, count):
+    return value(count) == len(at.runs) and what_differs(at) == {"line_search"}
+
+
+@claim("# runs fit one model, each with its own price for an error")
+def _(at, count):
+    return value(count) == len({each.option("cost") for each in at.everyone()}) and what_differs(at) == {
+        "cost"
+    }
+
+
+@claim("# runs compare different models on the same data")
+def _(at, count):
+    return value(count) == len(at.runs) and len({run.theta.shape[1] for run in at.runs}) > 1
+
+
+def what_differs(at):
+    return {name for options in at.case.options["run"] for name in options}
 
 
 @claim("# optimizers race, each with its own rule for a step")
@@ -262,7 +212,124 @@ def _(at, step, old, new):
     return value(step) == at.step and at.says_cost(old, at.steps[0]) and at.says_cost(new)
 
 
+@claim("The bold curve is the cost's mean over the last # steps")
+def _(at, steps):
+    return value(steps) == at.case.picture["smooth"] <= at.step and "cost" in at.panels
+
+
+# Methods.
+
+
+def cosine(one, other):
+    return one @ other / np.linalg.norm(one) / np.linalg.norm(other)
+
+
+@claim("It fits a (parabola here|bowl to the cost), and (steps to|heads for) its bottom")
+def _(at, shape, verb):
+    move, slope, hessian = at.coming_step()
+    to_bottom = -np.linalg.pinv(hessian, rcond=1e-5) @ slope
+    arrives = "heads" in verb or np.allclose(hessian @ move, -slope, atol=1e-3 * np.abs(slope).max())
+    is_bowl = np.linalg.eigvalsh(hessian).min() > -1e-6 and ("parabola" in shape) == (len(move) == 1)
+    return is_bowl and arrives and cosine(hessian @ move, hessian @ to_bottom) > 0.9999
+
+
+@claim("The cost curves down here, so the step aims uphill")
+def _(at):
+    move, slope, hessian = at.coming_step()
+    return move @ hessian @ move < 0 < move @ slope
+
+
+@claim("The cost curves down one way, so it aims at a saddle")
+def _(at):
+    move, slope, hessian = at.coming_step()
+    bends = np.linalg.eigvalsh(hessian)
+    return bends.min() < 0 < bends.max() and cosine(hessian @ move, -slope) > 0.999
+
+
+@claim("The cost curves down here; taking that as up keeps the step downhill")
+def _(at):
+    move, slope, hessian = at.coming_step()
+    bends, axes = np.linalg.eigh(hessian)
+    return bends.min() < 0 and cosine(move, -axes @ (slope @ axes / np.abs(bends))) > 0.999
+
+
+@claim(
+    "The Hessian is singular"
+    "(, so the step leaves flat directions alone|; where nothing curves, it follows the slope)"
+)
+def _(at, what):
+    move, slope, hessian = at.coming_step()
+    bends, axes = np.linalg.eigh(hessian)
+    flat = axes[:, np.abs(bends) < 1e-5]
+    is_so = np.abs(move @ flat) < 1e-6 if "alone" in what else (move @ flat) * (slope @ flat) < 0
+    return flat.size and is_so.all()
+
+
+@claim("The Hessian is singular, so there is no step #")
+def _(at, step):
+    here = at.run.theta[-1]
+    hessian = [at.slope(here + way, 1e-4) - at.slope(here - way, 1e-4) for way in 1e-3 * np.eye(len(here))]
+    return value(step) == at.step + 1 and at.is_end and np.linalg.matrix_rank(hessian, 1e-8) < len(here)
+
+
+@claim("This cost is exactly what Newton fits, so one step is enough")
+def _(at):
+    is_quadratic = not at.run.classifies and not at.option("cost")
+    return at.step == 1 and at.option("optimizer") == "newton" and is_quadratic and at.has_arrived()
+
+
+@claim("Its step adds some of the last direction to the slope")
+def _(at):
+    (last,), (move, slope, _) = at.strides(1), at.coming_step()
+    shares = np.linalg.lstsq(np.column_stack([-slope, last]), move, rcond=None)[0]
+    return (shares > 0).all() and cosine(move, shares @ [-slope, last]) > 0.9999
+
+
+@claim("It estimates the curvature from how the slope changed")
+def _(at):
+    """The first update of BFGS, as in Nocedal and Wright's (6.17) and (6.20)."""
+    (last,), (move, slope, _) = at.strides(1), at.coming_step()
+    change = slope - at.slope(at.run.theta[at.step - 1])
+    keep = np.eye(len(last)) - np.outer(last, change) / (last @ change)
+    inverse = keep @ keep.T * (last @ change) / (change @ change) + np.outer(last, last) / (last @ change)
+    return cosine(move, -inverse @ slope) > 0.999
+
+
+@claim("The search tries # lengths( until one is good enough:|; the cost stops falling at) α = #")
+def _(at, tries, kind, length):
+    move, slope, _ = at.coming_step()
+    is_level = abs(at.slope(at.run.theta[at.step + 1]) @ move) < 1e-4 * abs(slope @ move)
+    is_plain = at.option("optimizer") is None
+    true_length = np.linalg.norm(move) / np.linalg.norm(slope) if is_plain else at.run.lengths[at.step]
+    falls = at.costs[at.step + 1] < at.costs[at.step] and ("enough" in kind or is_level)
+    return value(tries) == at.lengths_tried() and is_rounded(length, true_length) and falls
+
+
+@claim("Random noise is added to the slope at every step")
+def _(at):
+    pairs = zip(at.run.theta, at.run.theta[1:], strict=False)
+    noise = [(here - there) / at.run.lr - at.slope(here) for here, there in pairs]
+    return 0.7 < np.std(noise) / at.option("noise") < 1.3
+
+
+@claim("This cost has corners, so the rate halves every # steps to settle")
+def _(at, steps):
+    halved = at.run.lr / 2 ** (np.arange(at.run.steps) // value(steps))
+    return at.option("cost") in ("mae", "hinge") and np.allclose(at.run.lengths, halved, atol=0)
+
+
 # The way.
+
+
+@claim("Noise makes this step raise the cost")
+def _(at):
+    return at.so_far[-1] > at.so_far[-2] and (np.diff(at.again(steps=at.step + 1).cost) <= 0).all()
+
+
+@claim("It zigzags, each step at right angles to the last")
+def _(at):
+    strides = at.strides(4)
+    return all(abs(cosine(strides[k], strides[k + 1])) < 1e-3 for k in range(3))
 
 
 @claim("The cost falls smoothly; over 90% of the fall is done")
@@ -297,7 +364,7 @@ def _(at):
 @claim("It zigzags, each step turning back on the last")
 def _(at):
     strides = at.strides(4)
-    return all(strides[k] @ strides[k + 1] < 0 for k in range(3))
+    return all(cosine(strides[k], strides[k + 1]) < -1e-5 for k in range(3))
 
 
 @claim("Each step swings back further than the last")
@@ -352,8 +419,18 @@ def _(at, step):
 
 @claim("After # steps? it has reached the (best fit|optimum)")
 def _(at, steps, goal):
-    is_penalised = bool({"l1", "l2"} & at.case.options.keys())
-    return value(steps) == at.step and at.is_end and at.has_arrived() and is_penalised == (goal == "optimum")
+    is_unusual = bool({"l1", "l2", "cost"} & at.case.options.keys())
+    return value(steps) == at.step and at.is_end and at.has_arrived() and is_unusual == (goal == "optimum")
+
+
+@claim("The network now separates the training classes, at J = #")
+def _(at, cost):
+    return at.is_end and at.says_cost(cost) and at.option("hidden") and at.accuracy() == 100
+
+
+@claim("Noise keeps it from settling: J = #, and could be #")
+def _(at, cost, lowest):
+    return at.says_cost(cost) and is_rounded(lowest, at.lowest()) and at.again().cost[-1] < at.costs[-1] / 5
 
 
 @claim("After # steps? it rests in a minimum, at J = #")
@@ -398,9 +475,23 @@ def _(at):
 
 @claim("The training rows can be split exactly, so no fit is the best")
 def _(at):
-    margins = np.column_stack([np.ones(len(at.case.y)), at.terms()]) * (2 * at.case.y - 1)[:, None]
-    margins = margins[at.rows()[0]]
-    return linprog(np.zeros(margins.shape[1]), -margins, -np.ones(len(margins)), bounds=(None, None)).success
+    leads = leads_of(at)
+    return linprog(np.zeros(leads.shape[1]), -leads, -np.ones(len(leads)), bounds=(None, None)).success
+
+
+@claim("Some rows can be split off exactly, so no fit is the best")
+def _(at):
+    """There is a way to change the weights that helps some rows and harms none."""
+    leads = leads_of(at)
+    return linprog(-leads.sum(axis=0), -leads, np.zeros(len(leads)), bounds=(-1, 1)).fun < -1e-6
+
+
+def leads_of(at):
+    """Times all classes' weights, these give each training row's lead over each other class."""
+    rows, classes = at.rows()[0], np.eye(len(set(at.case.y)))
+    terms, own = np.column_stack([np.ones(len(at.case.y)), at.terms()])[rows], at.case.y[rows].astype(int)
+    pairs = [(row, k, rival) for row, k in zip(terms, own, strict=True) for rival in range(len(classes))]
+    return np.array([np.kron(classes[k] - classes[rival], row) for row, k, rival in pairs if rival != k])
 
 
 def is_limit(at, limit):
@@ -512,8 +603,8 @@ def is_slope(at, size, is_up, feature):
     slope = np.linalg.lstsq(inputs, at.run.predictions[-1], rcond=None)[0][0]
     rows, _ = at.rows()
     best = np.linalg.lstsq(inputs[rows], at.case.y[rows], rcond=None)[0][0]
-    is_penalised = {"l1", "l2"} & at.case.options.keys()
-    is_result = at.has_arrived() if is_penalised else abs(slope - best) <= 0.1 * abs(best)
+    is_unusual = {"l1", "l2", "cost"} & at.case.options.keys()
+    is_result = at.has_arrived() if is_unusual else abs(slope - best) <= 0.1 * abs(best)
     return at.is_end and is_result and is_rounded(size, slope if is_up else -slope)
 
 
@@ -556,31 +647,61 @@ def _(at, size, high, low):
     return is_slope(at, size, high == "house", "kind")
 
 
-def errors_of(at):
-    return [np.sqrt(np.mean((at.outputs() - at.case.y)[rows] ** 2)) for rows in at.rows() if rows.any()]
+def errors_of(at, kind):
+    power = 2 if "RMS" in kind else 1
+    assert (power == 1) == bool(at.option("cost"))
+    sizes = np.abs(at.outputs() - at.case.y)
+    return [np.mean(sizes[rows] ** power) ** (1 / power) for rows in at.rows() if rows.any()]
 
 
-@claim(r"Its typical error \(RMS\) in @ is #")
-def _(at, target, error):
-    (truth,) = errors_of(at)
+@claim("The worst row is off by #; further off, it would pull no harder")
+def _(at, error):
+    """Unscaled, so that moving the row changes nothing else."""
+    rows = at.rows()[0]
+    x, y, worst, cost = at.x()[rows], at.case.y[rows], at.errors().argmax(), at.option("cost")
+    if ":" in cost:
+        cost = f"huber:{float(cost.partition(':')[2]) * y.std(ddof=1)}"
+    moved = y + 5 * (y - at.outputs()[rows]) * (np.arange(len(y)) == worst)
+    here, there = (gdanim.fit(x, each, cost=cost, scale="none", steps=0).optimum for each in (y, moved))
+    return (
+        at.is_end and is_rounded(error, at.errors().max()) and np.allclose(here, there, atol=1e-4 * y.std())
+    )
+
+
+@claim("Only rows on or inside the margin pull on the boundary: # of them")
+def _(at, count):
+    margins = (at.outputs() * (2 * at.case.y - 1))[at.rows()[0]]
+    return at.option("cost") == "hinge" and np.sum(margins <= 1) <= value(count) <= np.sum(margins <= 1.02)
+
+
+@claim("A straight boundary fails here; guessing gets #%")
+def _(at, percent):
+    guessed = 100 * np.bincount(at.case.y.astype(int)).max() / len(at.case.y)
+    is_straight = at.terms().shape == at.x().shape
+    return is_straight and at.has_arrived() and is_rounded(percent, guessed) and at.accuracy() < guessed + 10
+
+
+@claim(r"Its (typical error \(RMS\)|mean absolute error) in @ is #")
+def _(at, kind, target, error):
+    (truth,) = errors_of(at, kind)
     return at.is_end and is_name(target, at.case.target) and is_rounded(error, truth)
 
 
-@claim(r"Its typical error \(RMS\) is # in training, # on held-out rows")
-def _(at, *errors):
-    return at.is_end and all(is_rounded(*pair) for pair in zip(errors, errors_of(at), strict=True))
+@claim(r"Its (typical error \(RMS\)|mean absolute error) is # in training, # on held-out rows")
+def _(at, kind, *errors):
+    return at.is_end and all(is_rounded(*pair) for pair in zip(errors, errors_of(at, kind), strict=True))
 
 
 @claim("It puts # of # rows in the right class: #%")
 def _(at, right, rows, percent):
-    is_right = (at.outputs() > 0) == at.case.y
+    is_right = at.is_right()
     counts = (value(right), value(rows)) == (is_right.sum(), len(is_right))
     return at.is_end and counts and is_rounded(percent, 100 * is_right.mean())
 
 
 @claim("It is right on #% of training rows and #% of held-out ones")
 def _(at, *percents):
-    is_right = (at.outputs() > 0) == at.case.y
+    is_right = at.is_right()
     return all(
         is_rounded(said, 100 * is_right[rows].mean()) for said, rows in zip(percents, at.rows(), strict=True)
     )
@@ -626,6 +747,17 @@ def _(at, name):
     return min(errors, key=errors.get) is at.of(name).run
 
 
+@claim("@ gets #% right, and @ #%")
+def _(at, one, low, other, high):
+    return is_rounded(low, at.of(one).accuracy()) and is_rounded(high, at.of(other).accuracy())
+
+
+@claim("The outlier pulls @ most, and @ least")
+def _(at, most, least):
+    gaps = [each.errors()[0] for each in at.everyone()]  # the cases' outlier is their first row
+    return (at.of(most).errors()[0], at.of(least).errors()[0]) == (min(gaps), max(gaps))
+
+
 @claim("@ lags behind, at a higher cost")
 def _(at, name):
     return all(at.of(name).costs[-1] > each.costs[-1] for each in at.of(name).rivals())
@@ -654,11 +786,11 @@ def _(at):
 @claim("Their costs measure different things, so none is the winner")
 def _(at):
     return len({tuple(sorted(options.items())) for options in at.case.options["run"]}) > 1 and any(
-        {"l1", "l2"} & options.keys() for options in at.case.options["run"]
+        {"l1", "l2", "cost"} & options.keys() for options in at.case.options["run"]
     )
 
 
-@claim("The race ends here, after # steps?")
+@claim("The race ends here, (?:after|at step or epoch) #(?: steps?)?")
 def _(at, steps):
     return value(steps) == at.step == max(run.steps for run in at.runs)
 

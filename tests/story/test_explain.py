@@ -15,7 +15,8 @@ from story.explained_cases import (
     trained,
     unbuilt,
 )
-from story.explained_claims import CHECKS, Moment, verdict_on
+from story.explained_claims import CHECKS, verdict_on
+from story.explained_moment import Moment
 from support import run_cli
 
 import gdanim

@@ -1,7 +1,8 @@
 """Beats that are written from a run's own numbers.
 
-`course`, `causes`, `results` and `contest` find facts, and hold no words. `opening`, `one_run` and
-`several_runs` turn those into lines about what is in `sight`, and `lines` fits them into a clip's length.
+`course`, `methods`, `causes`, `results` and `contest` find facts, and hold no words. `opening`, `one_run`,
+`worth` and `several_runs` turn those into lines about what is in `sight`, and `lines` fits them into a
+clip's length.
 """
 
 import numpy as np

@@ -8,6 +8,7 @@ from gdanim.descent.record import Record
 from gdanim.descent.remedies import NARROW_RATIO
 from gdanim.models.assembly import objective_for
 from gdanim.models.table import TableObjective
+from gdanim.story.explaining.methods import plan_of
 
 SMALL_RATE = 0.2  # times the largest curvature; a tenth of the stable limit
 ENOUGH_TRAVEL = 3  # the sum of the rates times the least curvature, at which 5% of the way is left
@@ -23,11 +24,17 @@ def hindrance_of(run: Record) -> Hindrance | None:
         return None
     if not run.takes_batches and costs[-1] > costs.min():  # it is bouncing, and not creeping
         return None
+    plan = plan_of(run)
+    if plan is None or plan.optimizer.uses_hessian:  # Newton's steps are the same at any scale
+        return None
+    if table.has_corners:  # then no curvature says what rate would do
+        return None
     largest, smallest, _ = table.curvature(run.theta_at(0))
     no_rate_would_do = run.steps * smallest < ENOUGH_TRAVEL * largest
     if no_rate_would_do and _is_narrow_for_want_of_scaling(table, run.theta_at(0)):
         return "unscaled"
-    has_small_rate = run.optimizer == "gd" and run.lengths.max() * largest <= SMALL_RATE
+    follows_rate = run.optimizer == "gd" and not plan.search
+    has_small_rate = follows_rate and run.lengths.max() * largest <= SMALL_RATE
     needs_longer = run.lengths.sum() * smallest < ENOUGH_TRAVEL
     return "small_rate" if has_small_rate and needs_longer else None
 

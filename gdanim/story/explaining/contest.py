@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.story.costs import ShownCost
+from gdanim.descent.record import Record, unit_of
+from gdanim.story.costs import ShownCost, measure_of
 from gdanim.story.explaining.course import floor_of, known_costs
+from gdanim.story.explaining.results import final_errors, outlier_of, scores_of
 
 NEAR_THE_BEST = 0.01  # of a fall in cost
 ON_ARRIVAL = ("optimum", "tol")  # reasons for which a run ends by itself
 CLEAR_RATIO = 0.11  # costs this far apart differ in their first two digits
+CLEAR_SHARE = 0.05  # of the rows, or of an outlier's error; a smaller difference teaches nothing
 
 
 class Arrival(NamedTuple):
@@ -29,6 +32,11 @@ def _last(cost: ShownCost) -> float:
 def _only_first(arrivals: Sequence[Arrival]) -> Arrival | None:
     first, *others = sorted(arrivals, key=lambda arrival: arrival.step)
     return None if others and others[0].step == first.step else first
+
+
+def run_one_race(runs: Sequence[Record]) -> bool:
+    """Whether getting there sooner is a merit: they count time alike, and their models have one shape."""
+    return unit_of(runs) != "either" and len({run.table.size for run in runs if run.table}) <= 1
 
 
 def quickest_and_slowest(costs: Sequence[ShownCost]) -> tuple[Arrival, Arrival] | None:
@@ -106,12 +114,40 @@ def best_on_held_out(costs: Sequence[ShownCost]) -> int | None:
     }
     if len(tables) < len(costs) or len(ends) < 2:
         return None
-    first = tables[0]
-    is_one_test = all(
-        table.loss is first.loss
-        and np.array_equal(table.dataset.y, first.dataset.y)
-        and np.array_equal(table.held_out, first.held_out)
-        for table in tables
-    )
+    has_one_measure = all(measure_of(table) == measure_of(tables[0]) for table in tables)
+    is_one_test = has_one_measure and _share_rows([cost.run for cost in costs])
     best, second, *_ = sorted(ends, key=ends.__getitem__)
     return best if is_one_test and ends[second] > (1 + NEAR_THE_BEST) * ends[best] else None
+
+
+def _share_rows(runs: Sequence[Record]) -> bool:
+    tables = [run.table for run in runs if run.table]
+    return len(tables) == len(runs) and all(
+        np.array_equal(table.dataset.y, tables[0].dataset.y)
+        and np.array_equal(table.held_out, tables[0].held_out)
+        for table in tables
+    )
+
+
+def least_and_most_accurate(runs: Sequence[Record]) -> tuple[int, int] | None:
+    """Of classifiers, on the training rows, if they clearly differ."""
+    if not (_share_rows(runs) and all(run.classifies for run in runs)):
+        return None
+    scores = {place: found[0] for place, run in enumerate(runs) if (found := scores_of(run))}
+    if not scores:
+        return None
+    least, most = min(scores, key=scores.__getitem__), max(scores, key=scores.__getitem__)
+    return (
+        (least, most) if scores[most].value - scores[least].value > CLEAR_SHARE * scores[most].rows else None
+    )
+
+
+def most_and_least_pulled(runs: Sequence[Record]) -> tuple[int, int] | None:
+    """Of runs that have each reached their optimum: those that end nearest to an outlier, and furthest."""
+    if not (_share_rows(runs) and all(run.converged for run in runs)):
+        return None
+    outliers = [row for row in map(outlier_of, runs) if row is not None]
+    gaps = [errors[outliers[0]] for errors in map(final_errors, runs) if outliers and errors is not None]
+    if len(gaps) < len(runs) or np.ptp(gaps) < CLEAR_SHARE * max(gaps):
+        return None
+    return int(np.argmin(gaps)), int(np.argmax(gaps))

@@ -7,6 +7,7 @@ import numpy as np
 from gdanim.arrays import Floats, Indices, Mask
 from gdanim.descent.record import Record
 from gdanim.story.costs import ShownCost
+from gdanim.story.explaining.methods import plan_of
 from gdanim.story.explaining.results import stuck_on
 
 MOST_OF_IT = 0.9  # of a fall in cost
@@ -15,6 +16,7 @@ VISIBLE_RISE = 0.005  # of the cost's range
 VISIBLE_RATIO = 1.5  # the same for a cost that spans decades
 EARLY_STEPS = 2000  # in which a zigzag is looked for
 TURNS = 3  # in a row, to make a zigzag
+SQUARE = 1e-4  # two strides whose cosine is nearer to zero than this are at right angles
 VISIBLE_STRIDE = 0.02  # of the longest so far
 CRAWL, LONG_CRAWL = 10, 50  # θ takes this many times as long as the cost's fall, and this many steps
 FEW_STEPS = 10  # a shorter run is not called slow
@@ -27,7 +29,7 @@ LEEWAY = 1.25  # full batches may take this many times as long to come to the sa
 
 Kind = Literal[
     "swings_out", "climbs", "noisy", "batches", "zigzags", "overshoots", "rises", "slow", "crawls", "smooth",
-    "mostly_done", "falling", "overfits",
+    "mostly_done", "falling", "overfits", "jolted", "right_angles",
 ]  # fmt: skip
 
 
@@ -67,8 +69,15 @@ def events_of(cost: ShownCost) -> list[Event]:
     if run.runs_away:
         return [event] if (event := _blow_up(run, known)) else []
     rise, overfitting = _first_rise(cost, known), _overfitting(run)
-    if run.takes_batches:
-        way: Event | None = _rise_on_batches(run, known, rise) if rise else _faint_noise(cost, known)
+    plan = plan_of(run)
+    # A mean's ups and downs are not those of any step, and a rate that is to be halved is meant to bounce.
+    if cost.window > 1 or (plan and plan.patience and not run.takes_batches):
+        row = _mostly_down(cost, known)
+        way = None if row is None else Event("mostly_done", int(known.steps[row]))
+    elif run.takes_batches:
+        way = _rise_amid_noise(run, known, rise) if rise else _faint_noise(cost, known)
+    elif plan and plan.noise:  # its turns are chance, and no zigzag
+        way = _rise_amid_noise(run, known, rise) if rise else _descent(cost, known)
     else:
         way = _zigzag(run) or (_setback(run, known, rise) if rise else _descent(cost, known))
     return [event for event in (way, overfitting) if event]
@@ -87,9 +96,10 @@ def _early_strides(run: Record) -> Floats | None:
     return np.diff(run.theta[:count], axis=0) if count > 2 else None
 
 
-def _turns_back(strides: Floats) -> Mask:
-    """For each stride but the first, whether it goes against the one before it."""
-    return np.asarray((strides[1:] * strides[:-1]).sum(axis=1) < 0)
+def _cosines(strides: Floats) -> Floats:
+    """Of the turn from each stride to the next."""
+    directions = strides / np.linalg.norm(strides, axis=1, keepdims=True)
+    return np.asarray((directions[1:] * directions[:-1]).sum(axis=1))
 
 
 def _blow_up(run: Record, known: Known) -> Event | None:
@@ -101,7 +111,7 @@ def _blow_up(run: Record, known: Known) -> Event | None:
     step, strides = int(steps[row]), _early_strides(run)
     if strides is not None and TURNS <= step <= len(strides):
         recent = strides[step - TURNS : step]
-        if _turns_back(recent).all() and (np.diff(np.linalg.norm(recent, axis=1)) > 0).all():
+        if (_cosines(recent) < -SQUARE).all() and (np.diff(np.linalg.norm(recent, axis=1)) > 0).all():
             return Event("swings_out", step)
     return Event("climbs", step)
 
@@ -117,14 +127,14 @@ def _first_rise(cost: ShownCost, known: Known) -> int | None:
 
 
 def _is_noise(run: Record, step: int) -> bool:
-    """Whether batches cause the rise at this step: by about then, full ones show nothing like it."""
+    """Whether noise causes the rise at this step: by about then, a run without it shows nothing like it."""
     changes = run.changes_without_noise(int(LEEWAY * step) + 2)
     return bool((changes < LIKE_RISE * (run.cost[step] - run.cost[step - 1])).all())
 
 
-def _rise_on_batches(run: Record, known: Known, step: int) -> Event:
+def _rise_amid_noise(run: Record, known: Known, step: int) -> Event:
     if _is_noise(run, step):
-        return Event("noisy", step)
+        return Event("noisy" if run.takes_batches else "jolted", step)
     rises_anyway = (run.changes_without_noise(step + 1)[-3:] > 0).any()  # give or take a step
     return _setback(run, known, step) if rises_anyway else Event("rises", step)
 
@@ -144,9 +154,13 @@ def _zigzag(run: Record) -> Event | None:
         return None
     lengths = np.linalg.norm(strides, axis=1)
     is_visible = lengths > VISIBLE_STRIDE * np.maximum.accumulate(lengths)
-    turns = _turns_back(strides) & is_visible[1:]
-    first_turn = _first(np.convolve(turns, np.ones(TURNS), "valid") == TURNS)
-    return None if first_turn is None else Event("zigzags", first_turn + TURNS + 1)
+    cosines = _cosines(strides)
+    kinds: dict[Kind, Mask] = {"zigzags": cosines < -SQUARE, "right_angles": np.abs(cosines) < SQUARE}
+    for kind, turns in kinds.items():
+        first_turn = _first(np.convolve(turns & is_visible[1:], np.ones(TURNS), "valid") == TURNS)
+        if first_turn is not None:
+            return Event(kind, first_turn + TURNS + 1)
+    return None
 
 
 def _setback(run: Record, known: Known, step: int) -> Event:
@@ -154,8 +168,10 @@ def _setback(run: Record, known: Known, step: int) -> Event:
     if run.lr is None or run.problem is None:
         return Event("rises", step)
     before, after = run.theta_at(step - 1), run.theta_at(step)
-    has_fallen = known.costs[:step].min() < known.costs[0]
-    was_downhill = has_fallen or run.problem.gradient(before) @ (after - before) < 0
+    plan = plan_of(run)
+    has_no_momentum = plan is not None and plan.optimizer.uses_hessian  # Newton may simply turn uphill
+    is_carried_on = not has_no_momentum and known.costs[:step].min() < known.costs[0]
+    was_downhill = is_carried_on or run.problem.gradient(before) @ (after - before) < 0
     return Event("overshoots" if was_downhill else "rises", step)
 
 

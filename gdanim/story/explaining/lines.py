@@ -19,7 +19,8 @@ class Need(IntEnum):
 
     USEFUL = 0
     WANTED = 1
-    ESSENTIAL = 2
+    TELLING = 2  # what sets this method, loss or model apart
+    ESSENTIAL = 3
 
 
 @dataclass(frozen=True)

@@ -3,29 +3,48 @@
 from dataclasses import replace
 
 from gdanim.descent.record import Record
-from gdanim.story.cast import LINE, OPTIMUM, VALIDATION
-from gdanim.story.explaining import results
-from gdanim.story.explaining.causes import hindrance_of
+from gdanim.story.cast import LINE, OPTIMUM, PARABOLA, TRIALS, VALIDATION
+from gdanim.story.explaining import methods, results
 from gdanim.story.explaining.course import Event, events_of, known_costs
 from gdanim.story.explaining.lines import Line, Need, said
-from gdanim.story.explaining.sight import Sight, as_text, shortened
+from gdanim.story.explaining.sight import Sight
+from gdanim.story.explaining.worth import worth_of
 from gdanim.words.catalogue import Message, message
 
 UNEVENTFUL = ("smooth", "mostly_done", "falling", "batches")
-OF_THE_PATH = ("zigzags", "swings_out", "crawls")  # the other events are seen best in the cost
-NEARLY_ALL = 99.9  # per cent; a classifier with any row wrong is never rounded up to 100
+OF_THE_PATH = ("zigzags", "right_angles", "swings_out", "crawls")  # the others are seen best in the cost
+DRAWN_AS = {"exact": TRIALS, "search": TRIALS} | dict.fromkeys(methods.AIMS_AT_A_BOTTOM, PARABOLA)
 
 
 def story_of_run(sight: Sight) -> list[Line]:
     events = events_of(sight.cast.costs[sight.run])
-    on_the_way = [_event_line(sight, event) for event in events]
-    return [*_first_step(sight), *on_the_way, *_ending(sight, events), *_result(sight)]
+    workings = methods.workings_of(sight.run)
+    # The first step's caption has said what that step does.
+    on_the_way = [_event_line(sight, event) for event in events if event != ("rises", 1)]
+    of_method = [_working_line(working, working is workings[0]) for working in workings]
+    return [*_first_step(sight), *on_the_way, *of_method, *_ending(sight, events), *worth_of(sight)]
+
+
+def working_in_words(working: methods.Working) -> Message:
+    return said(f"method.{working.kind}", **working.numbers)
+
+
+def _working_line(working: methods.Working, is_main: bool) -> Line:
+    """What it speaks of waits for it, unless the run would have set off by then."""
+    need = Need.TELLING if is_main or working.kind == "uphill" else Need.WANTED
+    parts = (DRAWN_AS[working.kind],) if working.kind in DRAWN_AS and not working.step else ()
+    return Line(working.step, [working_in_words(working)], need, parts)
 
 
 def _first_step(sight: Sight) -> list[Line]:
-    steps, costs = known_costs(sight.cast.costs[sight.run])
+    cost = sight.cast.costs[sight.run]
+    steps, costs = known_costs(cost)
     if len(steps) < 2:
         return []
+    if cost.window > 1:
+        at = int(steps[min(steps.searchsorted(steps[0] + cost.window), len(steps) - 1)])
+        sentence = said("step.smoothed", steps=cost.window)
+        return [Line(at, [sentence], hide=sight.passing_errors, point=sight.cost_plot)]
     before, step = steps[:2].tolist()
     old, new = sight.cost_at(before), sight.cost_at(step)
     if (before, step) != (0, 1):
@@ -95,71 +114,25 @@ def _verdict(sight: Sight) -> Message:
     fields = {"steps": run.steps, "cost": last, "lowest": lowest}
     if results.is_in_higher_minimum(cost):
         return said("end.local" if lowest else "end.not_lowest", **fields)
-    if run.converged:
-        goal = "minimum" if not run.table else "best_fit" if run.table.penalty.is_absent else "optimum"
-        return said(f"end.{goal}", **fields)
-    if run.table and run.table.absence == "separable":
-        return said("end.separable")
+    if methods.is_solved_at_once(run):
+        return said("end.at_once")
+    if run.table and run.table.network and results.separates_classes(run):
+        return said("end.separates", **fields)
+    if run.converged and run.unit == "step":
+        return said(f"end.{_goal_of(run)}", **fields)
+    if run.table and run.table.absence in ("separable", "quasi-separable"):
+        return said("end.separable" if run.table.absence == "separable" else "end.partly_separable")
     if cost.lowest is None or cost.at(run.steps) < cost.lowest:
         return said("end.stopped", **fields)
-    return said("end.nearly" if last == lowest else "end.short", **fields)
+    if last == lowest:
+        return said("end.nearly", **fields)
+    return said("end.noisy" if methods.is_kept_up_by_noise(run, cost.lowest) else "end.short", **fields)
 
 
-def _result(sight: Sight) -> list[Line]:
-    run, lines = sight.run, []
-    if zeroed := results.zeroed_weights(run):
-        lines.append(Line(run.steps, [said("zeroed", zeros=zeroed[0], count=zeroed[1])], Need.WANTED))
-    if slope := results.main_slope(run):
-        need = Need.ESSENTIAL if slope.is_alone else Need.USEFUL
-        if wordings := _slope_in_words(sight, slope):
-            point = LINE if sight.fit == "curve" else None
-            lines.append(Line(run.steps, wordings, need, point=point, panel=point and "fit"))
-    if results.is_short_of_optimum(run) and (hindrance := hindrance_of(run)):
-        lines.append(Line(run.steps, [said(f"held_back.{hindrance}")]))
-    if scores := results.scores_of(run):
-        wordings = _accuracy_in_words(scores) if run.classifies else _error_in_words(sight, scores)
-        lines.append(Line(run.steps, wordings, show=() if run.classifies else sight.errors))
-    return lines
-
-
-def _slope_in_words(sight: Sight, slope: results.Slope) -> list[Message]:
-    """They speak of the prediction, since a slope says nothing of what causes what."""
-    feature, way = slope.feature, "rises" if slope.value > 0 else "falls"
-    target, name, size = sight.target, sight.name_of(feature), abs(slope.value)
-    if not size:
-        return [said("slope.flat", feature=shortened(name))]
-    if not slope.is_alone:
-        if feature.is_date or feature.labels:  # they have no plain unit
-            return []
-        return [said(f"slope.{way}_among", size=size, feature=shortened(name))]
-    if feature.labels:
-        if len(feature.labels) != 2:
-            return []
-        classes = [as_text(sight.cast.words.class_name(feature, label)) for label in feature.labels]
-        low, high = map(shortened, classes if slope.value > 0 else reversed(classes))
-        return [said("slope.classes", size=size, high=high, low=low)]
-    if feature.is_date:
-        return [said(f"slope.{way}_daily", size=size, target=each) for each in (target, shortened(target))]
-    return [
-        said(f"slope.{way}", size=size, target=target, feature=name),
-        *(said(f"slope.{way}_short", size=size, feature=each) for each in (name, shortened(name))),
-    ]
-
-
-def _error_in_words(sight: Sight, scores: list[results.Score]) -> list[Message]:
-    training, *held_out = scores
-    if held_out:
-        return [said("error.held_out", error=training.value, held=held_out[0].value)]
-    target = sight.target
-    return [said("error.plain", error=training.value, target=each) for each in (target, shortened(target))]
-
-
-def _accuracy_in_words(scores: list[results.Score]) -> list[Message]:
-    training, *held_out = scores
-    if held_out:
-        return [said("accuracy.held_out", percent=_percent(training), held=_percent(held_out[0]))]
-    return [said("accuracy.plain", right=int(training.value), rows=training.rows, percent=_percent(training))]
-
-
-def _percent(score: results.Score) -> float:
-    return 100.0 if score.value == score.rows else min(100 * score.value / score.rows, NEARLY_ALL)
+def _goal_of(run: Record) -> str:
+    """A network has many minima, and "the best fit" would be taken for that of the usual cost."""
+    table = run.table
+    if table is None or table.network:
+        return "minimum"
+    is_usual = table.penalty.is_absent and (table.loss.is_quadratic or table.loss.is_log_loss)
+    return "best_fit" if is_usual else "optimum"

@@ -5,11 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from gdanim.descent.race import is_swarm
-from gdanim.story.cast import ERRORS, LINE, OPTIMUM, POINTS, SQUARES, START
+from gdanim.models.losses.absolute_error import AbsoluteError
+from gdanim.models.losses.huber import Huber
+from gdanim.story.cast import ERRORS, LINE, OPTIMUM, POINTS, SQUARES, START, VALIDATION
 from gdanim.story.explaining.lines import Line, Need, said
 from gdanim.story.explaining.sight import Sight, shortened
 from gdanim.words.catalogue import Message
 from gdanim.words.labels import telling_apart
+
+KINDS_OF_COST: dict[type, str] = {AbsoluteError: "absolute", Huber: "huber"}
+OF_THE_LENGTH = {"search", "lr", "first_trial"}  # what tells apart runs that differ in their search
+OF_THE_SHAPE = {"hidden", "degree"}
 
 
 def opening_of(sight: Sight) -> list[Line]:
@@ -21,7 +27,9 @@ def opening_of(sight: Sight) -> list[Line]:
         parts = (*sight.maps, OPTIMUM)
         lines.append(Line(sight.start, [said("map")], Need.WANTED, parts, point=LINE, panel=sight.maps[0]))
     shown = {part for line in lines for part in line.show}
-    lines[-1] = replace(lines[-1], show=(*lines[-1].show, *(each for each in waiting if each not in shown)))
+    last = max(place for place, line in enumerate(lines) if line.at == sight.start)
+    unseen = (each for each in waiting if each not in shown)
+    lines[last] = replace(lines[last], show=(*lines[last].show, *unseen))
     # A replay may begin after iteration 0, and the frames before its first beat must not be blank.
     lines[0] = replace(lines[0], show=() if sight.start else (*first_seen, *lines[0].show))
     return lines
@@ -56,40 +64,64 @@ def _data(sight: Sight) -> list[Message]:
 
 def _first_guess(sight: Sight) -> list[Line]:
     at, run = sight.start, sight.run
-    has_cost = not np.isnan(run.cost[0])
     if sight.is_landscape:
         point = START if sight.fit or sight.maps else None
         return [Line(at, [said("start", cost=sight.cost_at(at))], show=(LINE,), point=point)]
-    guess = Line(at, [said("guess.unseen")], show=(LINE,))
+    lines = [_guess(sight), *_model(sight)]
+    if not np.isnan(run.cost[0]):
+        cost = [said(f"cost.{_kind_of_cost(sight)}", cost=sight.cost_at(at))]
+        lines.append(Line(at, cost, show=sight.cost_plots, point=sight.cost_plot))
+    if run.dataset is None and run.has_training_cost and run.validation_cost is not None and sight.cost_plot:
+        first = int(run.validation_iterations[np.isfinite(run.validation_cost).argmax()])
+        lines.append(Line(first, [said("cost.validation")], Need.WANTED, point=VALIDATION))
+    return lines
+
+
+def _guess(sight: Sight) -> Line:
+    at, run = sight.start, sight.run
+    is_graded = run.scores is None  # only probabilities say how sure a model is
     if sight.has_squares:
         diagonal = (OPTIMUM,) if sight.fit == "rows" else ()
-        parts = (LINE, SQUARES, *sight.errors, *diagonal)
-        guess = Line(at, [said("guess.squares")], show=parts, point=SQUARES)
-    elif sight.fit == "curve":
-        guess = Line(at, [said("guess.errors")], show=(LINE, ERRORS), point=ERRORS)
-    elif sight.fit == "rows" and not run.classifies:
-        guess = Line(at, [said("guess.rows")], show=(ERRORS, OPTIMUM), point=OPTIMUM, panel="fit")
-    elif sight.fit == "rows":
-        guess = Line(at, [said("guess.errors")], show=(ERRORS, OPTIMUM))
-    elif sight.fit == "grid":
+        return Line(
+            at, [said("guess.squares")], show=(LINE, SQUARES, *sight.errors, *diagonal), point=SQUARES
+        )
+    if sight.fit and sight.has_margin:
+        return Line(at, [said("guess.margin")], show=(LINE, OPTIMUM) if sight.fit == "rows" else (LINE,))
+    if sight.fit == "grid":
         classes = said("guess.classes")
-        is_graded = run.scores is None  # only probabilities say how sure a model is
-        guess = Line(at, [said("guess.shaded", guess=classes) if is_graded else classes], show=(LINE,))
-    elif sight.maps:
-        guess = Line(at, [said("map")], show=(LINE,), point=LINE, panel=sight.maps[0])
-    if not has_cost:
-        return [guess]
-    cost = [said(f"cost.{_kind_of_cost(sight)}", cost=sight.cost_at(at))]
-    return [guess, Line(at, cost, show=sight.cost_plots, point=sight.cost_plot)]
+        return Line(at, [said("guess.shaded", guess=classes) if is_graded else classes], show=(LINE,))
+    if sight.fit and sight.has_output_per_class:
+        return Line(at, [said(f"guess.chances_{sight.fit}" if is_graded else "guess.unseen")], show=(LINE,))
+    if sight.fit == "curve":
+        return Line(at, [said("guess.errors")], show=(LINE, ERRORS), point=ERRORS)
+    if sight.fit == "rows" and not run.classifies:
+        return Line(at, [said("guess.rows")], show=(ERRORS, OPTIMUM), point=OPTIMUM, panel="fit")
+    if sight.fit == "rows":
+        return Line(at, [said("guess.errors")], show=(ERRORS, OPTIMUM))
+    if sight.maps:
+        return Line(at, [said("map")], show=(LINE,), point=LINE, panel=sight.maps[0])
+    return Line(at, [said("guess.unseen")], show=(LINE,))
+
+
+def _model(sight: Sight) -> list[Line]:
+    """What a viewer who knows only lines and logistic curves needs to be told."""
+    table = sight.run.table
+    if diagrams := sight.copies_of("network"):
+        return [Line(sight.start, [said("model.network")], Need.TELLING, diagrams)]
+    if table and table.loss.scores_each_class and len(sight.cast.runs) == 1:
+        return [Line(sight.start, [said("model.softmax", classes=table.scores_per_row)], Need.TELLING)]
+    return []
 
 
 def _kind_of_cost(sight: Sight) -> str:
-    table = sight.run.table
-    if table is None or sight.run.own_cost:
-        return "own"
+    run, table = sight.run, sight.run.table
+    if table is None or run.own_cost:
+        return "own" if run.has_training_cost else "held_out"
     if not table.penalty.is_absent:
         return "penalised"
-    return "squares" if sight.has_squares and table.loss.is_quadratic else "plain"
+    if sight.has_squares and table.loss.is_quadratic:
+        return "squares"
+    return KINDS_OF_COST.get(type(table.loss), "plain")
 
 
 def _line_up(sight: Sight) -> list[Line]:
@@ -101,9 +133,15 @@ def _line_up(sight: Sight) -> list[Line]:
         key = "starts"
     elif differing == {"lr"}:
         key = "rates"
+    elif "search" in differing and differing <= OF_THE_LENGTH:
+        key = "searches"
+    elif sight.compares_losses:
+        key = "losses"
+    elif sight.dataset and all(run.facets for run in runs) and telling_apart(runs) & OF_THE_SHAPE:
+        key = "models"
     else:
         key = "optimizers" if len({run.optimizer for run in runs} - {None}) == len(runs) else "runs"
-    line_up = Line(at, [said(f"line_up.{key}", count=len(runs))], show=(LINE,))
+    lines = [Line(at, [said(f"line_up.{key}", count=len(runs))], show=(LINE,)), *_model(sight)]
     if sight.has_squares:
-        return [line_up, Line(at, [said("squares")], show=(SQUARES, *sight.cost_plots))]
-    return [line_up, Line(at, [said("cost.each")], Need.USEFUL, show=sight.cost_plots)]
+        return [*lines, Line(at, [said("squares")], show=(SQUARES, *sight.cost_plots))]
+    return [*lines, Line(at, [said("cost.each")], Need.USEFUL, show=sight.cost_plots)]

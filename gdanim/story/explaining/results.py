@@ -9,6 +9,7 @@ from gdanim.data.dataset import Variable
 from gdanim.descent.ground import Ground
 from gdanim.descent.record import Record
 from gdanim.descent.remedies import FAR, excess_at
+from gdanim.models.losses.log_loss import margins_of
 from gdanim.models.table import TableObjective
 from gdanim.story.costs import ShownCost
 from gdanim.words.digits import finite
@@ -17,11 +18,14 @@ OF_THE_RATE = ("above_limit", "too_large")  # causes of divergence
 FLAT = 0.002  # of the range of y, across the whole range of a feature
 SAME_SLOPE = 0.1  # of the best fit's; a slope further off than this is no result
 ANOTHER_MINIMUM = 0.01  # of the possible fall; a minimum this far above the lowest is not that one
+OUTLYING = 4  # times the mean size of the other rows' errors
+LIKE_GUESSING = 0.85  # of the rows that one class for all would get wrong
+ON_MARGIN = 1.01  # of the margin: descent leaves the rows that hold it up a hair to either side
 SURVEYED_REACHES, SURVEY_SIDE = 1.5, 61  # each way from a minimum, and the points along that
 
 
 class Score(NamedTuple):
-    """On some of the rows: the root mean squared error, or how many a classifier gets right."""
+    """On some of the rows: the typical error, or how many a classifier gets right."""
 
     value: float
     rows: int
@@ -36,21 +40,81 @@ class Slope(NamedTuple):
 def _final_model(run: Record) -> TableObjective | None:
     """None unless it is known at the last step, and is worth judging."""
     is_known = run.theta is not None and run.snapshots[-1] == run.steps
-    return run.table if is_known and run.scores is None and not run.runs_away else None
+    has_known_outputs = run.scores is None or (run.table is not None and run.table.loss.margin is not None)
+    return run.table if is_known and has_known_outputs and not run.runs_away else None
+
+
+def _final_scores(run: Record, table: TableObjective) -> Floats:
+    """For the training rows, in the descent's units."""
+    return table.model.predict(run.theta_at(run.steps), table.inputs)
+
+
+def is_robust(run: Record) -> bool:
+    """Whether it predicts a number by a loss that limits a row's pull."""
+    return run.table is not None and not run.classifies and run.table.loss.has_bounded_slope
 
 
 def scores_of(run: Record) -> list[Score]:
     """On the training rows, and then on any that were held out."""
     if (table := _final_model(run)) is None:
         return []
-    predicted, actual = table.predict(run.theta_at(run.steps), table.dataset.x), table.dataset.y
-    each_row = (predicted > 0.5) == actual if table.classifies else (predicted - actual) ** 2
+    theta, x, actual = run.theta_at(run.steps), table.dataset.x, table.dataset.y
+    if table.classifies:
+        each_row = table.loss.classes_from(table.model.predict(theta, table.model.inputs(x))) == actual
+    else:
+        each_row = np.abs(table.predict(theta, x) - actual)
     groups = [np.delete(each_row, table.held_out), each_row[table.held_out]]
-    return [
-        Score(float(group.sum() if table.classifies else np.sqrt(group.mean())), len(group))
-        for group in groups
-        if len(group)
-    ]
+    summary = np.sum if table.classifies else np.mean if is_robust(run) else _root_mean_square
+    return [Score(float(summary(group)), len(group)) for group in groups if len(group)]
+
+
+def _root_mean_square(errors: Floats) -> float:
+    return float(np.sqrt(np.mean(errors**2)))
+
+
+def separates_classes(run: Record) -> bool:
+    scores = scores_of(run) if run.classifies else []
+    return bool(scores) and scores[0].value == scores[0].rows
+
+
+def guess_as_good(run: Record) -> Score | None:
+    """That of the commonest class for all rows, if the best straight boundary hardly beats it."""
+    table = _final_model(run)
+    if table is None or not (table.classifies and table.is_linear and table.settings.degree == 1):
+        return None
+    if not run.converged or not table.penalty.is_absent:  # the boundary's shape may not be to blame
+        return None
+    right, rows = scores_of(run)[0]
+    commonest = int(np.bincount(table.training.y.astype(int)).max())
+    return Score(commonest, rows) if rows - right >= LIKE_GUESSING * (rows - commonest) else None
+
+
+def rows_within_margin(run: Record) -> int | None:
+    """How many training rows are on a hinge's margin or short of it."""
+    table = _final_model(run)
+    if table is None or table.loss.margin is None:
+        return None
+    margins = margins_of(_final_scores(run, table), table.training.y)
+    return int(np.count_nonzero(margins <= ON_MARGIN * table.loss.margin))
+
+
+def final_errors(run: Record) -> Floats | None:
+    """Their sizes on the training rows, in the data's units."""
+    table = _final_model(run)
+    if table is None or table.classifies:
+        return None
+    return np.abs(_final_scores(run, table) - table.training.y) * table.training.y_spread
+
+
+def outlier_of(run: Record) -> int | None:
+    """A training row that ends far further off than the rest, where a robust loss has capped its pull."""
+    table, errors = run.table, final_errors(run)
+    if table is None or errors is None or not is_robust(run) or len(errors) < 2:
+        return None
+    row = int(errors.argmax())
+    is_far = errors[row] > max(OUTLYING * np.delete(errors, row).mean(), FLAT * np.ptp(table.dataset.y))
+    pull, further = table.loss.slopes(errors[row] / table.training.y_spread * np.array([1, 2]), np.zeros(2))
+    return row if is_far and pull == further else None
 
 
 def is_short_of_optimum(run: Record) -> bool:

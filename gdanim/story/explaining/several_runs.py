@@ -6,16 +6,19 @@ from functools import partial
 from gdanim.descent.race import destinations
 from gdanim.story.cast import run_part
 from gdanim.story.costs import are_comparable
-from gdanim.story.explaining import contest, results
+from gdanim.story.explaining import contest, methods, results
 from gdanim.story.explaining.course import events_of
 from gdanim.story.explaining.lines import Line, Need, said
-from gdanim.story.explaining.one_run import UNEVENTFUL, event_in_words, trouble_in_words
+from gdanim.story.explaining.one_run import UNEVENTFUL, event_in_words, trouble_in_words, working_in_words
 from gdanim.story.explaining.sight import Sight, shortened
+from gdanim.story.explaining.worth import percent_of
 from gdanim.words.catalogue import Message
 
 MOST_TROUBLES = 2  # any more runs that run away are only counted
 # These causes have shorter sentences for a race, where a run's label is likely to give its rate.
 SAID_BRIEFLY = ("above_limit", "too_large", "falls")
+# A race has time only for the workings that explain why a run goes another way than its rivals.
+SETS_APART = (*methods.AIMS_AT_A_BOTTOM, "uphill", "indefinite", "cg", "lbfgs", "noise")
 
 
 def story_of_race(sight: Sight) -> list[Line]:
@@ -46,12 +49,17 @@ def _lines_about(sight: Sight, place: int) -> Iterator[tuple[str, Line]]:
         wordings = [said("of_run", label=each, sentence=sentence) for each in (name, shortened(name))]
         return Line(at, wordings, need, point=run_part(place))
 
+    for working in methods.workings_of(run):
+        if working.kind in SETS_APART:
+            yield working.kind, line(working.step, working_in_words(working), Need.WANTED)
     for event in events_of(sight.cast.costs[run]):
         if event.kind not in UNEVENTFUL:
             need = Need.USEFUL if run.runs_away or event.kind == "crawls" else Need.WANTED
             yield event.kind, line(event.step, event_in_words(run, event), need)
     if zeroed := results.zeroed_weights(run):
         yield "zeroed", line(run.steps, said("zeroed", zeros=zeroed[0], count=zeroed[1]), Need.WANTED)
+    if guess := results.guess_as_good(run):
+        yield "guess", line(run.steps, said("like_guessing", percent=percent_of(guess)), Need.WANTED)
     cause = run.verdict.cause
     is_brief = cause in SAID_BRIEFLY and not results.is_yet_to_diverge(run)
     trouble = said(f"race.{cause}", **run.verdict.numbers) if is_brief else trouble_in_words(run)
@@ -72,11 +80,26 @@ def _outcome(sight: Sight) -> list[Line]:
         lines.append(_placing(sight, "held_out", best, end))
     elif not are_comparable(runs):
         lines.append(Line(end, [said("race.unranked")], Need.WANTED))
+    lines += _contrast(sight)
     if any(line.at == end and line.need == Need.ESSENTIAL for line in lines):  # it has a last word
         return lines
     converged = sum(run.converged for run in runs)
     key = "all_converge" if converged == len(runs) else "converged" if converged else "none_converge"
     return [*lines, Line(end, [said(f"race.{key}", some=converged, count=len(runs), steps=end)])]
+
+
+def _contrast(sight: Sight) -> list[Line]:
+    """Between the two models that differ most in the end."""
+    runs = sight.cast.runs
+    if pair := contest.least_and_most_accurate(runs):
+        low, high = (percent_of(results.scores_of(runs[place])[0]) for place in pair)
+        key, numbers = "accuracies", {"low": low, "high": high}
+    elif sight.compares_losses and (pair := contest.most_and_least_pulled(runs)):
+        key, numbers = "outlier", {}
+    else:
+        return []
+    one, other = (shortened(_name_of(sight, place)) for place in pair)
+    return [Line(sight.cast.last, [said(f"race.{key}", one=one, other=other, **numbers)])]
 
 
 def _placing(sight: Sight, key: str, place: int, at: int, need: Need = Need.ESSENTIAL) -> Line:
@@ -90,10 +113,10 @@ def _ranking(sight: Sight) -> list[Line]:
     line = partial(_placing, sight)
     if any(run.runs_away and run.ends_below_zero for run in runs):  # it is lower than any winner
         return []
-    lines = []
-    if pair := contest.quickest_and_slowest(costs):
+    lines, is_timed = [], contest.run_one_race(runs)
+    if is_timed and (pair := contest.quickest_and_slowest(costs)):
         lines += [line("quickest", *pair[0]), line("slowest", *pair[1])]
-    elif settled := contest.first_to_settle(costs):
+    elif is_timed and (settled := contest.first_to_settle(costs)):
         lines.append(line("settles", *settled, Need.WANTED))
     if (winner := contest.lowest_at_the_end(costs)) is not None:
         lines.append(line("lowest", winner, end))

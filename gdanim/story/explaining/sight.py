@@ -1,6 +1,7 @@
 """What a picture has in it to speak of, and what it calls those things."""
 
 import re
+from dataclasses import replace
 
 from gdanim.data.dataset import Variable
 from gdanim.descent.record import Record
@@ -15,7 +16,7 @@ class Sight:
     def __init__(self, cast: Cast) -> None:
         self.cast, self.run = cast, cast.runs[0]
         self.start = min(int(run.iterations[0]) for run in cast.runs)
-        self.is_landscape = all(run.dataset is None for run in cast.runs)
+        self.is_landscape = all(run.problem and run.dataset is None for run in cast.runs)
         datasets = [run.dataset for run in cast.runs]
         first = datasets[0]
         has_one_dataset = first is not None and all(each and each.has_rows_of(first) for each in datasets)
@@ -37,7 +38,28 @@ class Sight:
         """The part that draws them as bars, if there is one. Those of several runs would be a tangle."""
         if self.has_squares and not self.cast.settings.residuals:  # the squares' sides are the errors
             return ()
+        if self.has_margin or self.has_output_per_class:  # their costs are no gap between two heights
+            return ()
         return (ERRORS,) if self.fit in ("curve", "rows") and len(self.cast.runs) == 1 else ()
+
+    @property
+    def compares_losses(self) -> bool:
+        """Whether one model is fitted to the same rows with a different loss in each run."""
+        tables = [run.table for run in self.cast.runs if run.table and not run.own_cost]
+        if self.dataset is None or len(tables) < len(self.cast.runs):
+            return False
+        models = [replace(table.settings, cost=tables[0].settings.cost) for table in tables]
+        losses = [table.loss for table in tables]
+        are_all_different = all(losses.count(loss) == 1 for loss in losses)
+        return are_all_different and all(model == models[0] for model in models)
+
+    @property
+    def has_margin(self) -> bool:
+        return self.run.table is not None and self.run.table.loss.margin is not None
+
+    @property
+    def has_output_per_class(self) -> bool:
+        return self.run.has_predictions and self.run.probe_at(0).ndim == 2
 
     @property
     def passing_errors(self) -> tuple[str, ...]:
