@@ -46,7 +46,7 @@ class OutcomePanel(SweptPanel):
 
     def outcome_at(self, moment: float) -> str:
         value = self.reel.outcomes.values[int(moment)]
-        if np.isnan(value):
+        if np.isnan(value) or self.run_at(moment).runs_away:
             return ""
         if self.reel.outcomes.kind == "steps":
             return self.say("label.steps", steps=int(value))
