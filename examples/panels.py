@@ -18,6 +18,7 @@ STILLS = {
     "contour": (line, "contour", {"at": 8}),
     "surface": (ravine, "surface", {"at": 14}),
     "params": (several, "params", {}),
+    "network": (gdanim.fit(data="xor", hidden="4,3"), "network", {}),
     "update": (line, "update", {"at": 1}),
 }
 for name, (runs, panel, options) in STILLS.items():
