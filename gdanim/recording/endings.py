@@ -30,7 +30,7 @@ def without_overflow(record: Record) -> Record:
     cost = _usable(record.cost)
     known = np.flatnonzero(~np.isnan(cost))
     if not len(known):
-        raise InputError(f"Every cost is {record.cost[0]:g} or the like, so there is nothing to draw.")
+        raise InputError("Every cost is NaN, infinite or far too large, so there is nothing to draw.")
     theta, sampled = (None if part is None else _usable(part) for part in (record.theta, record.sampled))
     # A model may be undefined at some probes, but not at all of them.
     is_sound = np.ones(len(record.snapshots), dtype=bool)

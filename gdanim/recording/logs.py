@@ -67,9 +67,10 @@ def _listed(columns: list[_Column]) -> str:
 
 def replay_log(saved: SavedRun, path: PathLike, y: str | int | None, label: str | None) -> Record:
     """`y` names the column to draw, where the names leave that open."""
-    columns = [_column(*pair) for pair in zip(saved.names or (), saved.values.T, strict=False)]
-    if y is None and (not columns or theta_columns.may_hold_theta([each.name for each in columns])):
-        raise needs_data(path, "To draw one column of costs alone, name it with --y.")
+    names = saved.names or [f"column {place + 1}" for place in range(saved.values.shape[1])]
+    columns = [_column(*pair) for pair in zip(names, saved.values.T, strict=True)]
+    if y is None and (saved.names is None or theta_columns.may_hold_theta(names)):
+        raise needs_data(path, "To draw one column of costs alone, give its name or number as --y.")
     training, validation = _chosen(columns, path, y)
     validation = validation and _while_training(validation, columns)
     drawn = [column for column in (training, validation) if column]

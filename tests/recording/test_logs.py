@@ -175,6 +175,7 @@ def test_y_settles_which_cost_is_drawn():
     two = "step,loss,val_loss/dataloader_idx_0,val_loss/dataloader_idx_1\n0,3,4,5\n1,2,3,4\n"
     assert replayed(two, y="val_loss/dataloader_idx_1").validation_cost.tolist() == [5, 4]
     assert replayed("Wall time,Step,Value\n17e8,5,3\n18e8,9,2\n", y="Value").iterations.tolist() == [5, 9]
+    assert replayed("3\n2\n1\n", y=1).cost.tolist() == [3, 2, 1]
     replayed(KERAS)
     assert "higher is better" in refusal("render", "--replay", "log.csv", "--y", "accuracy")
     assert "Did you mean 'loss'" in refusal("render", "--replay", "log.csv", "--y", "los")
