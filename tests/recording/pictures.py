@@ -23,8 +23,8 @@ def assert_same_pictures(ones, others, **options):
         np.testing.assert_array_equal(*(redraw(scene, moment) for scene in scenes))
 
 
-def words(record):
-    scene = last_frame(record)
+def words(record, **options):
+    scene = last_frame(record, **options)
     return " | ".join(each.get_text() for each in [*scene.figure.findobj(Text), *scene.readouts])
 
 

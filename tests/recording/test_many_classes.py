@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from recording.pictures import words
 from sklearn.linear_model import LogisticRegression
 from support import class_data
 
@@ -27,6 +28,11 @@ def test_predictions_of_many_classes_index_like_an_array(hidden):
     for key in (2, (2, 7), (2, 7, 1), (slice(1, 4), 7), (slice(None), slice(3), 2)):
         np.testing.assert_allclose(run.predictions[key], whole[key])
     np.testing.assert_allclose(run.residuals[3], (THREE[:, None] == ["a", "b", "c"]) - whole[3])
+
+
+def test_the_params_panel_names_the_class_of_each_theta():
+    shown = words(gdanim.fit(X, THREE, l2=0.1), panels="params")
+    assert "θ₁ a" in shown and "θ₇ c" in shown and "move most" not in shown
 
 
 def test_a_hinge_gives_scores_whose_sign_is_the_class():

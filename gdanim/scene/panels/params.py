@@ -12,14 +12,13 @@ from gdanim.scene.artists.clock import TimeAxis
 from gdanim.scene.artists.trace import Trace, trace_over_time
 from gdanim.scene.labels.label import Label
 from gdanim.scene.layout.chart import Chart
-from gdanim.scene.layout.maths import unmarked
-from gdanim.scene.layout.text import on_one_line
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import NAME_SIZE, BuiltinPanel
+from gdanim.scene.panels.class_looks import as_text, class_colours, plain_name
 from gdanim.scene.panels.plane import paths_in_view
 from gdanim.scene.run_styles import StyledRun
-from gdanim.scene.theme import DASHES, blend, marker_at
+from gdanim.scene.theme import DASHES, marker_at
 from gdanim.story.frame import Frame
 from gdanim.words.digits import finite
 
@@ -80,9 +79,10 @@ class ParamsPanel(BuiltinPanel):
     ) -> tuple[StyledRun, str]:
         """In the colour of its class and with its name. The dashes tell a class's terms apart."""
         code, term = divmod(index, size // len(target.labels))
-        colour = blend(self.theme.classes[code % len(self.theme.classes)], self.theme.ink, 0.15)
-        label = on_one_line(unmarked(self.words.class_name(target, target.labels[code])))
-        label = self.stage.shortened(label, NAME_SIZE, LONGEST_CLASS, bold=True)
+        colour = as_text(class_colours(self.theme, len(target.labels))[code], self.theme)
+        label = self.stage.shortened(
+            plain_name(self.stage, target, code), NAME_SIZE, LONGEST_CLASS, bold=True
+        )
         dashes = DASHES[term % len(DASHES)]
         return replace(look, colour=colour, marker=marker_at(code), dashes=dashes), f"{name} {label}"
 
