@@ -8,12 +8,14 @@ from pathlib import Path
 
 import orbit
 import reading
+import recording
 import sweep
 import targets
 
 import gdanim
 
 PARTS = targets.PARTS | {"orbit": orbit.orbit, "reading": reading.reading, "sweep": sweep.sweep}
+PARTS["recording"] = recording.recording
 HEADERS = {"reading": reading.HEADER, "sweep": sweep.HEADER}
 
 parser = argparse.ArgumentParser(description=__doc__)

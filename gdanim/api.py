@@ -12,6 +12,7 @@ from gdanim.data.dataset import Dataset
 from gdanim.data.loading import dataset_from_arrays, load_dataset
 from gdanim.descent.history import History, train
 from gdanim.descent.loop import Progress
+from gdanim.descent.method import with_one_start
 from gdanim.descent.race_settings import RunSpec, landscape_race, table_race
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
@@ -178,7 +179,7 @@ def _on_table(x: Any, y: Any, data: Any, options: Mapping[str, Any], runs: Runs 
         if (model, split_seed) not in objectives:
             objectives[model, split_seed] = objective_for(dataset, model, split_seed)
         tasks.append((objectives[model, split_seed], descent))
-    return tasks
+    return with_one_start(tasks)
 
 
 def _on_landscape(

@@ -42,7 +42,8 @@ def _after_aimed_steps(plan: Plan, course: Course) -> Message | None:
     objective, steps = plan.objective, len(course.lengths)
     ground = ground_at_rest(plan, course) if objective.optimum is None else None
     if ground not in (None, "minimum"):
-        return in_turn(message(f"at_rest.{ground}"), tried_cure(plan))
+        cure = tried_cure(plan)
+        return in_turn(message(f"at_rest.{ground}"), cure and message(f"{cure.key}_instead", **cure.fields))
     if course.reason == "stuck" or (steps and course.lengths[-1] == 0):
         return in_turn(
             message("short.at_a_corner" if objective.has_corners else "short.stuck"), tried_cure(plan)

@@ -34,7 +34,8 @@ def options_of_run(spec: RunSpec) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for word in words:
         name, has_value, value = word.partition("=")
-        if not name or not (has_value or name.lstrip("-").replace("-", "_") in settings.OPPOSITES):
+        is_switch = settings.setting_in(name) in (*settings.OPPOSITES, *settings.OPPOSITES.values())
+        if not name or not (has_value or is_switch):
             raise InputError(
                 '--run takes NAME=VALUE pairs with spaces between, as in "optimizer=adam lr=0.1"; not '
                 f"{word!r}."

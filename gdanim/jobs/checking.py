@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gdanim import export, settings
+from gdanim.descent.method import method_for
 from gdanim.descent.race_settings import RunSpec, landscape_race, table_race
 from gdanim.descent.schedules import schedule_from
 from gdanim.errors import InputError
@@ -29,7 +30,7 @@ def check_job(job: Job, folder: Path) -> None:
         _check_landscape(job.landscape, job)
     else:
         for _, descent in table_race(job.training, _runs_of(job))[1]:
-            _check_schedule(descent)
+            _check_descent(descent)
     check_suffix("--history", job.history, ".csv")
     # Joined as text, which keeps the slash that ends a folder's name.
     paths = [os.path.join(folder, os.path.expanduser(path)) for path in job.output]
@@ -72,11 +73,12 @@ def _check_landscape(text: str, job: Job) -> None:
 
     landscape = from_text(text)
     for descent in landscape_race(job.training, _runs_of(job)):
-        _check_schedule(descent)
+        _check_descent(descent)
         landscape.start(descent.init, descent.seed)
 
 
-def _check_schedule(descent: DescentSettings) -> None:
+def _check_descent(descent: DescentSettings) -> None:
+    method_for(descent)
     if isinstance(descent.schedule, str) and descent.schedule != "constant":
         length = descent.epochs if descent.steps is None else descent.steps
         schedule_from(descent.schedule, lr=1.0, planned_steps=length)  # only its form is in question

@@ -175,6 +175,8 @@ def test_pure_newton_starts_from_zeros_where_random_weights_would_throw_it_off()
     assert run.converged and run.steps < 12 and not run.theta[0].any()
     assert thrown.status == "diverged" and thrown.verdict.cause == "overshoots"
     assert gdanim.fit(X, Y, **NEWTON).theta[0].all()
+    race = gdanim.race(*class_data(), optimizer=["gd", "newton"], steps=1)
+    assert labels(race) == ["gd", "newton"] and not any(run.theta[0].any() for run in race)
 
 
 @each_method

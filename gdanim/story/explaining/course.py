@@ -227,6 +227,7 @@ def _overfitting(run: Record) -> Event | None:
     held = run.validation_cost[is_known]
     training = np.interp(run.validation_iterations[is_known], run.iterations, run.cost)
     best = int(held.argmin()) if len(held) else 0
-    if best and held[-1] > OVERFIT * held[best] > 0 and training[-1] < training[best]:
+    is_in_clip = run.best_iteration >= run.iterations[0]  # a log may validate before its first training cost
+    if best and is_in_clip and held[-1] > OVERFIT * held[best] > 0 and training[-1] < training[best]:
         return Event("overfits", run.best_iteration)
     return None
