@@ -43,7 +43,8 @@ def _after_aimed_steps(plan: Plan, course: Course) -> Message | None:
     ground = ground_at_rest(plan, course) if objective.optimum is None else None
     if ground not in (None, "minimum"):
         cure = tried_cure(plan)
-        return in_turn(message(f"at_rest.{ground}"), cure and message(f"{cure.key}_instead", **cure.fields))
+        other = cure and message(f"or_else.{cure.key}", **cure.fields)
+        return in_turn(message(f"at_rest.{ground}"), other)
     if course.reason == "stuck" or (steps and course.lengths[-1] == 0):
         return in_turn(
             message("short.at_a_corner" if objective.has_corners else "short.stuck"), tried_cure(plan)
