@@ -21,6 +21,11 @@ class Wiring(NamedTuple):
     side: float  # of a tile
     centres: list[Floats]  # for each layer, those of the tiles that there is room for
 
+    @property
+    def beside_output(self) -> Floats:
+        """The corner of an output's tile that has no name, so that an arrow covers neither."""
+        return np.asarray(self.centres[-1][-1] - self.side / 2)
+
     def edges_into(self, layer: int) -> Floats:
         """(units, inputs, points, 2): curves that leave and meet the tiles squarely."""
         flow = np.array([0.0, -1.0] if self.flows_down else [1.0, 0.0])
@@ -36,7 +41,8 @@ def wiring_for(widths: Sequence[int], box: Box, name_width: float) -> Wiring:
 
     def merit(wiring: Wiring) -> float:
         shown = sum(map(len, wiring.centres))
-        return shown * wiring.side / (HABIT if wiring.flows_down else 1)
+        legibility = min(wiring.side / SMALLEST_TILE, 1) ** 2  # many specks are worth less than a few tiles
+        return shown * wiring.side * legibility / (HABIT if wiring.flows_down else 1)
 
     across = _laid_out(widths, box, NAME_HEIGHT, flows_down=False)
     down = _laid_out(widths, box, min(name_width, WIDEST_NAME) + TILE_GAP, flows_down=True)
@@ -47,7 +53,7 @@ def _laid_out(widths: Sequence[int], box: Box, name: float, *, flows_down: bool)
     length, breadth = (box.height, box.width) if flows_down else (box.width, box.height)
     extras = np.array([name, *[0.0] * (len(widths) - 2), name]) + TILE_GAP  # that each tile needs beside it
     longest = min(length / (len(widths) + EDGE_ROOM * (len(widths) - 1)), LARGEST_TILE)
-    most = np.maximum(breadth // (min(SMALLEST_TILE, longest) + extras), 1)
+    most = np.maximum(breadth // (SMALLEST_TILE + extras), 1)
     counts = np.minimum(widths, most).astype(int)
     side = max(min(longest, float((breadth / counts - extras).min())), 1.0)
     centres = []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 
 from gdanim.arrays import Floats, Indices
@@ -26,11 +26,13 @@ STRONGEST_SHADE = 0.75
 # Edges change in steps, so that few of them differ from one frame to the next.
 WIDTHS = 12
 THINNEST, THICKEST = 0.3, 5.0  # points; the second for a layer of few edges
+WIDTH_RANGE = 7  # where edges are few, even the lightest can be seen
 FEW_EDGES, THINNING = 12, 0.42  # with more, they are thinner by their number to this power
 FAINTEST_EDGE = 0.3
 HEAVY = 0.92  # the weight that this share of them lie below gets the thickest edge
-SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
+SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1], [np.nan] * 2]) / 2  # NaN lifts the pen
 CURVE_HEIGHT = 0.42  # of a tile, on each side of zero
+LINES_FOR_A_KEY = 7  # of text; a lower panel needs all its room for the units
 NAME_GAP, KEY_LINE, KEY_GAP = 5.0, 20.0, 14.0  # points
 
 
@@ -63,19 +65,25 @@ class NetworkPanel(BuiltinPanel):
         axes.set(xlim=(box.left, box.right), ylim=(box.bottom, box.top))
         line_height = self._size * LEADING
         name_width = max(self.stage.width_of(name, self._size) for end in self._end_names() for name in end)
-        for lines in (1, 2, 3):  # the notes depend on the room that they leave
-            room = box.grown(-1)._replace(bottom=box.bottom + lines * line_height + NAME_GAP)
+        has_key = box.height > LINES_FOR_A_KEY * line_height
+        for lines in (0, 1, 2):  # the notes depend on the room that they leave
+            room = box.grown(-1)._replace(bottom=box.bottom + (lines + has_key) * line_height + NAME_GAP)
             self._wiring = wiring_for(self._network.widths, room, name_width)
             self._shown = self._units_shown()
-            if len(notes := self._notes()) < lines:
+            if len(notes := self._notes()) <= lines:
                 break
         self._build_edges(axes)
         self._build_tiles(axes)
         self._name_ends()
-        self._draw_key(axes, box.bottom + (len(notes) + 1) * line_height)
+        if has_key:
+            self._draw_key(axes, box.bottom + (len(notes) + 1) * line_height)
         for place, note in enumerate(reversed(notes), start=1):
             self._write(note, box._replace(top=box.bottom + place * line_height), self.theme.muted)
-        self.run_is_at(self.styled_runs[0], lambda moment: self._wiring.centres[-1][0])
+        self.run_is_at(self.styled_runs[0], lambda moment: self._wiring.beside_output)
+
+    def place_of(self, point: Floats) -> Floats:
+        """It has no x and y for a beat to give."""
+        return np.full(2, np.nan)
 
     def _units_shown(self) -> list[Indices]:
         """Where there is no room for all of a layer, those that the next layer listens to most."""
@@ -97,8 +105,9 @@ class NetworkPanel(BuiltinPanel):
         curves = np.concatenate([edges.reshape(-1, *edges.shape[2:]) for edges in layers])
         most = max(edges.shape[0] * edges.shape[1] for edges in layers)
         thickest = min(THICKEST * min(1.0, FEW_EDGES / most) ** THINNING, self._wiring.side / 6)
-        self._widths = np.linspace(THINNEST, thickest, WIDTHS)
-        strengths = np.linspace(FAINTEST_EDGE, 1, WIDTHS).tolist()
+        self._widths = np.linspace(max(THINNEST, thickest / WIDTH_RANGE), thickest, WIDTHS)
+        faintest = 1 if self.theme.is_grey else FAINTEST_EDGE  # in grey, a faint edge would change its sign
+        strengths = np.linspace(faintest, 1, WIDTHS).tolist()
         self._edge_colours = np.array(
             [to_rgba_array([colour] * WIDTHS, strengths) for colour in (self._negative, self._positive)]
         )
@@ -131,13 +140,8 @@ class NetworkPanel(BuiltinPanel):
             ]
             self._tiles = Tiles(self._centres - side / 2, side, shades)
             axes.add_artist(self.stage.moves(self._tiles))
-        frames = PolyCollection(
-            list(self._centres[:, None] + side * SQUARE),
-            facecolors=self.theme.paper if self._are_curves else "none",
-            edgecolors=self.theme.muted,
-            linewidths=1.0,
-        )
-        axes.add_collection(self.stage.moves(frames), autolim=False)
+        frames = self.stage.line(axes, color=self.theme.muted, linewidth=1.0, solid_joinstyle="miter")
+        frames.set_data((self._centres[:, None] + side * SQUARE).reshape(-1, 2).T)
         if self._are_curves:
             colours = outputs if len(outputs) > 1 else [self.styled_runs[0].colour]
             self._curves = LineCollection(
@@ -187,9 +191,20 @@ class NetworkPanel(BuiltinPanel):
         if shown < units:
             notes.append(self.say("network.some_units", shown=shown, units=units))
         if self._responses.holds_others:
-            first, second = (self._table.dataset.features[j] for j in self._responses.features)
-            notes.append(on_one_line(unmarked(self.say("network.over", first=first, second=second))))
+            notes.append(self._note_on_features())
         return notes
+
+    def _note_on_features(self) -> str:
+        """Each name is cut on its own, so that both arrows stay."""
+        features = (self._table.dataset.features[j] for j in self._responses.features)
+        names = [on_one_line(unmarked(self.words.column(feature).name)) for feature in features]
+        room = self.box.width - self.stage.width_of(self.say("network.over", first="", second=""), self._size)
+        widths = [self.stage.width_of(name, self._size) for name in names]
+        first, second = (
+            self.stage.shortened(name, self._size, max(room / 2, room - other) - 1)
+            for name, other in zip(names, reversed(widths), strict=True)
+        )
+        return self.say("network.over", first=first, second=second)
 
     def _draw_key(self, axes: Axes, top: float) -> None:
         """Of the edges' colours."""
