@@ -28,6 +28,11 @@ FIELDS = (
     "rows",
     "label",
 )
+_WHY_NONE = {
+    "slope": " Only a line, or a two-class model with one term, has one slope.",
+    "intercept": " Only a line, a polynomial or a two-class linear model has one intercept.",
+    "lowest_cost": " The lowest that its cost can be is not known.",
+}
 _FIELD = re.compile(rf"\{{({'|'.join(FIELDS)})\}}")
 # In maths, the braces of J_{step}, \text{cost} and \frac{cost}{rows} are LaTeX's own.
 _OTHER_COMMANDS = r"\\(overline|bar|hat|bold|math)"
@@ -68,7 +73,7 @@ def _value(name: str, cast: Cast, place: int, step: int) -> str:
     else:
         text = _coefficient(run, name, step)
     if text is None:
-        raise InputError(f"this run has no value for {{{name}}}.")
+        raise InputError(f"this run has no value for {{{name}}}.{_WHY_NONE.get(name, '')}")
     return cast.words.number(text)
 
 

@@ -324,6 +324,7 @@ MAKERS = [
     with_squares(table(lr=[0.05, 0.5])),
     with_squares(classes(1)),
     table(optimizer="newton"),
+    table(2, optimizer="newton", lr=between(2.3, 3), steps=12),
     table(2, optimizer="newton", lr=0.5, scale="none", steps=2),
     table(2, line_search="exact", scale="none", steps=6),
     table(line_search="backtracking", lr=0.01, steps=10),

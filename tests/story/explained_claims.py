@@ -507,7 +507,8 @@ def _(at, rate, limit):
 
 @claim("It diverges, as its rate is above the limit of #")
 def _(at, limit):
-    return is_limit(at, limit) and at.blows_up()
+    is_newtons = at.option("optimizer") == "newton" and at.run.lr > value(limit) == 2
+    return (is_newtons or is_limit(at, limit)) and at.blows_up()
 
 
 @claim("At α = #, more steps would make it diverge")
@@ -517,7 +518,7 @@ def _(at, rate):
 
 @claim("A rate under that limit would keep the steps stable")
 def _(at):
-    return at.blows_up() and at.case.options.keys() <= {"lr", "steps"} and at.case.columns
+    return at.blows_up() and at.case.options.keys() <= {"lr", "steps", "optimizer"} and at.case.columns
 
 
 @claim("It diverges: the rate α = # makes the steps too long", "It diverges, as its rate is too large()")

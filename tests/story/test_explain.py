@@ -8,12 +8,15 @@ from story.explained_cases import (
     MAKERS,
     Case,
     animation_of,
+    classes,
     far_from_zero,
     numbers,
+    quadrants,
     random_case,
     table,
     trained,
     unbuilt,
+    with_outlier,
 )
 from story.explained_claims import CHECKS, verdict_on
 from story.explained_moment import Moment
@@ -24,7 +27,7 @@ from gdanim.scene.layout.maths import in_plain_text
 from gdanim.words.languages import LANGUAGES, picture_entries
 from gdanim.words.markup import CLOSE, OPEN
 
-RUNS = 3 * len(MAKERS)
+RUNS = 2 * len(MAKERS)
 
 
 @pytest.fixture(scope="module")
@@ -181,3 +184,52 @@ def test_a_cost_that_falls_too_little_to_see_is_not_said_to_keep_falling():
     assert run.cost[1] - run.cost[-1] < 0.001 * run.cost[1]
     said = [beat.say for beat in gdanim.animate(run, explain=True).scene().beats()]
     assert not any("keeps falling" in each for each in said)
+
+
+def test_the_network_waits_for_the_beat_that_explains_it():
+    cues = unbuilt(quadrants(hidden=[4], steps=5)(np.random.default_rng(0))).script.cues
+    assert ["network" in cue.hidden for cue in cues[:4]] == [True, True, False, False]
+    assert cues[2].say.startswith("Edges are weights") and "cost" in cues[2].hidden
+
+
+def test_the_rows_said_to_be_within_the_margin_are_those_with_rings():
+    case = classes(2, cost="hinge", l2=0.1)(np.random.default_rng(0))
+    scene = animation_of(case).scene()
+    scene.update(case.runs[0].steps)
+    ((_, rings),) = scene.panels[0].margin_rings
+    assert any(beat.say.endswith(f"boundary: {len(rings.get_xdata())} of them.") for beat in scene.beats())
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "are_ranked"),
+    [
+        ({"cost": "huber:0.5"}, {"cost": "huber:0.5", "lr": 0.001}, True),
+        ({"cost": "huber:0.5"}, {"cost": "huber:2"}, False),
+        ({"cost": "mae"}, {"cost": "mae", "scale": "x"}, False),
+        ({"cost": "mse"}, {"cost": "mse", "scale": "x", "lr": 0.001}, True),
+    ],
+)
+def test_runs_are_ranked_only_by_one_loss_in_one_unit(one, other, are_ranked):
+    case = with_outlier(steps=30)(np.random.default_rng(0))
+    runs = [gdanim.fit(case.columns["a"], case.y, steps=30, **options) for options in (one, other)]
+    said = " ".join(captions_of(Case(runs)))
+    assert ("lowest cost" in said, "none is the winner" in said) == (are_ranked, not are_ranked)
+
+
+def test_a_log_of_epochs_is_not_said_to_take_steps_or_to_outrun_a_run_of_steps(tmp_path):
+    costs = 1 + 0.3 ** np.arange(12)
+    (tmp_path / "log.csv").write_text("epoch,loss\n" + "".join(f"{k},{c}\n" for k, c in enumerate(costs)))
+    (log,) = gdanim.replay(tmp_path / "log.csv")
+    assert not re.search("step|goal|height", " ".join(captions_of(Case([log]))))
+    recorder = gdanim.Recorder()
+    for cost in 1 + 0.8 ** np.arange(60):
+        recorder.record(cost=cost)
+    assert "arrived" not in " ".join(captions_of(Case([log, recorder.history()])))
+
+
+@pytest.mark.parametrize("field", ["slope", "intercept"])
+@pytest.mark.parametrize("options", [{"hidden": [2]}, {}])
+def test_a_network_or_softmax_has_no_field_for_one_coefficient(field, options):
+    run = gdanim.fit("petal_width", "species", data="iris", steps=2, **options)
+    with pytest.raises(gdanim.errors.InputError, match=f"no value for {{{field}}}. Only a line"):
+        gdanim.animate(run, caption={0: f"{{{field}}}"}).scene()

@@ -76,6 +76,9 @@ def trouble_in_words(run: Record) -> Message | None:
     cause = run.verdict.cause
     if results.is_yet_to_diverge(run):
         return said("end.would_diverge", **run.verdict.numbers)
+    plan = methods.plan_of(run)
+    if cause == "above_limit" and plan and plan.optimizer.uses_hessian:  # Newton's limit is not the data's
+        return said("race.above_limit", **run.verdict.numbers)
     if cause in results.OF_THE_RATE:  # a title gives these too briefly for a beginner
         return said(f"end.{cause}", **run.verdict.numbers)
     if cause:

@@ -98,13 +98,16 @@ def _contrast(sight: Sight) -> list[Line]:
         key, numbers = "outlier", {}
     else:
         return []
-    one, other = (shortened(_name_of(sight, place)) for place in pair)
-    return [Line(sight.cast.last, [said(f"race.{key}", one=one, other=other, **numbers)])]
+    names = [_name_of(sight, place) for place in pair]
+    forms = (names, [shortened(name) for name in names])
+    wordings = [said(f"race.{key}", one=one, other=other, **numbers) for one, other in forms]
+    return [Line(sight.cast.last, wordings)]
 
 
 def _placing(sight: Sight, key: str, place: int, at: int, need: Need = Need.ESSENTIAL) -> Line:
-    sentence = said(f"race.{key}", label=shortened(_name_of(sight, place)), steps=at)
-    return Line(at, [sentence], need, point=run_part(place))
+    name = _name_of(sight, place)
+    wordings = [said(f"race.{key}", label=each, steps=at) for each in (name, shortened(name))]
+    return Line(at, wordings, need, point=run_part(place))
 
 
 def _ranking(sight: Sight) -> list[Line]:
