@@ -1,6 +1,6 @@
 """A run of gdanim's own: training it, and carrying it on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from gdanim.descent.anatomy import Anatomy
 from gdanim.descent.ground import Ground
 from gdanim.descent.judging import ground_at_rest, verdict_on
 from gdanim.descent.loop import Course, Progress, at_the_start, descend, take_steps
+from gdanim.descent.optimizers.newton import Log
 from gdanim.descent.optimizers.optimizer import Step
 from gdanim.descent.plan import Plan
 from gdanim.descent.record import Record
@@ -70,6 +71,11 @@ class History(Record):
     @cached_property
     def anatomy(self) -> Anatomy | None:
         return Anatomy(self.plan, self.theta) if self.steps else None
+
+    @property
+    def first_met(self) -> Mapping[str, int]:
+        state = self.course.state
+        return state.first_at if isinstance(state, Log) else {}
 
     @property
     def takes_batches(self) -> bool:

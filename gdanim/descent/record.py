@@ -140,6 +140,11 @@ class Record:
         return None
 
     @property
+    def first_met(self) -> Mapping[str, int]:
+        """The first step at which its optimizer met each surprise, such as a singular Hessian."""
+        return {}
+
+    @property
     def facets(self) -> Mapping[str, Facet]:
         """Its settings, for labels to choose from."""
         return {}

@@ -296,7 +296,7 @@ class PlacedBuiltin(PlacedPanel):
         return self.panel.on_axes(place_at(moment)) if place_at else None
 
     def words_on_plot(self) -> list[Box]:
-        return self.panel.labels.boxes
+        return [*self.panel.labels.boxes, *self.panel.uncovered]
 
     def build_in(self, box: Box) -> list[Artist]:
         panel = self.panel

@@ -233,3 +233,10 @@ def test_a_network_or_softmax_has_no_field_for_one_coefficient(field, options):
     run = gdanim.fit("petal_width", "species", data="iris", steps=2, **options)
     with pytest.raises(gdanim.errors.InputError, match=f"no value for {{{field}}}. Only a line"):
         gdanim.animate(run, caption={0: f"{{{field}}}"}).scene()
+
+
+def test_a_log_whose_validation_comes_first_still_opens_on_its_training_cost(tmp_path):
+    rows = "step,train_loss,val_loss\n5,,0.9\n9,0.8,\n19,0.6,\n25,,0.7\n29,0.5,\n"
+    (tmp_path / "log.csv").write_text(rows)
+    beats = unbuilt(Case(gdanim.replay(tmp_path / "log.csv"))).beats()
+    assert [(beat.at, "held-out" in beat.say) for beat in beats[1:3]] == [(9, False), (9, True)]

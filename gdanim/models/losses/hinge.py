@@ -9,6 +9,8 @@ from gdanim.models.losses.log_loss import margins_of
 from gdanim.models.losses.loss import Loss, Pieces
 from gdanim.words.catalogue import Message, message
 
+ON_MARGIN = 1.01  # of the margin: descent leaves the rows that hold it up a hair to either side
+
 
 @dataclass(frozen=True)
 class Hinge(Loss):

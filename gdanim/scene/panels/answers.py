@@ -7,11 +7,11 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.record import Record
+from gdanim.models.losses.hinge import ON_MARGIN
 from gdanim.models.sampling import sample_rows
 from gdanim.words.catalogue import Words
 
 MOST_ASKED = 20_000  # rows in each frame, which give a share to within a point
-ON_MARGIN = 1.01  # of the margin: descent leaves the rows that hold it up a hair to either side
 
 
 def margin_of(run: Record) -> float | None:

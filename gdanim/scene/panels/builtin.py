@@ -42,6 +42,7 @@ class BuiltinPanel(Panel):
     box: Box  # the room for the plot with its ticks and labels
     labels: PlotLabels
     chart: Chart | None = None
+    uncovered: Sequence[Box] = ()  # what a beat's arrow keeps off, besides labels
     # For the camera. `build` may set a window to follow with, or a surface's angles, for each frame.
     windows: Floats | None = None
     angles: Floats | None = None

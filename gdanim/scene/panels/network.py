@@ -131,6 +131,7 @@ class NetworkPanel(BuiltinPanel):
 
     def _build_tiles(self, axes: Axes) -> None:
         self._centres, side = np.vstack(self._wiring.centres), self._wiring.side
+        self.uncovered = [Box(*centre - side / 2, *centre + side / 2) for centre in self._centres]
         self._are_curves = len(self._responses.features) == 1
         outputs = self._output_colours()
         inner = len(self._centres) - len(outputs)

@@ -1,18 +1,18 @@
 """What is particular to a run's way of stepping, as facts. Each is seen just before its step."""
 
-from itertools import islice
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdanim.descent.history import History
+from gdanim.descent.anatomy import Dissected
 from gdanim.descent.line_search import Exact
-from gdanim.descent.optimizers.newton import Log
 from gdanim.descent.plan import Plan
 from gdanim.descent.record import Record
 
 FIRST_STEPS = 10  # in which a good example of a method at work is looked for
 NOISE_TO_BLAME = 0.1  # of the gap to the lowest cost; without noise, less than this would be left
+REMEMBERED = {"cg": "last_direction", "lbfgs": "quasi_newton"}  # the part of a step that shows each at work
 AIMS_AT_A_BOTTOM = ("to_parabola", "towards_parabola", "to_bowl", "towards_bowl")
 
 
@@ -23,56 +23,56 @@ class Working(NamedTuple):
 
 
 def plan_of(run: Record) -> Plan | None:
-    return run.plan if isinstance(run, History) else None
+    """If gdanim took its steps."""
+    return run.anatomy.plan if run.anatomy else None
 
 
 def workings_of(run: Record) -> list[Working]:
     """The one that says most about its method comes first."""
-    if not isinstance(run, History) or not run.steps:
+    if (anatomy := run.anatomy) is None:
         return []
-    if run.plan.noise:
+    plan = anatomy.plan
+    if plan.noise:
         return [Working("noise", 0, {})]
-    return [*_newton(run), *_memory(run), *_search(run), *_halving(run)]
+    first_steps = [anatomy.of_step(number) for number in range(min(run.steps, FIRST_STEPS)) if plan.search]
+    return [*_newton(run, plan), *_memory(first_steps), *_search(plan, first_steps), *_halving(run, plan)]
 
 
-def _newton(run: History) -> list[Working]:
-    log, plan = run.course.state, run.plan
-    if not isinstance(log, Log):
+def _newton(run: Record, plan: Plan) -> list[Working]:
+    if not plan.optimizer.uses_hessian:
         return []
-    met = dict(log.first_at)
+    met = dict(run.first_met)
     if run.table and run.table.loss.scores_each_class:  # adding the same to every score changes nothing
         met.pop("trough", None)
     first = min(met, key=lambda kind: (kind != "uphill", met[kind]), default=None)
     workings = [Working(first, met[first] - 1, {})] if first else []
     if 1 in met.values():
         return workings
-    shape = "parabola" if run.problem.size == 1 else "bowl"
+    shape = "parabola" if plan.objective.size == 1 else "bowl"
     reach = "to" if plan.lr == 1 and not plan.search else "towards"
     return [Working(f"{reach}_{shape}", 0, {}), *workings]
 
 
-def _memory(run: History) -> list[Working]:
+def _memory(steps: Sequence[Dissected]) -> list[Working]:
     """The first step that draws on those before it."""
-    if run.plan.is_users_rule or run.optimizer not in ("cg", "lbfgs"):
-        return []
-    part = "last_direction" if run.optimizer == "cg" else "quasi_newton"
-    for number, step in enumerate(islice(run.each_step(), FIRST_STEPS)):
-        if number and np.any((step.parts or {}).get(part, 0)):
-            return [Working(run.optimizer, number, {})]
+    for number, step in enumerate(steps[1:], start=1):
+        for kind, move in REMEMBERED.items():
+            if np.any(step.moves.get(move, 0)):
+                return [Working(kind, number, {})]
     return []
 
 
-def _search(run: History) -> list[Working]:
+def _search(plan: Plan, steps: Sequence[Dissected]) -> list[Working]:
     """The first that does not take the first length that it tries."""
-    kind = "exact" if isinstance(run.plan.search, Exact) else "search"
-    for number, step in enumerate(islice(run.each_step(), FIRST_STEPS if run.plan.search else 0)):
+    kind = "exact" if plan.search and plan.search.name == Exact.name else "search"
+    for number, step in enumerate(steps):
         if len(step.trials) and step.length:
             return [Working(kind, number, {"tries": len(step.trials) + 1, "length": step.length})]
     return []
 
 
-def _halving(run: History) -> list[Working]:
-    patience = run.plan.patience
+def _halving(run: Record, plan: Plan) -> list[Working]:
+    patience = plan.patience
     return [Working("halving", patience, {"steps": patience})] if patience and patience < run.steps else []
 
 

@@ -73,7 +73,7 @@ def _first_guess(sight: Sight) -> list[Line]:
         lines.append(Line(at, cost, show=sight.cost_plots, point=sight.cost_plot))
     if run.dataset is None and run.has_training_cost and run.validation_cost is not None and sight.cost_plot:
         first = int(run.validation_iterations[np.isfinite(run.validation_cost).argmax()])
-        lines.append(Line(first, [said("cost.validation")], Need.WANTED, point=VALIDATION))
+        lines.append(Line(max(first, at), [said("cost.validation")], Need.WANTED, point=VALIDATION))
     return lines
 
 

@@ -9,6 +9,7 @@ from gdanim.data.dataset import Variable
 from gdanim.descent.ground import Ground
 from gdanim.descent.record import Record
 from gdanim.descent.remedies import FAR, excess_at
+from gdanim.models.losses.hinge import ON_MARGIN
 from gdanim.models.losses.log_loss import margins_of
 from gdanim.models.table import TableObjective
 from gdanim.story.costs import ShownCost
@@ -20,7 +21,6 @@ SAME_SLOPE = 0.1  # of the best fit's; a slope further off than this is no resul
 ANOTHER_MINIMUM = 0.01  # of the possible fall; a minimum this far above the lowest is not that one
 OUTLYING = 4  # times the mean size of the other rows' errors
 LIKE_GUESSING = 0.85  # of the rows that one class for all would get wrong
-ON_MARGIN = 1.01  # of the margin: descent leaves the rows that hold it up a hair to either side
 SURVEYED_REACHES, SURVEY_SIDE = 1.5, 61  # each way from a minimum, and the points along that
 
 
