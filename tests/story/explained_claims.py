@@ -127,6 +127,11 @@ def _(at):
     return at.case.logged == {"cost", "validation_cost"} and "cost" in at.panels
 
 
+@claim("The goal of training: bring the model's cost J down")
+def _(at):
+    return at.step == at.run.iterations[0] and not at.case.function and at.run.theta is None
+
+
 @claim("The model starts from a first guess")
 def _(at):
     return at.step == at.run.iterations[0] and not at.case.function

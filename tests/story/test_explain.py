@@ -220,7 +220,7 @@ def test_a_log_of_epochs_is_not_said_to_take_steps_or_to_outrun_a_run_of_steps(t
     costs = 1 + 0.3 ** np.arange(12)
     (tmp_path / "log.csv").write_text("epoch,loss\n" + "".join(f"{k},{c}\n" for k, c in enumerate(costs)))
     (log,) = gdanim.replay(tmp_path / "log.csv")
-    assert not re.search("step|goal|height", " ".join(captions_of(Case([log]))))
+    assert not re.search("step|guess|height", " ".join(captions_of(Case([log]))))
     recorder = gdanim.Recorder()
     for cost in 1 + 0.8 ** np.arange(60):
         recorder.record(cost=cost)
@@ -238,5 +238,7 @@ def test_a_network_or_softmax_has_no_field_for_one_coefficient(field, options):
 def test_a_log_whose_validation_comes_first_still_opens_on_its_training_cost(tmp_path):
     rows = "step,train_loss,val_loss\n5,,0.9\n9,0.8,\n19,0.6,\n25,,0.7\n29,0.5,\n"
     (tmp_path / "log.csv").write_text(rows)
-    beats = unbuilt(Case(gdanim.replay(tmp_path / "log.csv"))).beats()
+    scene = unbuilt(Case(gdanim.replay(tmp_path / "log.csv")))
+    beats = scene.beats()
+    assert "cost" not in scene.timeline[0].hidden
     assert [(beat.at, "held-out" in beat.say) for beat in beats[1:3]] == [(9, False), (9, True)]

@@ -30,8 +30,7 @@ def opening_of(sight: Sight) -> list[Line]:
     last = max(place for place, line in enumerate(lines) if line.at == sight.start)
     unseen = (each for each in waiting if each not in shown)
     lines[last] = replace(lines[last], show=(*lines[last].show, *unseen))
-    # A replay may begin after iteration 0, and the frames before its first beat must not be blank.
-    lines[0] = replace(lines[0], show=() if sight.start else (*first_seen, *lines[0].show))
+    lines[0] = replace(lines[0], show=(*first_seen, *lines[0].show))
     return lines
 
 
@@ -100,7 +99,8 @@ def _guess(sight: Sight) -> Line:
         return Line(at, [said("guess.errors")], show=(ERRORS, OPTIMUM))
     if sight.maps:
         return Line(at, [said("map")], show=(LINE,), point=LINE, panel=sight.maps[0])
-    return Line(at, [said("guess.unseen")], show=(LINE,))
+    # A log's first cost comes after some training, and so is no first guess.
+    return Line(at, [said("guess.unseen" if run.has_model else "goal.training")], show=(LINE,))
 
 
 def _model(sight: Sight) -> list[Line]:
