@@ -44,3 +44,12 @@ def redraw(scene, moment):
     scene.update(moment)
     scene.figure.canvas.draw()
     return np.array(scene.figure.canvas.buffer_rgba())
+
+
+def numbers_in(scene, step):
+    """What the player says of each run: its label, then each number with its name and units."""
+    texts = []
+    for run in scene.run_numbers():
+        named = zip(run.names, run.values_at(step), run.units, strict=True)
+        texts += [run.label, *(f"{name} = {value} {units}".strip() for name, value, units in named)]
+    return texts

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,7 @@ from gdanim.export.clip import Clip
 from gdanim.export.painter import Painter, Sink
 from gdanim.files import PathLike
 from gdanim.registries import FOLDER, FORMATS
+from gdanim.story.frame import Frame
 from gdanim.story.timeline import Timeline
 
 # How a document takes the file in, which decides its snippets.
@@ -28,6 +29,9 @@ class Format:
     draw: Callable[[Clip, Path, Callable[[], None]], None] | None = None
     retime: Callable[[Timeline], Timeline] = lambda timeline: timeline  # for a format with needs of its own
     as_played: Callable[[Timeline], Timeline] = lambda timeline: timeline  # the file's own times
+    # Frames that are stored ahead of the clip's own, and are not played.
+    extra_frames: Callable[[Clip], Sequence[Frame]] = lambda clip: ()
+    size: tuple[int, int] | None = None  # unless the user or a preset gives one
     max_fps: float = math.inf
     qualities: tuple[int, ...] = (0,)  # the default, then what --max-size may fall back on
     lower_quality: str = ""  # how to tell the user of one of those, which stands in {}

@@ -9,7 +9,7 @@ from gdanim.export.budget import in_units
 from gdanim.export.clip import Clip
 from gdanim.export.formats import suffix_of
 from gdanim.files import PathLike
-from gdanim.registries import PRESETS
+from gdanim.registries import FORMATS, PRESETS
 from gdanim.settings import PictureSettings, build, override, parse_option
 
 MB = 1_000_000
@@ -137,7 +137,8 @@ def picture_settings(options: Mapping[str, Any], path: PathLike | None = None) -
     """The canonical `options` on top of their preset's, for the format of `path`."""
     preset = preset_in(options)
     if preset is None:
-        return build(PictureSettings, options)
+        size = None if path is None else FORMATS[suffix_of(path)].size
+        return build(PictureSettings, {"size": size, **options} if size else options)
     suffix = preset.suffix if path is None else suffix_of(path)
     settings = build(PictureSettings, override(preset.options, options))
     limits = _limits(options, suffix)

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from gdanim.export.clip import Clip
+from gdanim.export.player.page import frame_style
 from gdanim.export.png import frame_numbers
 from gdanim.export.text import one_line
 from gdanim.files import FRAME_PREFIX, STILL_SUFFIXES
@@ -16,6 +17,11 @@ from gdanim.registries import FOLDER, FORMATS
 from gdanim.words.languages import LANGUAGES
 
 WEB_MEDIA = ("image", "video", "page")
+IN_A_DECK = "gdanim-slide"  # in a frame of this name, a player waits for its slide and passes the keys on
+# reveal.js announces a slide when it appears, which a player that is still loading does not hear.
+_TELL_THE_PLAYER = (
+    "this.closest('.reveal section:not(.present)') || this.contentWindow.postMessage('slide:start', '*')"
+)
 
 
 @dataclass(frozen=True)
@@ -73,10 +79,8 @@ def _element(subject: Subject, sizing: str = "", autoplay: str = "autoplay") -> 
             f'<video src="{source}" poster="{_url(subject.poster)}" aria-label="{alt}" {size}'
             f" {autoplay}{loop} muted playsinline controls>{_track(subject)}</video>"
         )
-    # The player shrinks its picture to the height that it is given.
-    box = f"width: 100%; aspect-ratio: {width} / {round(height * 1.3)}; min-height: 420px; border: 0"
-    size = sizing or f'style="{box}"'
-    return f'<iframe src="{source}" title="{alt}" {size}></iframe>'
+    size = sizing or f'style="{frame_style(subject.clip)}"'
+    return f'<iframe src="{source}" title="{alt}" {size} allowfullscreen></iframe>'
 
 
 def _in_markdown(text: str) -> str:
@@ -108,7 +112,10 @@ def _quarto(subject: Subject) -> str:
 
 
 def _revealjs(subject: Subject) -> str:
-    element = _element(subject, 'class="r-stretch"', autoplay="data-autoplay")
+    sizing = 'class="r-stretch"'
+    if subject.medium == "page":
+        sizing += f' name="{IN_A_DECK}" onload="{_TELL_THE_PLAYER}"'
+    element = _element(subject, sizing, autoplay="data-autoplay")
     return f"<section>\n  {element}\n</section>"
 
 

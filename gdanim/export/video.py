@@ -40,15 +40,13 @@ def mp4_options(quality: int, keyframe_gap: int = KEYFRAME_GAP) -> list[str]:
     return f"{options} -movflags +faststart -f mp4".split()
 
 
-def mp4_writer(
-    clip: Clip, painter: Painter, draft: Path, keyframe_gap: int = KEYFRAME_GAP
-) -> AbstractContextManager[Sink]:
-    return _writer(clip, painter, draft, mp4_options(clip.quality, keyframe_gap))
+def mp4_writer(clip: Clip, painter: Painter, draft: Path) -> AbstractContextManager[Sink]:
+    return writer(clip, painter, draft, mp4_options(clip.quality))
 
 
 def webm_writer(clip: Clip, painter: Painter, draft: Path) -> AbstractContextManager[Sink]:
     options = f"-c:v libvpx-vp9 -crf {clip.quality} -b:v 0 -g {KEYFRAME_GAP} {VP9_TUNING}"
-    return _writer(clip, painter, draft, f"{options} -f webm".split())
+    return writer(clip, painter, draft, f"{options} -f webm".split())
 
 
 def encoding(
@@ -67,9 +65,13 @@ def encoding(
 
 
 @contextmanager
-def _writer(clip: Clip, painter: Painter, draft: Path, options: Sequence[str]) -> Iterator[Sink]:
+def writer(
+    clip: Clip, painter: Painter, draft: Path, options: Sequence[str], extra_frames: int = 0
+) -> Iterator[Sink]:
+    """The extra frames come first, and take a tick each."""
+    ticks = [1] * extra_frames + clip.timeline.ticks.tolist()
     picture = Yuv420(painter.size, painter.paper)
-    with encoding(draft, picture.size, clip.timeline.fps, clip.timeline.ticks.tolist(), options) as send:
+    with encoding(draft, picture.size, clip.timeline.fps, ticks, options) as send:
 
         def add(change: Change) -> None:
             picture.apply(change)

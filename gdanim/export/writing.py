@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from gdanim.export.clip import Clip
 from gdanim.export.formats import Format
 from gdanim.export.painter import Painter
 from gdanim.files import reporting
+from gdanim.story.frame import Frame
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class Job:
     format: Format
     draft: Path
     path: Path  # the name that errors give
+
+    @cached_property
+    def frames(self) -> list[Frame]:
+        return [*self.format.extra_frames(self.clip), *self.clip.timeline]
 
     @property
     def bytes(self) -> int:
@@ -43,9 +48,9 @@ class Tally:
 def write(jobs: Sequence[Job], tally: Tally) -> None:
     passes: dict[object, list[Job]] = defaultdict(list)
     for job in jobs:
-        pictures = (job.clip.scene, *(replace(frame, duration=0.0) for frame in job.clip.timeline))
+        pictures = (job.clip.scene, *(replace(frame, duration=0.0) for frame in job.frames))
         passes[job.draft if job.format.draw else pictures].append(job)
-    tally.total += sum(len(group[0].clip.timeline) for group in passes.values())
+    tally.total += sum(len(group[0].frames) for group in passes.values())
     painter_of = cache(Painter)  # a scene's background is drawn once, however many stills show it
     for group in passes.values():
         first = group[0]
@@ -57,14 +62,13 @@ def write(jobs: Sequence[Job], tally: Tally) -> None:
 
 
 def _stream(jobs: Sequence[Job], painter: Painter, tally: Tally) -> None:
-    clip = jobs[0].clip
     with ExitStack() as writers:
         sinks = []
         for job in jobs:
             assert job.format.stream
             writers.enter_context(reporting(job.path))
             sinks.append(writers.enter_context(job.format.stream(job.clip, painter, job.draft)))
-        for change in painter.changes(clip.timeline):
+        for change in painter.changes(jobs[0].frames):
             for job, add in zip(jobs, sinks, strict=True):
                 with reporting(job.path):
                     add(change)

@@ -1,27 +1,20 @@
-"""The runs in words: the header, a split panel's heading, alt text and the player's captions."""
+"""The runs in words: the header, a split panel's heading and alt text."""
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from gdanim.arrays import Floats
 from gdanim.descent.record import Record, notation_for, unit_of
 from gdanim.models.table import TableObjective
 from gdanim.scene.layout.header import HeaderContent
 from gdanim.scene.layout.maths import typed, unmarked
 from gdanim.scene.run_styles import StyledRun
 from gdanim.settings import PictureSettings
-from gdanim.story.costs import ShownCost
 from gdanim.words.catalogue import Message, Words, in_turn, message
 from gdanim.words.digits import finite
 from gdanim.words.labels import shared_settings
-from gdanim.words.numbers import significant
 
 NOT_DESCENT = ("newton", "cg", "lbfgs")  # optimizers that a title does not call gradient descent
 MOST_STORIES = 6  # runs that the alt text tells of
 ESSENTIAL = ("lr", "trouble", "scale", "optimizer", "search", "noise")  # in the header, in this order
-MOST_VALUES = 6  # of θ, in a caption
-NOISE = 5e-5  # beside standardised numbers of about 1, less than this is lost in their four digits
 
 
 def words_for(runs: Sequence[Record], settings: PictureSettings) -> Words:
@@ -146,32 +139,6 @@ def _final_line(run: Record) -> Message | None:
     ):
         return None
     return message("alt.line", slope=run.coefficients[0], intercept=run.intercept)
-
-
-def caption_for(styled_run: StyledRun, cost: ShownCost, moment: float, words: Words) -> str:
-    """With the numbers that were last recorded, and none from between two steps."""
-    run, label = styled_run.run, styled_run.label
-    last_cost = cost.values[run.row_at(moment)]
-    if run.theta is None:
-        return words.say("caption.cost", label=label, cost=last_cost)
-    return words.say(
-        "caption.theta_and_cost",
-        label=label,
-        parameters=words.notation.vector(parameter_names(run, words)),
-        values=_values_of(run.theta[run.snapshot_at(moment)], run.table, words),
-        cost=last_cost,
-    )
-
-
-def _values_of(theta: Floats, table: TableObjective | None, words: Words) -> str:
-    scale = table.facets()["scale"].said if table and table.is_standardised else None
-    if scale:
-        noise = NOISE * min(1.0, np.abs(theta).max())
-        theta = np.where(np.abs(theta) < noise, 0.0, theta)
-    numbers = [words.number(significant(value)) for value in theta[:MOST_VALUES]]
-    values = words.separator.join(numbers + ["…"] * (len(theta) > MOST_VALUES))
-    values = f"({values})" if len(theta) > 1 else values
-    return words.say("axis.remarked", name=values, remarks=scale) if scale else values
 
 
 def parameter_names(run: Record, words: Words) -> list[str]:

@@ -33,6 +33,7 @@ from gdanim.scene.placed_panel import PlacedBuiltin, PlacedPanel
 from gdanim.scene.placed_user_panel import PlacedUserPanel, own_copy
 from gdanim.scene.pointing import Pointing
 from gdanim.scene.regions import Region, fingerprints, style_of_patch
+from gdanim.scene.run_numbers import RunNumbers
 from gdanim.scene.run_styles import style_runs
 from gdanim.scene.stage import Stage
 from gdanim.scene.theme import styled, theme_named
@@ -137,6 +138,11 @@ class Scene:
         return int(at)
 
     @property
+    def caption_share(self) -> float:
+        """How much of the picture's height, at the bottom, is kept for captions."""
+        return self._band.box.top / self._stage.page.height if self._band else 0.0
+
+    @property
     def page_look(self) -> object:
         """None, unless a user's code has changed the page so that regions cannot be redrawn one at a time."""
         panels = [placed for placed in self._placed.values() if placed.is_open]
@@ -182,12 +188,9 @@ class Scene:
             for stop in timeline.stops
         ]
 
-    def caption(self, moment: float) -> list[str]:
-        """A line of numbers for each run."""
-        return [
-            in_plain_text(descriptions.caption_for(each, self._costs[each.run], moment, self.words))
-            for each in self._styled_runs
-        ]
+    def run_numbers(self) -> list[RunNumbers]:
+        """Each run's, as text."""
+        return [RunNumbers(each, self._costs[each.run], self.words) for each in self._styled_runs]
 
     def _read(self, runs: Sequence[Record]) -> None:
         """All that follows from the runs without drawing."""

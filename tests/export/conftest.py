@@ -1,4 +1,5 @@
 import pytest
+from export.browsing import browser, visit  # noqa: F401 (fixtures)
 from export.decoding import SMALL
 
 import gdanim

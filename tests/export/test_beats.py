@@ -198,13 +198,17 @@ def test_an_svg_with_a_caption_is_still_xml(told):
 def test_the_player_stops_on_each_beat_and_gives_its_words(told):
     page, _ = told.save("a.html", "a.mp4", beat={"at": 3, "say": "And again."})
     stops = json.loads(re.search('json">(.*?)</script>', Path("a.html").read_text())[1])["stops"]
-    said = [stop for stop in stops if len(stop["lines"]) == 2]
-    assert [stop["lines"][0] for stop in said] == [SAID[0], "And again.", SAID[3], TRICKY]
-    assert [stop["from"] / 10 for stop in said] == pytest.approx([beat.start for beat in page.beats])
+    said = [stop for stop in stops if stop["beat"]]
+    assert [stop["say"] for stop in said] == [SAID[0], "And again.", SAID[3], TRICKY]
+    start = stops[0]["from"]  # after the frames that the clip skips
+    assert [(stop["from"] - start) / 10 for stop in said] == pytest.approx(
+        [beat.start for beat in page.beats]
+    )
     assert [stop["iteration"] for stop in stops].count(3) == 2
     pictures = video_frames("a.mp4").astype(int)
     for stop in said:  # its fade is over
-        assert np.abs(band(pictures[stop["frame"]]) - band(pictures[stop["frame"] + 5])).mean() < 0.5
+        held = stop["frame"] - start
+        assert np.abs(band(pictures[held]) - band(pictures[held + 5])).mean() < 0.5
 
 
 def overlays_in(snippet):

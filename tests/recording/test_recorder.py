@@ -50,7 +50,7 @@ def test_predictions_are_sampled_at_once_and_without_theta():
     record = recorder.history()
     for call in range(3):
         np.testing.assert_allclose(record.probe_at(call), call * np.sin(record.probes.points[:, 0]))
-    assert record.theta is None and "θ" not in gdanim.animate(record).scene().caption(0)[0]
+    assert record.theta is None and gdanim.animate(record).scene().run_numbers()[0].names == ["J"]
 
 
 def test_scikit_learn_with_a_frame_and_its_bias_last():

@@ -43,7 +43,7 @@ def test_iterations_may_be_far_apart(tmp_path):
     (tmp_path / "h.csv").write_text("step,b,w\n0,0,0\n100,40,65\n250,100,200\n")
     (run,) = gdanim.replay(tmp_path / "h.csv", **TWO_POINTS)
     assert (run.steps, run.status) == (250, "converged")
-    assert "θ = (40, 65)" in gdanim.animate(run).scene().caption(249)[0]
+    assert gdanim.animate(run).scene().run_numbers()[0].values_at(249)[0].startswith("(40, 65)")
 
 
 @pytest.mark.parametrize(

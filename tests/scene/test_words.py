@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 from scene.looking import said_in
 from scene.test_scene import SCENES, example
-from support import run_cli
+from support import numbers_in, run_cli
 
 import gdanim
 from gdanim.descent.verdict import Cause
@@ -20,7 +20,7 @@ def all_said(name, **more):
     runs, options = example(name)
     scene = gdanim.animate(runs, **options | more).scene()
     return " ".join(
-        [*said_in(scene, 1), *said_in(scene, scene.moments[-1]), scene.alt_text, *scene.caption(1)]
+        [*said_in(scene, 1), *said_in(scene, scene.moments[-1]), scene.alt_text, *numbers_in(scene, 1)]
     )
 
 
@@ -101,11 +101,15 @@ def test_a_penalised_optimum_is_not_called_the_best_fit(panel, penalty, name):
 
 @pytest.mark.parametrize(
     ("scale", "values"),
-    [("xy", "(0, 0.5) (standardised),"), ("x", "(0, 0.5) (x standardised),"), ("none", "(4×10⁻⁷, 0.5),")],
+    [
+        ("xy", "(0, 0.5) standardised"),
+        ("x", "(0, 0.5) x standardised"),
+        ("none", "(4×10⁻⁷, 0.5) in the data's units"),
+    ],
 )
 def test_a_caption_says_when_it_is_standardised_and_then_drops_noise(scale, values):
     run = gdanim.fit([1, 2, 4], [2, 3, 7], init=(4e-7, 0.5), scale=scale, steps=2)
-    assert f"θ = {values} J" in gdanim.animate(run).scene().caption(0)[0]
+    assert f"θ = {values}" in numbers_in(gdanim.animate(run).scene(), 0)
 
 
 @pytest.mark.parametrize(("symbols", "start"), [("y_hat=a", "a = σ("), ("y=t", "p = σ(")])
@@ -125,7 +129,7 @@ def test_a_function_without_a_name_goes_by_the_costs_symbol(function):
 def test_a_typed_head_names_the_function_everywhere(symbols):
     run = gdanim.landscape("L(w, b) = w^2 + 2*b^2", (2, 1), steps=3)
     scene = gdanim.animate(run, symbols=symbols, panels="contour,cost,update").scene()
-    said = " ".join([*said_in(scene, 1), *scene.caption(1)])
+    said = " ".join([*said_in(scene, 1), *numbers_in(scene, 1)])
     assert "∇L" in said and not re.findall(r"\b[JEf]\b", said)
 
 
@@ -146,5 +150,5 @@ def test_a_picture_gives_a_schedule_without_the_options_syntax():
     runs = gdanim.race(
         [1, 2, 4], [2, 3, 7], run=[{"schedule": "cosine:50"}, {"schedule": "step:9,0.5"}], steps=3
     )
-    labels = [line.partition(": θ")[0] for line in gdanim.animate(runs, language="de").scene().caption(0)]
+    labels = [each.label for each in gdanim.animate(runs, language="de").scene().run_numbers()]
     assert labels == ["Lernrate: Kosinus (50)", "Lernrate: stufenweise (9; 0,5)"]

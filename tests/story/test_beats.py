@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import refusal
+from support import numbers_in, refusal
 
 import gdanim
 from gdanim.beats import as_table, parse_beats, parse_captions
@@ -149,11 +149,11 @@ def test_a_list_under_beats_is_told_where_it_belongs():
 
 def test_a_scene_keeps_its_runs_when_a_beat_rules_out_the_new_ones():
     scene = scene_of(caption="15: {cost}")
-    before = scene.caption(15), scene.beats()
+    before = numbers_in(scene, 15), scene.beats()
     with pytest.raises(gdanim.InputError, match="ends at step 5"):
         scene.set_runs([gdanim.fit(**TWO_POINTS, lr=0.01, steps=5)])
     scene.update(15)
-    assert (scene.caption(15), scene.beats()) == before
+    assert (numbers_in(scene, 15), scene.beats()) == before
 
 
 def test_in_maths_a_field_may_follow_a_finished_argument():

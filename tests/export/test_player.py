@@ -1,0 +1,72 @@
+"""What a player's page holds. test_browser.py tries it in use."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gdanim
+from gdanim.export.clip import Clip
+from gdanim.export.player.stops import stops_of
+
+TINY = {"size": (320, 180), "frames": 10}
+
+
+def stops_in(animation, **options):
+    page = animation.save("a.html", **options)[0].path.read_text()
+    return json.loads(re.search('json">(.*?)</script>', page)[1])["stops"]
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(st.integers(0, 1000), st.integers(2, 200), st.sampled_from(["motion", "even", "log"]), st.floats(0, 1))
+def test_every_iteration_has_one_stop_and_a_frame_of_its_own(steps, frames, thin, share):
+    run = gdanim.fit(data="line", steps=steps, lr=0.01)
+    animation = gdanim.animate(run, frames=frames, thin=thin, caption={int(share * steps): "Here."})
+    scene = animation.scene()
+    stops = stops_of(Clip(scene, animation.settings, scene.timeline.landing_on_steps()))
+    assert [stop.shown.iteration for stop in stops] == list(range(steps + 1))
+    assert len({stop.tick for stop in stops}) == steps + 1
+    assert [stop.start for stop in stops] == sorted(stop.start for stop in stops)
+
+
+def test_a_long_run_keeps_its_round_iterations_and_each_runs_last():
+    runs = [gdanim.fit(data="line", steps=steps, lr=0.001) for steps in (30_000, 1_234)]
+    held = {stop["iteration"] for stop in stops_in(gdanim.animate(runs, **TINY))}
+    assert held >= {*range(0, 30_001, 500), *range(21), 1_234} and len(held) < 100
+    assert f"holds {len(held) - 1} of the 30,000" in Path("a.html").read_text()
+
+
+def test_every_and_a_size_limit_still_thin_it():
+    run = gdanim.fit(data="line", steps=100, lr=0.02)
+    assert len(stops_in(gdanim.animate(run, size=(320, 180), every=25))) == 5
+    assert "holds 4 of the 100" in Path("a.html").read_text()
+    assert len(stops_in(gdanim.animate(run, **TINY))) == 101 and "holds" not in Path("a.html").read_text()
+
+
+def test_a_run_that_a_beat_hides_keeps_its_numbers_hidden():
+    runs = gdanim.race(data="line", lr=[0.1, 0.5], steps=4)
+    stops = stops_in(gdanim.animate(runs, **TINY), beat={"at": 2, "show": "run 2"})
+    assert [stop["runs"][1] is None for stop in stops] == [True, True, False, False, False]
+
+
+def test_runs_in_other_units_each_say_so():
+    runs = gdanim.race([1, 2, 4], [2, 3, 7], scale=["xy", "none"], lr=0.05, steps=2)
+    first, second = gdanim.animate(runs).scene().run_numbers()
+    assert first.units == ["standardised", "units of y²"] and second.units[0] == "in the data's units"
+    intercept, slope = runs[1].intercept, runs[1].coefficients[0]
+    assert second.values_at(2)[0] == f"({intercept:.4g}, {slope:.4g})"
+
+
+def test_the_validation_cost_is_given_too():
+    run = gdanim.fit(data="line", steps=2, validation=0.3)
+    (numbers,) = gdanim.animate(run).scene().run_numbers()
+    assert numbers.names[-1] == "validation"
+    assert float(numbers.values_at(1)[-1]) == pytest.approx(run.validation_cost[1], rel=1e-3)
+    assert [numbers.state_at(step) for step in (1, 2, 3)] == ["", "ended at step 2", "ended at step 2"]
+
+
+def test_the_same_animation_gives_the_same_page(small):
+    assert len({small.save(name)[0].path.read_bytes() for name in ("a.html", "b.html")}) == 1
