@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import orbit
+import pages
 import reading
 import recording
 import sweep
@@ -14,7 +15,12 @@ import targets
 
 import gdanim
 
-PARTS = targets.PARTS | {"orbit": orbit.orbit, "reading": reading.reading, "sweep": sweep.sweep}
+PARTS = targets.PARTS | {
+    "orbit": orbit.orbit,
+    "pages": pages.pages,
+    "reading": reading.reading,
+    "sweep": sweep.sweep,
+}
 PARTS["recording"] = recording.recording
 HEADERS = {"reading": reading.HEADER, "sweep": sweep.HEADER}
 

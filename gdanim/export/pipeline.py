@@ -221,10 +221,11 @@ def _shrink(
     """Replace the job's draft with the best version that fits; return it, and a note of what it lost."""
     # A preset's limit yields to the size and frames that the user chose; their own --max-size does not.
     chosen = set() if "max_size" in options else options.keys()
+    has_sliders = job.clip.scene.sweep is not None and job.format.medium == "page"  # a frame for each value
     rungs = budget.ladder(
         job.clip,
         job.format,
-        keep_frames=bool(chosen & {"frames", "every", "fps"}),
+        keep_frames=has_sliders or bool(chosen & {"frames", "every", "fps"}),
         keep_size="size" in chosen,
     )
     trials: dict[budget.Rung, Job] = {rungs[0]: job}

@@ -84,3 +84,26 @@ def test_a_race_is_whole_at_every_size(firefox):
         assert firefox.value(IS_WHOLE)
         picture = firefox.value("document.querySelector('.gd-picture').getBoundingClientRect().toJSON()")
         assert picture["width"] == width or picture["height"] > 0.7 * height
+
+
+def test_two_sliders_and_their_map_by_mouse_touch_and_keys(firefox):
+    runs = gdanim.race(
+        data="line", steps=6, optimizer="momentum", sweep=["lr=0.02:0.2:4", "momentum=0:0.8:3"]
+    )
+    animation = gdanim.animate(runs, size=(800, 450))
+    scene = animation.scene()
+    exact = drawn(scene, scene.sweep.every_run)
+    firefox.open(animation.save("a.html")[0].path)
+
+    def check(index):
+        wait_for_picture(firefox, exact, index)
+        assert numbers_in(firefox.text(".gd-value"))[-1] == pytest.approx(runs[index].cost[-1], rel=1e-3)
+
+    firefox.point(".gd-map", (0.1, 0.1), (0.4, 0.9), (0.9, 0.5))
+    check(3 * 3 + 1)
+    firefox.point(".gd-map", (0.9, 0.9), (0.4, 0.1), by="touch")
+    check(1 * 3 + 2)
+    firefox.press("ArrowDown", "ArrowRight")
+    check(2 * 3 + 1)
+    firefox.point("[type=range]", (0.6, 0.5), (0.01, 0.5))
+    check(1)

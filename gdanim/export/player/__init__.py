@@ -13,23 +13,23 @@ from pathlib import Path
 from gdanim.export import video
 from gdanim.export.clip import Clip
 from gdanim.export.painter import Painter, Sink, without_alpha
+from gdanim.export.player.encoding import keyframe_gap, light_enough
 from gdanim.export.player.page import page_for
 from gdanim.export.player.stops import skipped_frames
 from gdanim.story.timeline import Timeline
 
 SIZE = (1920, 1080)  # a projector's
-KEYFRAME_GAP = 50  # a seek decodes from the keyframe before it
 POSTER_SHRINK, POSTER_QUALITY = 2, 70  # it stands in only until the video has loaded
 
 
 @contextmanager
 def player_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
-    options = video.mp4_options(clip.quality, KEYFRAME_GAP)
+    options = video.mp4_options(clip.quality, keyframe_gap(clip))
     with tempfile.TemporaryDirectory() as folder:
         mp4 = Path(folder, "clip.mp4")
         with video.writer(clip, painter, mp4, options, len(skipped_frames(clip))) as add:
             yield add
-        page = page_for(clip, mp4.read_bytes(), _poster(clip, painter))
+        page = page_for(clip, light_enough(mp4, clip).read_bytes(), _poster(clip, painter))
     draft.write_bytes(page.encode("ascii", "xmlcharrefreplace"))
 
 

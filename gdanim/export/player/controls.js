@@ -28,12 +28,15 @@ function makeActions(figure, screen) {
     else if (document.fullscreenEnabled) figure.requestFullscreen().catch(() => {});
   }
 
+  const [next, previous] = hasBeats ? [nextBeat, previousBeat] : [forward, back];
   return {
     play: screen.toggle,
     back,
     forward,
-    next_beat: hasBeats ? nextBeat : forward,
-    previous_beat: hasBeats ? previousBeat : back,
+    next_beat: next,
+    previous_beat: previous,
+    down: next,
+    up: previous,
     first: () => screen.goTo(0),
     last: () => screen.goTo(last),
     full_screen: toggleFullScreen,
@@ -50,6 +53,7 @@ function connectButtons(figure, screen, actions, words) {
   }
   figure.querySelector("[data-does=full_screen]").hidden = !document.fullscreenEnabled;
   const play = figure.querySelector("[data-does=play]");
+  if (!play) return;
   screen.video.onclick = actions.play;
   screen.onChange(() => {
     const label = screen.isPlaying ? words.pause : words.play;

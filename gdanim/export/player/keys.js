@@ -4,8 +4,8 @@ const ACTION_OF_KEY = {
   " ": "play",
   ArrowLeft: "back",
   ArrowRight: "forward",
-  ArrowUp: "previous_beat",
-  ArrowDown: "next_beat",
+  ArrowUp: "up",
+  ArrowDown: "down",
   PageUp: "previous_beat",
   PageDown: "next_beat",
   Home: "first",
@@ -19,6 +19,7 @@ const CARET_KEYS = ["ArrowLeft", "ArrowRight", "Home", "End"];
 // Whether the control that has the focus needs this key itself.
 function isControlsOwn({ key, target }) {
   if (target.matches("button")) return key === " ";
+  if (target.matches(".gd-dial input")) return key.startsWith("Arrow") || CARET_KEYS.includes(key);
   if (target.matches("select")) return key === "ArrowUp" || key === "ArrowDown";
   return target.matches(".gd-edited") && CARET_KEYS.includes(key);
 }

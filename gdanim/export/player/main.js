@@ -5,14 +5,19 @@ const data = JSON.parse(figure.querySelector("[type='application/json']").textCo
 const screen = makeScreen(figure, data);
 const actions = makeActions(figure, screen);
 const deck = deckAround(figure);
-const isAlone = figure.matches(".gdanim-alone > body > :only-child");
+const isSweep = figure.querySelector(".gd-sweep") !== null;
+const isAlone = figure.matches(".gdanim-alone > :only-child");
 
 figure.classList.add("gd-ready");
+if (isSweep) {
+  Object.assign(actions, connectSweep(figure, screen, data.speed));
+} else {
+  connectSlider(figure.querySelector("[type=range]"), screen);
+  connectCounter(figure, screen, data.words);
+  connectSpeed(figure.querySelector("select"), screen.video);
+}
 connectButtons(figure, screen, actions, data.words);
-connectSlider(figure.querySelector("[type=range]"), screen);
-connectCounter(figure, screen, data.words);
-connectSpeed(figure.querySelector("select"), screen.video);
 connectKeys(figure, actions, { isAlone, deck });
 pauseOutOfSight(figure, screen, deck);
 screen.goTo(0);
-if (!restoreOnReturn(figure, screen) && !prefersStillness()) screen.play();
+if (!restoreOnReturn(figure, screen) && !isSweep && !prefersStillness()) screen.play();

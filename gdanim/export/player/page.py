@@ -10,16 +10,17 @@ from gdanim.export.clip import Clip
 from gdanim.export.player.fonts import font_faces
 from gdanim.export.player.markup import live, source
 from gdanim.export.player.of_runs import content_of_runs
-from gdanim.export.player.stops import stops_of
+from gdanim.export.player.of_sweep import content_of_sweep
+from gdanim.export.player.stops import stops_of, stops_of_sweep
 from gdanim.export.text import lines_of
 from gdanim.words.languages import LANGUAGES
 from gdanim.words.markup import OPEN
 
-SCRIPTS = ("screen.js", "controls.js", "keys.js", "surroundings.js", "main.js")
+SCRIPTS = ("screen.js", "controls.js", "sweep.js", "keys.js", "surroundings.js", "main.js")
 WORDS_IN_SCRIPT = ("play", "pause", "no_video", "nearest")
 BLURRED_EDGE = 2  # pixels, over which video smears the edge of the captions' band
 # In pixels: the width of a phone, and the heights of what a frame must hold there.
-NARROW_WIDTH, CONTROLS_HEIGHT, RUN_HEIGHT, CAPTION_HEIGHT = 360, 140, 42, 60
+NARROW_WIDTH, CONTROLS_HEIGHT, ROW_HEIGHT, CAPTION_HEIGHT = 360, 140, 44, 60
 MOST_RUNS_IN_SIGHT = 12  # the rest are scrolled to
 TEXT_SHARE = 0.2  # of the picture's height, which the controls and numbers add to a wide frame
 
@@ -27,8 +28,9 @@ TEXT_SHARE = 0.2  # of the picture's height, which the controls and numbers add 
 def frame_style(clip: Clip) -> str:
     """For an <iframe> with room for every number. The player fits its picture into what is left."""
     width, height = clip.settings.size
-    runs = min(len(clip.scene.run_numbers()), MOST_RUNS_IN_SIGHT)
-    text = CONTROLS_HEIGHT + runs * RUN_HEIGHT + CAPTION_HEIGHT * bool(clip.timeline.stops)
+    scene = clip.scene
+    rows = len(scene.sweep.sliders) if scene.sweep else min(len(scene.run_numbers()), MOST_RUNS_IN_SIGHT)
+    text = CONTROLS_HEIGHT + rows * ROW_HEIGHT + CAPTION_HEIGHT * bool(scene.caption_share)
     least = round(NARROW_WIDTH * height / width) + text
     shape = f"{width} / {round(height * (1 + TEXT_SHARE))}"
     return f"width: 100%; aspect-ratio: {shape}; min-height: {least}px; border: 0"
@@ -56,11 +58,14 @@ def _variables(clip: Clip) -> str:
 
 
 def page_for(clip: Clip, video: bytes, poster: bytes) -> str:
-    scene, words, stops = clip.scene, clip.scene.words, stops_of(clip)
-    content = content_of_runs(clip, stops)
+    scene, words = clip.scene, clip.scene.words
+    stops = stops_of_sweep(clip) if scene.sweep else stops_of(clip)
+    content = content_of_sweep(scene.sweep, stops) if scene.sweep else content_of_runs(clip, stops)
     captions = ["\n".join(lines_of(stop.say)) for stop in stops]
     data = {
         "fps": clip.timeline.fps,
+        # A sweep has no frames to spare, so it is played slowly enough to last as long as its clip.
+        "speed": min(1, clip.timeline.seconds / scene.timeline.motion_seconds) if scene.sweep else 1,
         "loops": not clip.settings.once,
         "stops": [
             {"from": stop.start, "frame": stop.tick, "beat": stop.is_beat, "say": caption, **own}

@@ -1,5 +1,5 @@
 // What is on show: the video and the text below it, always for the same stop.
-// A stop is an iteration or a beat. In the video it begins at the tick `from`, and is whole at `frame`.
+// A stop is an iteration, a beat or a swept value. It begins at the tick `from`, and is whole at `frame`.
 
 function makeScreen(figure, { fps, loops, stops, words }) {
   const video = figure.querySelector("video");
@@ -37,6 +37,7 @@ function makeScreen(figure, { fps, loops, stops, words }) {
     wantedTick = tick;
     if (tick === null || video.seeking || video.readyState === 0) return;
     wantedTick = null;
+    if (video.paused && !video.ended && Math.abs(video.currentTime * fps - tick - 0.5) < 0.01) return;
     video.currentTime = (tick + 0.5) / fps; // the middle of a frame, where rounding cannot pick its neighbour
   }
 

@@ -18,7 +18,7 @@ FIRST_STEPS, MOST_ROUND_ONES = 20, 100  # that a longer run gets besides those o
 
 
 class Stop(NamedTuple):
-    """An iteration or a beat. Its places in the video are counted in ticks."""
+    """An iteration, a beat or a swept value. Its places in the video are counted in ticks."""
 
     shown: Frame
     start: int  # from when it is the current one, as the clip plays
@@ -39,7 +39,7 @@ def _round_stride(iterations: int) -> int:
 def skipped_frames(clip: Clip) -> list[Frame]:
     """Of a long run, only the first, the round and the last ones. None if fewer frames were asked for."""
     timeline = clip.timeline
-    if clip.settings.every or len(timeline) < len(clip.scene.timeline):
+    if clip.scene.sweep or clip.settings.every or len(timeline) < len(clip.scene.timeline):
         return []
     wanted = recorded_iterations(clip)
     if len(wanted) - 1 > MOST_ITERATIONS:
@@ -48,6 +48,16 @@ def skipped_frames(clip: Clip) -> list[Frame]:
         wanted = np.unique([*wanted[: FIRST_STEPS + 1], *round_ones, *ends])
     skipped = np.setdiff1d(wanted, [frame.step for frame in timeline])
     return [timeline.frame_at(step) for step in skipped.tolist()]
+
+
+def stops_of_sweep(clip: Clip) -> list[Stop]:
+    """Its timeline has a frame for each value, and any beat's words with it."""
+    from gdanim.scene.layout.maths import in_plain_text  # loads matplotlib
+
+    return [
+        Stop(frame, tick, tick, bool(frame.caption), in_plain_text(frame.caption))
+        for tick, frame in enumerate(clip.timeline)
+    ]
 
 
 def stops_of(clip: Clip) -> list[Stop]:

@@ -47,6 +47,17 @@ class Dial:
         choices = (ticks[::stride] for stride in range(1, len(ticks) + 1))
         return next(each for each in choices if all(are_clear(*pair) for pair in pairwise(each)))
 
+    @property
+    def box(self) -> Box:
+        """An equal cell for each value, around the knob's place for it."""
+        half_cell = (self._right - self._left) / self._last / 2
+        return Box(
+            left=self._left - half_cell,
+            right=self._right + half_cell,
+            bottom=self._height - KNOB_SIZE,
+            top=self._height + KNOB_SIZE,
+        )
+
     def _x_of(self, place: float) -> float:
         return self._left + (self._right - self._left) * place / self._last
 

@@ -74,6 +74,7 @@ class SweepScene(Scene):
         with stage.collecting() as artists:
             strip = dial.Dial(stage, box, sweep.scales[0], values_at, self._styled_runs[0].colour)
         strip.add_knob()
+        self._dial_box = strip.box
         self._word_regions.append(
             self._region_of(stage.page._replace(top=box.top, bottom=box.top - dial.HEIGHT), artists)
         )
@@ -128,7 +129,15 @@ class SweepScene(Scene):
         placed = self._placed.get("sweep")
         if placed is None or placed.chart is None or len(self._reel.sweep.scales) < 2:
             return None
-        box, page = placed.chart.box, self._stage.page
+        return self._as_shares(placed.chart.box)
+
+    @property
+    def dial_box(self) -> tuple[float, float, float, float] | None:
+        """The same for the scale that the picture of a single sweep has."""
+        return self._as_shares(self._dial_box) if len(self._reel.sweep.scales) == 1 else None
+
+    def _as_shares(self, box: Box) -> tuple[float, float, float, float]:
+        page = self._stage.page
         return (
             box.left / page.width,
             1 - box.top / page.height,

@@ -1,0 +1,35 @@
+"""Trading a page's size against how soon its picture follows a slider.
+
+A seek decodes from the keyframe before it, and a keyframe is as large as ten or more other frames.
+"""
+
+import math
+from pathlib import Path
+
+from gdanim.export import ffmpeg, video
+from gdanim.export.clip import Clip
+
+CLIP_GAP = 50
+SWEEP_KEYFRAMES, SHORTEST_GAP, LONGEST_GAP = 20, 8, 20
+# A sweep of this many values and pixels, or fewer, may take this many bytes, which make a page under 5 MB.
+USUAL_VALUES, USUAL_PIXELS, MOST_BYTES = 400, 1920 * 1080, 3_500_000
+STEPS_TO_HALVE = 8  # of the quantiser, that halve the size of a video of charts
+
+
+def keyframe_gap(clip: Clip) -> int:
+    if not clip.scene.sweep:
+        return CLIP_GAP
+    return min(max(len(clip.timeline) // SWEEP_KEYFRAMES, SHORTEST_GAP), LONGEST_GAP)
+
+
+def light_enough(mp4: Path, clip: Clip) -> Path:
+    """The video, or a coarser copy beside it if it is a sweep's and is too large. Copying draws nothing."""
+    if not clip.scene.sweep:
+        return mp4
+    scale = max(len(clip.timeline) / USUAL_VALUES, 1) * max(math.prod(clip.settings.size) / USUAL_PIXELS, 1)
+    result, quality, coarsest = mp4, clip.quality, video.MP4.qualities[-1]
+    while (excess := result.stat().st_size / (MOST_BYTES * scale)) > 1 and quality < coarsest:
+        quality = min(quality + 1 + math.ceil(STEPS_TO_HALVE * math.log2(excess)), coarsest)
+        result = mp4.with_stem("coarser")
+        ffmpeg.run(["-i", mp4.name, *video.mp4_options(quality, keyframe_gap(clip))], result, mp4.parent)
+    return result
