@@ -1,6 +1,7 @@
 """Reading every column of a history or a training log. All its rows and numbers are kept as they are."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ class Numbers(NamedTuple):
     values: Floats  # NaN where a cell is empty, and infinite where it says that the run overflowed
     remarks: dict[int, str] | None  # by row, the cells of the one column of text; None if it is absent
     faults: dict[str, str]  # by name, the error to raise if a column is used
+    labels: dict[str, Sequence[str]]  # by name, the words of a column of text, whose values are their places
 
 
 def read_numbers(path: Any, read: ReadSettings, remarks_in: str = "") -> Numbers:
@@ -29,7 +31,7 @@ def read_numbers(path: Any, read: ReadSettings, remarks_in: str = "") -> Numbers
         cells, lines = table.fetch(range(len(table.names)))
     if not len(lines):
         raise InputError(f"{table.source} has no rows of numbers.")
-    remarks, names, columns, faults = None, [], [], {}
+    remarks, names, columns, faults, labels = None, [], [], {}, {}
     for place in range(len(table.names)):
         usable, overflowed = _without_overflow(cells.pop(place))
         column = interpret(table, place, usable, lines)
@@ -40,6 +42,8 @@ def read_numbers(path: Any, read: ReadSettings, remarks_in: str = "") -> Numbers
         elif table.names[place] or (len(filled) and not (place == 0 and table.has_header)):
             names.append(column.name)
             columns.append(np.where(overflowed, np.inf, column.values))
+            if column.kind == "text":
+                labels[column.name] = column.labels
             if column.problem or column.kind != "number":
                 kind = "dates" if column.kind == "date" else "text"
                 faults[column.name] = (
@@ -47,7 +51,7 @@ def read_numbers(path: Any, read: ReadSettings, remarks_in: str = "") -> Numbers
                 )
     if not columns:
         raise InputError(f"{table.source} has no columns of numbers.")
-    return Numbers(names if table.has_header else None, np.column_stack(columns), remarks, faults)
+    return Numbers(names if table.has_header else None, np.column_stack(columns), remarks, faults, labels)
 
 
 def _without_overflow(cells: Cells) -> tuple[Cells, Mask]:

@@ -35,6 +35,7 @@ class SavedRun:
     names: list[str] | None
     values: Floats  # a row per iteration
     faults: dict[str, str] = field(default_factory=dict)  # by column, the error to raise if it is used
+    labels: dict[str, Sequence[str]] = field(default_factory=dict)  # the words of each column of text
     own: bool = False  # whether gdanim wrote it; only then is any of the rest known
     label: str | None = None
     status: str | None = None
@@ -160,9 +161,9 @@ def write_history(runs: Sequence[Record], path: PathLike) -> None:
 
 
 def read_history(path: PathLike, read: ReadSettings) -> list[SavedRun]:
-    names, values, notes, faults = read_numbers(path, read, remarks_in=ABOUT)
+    names, values, notes, faults, labels = read_numbers(path, read, remarks_in=ABOUT)
     if notes is None or names is None or "run" not in names:
-        return [SavedRun(names, values, faults)]
+        return [SavedRun(names, values, faults, labels)]
     if faults:
         raise InputError(next(iter(faults.values())))
     numbers = values[:, names.index("run")]

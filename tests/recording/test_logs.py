@@ -150,7 +150,9 @@ def test_a_resumed_run_keeps_its_later_rows_and_opens_where_it_starts():
     ("text", "message"),
     [
         ("epoch,loss\n0,3\n1,2\n0,1.5\n1,1\n", "'epoch' is 0 again after 1.*several runs"),
-        ("epoch,phase,loss\n0,train,3\n0,val,4\n1,train,2\n1,val,3\n", "several rows"),
+        ("epoch,loss\n0,3\n0,4\n1,2\n1,3\n", "several rows"),
+        ("model,loss\na,5\na,4\nb,6\nb,2\n", "several runs: 'model' has 2"),
+        ("seed,epoch,loss\n1,0,5\n1,1,4\n1,2,3\n2,1,6\n2,2,2\n", "several runs: 'seed' has 2"),
         ("step,d_loss,g_loss\n0,3,4\n1,2,5\n", "several costs: 'd_loss', 'g_loss'.*--y"),
         (
             "step,loss,val_loss/dataloader_idx_0,val_loss/dataloader_idx_1\n0,3,4,5\n1,2,3,4\n",
@@ -167,6 +169,49 @@ def test_a_resumed_run_keeps_its_later_rows_and_opens_where_it_starts():
 def test_what_is_unclear_is_named(text, message):
     with pytest.raises(gdanim.InputError, match=message):
         replayed(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "costs", "validation"),
+    [
+        ("epoch,phase,loss\n0,train,3\n0,val,4\n1,train,2\n1,val,5\n", {0: 3, 1: 2}, {0: 4, 1: 5}),
+        ("step,split,loss\n0,Train,3\n1,Train,2\n1,Valid,9\n2,Train,1\n", {0: 3, 1: 2, 2: 1}, {1: 9}),
+        ("mode,loss\neval,7\ntraining,3\ntraining,2\neval,5\n", {0: 3, 1: 2}, {0: 7, 1: 5}),
+        ("epoch,set,loss\n0,train,3\n1,train,2\n0,val,4\n1,val,5\n1,test,8\n", {0: 3, 1: 2}, {0: 4, 1: 5}),
+        ("step,loss,val_loss\n0,3,\n1,2,\n10,,4\n", {0: 3, 1: 2}, {10: 4}),
+        (
+            "epoch,step,loss,val_loss\n0,0,5,6\n1,9,4,5\n2,18,3,4\n3,19,2,3\n",
+            {0: 5, 1: 4, 2: 3, 3: 2},
+            {0: 6, 1: 5, 2: 4, 3: 3},
+        ),
+        (
+            "epoch,batch_idx,loss,val_loss\n1,0,5,\n1,1,4,\n1,,,7\n2,0,3,\n2,1,2,\n2,,,6\n",
+            {0: 5, 1: 4, 2: 3, 3: 2},
+            {1: 7, 3: 6},
+        ),
+    ],
+)
+@pytest.mark.parametrize("y", [None, "loss"])
+def test_training_and_validation_are_kept_apart(text, costs, validation, y):
+    run = replayed(text, y=y)
+    assert dict(zip(run.iterations.tolist(), run.cost.tolist(), strict=True)) == costs
+    assert (validation_of(run), run.status) == (validation, "stopped")
+
+
+@pytest.mark.parametrize(
+    ("text", "unit", "times"),
+    [
+        ("epoch,step,loss\n0,0,4\n0,10,3\n1,5,2\n1,15,1\n", "step", [0, 10, 30, 40]),
+        ("Epoch #,loss\n10,4\n20,3\n30,2\n40,1\n", "epoch", [10, 20, 30, 40]),
+        ("n_iter,loss\n10,4\n20,3\n30,2\n40,1\n", "step", [10, 20, 30, 40]),
+        ("epoch,step,loss\n0.5,5,4\n1.5,15,3\n2.5,25,2\n3.5,35,1\n", "step", [5, 15, 25, 35]),
+        ("t,num_epochs,loss\n0.5,4,4\n1.7,4,3\n2.9,4,2\n4.1,4,1\n", "step", [0, 1, 2, 3]),
+        ("epoch,optimizer,loss\n0,adam,4\n1,adam,3\n2,lbfgs,2\n3,lbfgs,1\n", "epoch", [0, 1, 2, 3]),
+    ],
+)
+def test_every_cost_is_drawn_at_its_time(text, unit, times):
+    run = replayed(text)
+    assert (run.unit, run.iterations.tolist(), run.cost.tolist()) == (unit, times, [4, 3, 2, 1])
 
 
 def test_y_settles_which_cost_is_drawn():
