@@ -27,7 +27,7 @@ class Numbers(NamedTuple):
 
 def read_numbers(path: Any, read: ReadSettings, remarks_in: str = "") -> Numbers:
     """An unnamed index is left out."""
-    with open_table(path, read) as (table, _, _):
+    with open_table(path, read, widest=limits.MAX_HISTORY_COLUMNS) as (table, _, _):
         cells, lines = table.fetch(range(len(table.names)))
     if not len(lines):
         raise InputError(f"{table.source} has no rows of numbers.")

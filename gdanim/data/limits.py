@@ -5,6 +5,7 @@ from gdanim.errors import InputError
 MAX_BYTES = 2_000_000_000
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 5_000
+MAX_HISTORY_COLUMNS = 20_000  # room for each θ of gdanim's largest network
 MAX_LINE = 1_000_000  # characters
 MAX_VALUE = 1e150  # its square is still a float
 # Past ANY_UNPACKING bytes, a file may unpack to MAX_UNPACKING times its size. Real tables stay far below.

@@ -57,7 +57,7 @@ class History(Record):
     ) -> "History":
         """The whole record after more steps, as if the run had never stopped. Default: until converged."""
         more = options.canonical({"steps": steps, "epochs": epochs, "tol": tol}, options.OPTIONS)
-        return _recorded(self.plan, descend(self.plan, self.course, options.build(DescentSettings, more)))
+        return history_of(self.plan, descend(self.plan, self.course, options.build(DescentSettings, more)))
 
     def each_step(self) -> Iterator[Step]:
         """The steps with their parts and trial points. They are taken again, since a record keeps only θ."""
@@ -126,10 +126,10 @@ class History(Record):
 
 def train(objective: Objective, settings: DescentSettings, progress: Progress | None = None) -> History:
     plan = plan_for(objective, settings)
-    return _recorded(plan, descend(plan, at_the_start(plan), settings, progress))
+    return history_of(plan, descend(plan, at_the_start(plan), settings, progress))
 
 
-def _recorded(plan: Plan, course: Course) -> History:
+def history_of(plan: Plan, course: Course) -> History:
     table = plan.objective.table
     iterations = np.arange(len(course.cost))
     return History(

@@ -10,12 +10,14 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.histories import read_numbers
+from gdanim.descent.history import History
 from gdanim.descent.record import Record
+from gdanim.descent.retracing import defaults_in
 from gdanim.errors import InputError
 from gdanim.files import PathLike
 from gdanim.models.algebra import chunks
 from gdanim.registries import name_of
-from gdanim.settings import MAX_RUNS, ReadSettings
+from gdanim.settings import MAX_SWEPT, ReadSettings
 from gdanim.words.catalogue import WORDS
 from gdanim.words.labels import labels
 
@@ -47,6 +49,9 @@ class SavedRun:
     seed: int = 0
     model: dict[str, Any] | None = None
     descent: dict[str, Any] | None = None  # the options that it was trained with
+    defaults: dict[str, Any] | None = None  # what gdanim chose where those were silent
+    steps: int | None = None
+    reason: str = "steps"  # why it ended
 
     @property
     def is_path(self) -> bool:
@@ -66,8 +71,8 @@ class SavedRun:
 
 
 _FACTS = {
-    **dict.fromkeys(("label", "status", "unit", "landscape", "data", "y"), str),
-    **{"x": list, "seed": int, "model": dict, "descent": dict},
+    **dict.fromkeys(("label", "status", "reason", "unit", "landscape", "data", "y"), str),
+    **{"x": list, "seed": int, "steps": int, "model": dict, "descent": dict, "defaults": dict},
 }
 
 
@@ -122,8 +127,9 @@ def _about(run: Record, label: str) -> str:
         about["seed"] = table.training.seed
     elif run.problem:
         about["landscape"] = run.problem.typed
-    if plan := getattr(run, "plan", None):  # only gdanim's own runs have one
-        about["descent"] = _options_in(plan.settings)
+    if isinstance(run, History):
+        about |= {"descent": _options_in(run.plan.settings), "defaults": defaults_in(run.plan)}
+        about |= {"steps": run.steps, "reason": run.course.reason}
     # A user's own rule or model is known only by its name, which no option takes.
     return json.dumps(about, ensure_ascii=False, default=lambda piece: f"your {name_of(piece)}")
 
@@ -168,8 +174,8 @@ def read_history(path: PathLike, read: ReadSettings) -> list[SavedRun]:
         raise InputError(next(iter(faults.values())))
     numbers = values[:, names.index("run")]
     _, firsts = np.unique(numbers, return_index=True)
-    if len(firsts) > MAX_RUNS:
-        raise InputError(f"{path} holds {len(firsts):,} runs; the limit is {MAX_RUNS}.")
+    if len(firsts) > MAX_SWEPT:
+        raise InputError(f"{path} holds {len(firsts):,} runs; the limit is {MAX_SWEPT:,}.")
     return [
         _saved_run(path, names, values[numbers == numbers[first]], notes.get(first, ""))
         for first in firsts.tolist()

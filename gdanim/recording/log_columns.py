@@ -72,7 +72,8 @@ def roles_by_row(saved: SavedRun) -> dict[str, Mask]:
     """The rows of each role, if a column such as phase or split says train on some and val on others."""
     for name, labels in saved.labels.items():
         if 1 < len(labels) <= len(_ROLES) and len({*map(_role_in, labels)} - {None}) == len(labels):
-            return {str(_role_in(label)): saved.column(name) == code for code, label in enumerate(labels)}
+            codes = np.asarray(saved.column(name))
+            return {str(_role_in(label)): codes == code for code, label in enumerate(labels)}
     return {}
 
 

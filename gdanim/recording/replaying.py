@@ -1,6 +1,7 @@
 """From the runs in a history file to records: fits of a table, paths on a landscape, or costs alone."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +9,10 @@ import numpy as np
 from gdanim import settings
 from gdanim.arrays import Floats
 from gdanim.data.dataset import Dataset
-from gdanim.descent.history import train
-from gdanim.descent.loop import LONGEST_STRETCH
+from gdanim.descent.history import history_of
 from gdanim.descent.record import Record
+from gdanim.descent.retracing import retraced
+from gdanim.descent.settling import plan_for
 from gdanim.descent.verdict import Verdict
 from gdanim.errors import InputError
 from gdanim.files import PathLike
@@ -23,8 +25,6 @@ from gdanim.recording.recorded import NOTHING, Recorded, Series, from_file
 from gdanim.recording.replay import replay_run
 from gdanim.settings import DescentSettings, ModelSettings
 from gdanim.words.catalogue import WORDS
-
-SAME_PATH = 1e-7  # of each θ's largest size; another machine rounds differently
 
 
 def replay_fits(
@@ -112,7 +112,7 @@ def _with_saved_status(record: Record, saved: SavedRun) -> Record:
 
 
 def _taken_again(saved: Sequence[SavedRun], records: list[Record], label: str | None) -> list[Record]:
-    """The runs themselves, if their saved options lead along the very same paths; otherwise the records.
+    """The runs themselves, if their saved options lead along their paths; otherwise the records.
 
     A file holds only θ. Taking the steps again gives back all the rest: the settings, the verdict, and what
     each step was made of, such as Newton's parabola and a line search's trials.
@@ -123,7 +123,7 @@ def _taken_again(saved: Sequence[SavedRun], records: list[Record], label: str | 
         assert record.problem is not None
         # Runs with the same cost share one objective, as they did in the race.
         problems.append(next((old for old in problems if _is_as_asked(old, record.problem)), record.problem))
-        if (run := _retrained(each, record, problems[-1])) is None:
+        if (run := _as_it_ran(each, record, problems[-1])) is None:
             return records
         runs.append(replace(run, name=label or run.name, is_named_by_file=not label))
     return runs
@@ -133,21 +133,18 @@ def _is_as_asked(one: Objective, other: Objective) -> bool:
     return one.is_same(other) and (one.table and one.table.asked) == (other.table and other.table.asked)
 
 
-def _retrained(saved: SavedRun, record: Record, problem: Objective) -> Record | None:
+def _as_it_ran(saved: SavedRun, record: Record, problem: Objective) -> Record | None:
+    """With its options as they were typed or, if a default has changed since, with its defaults spelt out."""
     if saved.descent is None or record.theta is None:
         return None
-
-    def check_length(done: int, most: int) -> None:
-        if done > len(saved.values) + LONGEST_STRETCH:
-            raise InputError("These options go on for longer than the file.")
-
-    try:
-        run = train(problem, settings.build(DescentSettings, saved.descent), check_length)
-    except InputError:
-        return None
-    # A record ends where its cost becomes too large to draw, which may be sooner than the file does.
-    theta = run.theta[: len(record.theta)]
-    if len(run.theta) != len(saved.values) or theta.shape != record.theta.shape:
-        return None
-    is_same = np.abs(theta - record.theta) <= SAME_PATH * np.abs(record.theta).max(axis=0)
-    return run if is_same.all() else None
+    steps = len(saved.values) - 1
+    if not np.array_equal(record.snapshots, np.arange(len(record.theta))) or saved.steps not in (None, steps):
+        return None  # rows were deleted
+    spelt_out = saved.descent | (saved.defaults or {})
+    for options in (saved.descent, spelt_out, spelt_out | {"init": record.theta[0]}):
+        with suppress(InputError):
+            plan = plan_for(problem, settings.build(DescentSettings, options))
+            if course := retraced(plan, record.theta, steps):
+                is_open_ended = plan.steps is None
+                return history_of(plan, course._replace(reason=saved.reason, is_open_ended=is_open_ended))
+    return None

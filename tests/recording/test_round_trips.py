@@ -10,6 +10,9 @@ from PIL import Image
 from support import cli_json, refusal, run_cli
 
 import gdanim
+from gdanim.descent.plan import Plan
+from gdanim.descent.stopping import Stopper
+from gdanim.models.table import TableObjective
 
 FROZEN = Path(__file__).parents[1] / "frozen"
 PICTURE = ["--size", "640x360", "--at", 2, "-o", "a.png"]
@@ -61,6 +64,78 @@ def test_the_files_own_numbers_count_where_its_options_lead_elsewhere(command):
         (run,) = gdanim.replay(name)
         np.testing.assert_allclose(run.cost, table["cost"][:rows])
         assert run.lr is None
+
+
+def edit(old, new):
+    text = Path("h.csv").read_text("utf-8")
+    assert old in text
+    Path("h.csv").write_text(text.replace(old, new), "utf-8")
+
+
+def test_a_path_that_a_last_digit_would_change_opens_whole():
+    """As if another machine had saved it. At this rate x⁴ − 2x² is chaotic, so a new run ends elsewhere."""
+    run_cli(
+        "landscape",
+        "x^4 - 2*x^2",
+        "--start",
+        0.3,
+        "--lr",
+        0.37,
+        "--steps",
+        300,
+        *PICTURE,
+        "--history",
+        "h.csv",
+    )
+    edit('""lr"": 0.37', '""lr"": 0.3700000000000001')
+    saved = pd.read_csv("h.csv")["x"]
+    again = gdanim.landscape("x^4 - 2*x^2", 0.3, lr=0.3700000000000001, steps=300)
+    assert np.abs(again.theta[:, 0] - saved).max() > 0.1
+    (run,) = gdanim.replay("h.csv")
+    np.testing.assert_allclose(run.theta[:, 0], saved, rtol=1e-12)
+    assert (run.optimizer, run.lr) == ("gd", pytest.approx(0.37))
+
+
+def test_a_long_sweeps_history_opens():
+    run_cli("render", "line", "--sweep", "lr=0.01:1:101", "--steps", 1, "-o", "a.png", "--history", "h.csv")
+    assert [run.lr for run in gdanim.replay("h.csv")][::100] == [0.01, 1]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "fit line --optimizer momentum",
+        "fit anscombe3 --cost mae",
+        "fit xor --hidden 4",
+        "fit line --tol 1e-3",
+    ],
+)
+def test_it_opens_whole_in_a_release_with_other_defaults(command, monkeypatch):
+    (before,) = cli_json(*command.split(), "--history", "h.csv")["runs"]
+    rates, start = Plan._rates, TableObjective.start
+    monkeypatch.setattr(Plan, "_rates", lambda plan: rates(plan) if plan.settings.lr else (0.0123, None))
+    monkeypatch.setattr(TableObjective, "start", lambda table, init, seed: start(table, init, seed + 1))
+    monkeypatch.setattr(Stopper, "check", lambda stopper, stretch: (1, "stalled"))
+    (run,) = gdanim.replay("h.csv")
+    found = {"lr": run.lr, "optimizer": run.optimizer, "status": run.status, "reason": run.reason}
+    assert found == {name: before[name] for name in found}
+    np.testing.assert_allclose(run.cost, pd.read_csv("h.csv")["cost"])
+
+
+def test_a_large_networks_history_opens():
+    run_cli("fit", "xor", "--hidden", "64,64,32", "--steps", 2, "--history", "h.csv")
+    (run,) = gdanim.replay("h.csv")
+    assert run.theta.shape == (3, 3 * 64 + 65 * 64 + 65 * 32 + 33) and run.optimizer == "gd"
+
+
+def test_the_defaults_of_a_saved_model_still_mean_the_same():
+    """Its θ has no meaning without the basis, the activation and the scaling that it was saved with."""
+    runs, table = (
+        gdanim.replay(FROZEN / "history-2-classes.csv"),
+        pd.read_csv(FROZEN / "history-2-classes.csv"),
+    )
+    np.testing.assert_allclose(np.concatenate([run.cost for run in runs]), table["cost"])
+    assert [(run.optimizer, run.steps) for run in runs] == [("adam", 2), ("momentum", 2)]
 
 
 def test_a_network_is_not_drawn_on_other_rows_or_as_another_model():

@@ -96,7 +96,9 @@ def _merit(names: list[str], row: Row, data_line: int, asked: set[str]) -> tuple
 class Layout:
     """A table's shape, learnt from its first rows. `asked` are column names that the user has typed."""
 
-    def __init__(self, source: str, rows: Sequence[Row], delimiter: str, asked: Collection[str]) -> None:
+    def __init__(
+        self, source: str, rows: Sequence[Row], delimiter: str, asked: Collection[str], widest: int
+    ) -> None:
         self.source, self.delimiter = source, delimiter
         self.line_word = "line" if delimiter else "row"
         self._is_spaced = delimiter.startswith(" ")
@@ -108,7 +110,7 @@ class Layout:
         if not sample:
             raise InputError(f"{source} is empty.")
         self.width = usual_width(sample) or max(len(cells) for _, cells in sample)
-        limits.check(source, self.width, limits.MAX_COLUMNS, "columns")
+        limits.check(source, self.width, widest, "columns")
         self.numeric = self._numeric_places(sample)
         valued = [cells for _, cells in sample if len(cells) == self.width and self._kinds(cells)[VALUE]]
         self._labels_have_marks = 2 * sum(map(_is_comment, valued)) > len(valued)
@@ -116,7 +118,7 @@ class Layout:
         self._stacked: list[list[str]] = []  # the header's rows, from the top
         self.start = self._find_start(sample)
         self.width = max(self.width, len(self.header))
-        limits.check(source, self.width, limits.MAX_COLUMNS, "columns")
+        limits.check(source, self.width, widest, "columns")
         self.names = [" ".join(name.split()) for name in self._stacked_names()]
         # Where rows often lack their last cell, or that is a remark, a short row is no sign of a lost one.
         gaps = [line for line, cells in sample if line >= self.start and len(_words(cells)) < self.width]

@@ -42,8 +42,13 @@ class Opened(NamedTuple):
 
 
 @contextmanager
-def open_table(data: Any, read: ReadSettings, asked: Collection[str] = ()) -> Iterator[Opened]:
-    """`data` is a path, "-", a bundled name, None for the default set, a frame or a dict of columns."""
+def open_table(
+    data: Any, read: ReadSettings, asked: Collection[str] = (), widest: int | None = None
+) -> Iterator[Opened]:
+    """`data` is a path, "-", a bundled name, None for the default set, a frame or a dict of columns.
+
+    `widest` is the most columns that text may have, in place of the usual limit.
+    """
     if data is not None and not isinstance(data, str | os.PathLike):
         yield Opened(read_frame(data, read))
         return
@@ -73,7 +78,8 @@ def open_table(data: Any, read: ReadSettings, asked: Collection[str] = ()) -> It
                 is_file = stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
             if not is_file:
                 stream = stack.enter_context(packed.copied(stream, source, limits.MAX_BYTES, "bytes"))
-            table = _read(stack.enter_context(packed.unpacked(stream, source)), source, read, asked)
+            stream = stack.enter_context(packed.unpacked(stream, source))
+            table = _read(stream, source, read, asked, widest or limits.MAX_COLUMNS)
             yield Opened(table, name, usual) if is_file else Opened(table)
     except InputError as error:
         # The message may show garbled names, or a name that was asked for and so not found.
@@ -102,7 +108,7 @@ def _check_exists(path: Path, source: str) -> None:
         raise InputError(f"There is no file {source!r:.200}.{hint}")
 
 
-def _read(stream: IO[bytes], source: str, read: ReadSettings, asked: Collection[str]) -> Table:
+def _read(stream: IO[bytes], source: str, read: ReadSettings, asked: Collection[str], widest: int) -> Table:
     size = stream.seek(0, os.SEEK_END)
     limits.check(source, size, limits.MAX_BYTES, "bytes")
     stream.seek(0)
@@ -125,6 +131,6 @@ def _read(stream: IO[bytes], source: str, read: ReadSettings, asked: Collection[
     if read.sheet is not None:
         raise InputError(f"--sheet is for workbooks, and {source} is text.")
     encoding = read.encoding or encoding_of(stream, source)
-    table = read_text(stream, size, source, encoding, read, asked)
+    table = read_text(stream, size, source, encoding, read, asked, widest)
     is_assumed = encoding == LEGACY_ENCODING and not read.encoding
     return table._replace(assumed_encoding=encoding) if is_assumed else table

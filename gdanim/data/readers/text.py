@@ -102,7 +102,13 @@ def _check_is_table(head: str, source: str, skip_rows: int) -> None:
 
 
 def read_text(
-    stream: IO[bytes], size: int, source: str, encoding: str, read: ReadSettings, asked: Collection[str]
+    stream: IO[bytes],
+    size: int,
+    source: str,
+    encoding: str,
+    read: ReadSettings,
+    asked: Collection[str],
+    widest: int,
 ) -> Table:
     _check_row_count(stream, size, source)
     try:
@@ -128,7 +134,7 @@ def read_text(
         delimiter, head, first_line = delimiter or declared[1], head[declared.end() :], first_line + 1
     delimiter = delimiter or find_delimiter(head)
     rows = list(split(head, delimiter, first_line, source))
-    layout = Layout(source, rows, delimiter, asked)
+    layout = Layout(source, rows, delimiter, asked, widest)
     conventions = layout.conventions(rows, read)
     is_whole = size < LONG_FROM
     notes: list[str] = []

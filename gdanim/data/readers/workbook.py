@@ -23,7 +23,7 @@ def read_workbook(stream: IO[bytes], source: str, read: ReadSettings, asked: Col
         if not isinstance(error, CalamineError | OSError) and type(error).__name__ != "PanicException":
             raise
         raise InputError(f"{source} is damaged, protected by a password, or not a workbook.") from None
-    layout = Layout(source, rows, "", asked)
+    layout = Layout(source, rows, "", asked, limits.MAX_COLUMNS)
     notes = []
     if read.sheet is None and len(names) > 1:
         notes.append(f"Read the sheet {quoted(sheet)}; --sheet picks another of {listed(names, 8)}.")
