@@ -2,13 +2,12 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.data.columns import Column
+from gdanim.data.columns import Column, folded_text
 from gdanim.data.table import Table, listed, quoted
 from gdanim.errors import InputError, did_you_mean
 
@@ -18,10 +17,6 @@ _INDEX_NAME = (
     r"(?i:unnamed: ?\d+|\.\.\.1|level_0|#|id|idx|index|no\.?|nr\.?|obs|serial( no\.?)?|s\.? ?no\.?"
     r"|row[ _.]?(names?|id|no|num|number)?|.*[ _.]id)|.*[a-z]I[dD]"
 )
-
-
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def column_list(table: Table) -> str:
@@ -35,7 +30,9 @@ def place_of(key: Key, table: Table) -> int:
     typed = " ".join(str(key).split())
     names = [table.name_of(place) for place in range(len(table.names))]
     matches = [place for place, name in enumerate(names) if name == typed]
-    matches = matches or [place for place, name in enumerate(names) if _folded(name) == _folded(typed)]
+    matches = matches or [
+        place for place, name in enumerate(names) if folded_text(name) == folded_text(typed)
+    ]
     # pandas' 0, 1, 2 are names. Counting from 1 beside them would give a column two numbers.
     number = re.fullmatch(r"column (\d{1,9})" if table.is_numbered else r"(?:column )?(\d{1,9})", typed)
     counted = int(number[1]) - 1 if number and 1 <= int(number[1]) <= len(names) else None
@@ -53,7 +50,7 @@ def place_of(key: Key, table: Table) -> int:
     hint = did_you_mean(typed, filter(None, table.names))
     if re.fullmatch(r"-?\d+", typed):
         hint = f" Numbers run from 1 to {len(names)}." if table.has_header else ""
-    elif "," in typed and all(_folded(part) in map(_folded, names) for part in typed.split(",")):
+    elif "," in typed and all(folded_text(part) in map(folded_text, names) for part in typed.split(",")):
         hint = " Repeat --x for each column."
     raise InputError(f"{table.source} has no column {quoted(typed)}.{hint} {column_list(table)}")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.data.columns import Column
+from gdanim.data.columns import Column, label_key
 from gdanim.data.dataset import Variable
 from gdanim.data.numerals import numeral
 from gdanim.data.table import listed, quoted
@@ -57,7 +57,7 @@ def _default_positive(column: Column, present: Floats) -> float:
 def _named_positive(column: Column, present: Floats, positive: str) -> float:
     key = positive.strip().casefold()
     if column.kind == "text":
-        matches = [value for value in present if _label(column, value).casefold() == key]
+        matches = [value for value in present if label_key(_label(column, value)) == label_key(key)]
     else:
         number = numeral(key)
         matches = [value for value in present if number and value in number[:2]]
@@ -116,7 +116,16 @@ def _as_many_classes(column: Column, present: Floats) -> Coded:
     values = np.full(len(column.values), np.nan)
     for code, place in enumerate(order):
         values[column.values == present[place]] = code
-    return Coded(Variable(column.name, labels=tuple(labels[place] for place in order)), values)
+    variable = Variable(column.name, labels=tuple(labels[place] for place in order))
+    return Coded(variable, values, _lone_class_notes(variable, values))
+
+
+def _lone_class_notes(variable: Variable, codes: Floats) -> tuple[str, ...]:
+    """A slip of the keys makes a class of its own."""
+    counts = np.bincount(codes[~np.isnan(codes)].astype(int))
+    if not (lone := [variable.labels[code] for code in np.flatnonzero(counts == 1)]):
+        return ()
+    return (f"In {quoted(variable.name)}, only one row is {listed(lone, 4)}. If that is a slip, correct it.",)
 
 
 def as_target(column: Column, positive: str | None, classes: bool | None) -> Coded:

@@ -1,6 +1,7 @@
 """Deciding, from a whole column, what its cells mean."""
 
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median_low
@@ -31,6 +32,16 @@ class Column(NamedTuple):
     problem: str = ""  # the error to raise if the column is used as what it is
     notes: tuple[str, ...] = ()  # what to say if it is used
     writing: Writing = Writing()
+
+
+def folded_text(text: str) -> str:
+    """Without what seldom shows, or means, a difference: letter case, spacing and Unicode's forms."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def label_key(label: str) -> str:
+    """The same for each spelling of one class. Some rows may have a full stop after it."""
+    return folded_text(label).removesuffix(".")
 
 
 def decimal_mark(words: Sequence[str], numerals: Sequence[Numeral | None], known: Conventions) -> str | None:
@@ -256,13 +267,14 @@ class _Reader:
         typed = ~np.isnan(self.cells.numbers)
         distinct, typed_places = np.unique(self.cells.numbers[typed], return_inverse=True)
         words = [*self.cells.words, *(f"{number:.15g}" for number in distinct)]
-        keys = [word.casefold() for word in words]
-        missing = MISSING if len(set(keys) - MISSING) > 1 else ALWAYS_MISSING
+        folded = [word.casefold() for word in words]
+        missing = MISSING if len(set(folded) - MISSING) > 1 else ALWAYS_MISSING
         spellings: dict[str, str] = {}
+        keys = [None if key in missing else label_key(key) for key in folded]
         for key, word in zip(keys, words, strict=True):
-            if key not in missing:
+            if key is not None:
                 spellings.setdefault(key, word)
-        places = {key: place for place, key in enumerate(spellings)}
+        places: dict[str | None, int] = {key: place for place, key in enumerate(spellings)}
         by_word = np.array([places.get(key) for key in keys], dtype=float)
         first = next(word for word in self.cells.words if not (is_missing(word) or numeral(word)))
         self._object(self._first([word == first for word in self.cells.words]), "is not a number.")

@@ -224,7 +224,7 @@ def test_a_history_keeps_every_row_and_number(tmp_path):
     rows = [[45013, 207], [45027, 455], [45041, -999], [45058, 902], [180139, 565]]
     for kept in (rows, rows[:-1]):
         (tmp_path / "theta.csv").write_text("date,b\n" + "".join(f"{a},{b}\n" for a, b in kept))
-        assert read_numbers(tmp_path / "theta.csv").values.tolist() == kept
+        assert read_numbers(tmp_path / "theta.csv", ReadSettings()).values.tolist() == kept
 
 
 @given(

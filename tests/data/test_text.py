@@ -301,7 +301,7 @@ def test_limits(load, monkeypatch, limit, unit):
 )
 def test_saved_histories_are_read_as_numbers(tmp_path, content, names):
     (tmp_path / "theta.txt").write_text(content)
-    found, values, _ = read_numbers(tmp_path / "theta.txt")
+    found, values, *_ = read_numbers(tmp_path / "theta.txt", ReadSettings())
     assert (found, values.tolist()) == (names, [[0, 1], [0, 2.5]])
 
 
@@ -309,7 +309,7 @@ def test_a_history_may_be_one_row_or_one_column(tmp_path):
     path = tmp_path / "theta.txt"
     for content, values in [("1.5,2\n", [[1.5, 2]]), ("1.5\n2\n", [[1.5], [2]])]:
         path.write_text(content)
-        assert read_numbers(path).values.tolist() == values
+        assert read_numbers(path, ReadSettings()).values.tolist() == values
 
 
 @pytest.mark.parametrize(("amount", "zero"), [("${}", " $-   "), ("$ {}", "$ -"), ("{} €", " -   € ")])
