@@ -39,7 +39,8 @@ def _across(values: Floats, count: int) -> Floats:
     return np.linspace(low - MARGIN * (high - low), high + MARGIN * (high - low), count)
 
 
-def probes_for(dataset: Dataset, classes: bool) -> Probes:
+def probes_for(dataset: Dataset, classes: bool, rows: Indices | None = None) -> Probes:
+    """Where they are a sample of the rows, `rows` stands in for the usual one."""
     columns = tuple(np.flatnonzero(dataset.x.min(axis=0) < dataset.x.max(axis=0)).tolist())
     if len(columns) == 1 or (len(columns) == 2 and classes):
         axes = tuple(
@@ -48,5 +49,5 @@ def probes_for(dataset: Dataset, classes: bool) -> Probes:
         points = np.tile(dataset.x[0], (len(axes[0]) ** len(axes), 1))
         points[:, columns] = np.column_stack([axis.ravel() for axis in np.meshgrid(*axes)])
         return Probes("curve" if len(columns) == 1 else "grid", points, columns, axes)
-    rows = sample_rows(len(dataset.y), SAMPLE_ROWS)
+    rows = sample_rows(len(dataset.y), SAMPLE_ROWS) if rows is None else rows
     return Probes("rows", dataset.x[rows], columns, rows=rows)

@@ -1,7 +1,7 @@
 """What the panels may ask of any run: its costs, its θ if it has any, and its predictions."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, Literal
 
@@ -14,13 +14,12 @@ from gdanim.descent.divergence import ends_below_zero
 from gdanim.descent.ground import Ground, ground_at
 from gdanim.descent.judging import FAINT
 from gdanim.descent.plan import NEAR
-from gdanim.descent.probes import SAMPLE_ROWS, Probes, Scores, probes_for
+from gdanim.descent.probes import Probes, Scores, probes_for
 from gdanim.descent.stopping import radius_for
 from gdanim.descent.verdict import Verdict
 from gdanim.errors import InputError
 from gdanim.files import printable_repr
 from gdanim.models.objective import Objective
-from gdanim.models.sampling import sample_rows
 from gdanim.models.table import TableObjective
 from gdanim.words.catalogue import WORDS, Message, message, verbatim
 from gdanim.words.labels import Facet, labels
@@ -59,15 +58,6 @@ def ground_at_end(landscape: Objective, theta: Floats) -> Ground:
     return ground_at(landscape, theta[-1], 2 * radius)
 
 
-def probes_among(dataset: Dataset, classes: bool, most_rows: int) -> Probes:
-    """The usual ones, except that a sample of the rows has this many."""
-    probes = probes_for(dataset, classes)
-    if probes.rows is None:
-        return probes
-    rows = sample_rows(len(dataset.y), most_rows)
-    return replace(probes, points=dataset.x[rows], rows=rows)
-
-
 @printable_repr
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Record:
@@ -84,6 +74,7 @@ class Record:
     dataset: Dataset | None = None
     problem: Objective | None = None  # what θ means, where that is known
     sampled: Floats | None = None  # predictions at the probes, for a model that only its owner can run
+    sampled_rows: Indices | None = None  # the data's rows that they are for, if the probes are rows
     scores: Scores | None = None  # for a classifier whose predictions are not probabilities
     name: str | None = None  # the label that the user gave
     is_named_by_file: bool = False  # if so, `name` is plain text, and holds no maths
@@ -228,8 +219,7 @@ class Record:
     @cached_property
     def probes(self) -> Probes:
         assert self.dataset is not None
-        count = SAMPLE_ROWS if self.sampled is None else self.sampled.shape[1]
-        return probes_among(self.dataset, self.classifies, count)
+        return probes_for(self.dataset, self.classifies, self.sampled_rows)
 
     def row_at(self, moment: float) -> int:
         """The row of `cost` for the last real iteration up to `moment`."""

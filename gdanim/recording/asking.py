@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from gdanim.arrays import Floats, Indices, as_array
 from gdanim.data.dataset import Dataset, Variable
-from gdanim.descent.probes import SAMPLE_ROWS, Probes
-from gdanim.descent.record import probes_among
+from gdanim.descent.probes import Probes, probes_for
 from gdanim.errors import InputError
 from gdanim.models.sampling import sample_rows
 from gdanim.recording.classifiers import RowOutputs
@@ -64,15 +63,21 @@ class Asker:
                 f"{cure}Recorder() with no data takes the costs alone."
             )
         self.levels = values.astype(float) if is_numeric else np.arange(len(values), dtype=float)
-        labels = tuple(f"{value:g}" if isinstance(value, float) else str(value) for value in values.tolist())
+        labels = tuple(
+            f"{value:.15g}" if isinstance(value, float) else str(value) for value in values.tolist()
+        )
         target = replace(self._uncoded.target, labels=labels)
         self.dataset = replace(self._uncoded, y=self._codes.astype(float), target=target)
 
     @cached_property
     def _probes(self) -> Probes:
         is_slow = self._is_sparing and len(self.dataset.features) >= MANY_FEATURES
-        most_rows = SPARING_ROWS if is_slow else SAMPLE_ROWS
-        return probes_among(self.dataset, self.levels is not None, most_rows)
+        rows = sample_rows(len(self._answers), SPARING_ROWS) if is_slow else None
+        return probes_for(self.dataset, self.levels is not None, rows)
+
+    @property
+    def sampled_rows(self) -> Indices | None:
+        return self._probes.rows if self._times_asked else None
 
     @cached_property
     def _checked_rows(self) -> Indices:
@@ -158,6 +163,11 @@ def _names_classes(answer: NDArray[Any], values: NDArray[Any]) -> bool:
     return answer.dtype.kind != "f" and bool(np.isin(answer, values).all())
 
 
+def _is_missing(label: object) -> bool:
+    """None, NaN or pandas's NA, among classes that are text."""
+    return not isinstance(label, str) and str(label) in ("None", "nan", "<NA>")
+
+
 def _dataset_of(x: Any, y: Any) -> tuple[Dataset, NDArray[Any]]:
     """The rows as the user's model sees them, uncoded and with any column of ones; and y as it came."""
     answers = np.array(as_array(y))
@@ -170,6 +180,8 @@ def _dataset_of(x: Any, y: Any) -> tuple[Dataset, NDArray[Any]]:
             f"x and y need the same two or more rows; their shapes are {table.shape} and {answers.shape}."
         )
     table, answers = table.reshape(len(table), -1), answers.reshape(len(answers), -1)
+    if answers.dtype == object and any(map(_is_missing, answers.flat)):
+        raise InputError("y must not have missing values. Drop those rows first.")
     if answers.shape[1] > 1 and not (np.isin(answers, (0, 1)).all() and (answers.sum(axis=1) == 1).all()):
         raise InputError(f"y must be one column, or one-hot classes; its shape is {answers.shape}.")
     answers = answers.argmax(axis=1) if answers.shape[1] > 1 else np.array(answers[:, 0].tolist())

@@ -167,9 +167,9 @@ def write_history(runs: Sequence[Record], path: PathLike) -> None:
 
 
 def read_history(path: PathLike, read: ReadSettings) -> list[SavedRun]:
-    names, values, notes, faults, labels = read_numbers(path, read, remarks_in=ABOUT)
+    names, values, notes, faults, words = read_numbers(path, read, remarks_in=ABOUT)
     if notes is None or names is None or "run" not in names:
-        return [SavedRun(names, values, faults, labels)]
+        return [SavedRun(names, values, faults, words)]
     if faults:
         raise InputError(next(iter(faults.values())))
     numbers = values[:, names.index("run")]

@@ -17,18 +17,31 @@ def makers_like(example: Any) -> list[Callable[[Floats], Any]]:
     given = as_array(example)
     shape, is_tensor = (-1, *given.shape[1:]), hasattr(example, "new_tensor")
     if hasattr(example, "columns"):
-        return [lambda points: type(example)(dict(zip(example.columns, points.T.copy(), strict=True)))]
-
-    def copy_as(kind: Any, points: Floats) -> Any:
-        if is_tensor:
-            return kind.new_tensor(points.reshape(shape))
-        return points.reshape(shape).astype(kind)
-
+        return [partial(_as_frame, type(example), list(example.columns))]
     if given.dtype.kind not in "iub":
-        return [partial(copy_as, example if is_tensor else "f4" if given.dtype == np.float32 else float)]
+        return [
+            partial(_copy_as, example if is_tensor else "f4" if given.dtype == np.float32 else float, shape)
+        ]
     kinds = [example[:0].float(), example[:0].double()] if is_tensor else [float]
-    low, high = given.min(), given.max()
+    as_given = partial(_copy_as, example if is_tensor else given.dtype, shape)
     return [
-        *(partial(copy_as, kind) for kind in kinds),
-        lambda points: copy_as(example if is_tensor else given.dtype, points.round().clip(low, high)),
+        *(partial(_copy_as, kind, shape) for kind in kinds),
+        partial(_rounded, as_given, given.min(), given.max()),
     ]
+
+
+# These stand on their own so that a recorder can be pickled, as a checkpoint or another process needs.
+
+
+def _as_frame(kind: Any, columns: list[Any], points: Floats) -> Any:
+    return kind(dict(zip(columns, points.T.copy(), strict=True)))
+
+
+def _copy_as(kind: Any, shape: tuple[int, ...], points: Floats) -> Any:
+    """`kind` is a tensor or a dtype."""
+    points = points.reshape(shape)
+    return kind.new_tensor(points) if hasattr(kind, "new_tensor") else points.astype(kind)
+
+
+def _rounded(make: Callable[[Floats], Any], low: int, high: int, points: Floats) -> Any:
+    return make(points.round().clip(low, high))

@@ -36,6 +36,7 @@ class Recorded:
     snapshots: Indices | None = None  # the steps of `theta` and `sampled`
     theta: Floats | None = None
     sampled: Floats | None = None
+    sampled_rows: Indices | None = None
     dataset: Dataset | None = None
     levels: Floats | None = None  # the number that stands for each class, if y is classes
     seen: RowOutputs | None = None
@@ -67,6 +68,7 @@ class Recorded:
             has_training_cost=len(self.cost.steps) > 0,
             dataset=self.dataset,
             sampled=self.sampled,
+            sampled_rows=self.sampled_rows,
             name=self.label,
             own_cost=True,
             unit=self.unit,

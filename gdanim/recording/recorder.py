@@ -213,6 +213,7 @@ class Recorder:
             parts = {name: np.array(column) for name, column in columns.items() if column[0] is not None}
         if asker := self._asker:
             parts |= {"dataset": asker.dataset, "levels": asker.levels, "seen": asker.seen}
+            parts["sampled_rows"] = asker.sampled_rows
         return Recorded(
             cost=self._costs.so_far(),
             validation=self._validation.so_far(),
@@ -227,7 +228,7 @@ def _number(value: Any, name: str) -> float:
         if isinstance(value, float):
             return float(value)
         return float((value if hasattr(value, "item") else as_array(value)).item())
-    except (TypeError, ValueError, RuntimeError):
+    except (TypeError, ValueError, OverflowError, RuntimeError):
         raise InputError(f"{name}= takes one number, such as the mean loss.") from None
 
 

@@ -61,6 +61,7 @@ def _arrays_of(run: Recorded) -> dict[str, NDArray[Any] | None]:
         "snapshots": run.snapshots,
         "theta": run.theta,
         "outputs": run.sampled,
+        "rows": run.sampled_rows,
         "levels": run.levels,
     }
     if run.dataset:
@@ -241,10 +242,13 @@ def _data_in(contents: _Contents, snapshots: int) -> dict[str, Any]:
     if "outputs" not in contents:
         return parts
     probes = probes_for(dataset, bool(classes))
-    shape = (snapshots, len(probes.points) if probes.rows is None else None)  # a sample may be of any size
+    if probes.rows is not None:  # the file's own sample counts, since another NumPy may draw another
+        rows = parts["sampled_rows"] = contents.steps("rows")
+        _require(len(rows) and rows[-1] < len(y), "'rows' are not rows of its data")
+        probes = probes_for(dataset, bool(classes), rows)
+    shape = (snapshots, len(probes.points))
     shapes = [shape] * (len(classes) <= 2) + [(*shape, len(classes))] * bool(classes)
     parts["sampled"] = outputs = contents.numbers("outputs", *shapes)
-    _require(outputs.shape[1] <= len(probes.points), "'outputs' has the wrong shape")
     if classes:
         steps, check_y = contents.steps("check_steps"), contents.numbers("check_y", (None,))
         _require(len(steps) and np.isin(check_y, codes).all(), "'check_y' is not its classes")

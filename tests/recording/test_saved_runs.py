@@ -2,10 +2,12 @@
 
 import io
 import json
+import pickle
 import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from recording.pictures import assert_same_pictures
 from support import class_data, cli_json, refusal, regression_data, with_ones
@@ -98,6 +100,41 @@ def test_version_1_still_opens():
     np.testing.assert_allclose(run.probe_at(8), 1 / (1 + np.exp(-0.8 * run.probes.points[:, 0])))
     valley = gdanim.load(FROZEN / "run-1-path.npz")
     assert (valley.cost.tolist(), valley.status) == (pytest.approx([24.2, 1, 0]), "converged")
+
+
+def test_outputs_stay_with_their_rows_when_numpy_draws_another_sample(monkeypatch):
+    x = np.random.default_rng(1).normal(size=(700, 3))
+    recorder = gdanim.Recorder(x, x.sum(axis=1))
+    recorder.record(0.0, lambda points: points.sum(axis=1))
+    recorder.save("run.npz")
+    monkeypatch.setattr(np.random, "default_rng", np.random.RandomState)
+    run = gdanim.load("run.npz")
+    np.testing.assert_allclose(run.probe_at(0), run.dataset.y[run.probes.rows])
+
+
+@pytest.mark.parametrize("name", ["run-1-grid.npz", "run-1-rows.npz"])
+def test_version_1s_outputs_still_belong_to_their_points(name):
+    run = gdanim.load(FROZEN / name)
+    first, second, *_ = run.probes.points.T
+    np.testing.assert_allclose(run.probe_at(0), first - 2 * second, atol=1e-9)
+
+
+@pytest.mark.parametrize("kind", [np.asarray, pd.DataFrame, lambda x: x.astype(int)])
+def test_a_pickled_recorder_carries_on(kind):
+    x = np.arange(6.0).reshape(-1, 1)
+    recorder = gdanim.Recorder(kind(x), 3 * x)
+    recorder.record(2.0, np.square)
+    recorder = pickle.loads(pickle.dumps(recorder))
+    recorder.record(1.0, np.negative)
+    run = recorder.history()
+    points = run.probes.points[:, 0]
+    np.testing.assert_allclose(run.sampled, [points**2, -points])
+
+
+@pytest.mark.parametrize(("gap", "kind"), [(None, object), (np.nan, object), (pd.NA, "string")])
+def test_a_missing_class_is_not_a_class(gap, kind):
+    with pytest.raises(gdanim.InputError, match="missing values"):
+        gdanim.Recorder([1, 2, 3, 4], pd.Series(["a", "b", gap, "a"], dtype=kind))
 
 
 def test_a_function_is_asked_for_again():
