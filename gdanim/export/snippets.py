@@ -114,7 +114,7 @@ def _quarto(subject: Subject) -> str:
 def _revealjs(subject: Subject) -> str:
     sizing = 'class="r-stretch"'
     if subject.medium == "page":
-        sizing += f' name="{IN_A_DECK}" onload="{_TELL_THE_PLAYER}"'
+        sizing += f' style="border: 0" name="{IN_A_DECK}" onload="{_TELL_THE_PLAYER}"'
     element = _element(subject, sizing, autoplay="data-autoplay")
     return f"<section>\n  {element}\n</section>"
 
