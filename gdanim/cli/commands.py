@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
@@ -132,28 +133,33 @@ def lesson(name: str | None, **options: Any) -> None:
 
 @click.command()
 @click.argument("recipe", metavar="RECIPE.toml")
+@click.option("--site", metavar="DIR", help="Also write a web page of all the figures to this folder.")
 @click.option("--force", is_flag=True, help="Render even what has not changed.")
 @click.option(
     "--jobs", type=click.IntRange(1, 256), metavar="N", help="Renders at once. Default: one per core."
 )
 @_json
-def build(recipe: str, force: bool, jobs: int | None, as_json: bool) -> None:
+def build(recipe: str, site: str | None, force: bool, jobs: int | None, as_json: bool) -> None:
     """Render every animation in a recipe that has changed."""
     from gdanim.jobs import building
 
     with progress_bar("Building") as progress:
-        results = building.build(recipe, force=force, jobs=jobs, progress=progress)
+        results = building.build(recipe, site=site, force=force, jobs=jobs, progress=progress)
     for result in results:
         for note in result.notes:
             click.echo(f"{result.name}: {note}", err=True)
-    films = [result for result in results if isinstance(result, building.BuiltFilm)]
-    animations = results[: len(results) - len(films)]
+    kinds: dict[type, str] = {building.BuiltFilm: "film", building.BuiltSite: "site"}
+    wholes = {kinds[type(result)]: result for result in results if type(result) in kinds}
+    animations = results[: len(results) - len(wholes)]
     if as_json:
-        film = {"film": asdict(films[0])} if films else {}
-        print_json({"animations": [asdict(result) for result in animations], **film})
+        described = {kind: asdict(result) for kind, result in wholes.items()}
+        print_json({"animations": [asdict(result) for result in animations], **described})
     else:
         for output in (output for result in results for output in result.outputs):
             click.echo("\n".join(filter(None, [describe_output(output), output["snippet"]])))
+        if "site" in wholes and wholes["site"].status != "failed":
+            index = Path(wholes["site"].name, "index.html")
+            click.echo(f"Wrote {index}." if wholes["site"].status == "built" else f"{index} is up to date.")
         statuses = [result.status for result in animations]
         click.echo(
             ", ".join(f"{statuses.count(each)} {each}" for each in ("built", "unchanged", "failed")) + "."

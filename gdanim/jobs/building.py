@@ -15,6 +15,8 @@ from gdanim.jobs import filming
 from gdanim.jobs.job import Job, listed
 from gdanim.jobs.ledger import Ledger
 from gdanim.jobs.recipes import Film, read_recipe
+from gdanim.jobs.site import own_page, player_for, publish
+from gdanim.jobs.site.publishing import SiteFolder
 
 if TYPE_CHECKING:
     from ctypes import c_bool
@@ -45,27 +47,38 @@ class BuiltFilm(Built):
     """What became of a recipe's film."""
 
 
+class BuiltSite(Built):
+    """What became of a recipe's site."""
+
+
 def build(
     recipe: PathLike,
     *,
+    site: PathLike | None = None,
     force: bool = False,
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Built]:
-    """Render every animation in a recipe.
+    """Render every animation in a recipe and, with `site`, write an index of them to that folder.
 
     A mistake in the recipe itself raises InputError before anything is rendered. After that, an
-    animation that fails does not stop the others: see each `status`. A film's result comes last.
+    animation that fails does not stop the others: see each `status`. The results of a film and
+    then of a site come last.
     """
     path = expanded(recipe)
     all_jobs, film = read_recipe(path)
     folder = resolved(path.parent)
     ledger = Ledger(folder / path.name)
     waiting = _checked(all_jobs, film, path, ledger, force)
-    results = [
-        Built(_name_of(job) or f"{film and film.path}, chapter {number}", "unchanged")
+    names = [
+        _name_of(job) or f"{film and film.path}, chapter {number}"
         for number, job in enumerate(all_jobs, start=1)
     ]
+    count, pages = len(all_jobs), []
+    site_folder = None if site is None else SiteFolder(site, path)
+    if site_folder:
+        pages = _add_players(all_jobs, names, waiting, path, ledger, force)
+    results = [Built(name, "unchanged") for name in names]
     try:
         if waiting:
             progress = progress or (lambda done, total: None)
@@ -78,11 +91,63 @@ def build(
                     if result.status == "built":
                         ledger.note(_entry_of(all_jobs[index]), waiting[index], written)
                     progress(done, len(waiting))
+        results, players = results[:count], results[count:]
         if film:
             results.append(_build_film(film, all_jobs, results, folder, ledger))
     finally:
         ledger.save()
+    if site_folder:
+        failure = _held_back(site_folder, results, players)
+        results.append(failure or _build_site(site_folder, folder / path.name, all_jobs[:count], pages, film))
     return results
+
+
+def _add_players(
+    jobs: list[Job], names: list[str], waiting: dict[int, str], recipe: Path, ledger: Ledger, force: bool
+) -> list[str]:
+    """Return each job's page. For one that writes none, a job that does is added, in place."""
+    pages: list[str] = []
+    added: set[str] = set()
+    for job, name in list(zip(jobs, names, strict=True)):
+        if page := own_page(job):
+            pages.append(page)
+            continue
+        player = player_for(job, recipe, ledger)
+        (page,) = player.output
+        pages.append(page)
+        if page not in added:
+            added.add(page)
+            with _as_a_mistake_in(recipe):
+                _check_inside(page, job.folder)
+            fingerprint = ledger.fingerprint(player)
+            if force or not ledger.is_current(page, fingerprint):
+                waiting[len(jobs)] = fingerprint
+            jobs.append(player)
+            names.append(name)
+    return pages
+
+
+def _held_back(site: SiteFolder, results: list[Built], players: list[Built]) -> BuiltSite | None:
+    """A site is written only when all that it shows is whole. A player's failure is listed nowhere else."""
+    causes = [(f"{each.name} failed.", each) for each in results if each.error]
+    causes += [(f"the player of {each.name} failed: {each.error}", each) for each in players if each.error]
+    if not causes:
+        return None
+    cause, failed = causes[0]
+    return BuiltSite(os.fspath(site.path), "failed", f"It was not written, since {cause}", failed.exit_code)
+
+
+def _build_site(
+    site: SiteFolder, recipe: Path, jobs: list[Job], pages: list[str], film: Film | None
+) -> BuiltSite:
+    name = os.fspath(site.path)
+    try:
+        has_changed = publish(site, recipe, jobs, pages, film)
+    except GdanimError as problem:
+        return BuiltSite(name, "failed", str(problem), problem.exit_code)
+    if kept := [page for job, page in zip(jobs, pages, strict=True) if not own_page(job)]:
+        filming.remove_other_parts(kept, recipe.parent)
+    return BuiltSite(name, "built" if has_changed else "unchanged")
 
 
 def _name_of(job: Job) -> str:
@@ -160,7 +225,7 @@ def _checked(jobs: list[Job], film: Film | None, recipe: Path, ledger: Ledger, f
 
 
 def _film_fingerprint(jobs: list[Job]) -> str:
-    return " ".join(str(job.film_part) for job in jobs)
+    return " ".join(str(job.film_part) for job in jobs if job.film_part)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from gdanim.jobs.job import Job
 from gdanim.jobs.recipes import Film
 
 NAME_LENGTH = 16  # hexadecimal digits of a fingerprint
-_KEPT_FILE = re.compile(rf"[0-9a-f]{{{NAME_LENGTH}}}\.(mp4|json)")
+_KEPT_FILE = re.compile(rf"[0-9a-f]{{{NAME_LENGTH}}}\.(mp4|json|html)")
 
 
 def part_for(recipe: Path, fingerprint: str) -> str:

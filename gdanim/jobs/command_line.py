@@ -1,0 +1,125 @@
+"""The command that does what a job does, for a reader to type."""
+
+import json
+import os
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from gdanim import settings
+from gdanim.beats import as_table
+from gdanim.descent.race_settings import options_of_run
+from gdanim.errors import InputError
+from gdanim.files import expanded, resolved
+from gdanim.jobs.job import Job, listed
+
+NOT_IN_THE_PICTURE = ("about", "output", "history", "embed")
+
+
+class _UntypableError(Exception):
+    """Only a recipe can say this, or it is not for publishing."""
+
+
+def command_for(job: Job, outputs: Sequence[str]) -> str | None:
+    """To be run in the job's folder, by a POSIX shell.
+
+    None if no command would give the same files, or if it would have to hold data or an absolute path.
+    """
+    table = {key: value for key, value in job.as_table().items() if key not in NOT_IN_THE_PICTURE}
+    try:
+        table |= {key: _relative(path, job.folder) for key, path in job.inputs.items()}
+        words = _subject(table)
+        for name, value in table.items():
+            words += _flags(name, value)
+    except (_UntypableError, InputError):
+        return None
+    return shlex.join(["gdanim", *words, *(word for output in outputs for word in ("-o", output))])
+
+
+def build_command(recipe: Path) -> str:
+    return shlex.join(["gdanim", "build", _unlike_a_flag(recipe.name)])
+
+
+def _unlike_a_flag(path: str) -> str:
+    return "./" + path if path.startswith("-") else path
+
+
+def _relative(path: str, folder: Path) -> str:
+    if not (expanded(path).is_absolute() or PureWindowsPath(path).anchor):
+        return _unlike_a_flag(path)
+    if not (expanded(path).is_absolute() and resolved(path).is_relative_to(folder)):
+        raise _UntypableError
+    return _unlike_a_flag(Path(os.path.relpath(resolved(path), folder)).as_posix())
+
+
+def _subject(table: dict[str, Any]) -> list[str]:
+    """The command and its argument, which is taken out of the table."""
+    if "landscape" in table:
+        formula = table.pop("landscape")
+        return ["landscape", " " + formula if formula.startswith(("--", "-o", "-h")) else formula]
+    if isinstance(table.get("data"), Mapping):
+        raise _UntypableError
+    return ["render", *listed(table.pop("data", None))]
+
+
+def _flags(name: str, value: Any) -> Iterator[str]:
+    flag = settings.flag_of(name)
+    if name not in settings.OPTIONS:  # one of the job's own keys
+        for each in listed(value):
+            yield from (flag, _run_as_text(each) if name == "run" else str(each))
+        return
+    off = settings.OPTIONS[name].metadata["off"]
+    for text in _texts(name, value):
+        if off:
+            yield flag if settings.parse_option(name, text) else settings.flag_of(off)
+        else:
+            yield from (flag, text)
+
+
+def _texts(name: str, value: Any) -> list[str]:
+    """One for each time that the flag is given."""
+    if name in settings.RACE_SHORTHANDS and settings.is_repeated(name, value):
+        texts = [_checked_text(name, each) for each in value]
+        if len(set(texts)) < len(texts):  # the command line takes a repeated value once
+            raise _UntypableError
+        return texts
+    if not settings.OPTIONS[name].metadata["repeats"]:
+        return [_checked_text(name, value)]
+    parsed = settings.parse_option(name, value)
+    if name == "beat":
+        texts = [_inline_table(as_table(beat)) for beat in parsed]
+    elif name == "caption":
+        texts = [f"{beat.at}: {beat.say}" for beat in parsed]
+    else:
+        texts = [str(each) for each in parsed] or ["none"]
+    if settings.parse_option(name, texts) != parsed:
+        raise _UntypableError
+    return texts
+
+
+def _checked_text(name: str, value: Any) -> str:
+    """Text that the option reads as it reads the value."""
+    parsed = settings.parse_option(name, value)
+    if isinstance(parsed, Mapping):
+        text = ", ".join(f"{key}={each}" for key, each in parsed.items())
+    elif isinstance(value, list):
+        text = ("x" if name == "size" else ",").join(map(str, value)) or "none"
+    else:
+        text = str(value).lower() if isinstance(value, bool) else str(value)
+    if "\0" in text or settings.parse_option(name, text) != parsed:
+        raise _UntypableError
+    return text
+
+
+def _run_as_text(run: str | Mapping[str, Any]) -> str:
+    options = settings.canonical(options_of_run(run), settings.OPTIONS)
+    return " ".join(
+        f"{name.replace('_', '-')}={shlex.quote(_checked_text(name, value))}"
+        for name, value in options.items()
+    )
+
+
+def _inline_table(table: Mapping[str, Any]) -> str:
+    """JSON writes numbers, text and lists as TOML does."""
+    return ", ".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items())
