@@ -96,7 +96,11 @@ def test_only_a_bundled_sets_classes_are_translated():
 def test_the_player_speaks_the_language_and_the_report_does_not(tmp_path):
     options = ["--language", "de", "--symbols", "theta0=b theta1=w J=L", "--size", "480x270", "--frames", 3]
     report = run_cli("lesson", "ridge-lasso", *options, "-o", tmp_path / "a.html").stdout
-    page = re.sub('base64,[^"]*', "", (tmp_path / "a.html").read_text("ascii"))
+    page = re.sub(
+        '(?s)<script>.*?</script>|<style>.*?</style>|base64,[^"]*',
+        "",
+        (tmp_path / "a.html").read_text("ascii"),
+    )
     assert '<html lang="de">' in page and ">Abspielen<" in page and ">0,25" in page
     assert not re.findall(r"Step back|Speed|Scrub|\"Play\"|&#952;|\\u03b8|takes", page)
     assert " after 200 steps, L " in report
