@@ -1,7 +1,28 @@
 """The errors that gdanim raises on purpose. Each message names the cause and the cure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
+
+
+class Doubt(str):
+    """The words of an error or a note that one option would settle, so that a page can offer buttons.
+
+    `answers` has what to give that option, as it would be typed, under a short label for each choice.
+    """
+
+    option: str
+    answers: Mapping[str, Sequence[str]]
+
+    @classmethod
+    def about(cls, option: str, answers: Mapping[str, Sequence[str]], text: str) -> "Doubt":
+        doubt = cls(text)
+        doubt.option, doubt.answers = option, answers
+        return doubt
+
+
+def reworded(original: str, text: str) -> str:
+    """`text`, as a doubt if the original was one."""
+    return Doubt.about(original.option, original.answers, text) if isinstance(original, Doubt) else text
 
 
 class GdanimError(Exception):

@@ -9,7 +9,7 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.data.columns import Column, folded_text
 from gdanim.data.table import Table, listed, quoted
-from gdanim.errors import InputError, did_you_mean
+from gdanim.errors import Doubt, InputError, did_you_mean
 
 Key = str | int
 Measure = Callable[[Floats, Floats], float]  # of how closely a column goes with the target
@@ -53,6 +53,12 @@ def place_of(key: Key, table: Table) -> int:
     elif "," in typed and all(folded_text(part) in map(folded_text, names) for part in typed.split(",")):
         hint = " Repeat --x for each column."
     raise InputError(f"{table.source} has no column {quoted(typed)}.{hint} {column_list(table)}")
+
+
+def key_of(table: Table, place: int) -> str:
+    """What selects a column as --x or --y: its name, if that is its own."""
+    name = table.names[place]
+    return name if name and table.names.count(name) == 1 else str(place + 1)
 
 
 def varies(values: Floats) -> bool:
@@ -130,7 +136,9 @@ def choose_target(table: Table, columns: Mapping[int, Column], features: Sequenc
     else:
         options = [place for place, column in columns.items() if not np.isnan(column.values).all()][-1:]
     if not options or options[-1] in features:
-        raise InputError(f"Say which column of {table.source} to predict, with --y. {column_list(table)}")
+        answers = {table.name_of(place): [key_of(table, place)] for place in columns if place not in features}
+        text = f"Say which column of {table.source} to predict, with --y. {column_list(table)}"
+        raise InputError(Doubt.about("y", answers, text))
     return options[-1]
 
 

@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from statistics import median_low
 from typing import Literal, NamedTuple
 
@@ -15,12 +16,16 @@ from gdanim.data.dataset import Writing
 from gdanim.data.dates import Moment, first_year_of, fiscal_year, iso_date, moment, unevenness
 from gdanim.data.numerals import ALWAYS_MISSING, MISSING, Numeral, is_missing, numeral, proven_mark
 from gdanim.data.table import Cells, Codes, Conventions, Table, quoted
+from gdanim.errors import Doubt, reworded
 
 Kind = Literal["number", "date", "text"]
 SAMPLE = 200
 EVEN = 1.15  # the unevenness of months, and a little more
 # Where these are used, 3.459 is a price of fuel. With any other currency it may well be thousands.
 _POINT_UNITS = ("", "%", "$", "US$", "USD", "£", "GBP")
+
+_on_mark = partial(Doubt.about, "decimal", {"A point, as in 1.5": ["."], "A comma, as in 1,5": [","]})
+_on_order = partial(Doubt.about, "day_first", {"The day": ["true"], "The month": ["false"]})
 
 
 class Column(NamedTuple):
@@ -133,7 +138,7 @@ class _Reader:
     def _object(self, cell: tuple[int, str] | None, complaint: str) -> None:
         if cell and not self.problem:
             where = self.table.where(self.lines[cell[0]], self.name)
-            self.problem = f"{where}: {quoted(cell[1])} {complaint}"
+            self.problem = reworded(complaint, f"{where}: {quoted(cell[1])} {complaint}")
 
     def _spread(self, by_word: Sequence[float | None] | Floats) -> Floats:
         if not self.cells.words:
@@ -160,7 +165,7 @@ class _Reader:
             self._explain_open_numeral(cell, settled, proven_mark(numerals))
         self._object(
             self._first([number is not None and number.under(mark) is None for number in numerals]),
-            f"is not a number with the decimal mark {mark!r}. Correct the cell, or set --decimal.",
+            _on_mark(f"is not a number with the decimal mark {mark!r}. Correct the cell, or set --decimal."),
         )
         self._check_units(numerals, mark)
         # A column of whole numbers shows no mark, but a value typed later may have one.
@@ -175,15 +180,19 @@ class _Reader:
         if mark is None:
             self._object(
                 cell,
-                f"could be {number.with_point:g} or {number.with_comma:g}. "
-                "Give --decimal . for the first or --decimal , for the second.",
+                _on_mark(
+                    f"could be {number.with_point:g} or {number.with_comma:g}. "
+                    "Give --decimal . for the first or --decimal , for the second."
+                ),
             )
         elif not (self.known.decimal or proven or self.cells.mark) and not self.known.mark_elsewhere():
             is_decimal = mark in cell[1]
             if not (is_decimal and self.known.delimiter == ","):
                 self.notes.append(
-                    f"In {quoted(self.name)}, {cell[1]} is read as having "
-                    f"{'decimals' if is_decimal else 'a thousands separator'}. If not, give --decimal ,"
+                    _on_mark(
+                        f"In {quoted(self.name)}, {cell[1]} is read as having "
+                        f"{'decimals' if is_decimal else 'a thousands separator'}. If not, give --decimal ,"
+                    )
                 )
 
     def _check_units(self, numerals: Sequence[Numeral | None], mark: str) -> None:
@@ -213,7 +222,10 @@ class _Reader:
         order = "day" if day_first else "month"
         self._object(
             self._first([when is not None and when.under(bool(day_first)) is None for when in moments]),
-            f"is not a date with the {order} first. Correct the cell, or give --day-first or --month-first.",
+            _on_order(
+                f"is not a date with the {order} first. "
+                "Correct the cell, or give --day-first or --month-first."
+            ),
         )
         if not self.cells.is_date and (typed := ~np.isnan(self.cells.numbers)).any():
             row = int(typed.argmax())
@@ -260,7 +272,9 @@ class _Reader:
         # A monthly series may lack a month or two; read the other way, it lacks most of each year.
         if min(by_day, by_month) <= max(EVEN, max(by_day, by_month) / 100) and max(by_day, by_month) > 2:
             return by_day < by_month
-        self._object(cell, "could have the day or the month first. Give --day-first or --month-first.")
+        self._object(
+            cell, _on_order("could have the day or the month first. Give --day-first or --month-first.")
+        )
         return None
 
     def as_text(self) -> Column:

@@ -15,7 +15,7 @@ from gdanim.data.dataset import Dataset, Variable
 from gdanim.data.observations import read_observations, without_codes
 from gdanim.data.readers.frames import check_no_file_options, columns_of, table_of
 from gdanim.data.readers.sources import open_table
-from gdanim.data.table import Table, listed, quoted
+from gdanim.data.table import Table, listed, on_encoding, quoted
 from gdanim.data.telling_apart import best_pair
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
@@ -131,7 +131,9 @@ def check_usable(column: Column) -> None:
         raise InputError(column.problem)
     if any("\ufffd" in label for label in column.labels):
         raise InputError(
-            f"{quoted(column.name)} has text in another encoding than the file's start. Give --encoding."
+            on_encoding(
+                f"{quoted(column.name)} has text in another encoding than the file's start. Give --encoding."
+            )
         )
     if column.missing == len(column.values) > 0:
         raise InputError(f"{quoted(column.name)} has no values: every cell is empty or missing.")

@@ -13,7 +13,7 @@ from gdanim.data.summaries.labels import labels_of
 from gdanim.data.summaries.search import SHORT, find_summaries
 from gdanim.data.summaries.statistics import SUM
 from gdanim.data.table import Cells, Codes, Table, left_out, quoted
-from gdanim.errors import InputError
+from gdanim.errors import Doubt, InputError
 
 # The columns that are searched for summaries. More would add time, and no certainty.
 MOST_WITNESSES, MOST_IN_A_LONG_TABLE = 30, 4
@@ -96,11 +96,15 @@ def _checked_for_codes(table: Table, column: Column, lines: Codes, given: Sequen
         return column
     found = holds_code(column.values, codes)
     row = int(found.argmax())
-    options = " ".join(f"--missing {code:.15g}" for code in (*(given or ()), *codes))
+    typed = [f"{code:.15g}" for code in (*(given or ()), *codes)]
+    options = " ".join(f"--missing {code}" for code in typed)
     otherwise = "empty the cells that hold codes, and give" if given else "give"
-    problem = (
+    answers = {"It stands for a missing cell": typed} | ({} if given else {"It is a real value": ["none"]})
+    problem = Doubt.about(
+        "missing",
+        answers,
         f"{table.where(lines[row], column.name)}: {column.values[row]:.7g} is far from the other values, and "
-        f"looks like a code for a missing one. If it is, give {options}; if not, {otherwise} --missing none."
+        f"looks like a code for a missing one. If it is, give {options}; if not, {otherwise} --missing none.",
     )
     return column._replace(values=np.where(found, np.nan, column.values), problem=problem)
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.arrays import Floats, Mask
+from gdanim.errors import Doubt
 
 Codes = NDArray[np.int32]
 _NONE: Codes = np.empty(0, np.int32)
@@ -114,8 +115,10 @@ class Table(NamedTuple):
         if not self.assumed_encoding or all(text.replace("…", "").isascii() for text in shown):
             return []
         return [
-            f"The file is not UTF-8, so it was read as {self.assumed_encoding} (Western European). "
-            "If its text looks wrong, give --encoding, such as cp1251, cp1250, gbk, cp949 or shift-jis."
+            on_encoding(
+                f"The file is not UTF-8, so it was read as {self.assumed_encoding} (Western European). "
+                "If its text looks wrong, give --encoding, such as cp1251, cp1250, gbk, cp949 or shift-jis."
+            )
         ]
 
 
@@ -127,6 +130,18 @@ def with_witnesses(places: Sequence[int], height: int, width: int) -> Sequence[i
 def left_out(first: str, text: str, count: int, reason: str) -> str:
     more = f" and {count - 1:,} more" if count > 1 else ""
     return f"Left out {first} ({quoted(text)}){more} {reason}."
+
+
+def on_encoding(text: str) -> Doubt:
+    usual = {
+        "Western European": "cp1252",
+        "Central European": "cp1250",
+        "Cyrillic": "cp1251",
+        "Chinese": "gbk",
+        "Korean": "cp949",
+        "Japanese": "shift-jis",
+    }
+    return Doubt.about("encoding", {label: [name] for label, name in usual.items()}, text)
 
 
 def quoted(text: str, longest: int = 50) -> str:

@@ -75,7 +75,7 @@ def survey(data: Any, x: Sequence[Key], y: Key | None, read: ReadSettings, posit
         variable = coded.variable if coded else Variable(column.name)
         if not is_unique:
             variable = Variable(f"{column.name} (column {place + 1})", variable.is_date, variable.labels)
-        key = column.name if is_unique and table.names[place] else str(place + 1)
+        key = choosing.key_of(table, place)
         if coded is None:
             return Profile(variable, key, column.missing, remark)
         r = measure(coded.values, goal.values)

@@ -13,8 +13,8 @@ from gdanim.data import bundled, limits
 from gdanim.data.readers import packed
 from gdanim.data.readers.frames import read_frame
 from gdanim.data.readers.text import LEGACY_ENCODING, encoding_of, read_text
-from gdanim.data.table import Table
-from gdanim.errors import InputError, did_you_mean
+from gdanim.data.table import Table, on_encoding
+from gdanim.errors import InputError, did_you_mean, reworded
 from gdanim.files import expanded
 from gdanim.settings import ReadSettings
 
@@ -84,13 +84,13 @@ def open_table(
     except InputError as error:
         # The message may show garbled names, or a name that was asked for and so not found.
         if table and (doubts := table.encoding_doubts([str(error).replace(source, "")])):
-            raise InputError(f"{error} {doubts[0]}") from None
+            raise InputError(reworded(doubts[0], f"{error} {doubts[0]}")) from None
         raise
     except OSError as error:
         raise InputError(f"Cannot read {source}: {error.strerror or error}.") from None
     except UnicodeError:
         raise InputError(
-            f"{source} is not in the encoding {read.encoding}. Give another --encoding."
+            on_encoding(f"{source} is not in the encoding {read.encoding}. Give another --encoding.")
         ) from None
 
 

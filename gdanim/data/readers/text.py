@@ -14,7 +14,7 @@ from gdanim.data.readers.blocks import BlockParser
 from gdanim.data.readers.dialect import delimiter_named, find_delimiter, split
 from gdanim.data.readers.layout import Layout, Row
 from gdanim.data.readers.records import is_json, read_json
-from gdanim.data.table import Cells, Codes, Table, cells_of_text, joined, with_witnesses
+from gdanim.data.table import Cells, Codes, Table, cells_of_text, joined, on_encoding, with_witnesses
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
@@ -47,7 +47,9 @@ def encoding_of(stream: IO[bytes], source: str) -> str:
         sample[:end], steps=1, chunk_size=1, threshold=1e9, cp_isolation=["utf_8", "utf_16", LEGACY_ENCODING]
     ).best()
     if match is None:
-        raise InputError(f"{source} is not a table in UTF-8, UTF-16 or cp1252. If text, give --encoding.")
+        raise InputError(
+            on_encoding(f"{source} is not a table in UTF-8, UTF-16 or cp1252. If text, give --encoding.")
+        )
     return match.encoding
 
 

@@ -9,7 +9,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from gdanim.data import limits
 from gdanim.data.readers.layout import Layout, Row, sample_of, usual_width
 from gdanim.data.table import Cells, Codes, Table, cells_of_objects, listed, quoted, with_witnesses
-from gdanim.errors import InputError, did_you_mean
+from gdanim.errors import Doubt, InputError, did_you_mean
 from gdanim.settings import ReadSettings
 
 
@@ -24,9 +24,10 @@ def read_workbook(stream: IO[bytes], source: str, read: ReadSettings, asked: Col
             raise
         raise InputError(f"{source} is damaged, protected by a password, or not a workbook.") from None
     layout = Layout(source, rows, "", asked, limits.MAX_COLUMNS)
-    notes = []
+    notes: list[str] = []
     if read.sheet is None and len(names) > 1:
-        notes.append(f"Read the sheet {quoted(sheet)}; --sheet picks another of {listed(names, 8)}.")
+        note = f"Read the sheet {quoted(sheet)}; --sheet picks another of {listed(names, 8)}."
+        notes.append(Doubt.about("sheet", {name: [name] for name in names}, note))
 
     def fetch(places: Sequence[int]) -> tuple[dict[int, Cells], Codes]:
         body = layout.body(rows, is_last=True)
