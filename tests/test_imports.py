@@ -16,7 +16,7 @@ ORDER = [
     *("errors", "registries", "files", "arrays", "words", "parsers", "beats", "settings", "style"),
     *("data", "models", "landscapes", "descent", "recording", "sweeps"),
     *("story", "scene", "export"),
-    *("keywords", "signatures", "animation", "api", "exploring", "jobs", "cli"),
+    *("keywords", "signatures", "animation", "api", "exploring", "jobs", "studio", "cli"),
     "__main__",
 ]
 ENGINE = ("models", "descent", "sweeps", "story")

@@ -11,6 +11,7 @@ import click
 from gdanim import __version__
 from gdanim.cli.commands import build, fit, landscape, lesson, render
 from gdanim.cli.explore import explore
+from gdanim.cli.studio import studio
 from gdanim.errors import GdanimError
 
 
@@ -38,7 +39,7 @@ def _fail(message: str, status: int) -> NoReturn:
 
 @click.group(
     cls=_Commands,
-    commands=[render, fit, explore, landscape, lesson, build],
+    commands=[render, fit, explore, landscape, lesson, build, studio],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="gdanim")
@@ -49,6 +50,7 @@ def cli() -> None:
     gdanim render
     gdanim render houses.csv --x area --y price --lr 0.05 -o fit.mp4
     gdanim lesson three-rates
+    gdanim studio
     """
 
 

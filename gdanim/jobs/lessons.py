@@ -39,7 +39,7 @@ _BEATS_RELY_ON = (
 )
 _EXTRAS = ("residuals", "squares", "trail")  # which a user may add without harm
 _DRAWN_ON = {"squares": "fit", "anatomy": "contour"}
-_SETS_THE_TERMS = {"x", "degree", "cross_terms", "hidden", "intercept"}
+SETS_THE_TERMS = {"x", "degree", "cross_terms", "hidden", "intercept"}
 
 
 def lesson_names() -> list[str]:
@@ -89,7 +89,7 @@ def _with_options(lesson: Table, typed: Mapping[str, Any]) -> Table:
     kept = {
         name: value for name, value in lesson.items() if typed.keys().isdisjoint(_OUTDATED_BY.get(name, ()))
     }
-    if typed.keys() & _SETS_THE_TERMS and isinstance(kept.get("init"), list):
+    if typed.keys() & SETS_THE_TERMS and isinstance(kept.get("init"), list):
         del kept["init"]  # it has a number for each of the lesson's own terms
     kept = _with_either_sweep(kept, typed)
     if typed.keys().isdisjoint(_TRAINING):

@@ -76,7 +76,7 @@ def _train(job: Job, progress: Progress | None) -> Sequence[Record]:
     )
 
 
-def _trained(job: Job, progress: Progress | None) -> Outcome:
+def trained(job: Job, progress: Progress | None) -> Outcome:
     picture = export.picture_settings(job.picture)
     if not job.sweep:
         picture.check_has_no_sweep()
@@ -123,7 +123,7 @@ def fit(
     _check_files(job)
     if compare and job.sweep:
         raise InputError("Give either --compare or --sweep, not both.")
-    outcome = _trained(job, progress)
+    outcome = trained(job, progress)
     runs = outcome.runs
     if compare and runs[0].table:
         from gdanim.jobs.compare import scikit_learn_fits
@@ -160,10 +160,10 @@ def render(
     _check_files(job, recipe_path)
     if show:
         check_window()
-    outcome = _trained(job, progress)
+    outcome = trained(job, progress)
     runs = outcome.runs
     animation = animate(runs, **picture)
-    with _noting_warnings(outcome):
+    with noting_warnings(outcome):
         with Staging() as staging:
             _stage_history(staging, job, outcome)
             if saves:
@@ -188,7 +188,7 @@ def render(
 
 
 @contextmanager
-def _noting_warnings(outcome: Outcome) -> Iterator[None]:
+def noting_warnings(outcome: Outcome) -> Iterator[None]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", GdanimWarning)
         yield

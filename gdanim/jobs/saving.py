@@ -40,7 +40,8 @@ def _stored(options: Mapping[str, Any], words: Words) -> dict[str, Any]:
     return table
 
 
-def _typed_in(dataset: Dataset) -> Table:
+def typed_in(dataset: Dataset) -> Table:
+    """Its rows as a recipe would hold them."""
     columns: dict[str, list[Any]] = {}
     for variable, values in zip((*dataset.features, dataset.target), (*dataset.x.T, dataset.y), strict=True):
         columns[variable.name] = values.tolist()
@@ -74,7 +75,7 @@ def recipe_text(job: Job, path: PathLike, dataset: Dataset | None) -> str:
     }
     if dataset and isinstance(job.data, str) and _is_stream(job.data):
         reading = settings.names_in(settings.ReadSettings)
-        table = {key: value for key, value in table.items() if key not in reading} | _typed_in(dataset)
+        table = {key: value for key, value in table.items() if key not in reading} | typed_in(dataset)
     ordered = Job.from_table(table).as_table()
     words = settings.build(settings.PictureSettings, job.picture).wording
     return tomli_w.dumps({"version": VERSION} | _stored(ordered, words))

@@ -126,6 +126,11 @@ class Scene:
         return self.timeline.moments
 
     @property
+    def panel_names(self) -> list[str]:
+        """That of each of `panels`, as --panels gives it."""
+        return [assignment.name for assignment in self._assignments]
+
+    @property
     def sweep(self) -> "SweepScene | None":
         """The same scene, if it is of a sweep."""
         return None

@@ -82,9 +82,12 @@ class SweepScene(Scene):
 
     def beats(self, timeline: Timeline | None = None) -> list[SaidBeat]:
         """Each is at a value of the first setting."""
+        return [beat._replace(at=self.value_at(int(beat.at))) for beat in super().beats(timeline)]
+
+    def value_at(self, index: int) -> float:
+        """Of the first setting, in one run."""
         sweep = self._reel.sweep
-        name = sweep.scales[0].name
-        return [beat._replace(at=sweep.values_at(int(beat.at))[name]) for beat in super().beats(timeline)]
+        return sweep.values_at(index)[sweep.scales[0].name]
 
     def moment_at(self, at: float) -> int:
         return index_at(self._reel, at)

@@ -1,0 +1,56 @@
+/** Choosing y, and then x from the other columns in order of their correlation with it. */
+
+/** @import { Column } from "./types.js" */
+/** @import { Address } from "./address.js" */
+
+import { fill, find, make, part } from "./dom.js";
+
+/** These were about the columns before. */
+const OUTDATED = { point: [], init: [], pin: [], xlim: [], ylim: [], xlabel: [], ylabel: [] };
+
+/** @param {Pick<Column, "r" | "holds">} column */
+function strengthOf({ r, holds }) {
+  if (r === null) return [make("span", { className: "aside holds" }, holds)];
+  const bar = make("span", { className: "strength" });
+  bar.style.setProperty("--share", String(Math.abs(r)));
+  return [bar, make("span", { className: "aside", title: "Correlation" }, r.toFixed(2).replace("-", "−"))];
+}
+
+/**
+ * @param {Column[]} columns
+ * @param {Address} address
+ */
+export function showColumns(columns, address) {
+  part("#columns").hidden = !columns.length;
+  const y = columns.find((column) => column.is_y)?.key;
+  const used = columns.filter((column) => column.x_place !== null);
+  const shownX = used.sort((a, b) => Number(a.x_place) - Number(b.x_place)).map((column) => column.key);
+  const x = () => address.state.x ?? shownX;
+
+  const target = find("#target", HTMLSelectElement);
+  const names = columns.map(({ name, key }) => [name, key]).sort();
+  fill(target, names, ([name, key]) => new Option(name, key));
+  target.value = y ?? "";
+  target.onchange = () => {
+    const others = (address.state.x ?? []).filter((key) => key !== target.value);
+    const model = { positive: [], model: [], cost: [] };
+    address.change({ ...OUTDATED, ...model, y: [target.value], x: others }, { control: "columns" });
+  };
+
+  const list = part("#features");
+  const others = columns
+    .filter((column) => !column.is_y)
+    .map(({ key, name, r, holds }) => ({ key, name, r, holds }));
+  fill(list, others, (column) => {
+    const box = make("input", { type: "checkbox", value: column.key });
+    return make("label", { title: column.name }, box, make("span", {}, column.name), ...strengthOf(column));
+  });
+  for (const box of list.querySelectorAll("input")) {
+    box.checked = shownX.includes(box.value);
+    box.onchange = () => {
+      const kept = x().filter((key) => key !== box.value);
+      const chosen = { x: box.checked ? [...kept, box.value] : kept, y: y ? [y] : [] };
+      address.change({ ...OUTDATED, ...chosen }, { control: "columns" });
+    };
+  }
+}

@@ -1,0 +1,194 @@
+"""From a page's state to its job.
+
+A state is what the address holds: for each name, the values that would be typed after its flag. Beside the
+settings and a job's x, y, sweep, data and landscape, it has these names of its own:
+
+    lesson  a lesson's name              pin     a run to race against, as --run takes it
+    file    the key of an upload         point   an edit, as edits.py reads it
+    format  the suffix of the export
+"""
+
+import os
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from gdanim import export, settings
+from gdanim.data import bundled
+from gdanim.descent.race_settings import options_of_run, split_race, takes
+from gdanim.errors import InputError
+from gdanim.files import STILL_SUFFIXES
+from gdanim.jobs.job import Job, Table, listed
+from gdanim.jobs.lessons import adapted, load_lesson
+from gdanim.registries import FOLDER, FORMATS
+from gdanim.settings import OPTIMIZER_SETTINGS, OPTIONS, RACE_SHORTHANDS, ReadSettings, flag_of
+from gdanim.studio import edits
+from gdanim.studio.uploads import File
+from gdanim.style import files_in
+
+State = dict[str, list[str]]
+
+SOURCES = ("lesson", "data", "file", "landscape")
+PATHS = [name for name, item in OPTIONS.items() if item.metadata["accepts"] == "PathLike"]
+REPEATING = ["x", "sweep", *(name for name, item in OPTIONS.items() if item.metadata["repeats"])]
+_OWN = (*SOURCES, "pin", "point", "format")
+_TAKEN = {*_OWN, "x", "y", "sweep", *OPTIONS} - set(PATHS)
+
+
+class BadValue(InputError):
+    """An error that belongs beside one control."""
+
+    def __init__(self, control: str, message: str) -> None:
+        super().__init__(message)
+        self.control = control
+
+
+@dataclass(frozen=True)
+class Work:
+    """A state, ready to be run from the current folder."""
+
+    job: Job
+    typed: Table  # the options of its command
+    lesson: str | None
+    suffix: str
+    live: Table  # the typed options of the run that the controls change
+    unedited: Job
+    rows: list[int] | None = None  # if points were edited, each row's number
+
+
+def _checked(state: Any) -> State:
+    """Nothing that a page sends may name a file."""
+    for name, values in state.items():
+        if name not in _TAKEN:
+            raise InputError(f"The studio does not take the option {name!r:.60}.")
+        if not (isinstance(values, list) and all(isinstance(v, str) and "\0" not in v for v in values)):
+            raise InputError(f"{name} cannot be {values!r:.60}.")
+    state = {name: values for name, values in state.items() if values}
+    if len(sources := [name for name in SOURCES if name in state]) > 1:
+        raise InputError(f"Give either {sources[0]} or {sources[1]}, not both.")
+    if "font" in state and files_in({"font": state["font"][-1]}):
+        raise BadValue("font", "In the studio, --font takes an installed family, and not a file.")
+    if state.get("data", [bundled.DEFAULT])[-1] not in bundled.BUNDLED:
+        raise InputError(f"The bundled sets are {', '.join(bundled.BUNDLED)}. Drop a file to use it.")
+    if state.get("format", [".gif"])[-1] not in FORMATS:
+        raise BadValue("format", f"The formats are {', '.join(FORMATS)}.")
+    return state
+
+
+def _typed(state: State) -> Table:
+    typed: Table = {}
+    for name, values in state.items():
+        if name not in _OWN:
+            typed[name] = values if name in REPEATING else values[-1]
+        if name in OPTIONS:
+            try:
+                parsed = settings.parse_option(name, typed[name])
+            except InputError as error:
+                raise BadValue(name, str(error)) from None
+            if isinstance(parsed, bool):
+                typed[name] = parsed
+    return typed
+
+
+def options_of_runs(job: Job) -> list[Table]:
+    shared, own = split_race(job.training, job.run, RACE_SHORTHANDS)
+    return [shared | each for each in own or [{}]]
+
+
+def _without_dormant(typed: Table, lesson: Job | None, suffix: str) -> Table:
+    """Adam's β stays in the address while another optimizer is tried, but is no part of the job."""
+    runs = [run | typed for run in options_of_runs(lesson)] if lesson else [typed]
+    swept = {settings.setting_in(text) for text in typed.get("sweep", ())}
+
+    def values_of(name: str) -> list[Any]:
+        return [settings.parse_option(name, run[name]) for run in runs if name in run]
+
+    is_awake = {name: any(takes(run, name) for run in runs) for name in OPTIMIZER_SETTINGS}
+    is_awake["activation"] = "hidden" in swept or any(values_of("hidden"))
+    is_awake["cross_terms"] = "degree" in swept or max(values_of("degree"), default=1) > 1
+    is_awake["outcome"] = bool(swept or (lesson and lesson.sweep))
+    is_awake["at"] = suffix in STILL_SUFFIXES
+    is_awake |= dict.fromkeys(swept, False)
+    return {name: value for name, value in typed.items() if is_awake.get(name, True)}
+
+
+def as_typed(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ",".join(map(as_typed, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def run_text(options: Mapping[str, Any]) -> str:
+    """As --run takes it."""
+    pairs = (f"{flag_of(name)[2:]}={shlex.quote(as_typed(value))}" for name, value in options.items())
+    return " ".join(pairs)
+
+
+def _racing(typed: Table, pins: list[str]) -> Table:
+    """The pinned runs, and then the live one. What they all have in common is said once."""
+    runs = [settings.canonical(options_of_run(pin), RACE_SHORTHANDS) for pin in pins]
+    runs.append({name: as_typed(value) for name, value in typed.items() if name in RACE_SHORTHANDS})
+    common = {name for name, value in runs[-1].items() if all(run.get(name) == value for run in runs)}
+    shared = {name: value for name, value in typed.items() if name in common or name not in RACE_SHORTHANDS}
+    return shared | {"run": [run_text({n: v for n, v in run.items() if n not in common}) for run in runs]}
+
+
+def _apart_from_lesson(job: Job, typed: Table) -> Table:
+    """A lesson's settings as options of their own, without the words that were about its points."""
+    lessons_words = {"about", "title", "subtitle", "beat"} - typed.keys()
+    table = {name: value for name, value in job.as_table().items() if name not in lessons_words}
+    shared, runs = split_race(table, table.pop("run", ()), RACE_SHORTHANDS)
+    options = {
+        name: [*map(as_typed, listed(value))]
+        if name in REPEATING
+        else value
+        if isinstance(value, bool)
+        else as_typed(value)
+        for name, value in shared.items()
+    }
+    return options | ({"run": [run_text(run) for run in runs]} if runs else {})
+
+
+def _source_in(state: State, file: File | None) -> Table:
+    if "landscape" in state:
+        formula = state["landscape"][-1].strip()
+        return {"landscape": " " * formula.startswith("-") + formula}  # or a command takes it for an option
+    if "file" not in state:
+        return {} if "lesson" in state else {"data": state.get("data", [bundled.DEFAULT])[-1]}
+    if file is None:
+        name = state["file"][-1].partition(":")[2]
+        raise BadValue("source", f"The studio no longer has {name!r:.80}. Drop the file here again.")
+    return {"data": file.name}
+
+
+def work_for(state: Any, file: File | None, scratch: Path) -> Work:
+    """It moves to the folder from which the job's command would be run. `scratch` takes edited points."""
+    state = _checked(state)
+    os.chdir(file.folder if file else scratch)
+    name = state["lesson"][-1] if "lesson" in state else None
+    lesson = None if name is None else load_lesson(name)
+    typed = _typed(state)
+    sweeps = typed.get("sweep", lesson.sweep if lesson else ())
+    usual = export.default_suffix(typed, usual=".html" if len(sweeps) > 1 else ".gif")
+    suffix = state.get("format", [usual])[-1]
+    typed = _without_dormant(typed, lesson, suffix)
+    live = {option: value for option, value in typed.items() if option in RACE_SHORTHANDS}
+    typed = _source_in(state, file) | (_racing(typed, state["pin"]) if "pin" in state else typed)
+    job = unedited = adapted(lesson, typed) if lesson else Job.from_table(typed)
+    stem = name or (Path(job.data).name.partition(".")[0] if isinstance(job.data, str) else "") or "descent"
+    rows = None
+    if "point" in state:
+        stem += "-edited"
+        columns, rows = edits.write_edited(
+            job, options_of_runs(job)[0], state["point"], scratch / f"{stem}.csv"
+        )
+        os.chdir(scratch)
+        about_the_file = set(settings.names_in(ReadSettings)) - {"missing"}
+        typed = _apart_from_lesson(job, typed) if lesson else typed
+        typed = {option: value for option, value in typed.items() if option not in about_the_file}
+        typed |= {"data": f"{stem}.csv", "x": columns[:-1], "y": columns[-1]}
+        job, name = Job.from_table(typed), None
+    output = f"{stem}-frames/" if suffix == FOLDER else stem.lstrip("-~") + suffix
+    return Work(replace(job, output=(output,)), typed, name, suffix, live, unedited, rows)
