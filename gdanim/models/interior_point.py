@@ -17,7 +17,7 @@ from gdanim.models.losses.loss import Pieces
 ROUNDS = 200
 CLOSED = 1e-13  # the share of the cost that may be left between it and its lower bound
 NEARLY_CLOSED = 1e-8  # enough, where rounding allows no better
-NO_COST = 1e-6  # of the cost at θ = 0, which stands in for a cost that falls to nothing
+NO_COST = 1e-6  # of the usual cost at θ = 0, which stands in for a cost that falls to nothing
 SHORT_OF_BOUND = 0.995  # of the longest step that is allowed
 SIDES = np.array([[1.0], [-1.0]])  # a rising slope gains room from its lower bound and loses it to the upper
 
@@ -46,17 +46,20 @@ class _Point(NamedTuple):
 def solve(design: Floats, pieces: Pieces, l2: Floats) -> Solution | None:
     """Minimises Σ loss(design·θ) + ½Σ l2·θ². None if rounding defeats it."""
     span = pieces.highest - pieces.lowest
-    usual_error = float(np.abs(pieces.centres).mean())
+    first_errors = np.abs(pieces.centres)
+    usual_error = float(np.median(first_errors[first_errors > 0]))
     point = _Point(
         theta=np.zeros(design.shape[1]),
         slopes=pieces.lowest + span / 2,
         room=np.array([span, span]) / 2,
-        overshoot=np.maximum(SIDES * pieces.centres, 0) + usual_error,
+        overshoot=np.maximum(SIDES * pieces.centres, 0) + first_errors.mean(),
     )
-    least_cost = NO_COST * _cost(-pieces.centres, pieces)
+    # A far outlier's cost is mostly a constant, beside which a gap that matters would look small.
+    usual_cost = _cost(np.clip(-pieces.centres, -usual_error, usual_error), pieces)
     for _ in range(ROUNDS):
         errors = design @ point.theta - pieces.centres
-        cost = max(_cost(errors, pieces) + float(l2 @ point.theta**2) / 2, least_cost)
+        cost = _cost(errors, pieces) + float(l2 @ point.theta**2) / 2
+        cost = float(np.clip(cost, NO_COST * usual_cost, usual_cost))
         if point.gap <= CLOSED * cost:
             break
         following = _next_point(design, pieces, l2, point, errors)

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.models import interior_point
-from gdanim.models.algebra import null_space, reduce_rows
+from gdanim.models.algebra import column_lengths, null_space, reduce_rows
 from gdanim.models.interior_point import Solution
 from gdanim.models.linear import Linear
 from gdanim.models.linear_objective import LinearObjective
@@ -21,7 +21,17 @@ SAME_COST = 1e-11  # of the cost of ignoring x: a difference this small is round
 HALVINGS = 40
 SLIGHT_L2 = 1e-10  # picks the widest of the margins that cost nothing
 MOST_STEPS, MOST_ROW_VISITS = 64_000, 100_000_000  # with corners, where a default run is also rehearsed
+WIDEST_SPREAD = 100  # median deviations of y; only far outliers give a standard deviation beyond it
 STEPS_ACROSS = 10  # default steps, from the start to the optimum along the steepest direction
+
+
+def _with_rows_for(l1: Floats, design: Floats, pieces: Pieces) -> tuple[Floats, Pieces]:
+    """A weight's L1 is the absolute error of one more row, which wants it zero."""
+    rows, is_penalised = len(design), l1 > 0
+    sizes = column_lengths(design) / rows**0.5  # so that its error is in the units of the others'
+    bounds = (rows * l1 / sizes)[is_penalised]
+    more = Pieces(np.zeros(len(bounds)), -bounds, bounds, np.zeros(len(bounds)))
+    return np.vstack([design, np.diag(sizes)[is_penalised]]), Pieces(*map(np.append, pieces, more))
 
 
 class PiecewiseObjective(LinearObjective):
@@ -35,25 +45,29 @@ class PiecewiseObjective(LinearObjective):
             self.step_cap = min(MOST_STEPS, MOST_ROW_VISITS // self.rows)
 
     @cached_property
-    def _pieces(self) -> Pieces:
-        pieces = self.loss.pieces(self.training.y)
-        assert pieces is not None
-        return pieces
+    def y_variance(self) -> float:
+        """These losses pass over a far outlier, so it must not decide how large an error matters."""
+        deviations = np.abs(self.training.y - np.median(self.training.y))
+        usual = float(np.median(deviations[deviations > 0]))
+        return min(super().y_variance, (WIDEST_SPREAD * usual) ** 2)
 
     # The exact optimum.
 
     def _solved_with(self, l2: Floats | None) -> Solution | None:
-        design, pieces = self.inputs, self._pieces
-        if self.l1 is not None:  # a weight's L1 is the absolute error of one more row, which wants it zero
-            bounds = self.rows * self.l1[self.l1 > 0]
-            design = np.vstack([design, np.eye(self.size)[self.l1 > 0]])
-            more = Pieces(np.zeros(len(bounds)), -bounds, bounds, np.zeros(len(bounds)))
-            pieces = Pieces(*map(np.append, pieces, more))
+        design, pieces = self.inputs, self.loss.pieces(self.training.y)
+        assert pieces is not None
+        # The intercept can take up any offset, which would otherwise pass for the size of the errors.
+        offset = float(np.median(pieces.centres)) if self.settings.intercept else 0.0
+        pieces = pieces._replace(centres=pieces.centres - offset)
+        if self.l1 is not None:
+            design, pieces = _with_rows_for(self.l1, design, pieces)
+        strengths = self.rows * (np.zeros(self.size) if l2 is None else l2)
         with np.errstate(all="ignore"):
-            solution = interior_point.solve(
-                design, pieces, self.rows * (np.zeros(self.size) if l2 is None else l2)
-            )
-        if solution and self.l1 is not None:
+            solution = interior_point.solve(design, pieces, strengths)
+        if solution is None:
+            return None
+        solution.theta[0] += offset
+        if self.l1 is not None:
             solution.theta[np.flatnonzero(self.l1)[solution.is_bending[self.rows :]]] = 0.0
         return solution
 
