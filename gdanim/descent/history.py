@@ -13,6 +13,7 @@ from gdanim.descent.anatomy import Anatomy
 from gdanim.descent.ground import Ground
 from gdanim.descent.judging import ground_at_rest, verdict_on
 from gdanim.descent.loop import Course, Progress, at_the_start, descend, take_steps
+from gdanim.descent.network_advice import why_flat
 from gdanim.descent.optimizers.newton import Log
 from gdanim.descent.optimizers.optimizer import Step
 from gdanim.descent.plan import Plan
@@ -107,6 +108,8 @@ class History(Record):
     def _advice(self) -> Message | None:
         if self.plan.aims and self.verdict.cause not in (None, "falls", "no_bottom"):
             return tried_cure(self.plan)
+        if self.converged:
+            return why_flat(self.plan, self.course)
         has_ended_short = self.status == "stopped" and self.verdict.cause is None
         return advice_on(self.plan, self.course) if has_ended_short else None
 

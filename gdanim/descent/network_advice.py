@@ -5,6 +5,7 @@ import numpy as np
 from gdanim.descent.judging import ground_at_rest
 from gdanim.descent.loop import Course
 from gdanim.descent.plan import Plan
+from gdanim.descent.stopping import has_levelled_off
 from gdanim.models.table import TableObjective
 from gdanim.words.catalogue import Message, in_turn, message
 
@@ -15,8 +16,8 @@ BOUNCE = 0.02  # of the cost of ignoring x; a rise this large, among the last st
 def advice_on_network(plan: Plan, table: TableObjective, course: Course) -> Message | None:
     """None if it did just what was asked."""
     theta, cost, steps = course.theta[-1], course.cost, len(course.lengths)
-    if table.ignores_x(theta):
-        return message(f"network_run.{_why_flat(plan, table)}")
+    if flat := why_flat(plan, course):
+        return flat
     if not steps:
         return None
     if course.reason == "separable":
@@ -33,12 +34,21 @@ def advice_on_network(plan: Plan, table: TableObjective, course: Course) -> Mess
         return message("at_rest.saddle")
     if not course.is_open_ended:
         return None
-    earlier, later = cost[: len(cost) // 2 + 1].min(keepdims=True), cost.min(keepdims=True)
-    is_falling = course.reason == "steps" and later < earlier and not table.has_levelled_off(earlier, later)
+    lowest = np.minimum.accumulate(cost)
+    is_level = lowest[-1] == lowest[steps // 2] or has_levelled_off(table, lowest, np.array([steps]))[0]
+    is_falling = course.reason == "steps" and not is_level
     return message("network_run.falling" if is_falling else "network_run.level", steps=steps)
 
 
-def _why_flat(plan: Plan, table: TableObjective) -> str:
+def why_flat(plan: Plan, course: Course) -> Message | None:
+    """For a network that gives every row the same prediction, which under a penalty can be a minimum."""
+    table = plan.objective.table
+    if table and table.network and table.ignores_x(course.theta[-1]):
+        return message(f"network_run.{_cause_of_flatness(plan, table)}")
+    return None
+
+
+def _cause_of_flatness(plan: Plan, table: TableObjective) -> str:
     if not plan.start.any():
         return "zero_start"
     if not table.penalty.is_absent:

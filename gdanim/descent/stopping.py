@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.arrays import Floats, Mask
+from gdanim.arrays import Floats, Indices, Mask
 from gdanim.descent.plan import NEAR, Plan
+from gdanim.models.objective import Objective
 from gdanim.settings import DescentSettings
 
 ARRIVED = 1e-6  # the default stop: this close to the optimum, relatively, or this little of the slope left
@@ -18,6 +19,7 @@ FALLEN_OFF = 20  # times the starting cost, below zero, on a surface whose whole
 SEPARATED_COST = 0.05  # low enough to show a boundary that has settled
 STALL_STEPS = 2_000
 LEVEL_STEPS = 500  # a network may pause for almost this long before it finds its way
+SLOWED = 0.25  # of the first half's gain; a run whose second half gains more is slow, and not level
 LAST_STRIDE = 0.1  # of the radius; at a flat minimum, such as that of x¹⁰, many such strides remain
 
 
@@ -43,6 +45,13 @@ def ceiling_of(plan: Plan) -> float:
 def radius_for(start: Floats, end: Floats) -> float:
     """How near a minimum a run must end when no optimum is known, given how far it has come."""
     return NEAR * max(float(np.abs(end - start).max()), NEAR)
+
+
+def has_levelled_off(objective: Objective, lowest: Floats, steps: Indices) -> Mask:
+    """At each of these steps, the `lowest` cost so far is compared with the lowest after half as many."""
+    earlier, later = lowest[steps // 2], lowest[steps]
+    has_slowed = earlier - later <= SLOWED * (lowest[0] - earlier)
+    return has_slowed & objective.gains_too_little(earlier, later)
 
 
 def _strides(stretch: Stretch) -> Floats:
@@ -126,10 +135,9 @@ class Stopper:
         return is_separated
 
     def _levelled_off(self, cost: Floats) -> Mask:
-        """At each step, the lowest cost so far is compared with the lowest after half as many."""
         self._lowest = np.append(self._lowest, np.fmin.accumulate(np.fmin(cost, self._lowest[-1])))
         steps = np.arange(len(self._lowest) - len(cost), len(self._lowest))
-        is_level = self._objective.has_levelled_off(self._lowest[steps // 2], self._lowest[steps])
+        is_level = has_levelled_off(self._objective, self._lowest, steps)
         return is_level & (steps >= LEVEL_STEPS) & (cost == self._lowest[steps])
 
     def _dead_ends(self, stretch: Stretch) -> list[_Rule]:

@@ -80,7 +80,7 @@ class NetworkObjective(TableObjective):
     def may_separate(self) -> bool:
         return self.classifies and self.penalty.is_absent
 
-    def has_levelled_off(self, earlier: Floats, later: Floats) -> Mask:
+    def gains_too_little(self, earlier: Floats, later: Floats) -> Mask:
         usual = self.cost_without_features
         return (earlier - later < LEVEL * usual) & (later < STILL_GUESSING * usual)
 

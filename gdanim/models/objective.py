@@ -103,7 +103,7 @@ class Objective(ABC):
         """Whether a run that `separates` has nothing left to learn, and would only grow surer."""
         return self.absence == "separable"
 
-    def has_levelled_off(self, earlier: Floats, later: Floats) -> Mask:
+    def gains_too_little(self, earlier: Floats, later: Floats) -> Mask:
         """For a cost that is not worth following to its bottom: whether such falls are too small to go on."""
         return np.zeros(len(later), dtype=bool)
 

@@ -43,7 +43,7 @@ class SoftmaxObjective(LinearObjective):
         intercepts = 1 - self.model.penalised
         return optimum + intercepts * ((theta - optimum) @ intercepts) / self.model.classes
 
-    def has_levelled_off(self, earlier: Floats, later: Floats) -> Mask:
+    def gains_too_little(self, earlier: Floats, later: Floats) -> Mask:
         """Where one class stands apart, as is common, its weights would grow for ever."""
         return (earlier - later < LEVEL * self.cost_without_features) & (self.absence == "quasi-separable")
 
