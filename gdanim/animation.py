@@ -19,7 +19,7 @@ from gdanim.settings import PICTURE_OPTIONS, PictureSettings
 from gdanim.signatures import spelled_out
 from gdanim.story.frame import Frame
 from gdanim.style import with_style
-from gdanim.sweeps.sweep import Sweep
+from gdanim.sweeps.sweep import Sweep, as_sweep
 
 if TYPE_CHECKING:
     import numpy as np
@@ -38,7 +38,7 @@ def animate(
 
     `draw(axes_by_panel_name, frame)` is called for every frame, to add lines or labels to the panels.
     """
-    listed = runs if isinstance(runs, Sweep) else list(runs) if isinstance(runs, Iterable) else [runs]
+    listed = as_sweep(runs) or (list(runs) if isinstance(runs, Iterable) else [runs])
     if not listed or not all(isinstance(run, Record) for run in listed):
         raise InputError(
             "animate takes what gdanim.fit, gdanim.landscape or Recorder.history returns, or a list."

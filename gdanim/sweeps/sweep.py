@@ -1,6 +1,7 @@
 """The runs of a sweep, and the options that give each of them."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from gdanim import settings
-from gdanim.arrays import Floats, Mask
+from gdanim.arrays import Mask
 from gdanim.descent.history import History, train
 from gdanim.descent.loop import Progress
 from gdanim.descent.race_settings import SweptRuns, raced_in
@@ -50,6 +51,7 @@ class Sweep(list[History]):
             check_numbers(numbers, objective, run.course.is_open_ended)
             if progress:
                 progress(len(self), len(tasks))
+        self._as_trained = list(self)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -73,17 +75,17 @@ class Sweep(list[History]):
     def diverges(self) -> Mask:
         return np.array([run.status == "diverged" for run in self])
 
-    @cached_property
-    def stable_limits(self) -> Floats:
-        """For each run, the rate above which theory says that it must diverge; NaN if theory cannot."""
-        return np.array([(None if run.plan.schedule else run.plan.rate_limit) or np.nan for run in self])
-
     @property
     def stable_limit(self) -> float | None:
-        """For a sweep of the rate alone."""
-        is_of_rate = [scale.name for scale in self.scales] == ["lr"]
-        return float(self.stable_limits[0]) if is_of_rate and self.stable_limits[0] > 0 else None
+        """For a sweep of the rate alone: the rate above which theory says that a run must diverge."""
+        is_of_rate, plan = [scale.name for scale in self.scales] == ["lr"], self[0].plan
+        return plan.rate_limit if is_of_rate and not plan.schedule else None
 
     def __repr__(self) -> str:
         ranges = (f"{scale.name} from {scale.values[0]:g} to {scale.values[-1]:g}" for scale in self.scales)
         return f"<Sweep of {len(self):,} runs: {' and '.join(ranges)}>"
+
+
+def as_sweep(runs: object) -> Sweep | None:
+    """A copy, which later changes cannot reach. A list that was changed no longer matches its values."""
+    return copy(runs) if isinstance(runs, Sweep) and runs == runs._as_trained else None

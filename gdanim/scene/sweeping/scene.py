@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from gdanim.descent.record import Record
+from gdanim.errors import InputError
 from gdanim.scene.layout.grid import within_margins
 from gdanim.scene.layout.header import SETTINGS_SIZE
 from gdanim.scene.layout.maths import in_plain_text, typed
@@ -20,7 +21,7 @@ from gdanim.story.sweeping import index_at, on_the_reel, timeline_of
 from gdanim.story.timeline import Timeline
 from gdanim.sweeps.outcomes import final_cost
 from gdanim.sweeps.reel import reel_of
-from gdanim.sweeps.sweep import Sweep
+from gdanim.sweeps.sweep import as_sweep
 from gdanim.sweeps.wording import ending_of, setting_name, settings_at, value_in_words
 from gdanim.words.catalogue import in_symbols, message
 
@@ -39,8 +40,10 @@ class SweepScene(Scene):
         return self
 
     def _read(self, runs: Sequence[Record]) -> None:
-        self._runs = runs
-        self._reel = reel = reel_of(cast(Sweep, runs), self._settings.outcome)
+        if (sweep := as_sweep(runs)) is None:
+            raise InputError("The scene of a sweep can show only another sweep, whole and unchanged.")
+        self._runs = sweep
+        self._reel = reel = reel_of(sweep, self._settings.outcome)
         settings, words = on_the_reel(self._settings, reel, self.words), self.words
         self._styled_runs = style_runs([reel], self.theme, words)
         self._assignments = assign_sweep(reel, self._styled_runs[0], settings)
