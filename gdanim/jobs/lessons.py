@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from gdanim import settings
-from gdanim.descent.race_settings import raced_in, split_race, takes
+from gdanim.descent.race_settings import options_of_run, raced_in, split_race, takes
 from gdanim.errors import InputError, did_you_mean
 from gdanim.jobs.job import Job, Table, listed
 from gdanim.jobs.recipes import load_recipe
@@ -89,8 +89,8 @@ def _with_options(lesson: Table, typed: Mapping[str, Any]) -> Table:
     kept = {
         name: value for name, value in lesson.items() if typed.keys().isdisjoint(_OUTDATED_BY.get(name, ()))
     }
-    if typed.keys() & SETS_THE_TERMS and isinstance(kept.get("init"), list):
-        del kept["init"]  # it has a number for each of the lesson's own terms
+    if not _suits_the_start(kept.get("init"), _names_set_by(typed)):
+        del kept["init"]
     kept = _with_either_sweep(kept, typed)
     if typed.keys().isdisjoint(_TRAINING):
         return settings.override(kept, typed)
@@ -108,6 +108,19 @@ def _with_options(lesson: Table, typed: Mapping[str, Any]) -> Table:
         if changed not in distinct:
             distinct.append(changed)
     return shared | ({"run": distinct} if distinct else {})
+
+
+def _names_set_by(typed: Mapping[str, Any]) -> set[str]:
+    """Directly, by a sweep, or in any run of a race."""
+    in_runs = [name for spec in listed(typed.get("run")) for name in options_of_run(spec)]
+    return {settings.main_name(setting_in(name)) for name in (*typed, *listed(typed.get("sweep")), *in_runs)}
+
+
+def _suits_the_start(start: object, changed: set[str]) -> bool:
+    """Numbers are for the lesson's own terms, and from zeros a network cannot learn."""
+    if isinstance(start, list):
+        return changed.isdisjoint(SETS_THE_TERMS)
+    return start != "zeros" or "hidden" not in changed
 
 
 def _with_either_sweep(lesson: Table, typed: Mapping[str, Any]) -> Table:
