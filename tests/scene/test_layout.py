@@ -102,6 +102,22 @@ def test_the_lowest_possible_cost_is_marked_where_least_squares_has_it():
     assert "lowest possible" not in said_in(gdanim.animate(run, optimum=False).scene())
 
 
+def test_the_lowest_possible_cost_is_not_marked_where_a_rival_can_go_lower():
+    def is_marked(*runs):
+        return "lowest possible" in said_in(gdanim.animate(list(runs), panels="cost").scene())
+
+    def own_loop(last):
+        recorder = gdanim.Recorder()
+        for cost in (1.0, last):
+            recorder.record(cost)
+        return recorder.history()
+
+    line, network = gdanim.race(data="line", run=["degree=1", "hidden=3"], steps=5)
+    least = line.problem.cost_at(line.optimum)
+    assert not is_marked(line, network) and not is_marked(line, own_loop(least / 2))
+    assert is_marked(line, own_loop(least))
+
+
 def test_mini_batches_get_an_axis_of_epochs():
     runs = gdanim.race(*regression_data(rows=60), batch_size=[10, 20], epochs=4)
     scene = gdanim.animate(runs, panels="cost").scene()

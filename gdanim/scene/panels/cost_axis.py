@@ -21,14 +21,22 @@ LOG_HEADROOM = 10  # the same on a logarithmic one, as a factor
 MOST_RANGE, BELOW_THE_WORST = 1e7, 1e3
 MARGIN = 0.04
 FARTHEST_LOWEST = 4  # lengths of the axis; a lowest cost any farther below would flatten the run
+ROUNDING = 1e-4  # of a cost that a user worked out, perhaps in float32
 
 
 def shared_lowest(stage: Stage, runs: Sequence[Record]) -> float | None:
     """The lowest cost that is possible, if it is known and the same for all."""
-    known = [
-        lowest for run in runs if stage.settings.optimum and (lowest := stage.costs[run].lowest) is not None
-    ]
-    return known[0] if known and np.allclose(known, known[0], rtol=1e-6, atol=0) else None
+    costs = [stage.costs[run] for run in runs if stage.settings.optimum]
+    known = [cost.lowest for cost in costs if cost.lowest is not None]
+    if not (known and np.allclose(known, known[0], rtol=1e-6, atol=0)):
+        return None
+    return None if any(_may_go_below(cost, known[0]) for cost in costs if cost.lowest is None) else known[0]
+
+
+def _may_go_below(cost: ShownCost, lowest: float) -> bool:
+    """Another model, such as a network, has a lowest cost of its own. A user's loop is taken as it goes."""
+    is_another_model = cost.run.problem is not None and not cost.run.own_cost
+    return is_another_model or finite(cost.values).min() < lowest - ROUNDING * abs(lowest)
 
 
 def cost_axis(stage: Stage, runs: Sequence[Record], lowest: float | None) -> Axis:
