@@ -10,7 +10,6 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.histories import read_numbers
-from gdanim.descent.history import History
 from gdanim.descent.record import Record
 from gdanim.descent.retracing import defaults_in
 from gdanim.errors import InputError
@@ -127,9 +126,10 @@ def _about(run: Record, label: str) -> str:
         about["seed"] = table.training.seed
     elif run.problem:
         about["landscape"] = run.problem.typed
-    if isinstance(run, History):
-        about |= {"descent": _options_in(run.plan.settings), "defaults": defaults_in(run.plan)}
-        about |= {"steps": run.steps, "reason": run.course.reason}
+    plan, course = getattr(run, "plan", None), getattr(run, "course", None)
+    if plan and course:  # only gdanim's own runs have these
+        about |= {"descent": _options_in(plan.settings), "defaults": defaults_in(plan)}
+        about |= {"steps": run.steps, "reason": course.reason}
     # A user's own rule or model is known only by its name, which no option takes.
     return json.dumps(about, ensure_ascii=False, default=lambda piece: f"your {name_of(piece)}")
 
