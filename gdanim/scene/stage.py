@@ -20,6 +20,7 @@ from gdanim.descent.record import Record
 from gdanim.scene.artists.clock import counter_text
 from gdanim.scene.artists.glyphs import Glyphs
 from gdanim.scene.artists.lines import Head, OutlinedLine
+from gdanim.scene.artists.moving_line import MovingLine
 from gdanim.scene.artists.readout import LiveText, Readout, SizedText
 from gdanim.scene.drawn import drawn_on
 from gdanim.scene.fonts import Typeface
@@ -187,7 +188,7 @@ class Stage:
         """One that is `of` a run has its colour, and is hidden with it."""
         if of:
             style.setdefault("color", of.colour)
-        line = Line2D([], [], **style)
+        line = MovingLine([], [], **style)
         axes.add_line(line)
         with self.part(*of.parts if of else ()):
             return self.moves(line)

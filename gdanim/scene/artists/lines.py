@@ -7,25 +7,26 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 
 from gdanim.arrays import Floats
+from gdanim.scene.artists.moving_line import MovingLine
 
 OUTLINE = 1.1  # points, on each side
 _ARROWHEAD = Path([(0, 0), (-1, 0.48), (-0.72, 0), (-1, -0.48), (0, 0)], closed=True)  # its tip is its place
 
 
-class OutlinedLine(Line2D):
+class OutlinedLine(MovingLine):
     """Drawn twice: wider in the paper's colour, and then as itself."""
 
     outline: str
 
-    def draw(self, renderer: RendererBase) -> None:
+    def draw_afresh(self, renderer: RendererBase) -> None:
         if not self.is_dashed():
             colour, width = self.get_color(), self.get_linewidth()
             self.set_color(self.outline)
             self.set_linewidth(width + 2 * OUTLINE)
-            super().draw(renderer)
+            super().draw_afresh(renderer)
             self.set_color(colour)
             self.set_linewidth(width)
-        super().draw(renderer)
+        super().draw_afresh(renderer)
 
 
 class Head:
