@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.arrays import mixed
+from gdanim.export import two_cores
 from gdanim.story.frame import Fade, Frame
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 # A colour is one number whose bytes in memory are red, green, blue and alpha.
 PACKED = np.dtype("<u4")
 Colours = NDArray[np.uint32]
+CLEAR = 0x00FFFFFF  # as matplotlib starts a picture
 
 
 class Change(NamedTuple):
@@ -53,15 +55,16 @@ class Painter:
     """Paints one scene. It keeps the background, and redraws only the regions whose look changes."""
 
     def __init__(self, scene: "Scene") -> None:
+        from gdanim.export.renderer import RememberingRenderer
+
         self._scene = scene
-        canvas: Any = scene.figure.canvas
-        self._renderer = canvas.get_renderer()
-        self._rgba = np.asarray(self._renderer.buffer_rgba())
+        self.size = scene.figure.canvas.get_width_height(physical=True)
+        self._renderer = RememberingRenderer(*self.size, scene.figure.dpi)
+        self._rgba = self._renderer.rgba
         self._background = np.empty_like(self._rgba)
         self._looks: dict[object, object] = {}  # of the regions in the background, by their boxes
         self._page_look: object = None
         self._fade: tuple[Any, ...] | None = None  # the last one's ends, and how they differ
-        self.size = (self._rgba.shape[1], self._rgba.shape[0])
         self.paper = int(pack_codes([scene.theme.paper])[0])
 
     def paint(self, frame: Frame | float) -> NDArray[np.uint8]:
@@ -100,7 +103,8 @@ class Painter:
                     if looks[region.box] != self._looks[region.box]:
                         self._redraw(region)
             else:
-                self._scene.figure.canvas.draw()
+                pack(self._rgba)[:] = CLEAR
+                self._scene.figure.draw(self._renderer)
                 np.copyto(self._background, self._rgba)
         self._looks, self._page_look = looks, page_look
 
@@ -113,11 +117,17 @@ class Painter:
     def blank(self) -> Colours:
         return np.full(self.size[0] * self.size[1], self.paper, PACKED)
 
+    def _pictures(self, frames: list[Frame]) -> Iterator[NDArray[np.uint8]]:
+        """A user's code may keep count of its frames, so it sees them all, in one process."""
+        if not self._scene.has_users_code and two_cores.is_worth_it(self.paint, frames):
+            return two_cores.painted_by_turns(self.paint, frames)
+        return map(self.paint, frames)
+
     def changes(self, frames: Iterable[Frame]) -> Iterator[Change]:
         previous = self.blank()
         differs = np.empty(len(previous), bool)
-        for frame in frames:
-            pixels = pack(self.paint(frame))
+        for picture in self._pictures(list(frames)):
+            pixels = pack(picture)
             where = np.flatnonzero(np.not_equal(pixels, previous, out=differs))
             previous[where] = colours = pixels[where]
             yield Change(where, colours)

@@ -148,12 +148,16 @@ class Scene:
         return self._band.box.top / self._stage.page.height if self._band else 0.0
 
     @property
+    def has_users_code(self) -> bool:
+        """Whether a `draw=` hook or a panel of the user's own is called for each frame."""
+        return any(placed.is_open for placed in self._placed.values())
+
+    @property
     def page_look(self) -> object:
         """None, unless a user's code has changed the page so that regions cannot be redrawn one at a time."""
-        panels = [placed for placed in self._placed.values() if placed.is_open]
-        if not panels:
+        if not self.has_users_code:
             return None
-        page = style_of_patch(self.figure.patch)
+        page, panels = style_of_patch(self.figure.patch), self._placed.values()
         return page if page != self._plain_page or any(placed.may_stray for placed in panels) else None
 
     def update(self, moment: Frame | float) -> None:
