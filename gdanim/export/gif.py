@@ -52,10 +52,11 @@ def _patch(where: Indices, entries: NDArray[np.uint8], width: int) -> tuple[NDAr
     """The least rectangle that holds those pixels and is clear elsewhere, with its left and top."""
     if not len(where):
         return _CLEAR, 0, 0
-    rows, columns = np.divmod(where, width)
+    rows = where // width  # several times as fast as divmod
+    columns = where - rows * width
     left, top = int(columns.min()), int(rows[0])
     patch = np.full((rows[-1] - top + 1, columns.max() - left + 1), TRANSPARENT, np.uint8)
-    patch[rows - top, columns - left] = entries
+    patch.reshape(-1)[(rows - top) * patch.shape[1] + columns - left] = entries
     return patch, left, top
 
 

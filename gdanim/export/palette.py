@@ -10,7 +10,7 @@ from gdanim.export.painter import PACKED, Colours, pack, pack_codes, unpack
 
 FEWER_COLOURS = "colours (down to {})"
 RGB_BITS = 0xFFFFFF
-BATCH = 4096  # colours matched at a time, which bounds the table of distances
+BATCH = 1024  # colours matched at a time, which bounds the table of distances
 FLAT_SHARE = 0.0015  # of a frame; a colour that is seen this often fills some area
 THIN_LINE_SHARE = 0.0006
 EDGE_SHARE = 0.12  # of a frame; if no more pixels than this are of other colours, those are only edges
@@ -39,7 +39,7 @@ class Palette:
         colours = np.array(list(dict.fromkeys([*kept, *others])), PACKED)
         self.rgba = np.zeros((256, 4), np.uint8)
         self.rgba[1 : len(colours) + 1] = unpack(colours)
-        self._channels = unpack(colours)[:, :3].T.astype(np.int32)
+        self._channels = _channels_of(colours)
         self._entry_of = np.zeros(RGB_BITS + 1, np.uint8)  # filled in as colours turn up
 
     def entries(self, colours: Colours) -> NDArray[np.uint8]:
@@ -50,10 +50,21 @@ class Palette:
             new = np.unique(keys[entries == 0]).astype(PACKED)
             for start in range(0, len(new), BATCH):
                 batch = new[start : start + BATCH]
-                distance = sum((unpack(batch)[:, [c]] - self._channels[c]) ** 2 for c in range(3))
-                self._entry_of[batch] = np.argmin(distance, axis=1) + 1
+                self._entry_of[batch] = _nearest(_channels_of(batch), self._channels) + 1
             entries = self._entry_of.take(keys)
         return entries
+
+
+def _channels_of(colours: Colours) -> NDArray[np.float32]:
+    """Whole numbers this small are exact as floats, whose products are far quicker."""
+    return unpack(colours)[:, :3].astype(np.float32)
+
+
+def _nearest(colours: NDArray[np.float32], choices: NDArray[np.float32]) -> NDArray[np.intp]:
+    """Of |a − b|² = |a|² − 2 a·b + |b|², the first term is the same for every choice."""
+    distances = colours @ (-2 * choices.T)
+    distances += (choices**2).sum(axis=1)
+    return np.asarray(distances.argmin(axis=1))
 
 
 def _for_edges(distinct: Colours, shares: Floats, kept: list[int], limit: int) -> list[int]:

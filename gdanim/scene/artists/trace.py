@@ -64,6 +64,7 @@ class Trace:
         self.times, self.points, self._line, self._head = times.astype(float), points, line, head
         self._head_at = lru_cache(256)(head_at or partial(between, self.times, points))
         self._axes = cast(Axes, line.axes)
+        self._view = self._axes.viewLim  # the same box for good, which is slow to ask for
         self._lost_at = np.inf
 
     def end_if_lost(self, run: Record, view: Floats) -> None:
@@ -91,13 +92,13 @@ class Trace:
 
     def _is_out(self, moment: float) -> bool:
         x, y = self._head_at(moment).tolist()
-        return moment > self._lost_at or not (math.isnan(x + y) or self._axes.viewLim.contains(x, y))
+        return moment > self._lost_at or not (math.isnan(x + y) or self._view.contains(x, y))
 
     def _exit_at(self, moment: float) -> tuple[Floats, Floats]:
         """A lost run swings on after its line has ended, so the arrow is at the exit on the run's side."""
         drawn = self._drawn_at(moment)
         if moment > self._lost_at:
-            view = self._axes.viewLim.get_points()
+            view = self._view.get_points()
             offsets = drawn - view.mean(axis=0)
             is_outside = (np.abs(offsets) > np.abs(view[1] - view[0]) / 2).any(axis=1)
             same_sides = (offsets * np.sign(self._head_at(moment) - view.mean(axis=0)) > 0).sum(axis=1)

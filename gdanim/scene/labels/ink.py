@@ -1,8 +1,11 @@
 """A coarse map of what is drawn on a plot, for asking how much a label would cover."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdanim.arrays import Floats, Indices
 from gdanim.scene.layout.text import Box
@@ -19,7 +22,6 @@ class Ink:
         self._corner = np.array([plot.left, plot.bottom])
         self._shape = np.maximum(np.ceil(np.array([plot.width, plot.height]) / CELL), 1).astype(int)
         self._new = np.zeros((periods, *self._shape), np.float32)  # what each period adds
-        self._totals: Floats | None = None
 
     def add_points(self, places: Floats, price: float, periods: Indices | int = 0) -> None:
         cells = (places - self._corner) / CELL
@@ -45,16 +47,30 @@ class Ink:
 
     def prices(self, low: Floats, high: Floats, periods: Indices) -> Floats:
         """Of covering boxes in those periods. The boxes are given by their corners, along the last axis."""
-        if self._totals is None:  # of all cells below and to the left, so that a box takes four look-ups
-            self._totals = np.pad(self._new, ((0, 0), (1, 0), (1, 0))).cumsum(0).cumsum(1).cumsum(2)
-        totals = self._totals
         (left, bottom), (right, top) = (self._cell_at(corner) for corner in (low, high))
-        below_top = totals[periods, right, top] - totals[periods, left, top]
-        return below_top - totals[periods, right, bottom] + totals[periods, left, bottom]
+        _, columns, rows = self._totals.shape
+        left, right = ((periods * columns + side) * rows for side in (left, right))
+        total_at = self._totals.take
+        below_top = total_at(right + top) - total_at(left + top)
+        return below_top - total_at(right + bottom) + total_at(left + bottom)
 
-    def _cell_at(self, places: Floats) -> Indices:
-        cells = np.nan_to_num((places - self._corner) / CELL).round().clip(0, self._shape)
-        return np.moveaxis(cells.astype(int), -1, 0)
+    @cached_property
+    def _totals(self) -> NDArray[np.float32]:
+        """Of all cells below and to the left, up to each period, so that a box takes four look-ups."""
+        totals = np.zeros(np.add(self._new.shape, (0, 1, 1)), np.float32)
+        totals[:, 1:, 1:] = self._new
+        for axis in range(totals.ndim):  # slab by slab is quicker than cumsum
+            for before, slab in pairwise(totals.swapaxes(0, axis)):
+                slab += before
+        return totals
+
+    def _cell_at(self, places: Floats) -> list[Indices]:
+        """Across, and then up. A place that is NaN counts as the first cell."""
+        cells = (np.rint((places[..., axis] - self._corner[axis]) / CELL) for axis in range(2))
+        return [
+            np.fmax(np.minimum(each, most), 0).astype(int)
+            for each, most in zip(cells, self._shape, strict=True)
+        ]
 
 
 class MovingInk:

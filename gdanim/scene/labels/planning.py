@@ -101,20 +101,32 @@ class Planner:
         """Whether two dots lie about as near to a label as its own does, so that it could name either."""
 
         def distance(points: Floats) -> Floats:
-            return np.asarray(np.linalg.norm(np.maximum(np.maximum(low - points, points - high), 0), axis=-1))
+            across, up = (
+                np.maximum(
+                    np.maximum(low[..., axis] - points[..., axis], points[..., axis] - high[..., axis]), 0
+                )
+                for axis in range(2)
+            )
+            return np.asarray(np.sqrt(across**2 + up**2))
 
+        dots = self._dots.transpose(1, 0, 2)[self._marks :]
+        if len(dots) < 2:
+            return np.array(False)
         reach = distance(own) + CLEARANCE
-        near = sum(distance(dot[:, None]) <= reach for dot in self._dots.transpose(1, 0, 2)[self._marks :])
+        near = sum(distance(dot[:, None]) <= reach for dot in dots)
         return np.asarray(near > 1)
 
     def _covered(self, low: Floats, high: Floats) -> Floats:
         frames = len(self._dots)
         prices = self._ink.prices(low, high, np.arange(frames)[:, None] * PERIODS // frames)
         dots = [(dot - DOT_RADIUS / 2, dot + DOT_RADIUS / 2) for dot in self._dots.transpose(1, 0, 2)]
+        # x and y are taken apart, since numpy is slow along a last axis of two.
+        left, bottom, right, top = (each[..., axis].copy() for each in (low, high) for axis in range(2))
         for others, price in ((self._taken, COVERING_LABEL), (dots, COVERING_DOT)):
             for other_low, other_high in others:
-                meets = (low < other_high[:, None]) & (other_low[:, None] < high)
-                prices = prices + price * (meets[..., 0] & meets[..., 1])
+                is_across = (left < other_high[:, :1]) & (other_low[:, :1] < right)
+                is_level = (bottom < other_high[:, 1:]) & (other_low[:, 1:] < top)
+                prices = prices + price * (is_across & is_level)
         return prices
 
 

@@ -69,8 +69,8 @@ class Chart:
     @property
     def per_point(self) -> Floats:
         """How far x and y go in one point on the page."""
-        low, high = self.view
-        return (high - low) / (self.box.width, self.box.height)
+        x, y = self.x, self.y
+        return np.array([x.high - x.low, y.high - y.low]) / (self.box.width, self.box.height)
 
     def reset(self) -> None:
         write_state(self.axes, self._as_built)

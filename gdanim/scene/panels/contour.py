@@ -151,16 +151,6 @@ class ContourPanel(TerrainPanel):
         arrow = self._arrow(self._head_at(self.run, moment))
         return arrow[:, 1] if arrow.size else np.full(2, np.nan)
 
-    @property
-    def _view(self) -> Floats:
-        assert self.chart
-        return self.chart.view
-
-    @property
-    def _per_point(self) -> Floats:
-        assert self.chart
-        return self.chart.per_point
-
     def view_changed(self, chart: Chart) -> None:
         self._steepness_at = cache(lambda point: np.hypot(*self._slope(np.array(point))))
         self._bands.show(chart.view)
@@ -179,23 +169,27 @@ class ContourPanel(TerrainPanel):
         return run.snapshots[rows].astype(float), points, line
 
     def _slope(self, point: Floats) -> Floats:
-        return self.plane.slope(point, self._per_point * NUDGE)
+        assert self.chart
+        return self.plane.slope(point, self.chart.per_point * NUDGE)
 
     def _arrow(self, head: Floats) -> Floats:
         """Downhill from the dot. It shrinks with the gradient, but gently, to stay in sight."""
-        if not ((self._view[0] < head) & (head < self._view[1])).all():
+        assert self.chart
+        (low, high), per_point = self.chart.view, self.chart.per_point
+        to_optima = np.hypot(*((self.optima - head) / per_point).T)
+        longest = to_optima.min(initial=np.inf) - SHORTEST_ARROW  # or it would seem to overshoot
+        if longest <= SHORTEST_ARROW or not ((low < head) & (head < high)).all():
             return np.zeros((2, 0))
         slope, first_slope = self._slope(head), self._steepness_at(tuple(self._start))
         length = (
             self._arrow_length * min(np.hypot(*slope) / (first_slope or np.inf), MOST_GROWTH) ** GENTLENESS
         )
-        to_optima = np.hypot(*((self.optima - head) / self._per_point).T)
-        length = min(length, to_optima.min(initial=np.inf) - SHORTEST_ARROW)  # or it would seem to overshoot
+        length = min(length, longest)
         if not length > SHORTEST_ARROW:
             return np.zeros((2, 0))
-        direction = complex(*(-slope / self._per_point))
+        direction = complex(*(-slope / per_point))
         shape = (_ARROW[0] * length + _ARROW[1] * BARB_LENGTH) * direction / abs(direction)
-        return np.asarray(head[:, None] + np.array([shape.real, shape.imag]) * self._per_point[:, None])
+        return np.asarray(head[:, None] + np.array([shape.real, shape.imag]) * per_point[:, None])
 
     def update(self, frame: Frame) -> None:
         moment = frame.iteration

@@ -195,7 +195,8 @@ class ModelPanel(BuiltinPanel):
         self.labels.avoid_line(points)
         points = points[np.isfinite(points).all(axis=1)]
         if len(points):
-            in_view = points[[self.axes.viewLim.contains(*point) for point in points]]
+            low, high = np.sort(self.axes.viewLim.get_points(), axis=0)
+            in_view = points[((low <= points) & (points <= high)).all(axis=1)]
             if len(in_view):
                 self.pointable(OPTIMUM, in_view[int(POINTED_SHARE * len(in_view))])
             if not name or name in self._guide_names:  # all dashed lines are alike, so once is enough

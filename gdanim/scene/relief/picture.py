@@ -79,7 +79,8 @@ def _where(mask: NDArray[np.bool_]) -> tuple[Indices, Indices]:
 
 def _blended(samples: NDArray[np.uint32]) -> NDArray[np.uint32]:
     """One pixel from each row of four, of which some may be empty."""
-    total = samples.view(np.uint8).reshape(-1, 4, 4).sum(axis=1)
+    first, *others = samples.view(np.uint8).reshape(-1, 4, 4).swapaxes(0, 1)
+    total = sum(others, first.astype(np.uint16))  # numpy's own sum is slow along so short an axis
     covered = total[:, 3:] // 255
     return np.column_stack([total[:, :3] // covered, total[:, 3] // 4]).astype(np.uint8).view(np.uint32)[:, 0]
 
