@@ -11,7 +11,6 @@ from gdanim.errors import OutputError
 from gdanim.export import budget, ffmpeg, film, png, video
 from gdanim.export.clip import Clip
 from gdanim.export.presets import excesses, most_frames, picture_settings
-from gdanim.export.retiming import thinned
 from gdanim.export.snippets import Subject
 from gdanim.export.subtitles import SUBTITLES, write_subtitles
 from gdanim.export.targets import Target, check_room, plan
@@ -189,10 +188,10 @@ def _timeline_of(target: Target, scene: "Scene", frame_limit: float) -> Timeline
         return Timeline([timeline.frame_at(at)], timeline.fps)
     max_fps = target.format.max_fps
     if max_fps < timeline.fps:
-        timeline = thinned(timeline, max(2, round(timeline.motion_seconds * max_fps)), max_fps)
+        timeline = timeline.thinned(max_fps)
     if len(timeline) > frame_limit:  # beats add frames to those that the settings count
         count = int(frame_limit) - len(timeline.stops) - 2  # each beat and each end may keep one more
-        timeline = thinned(timeline, count, count / timeline.motion_seconds)
+        timeline = timeline.thinned(count / timeline.motion_seconds)
     return target.format.retime(timeline)
 
 
@@ -235,7 +234,7 @@ def _shrink(
             settings = replace(job.clip.settings, size=rung.size)
             timeline = job.clip.timeline
             if rung.frames < len(timeline):
-                timeline = thinned(timeline, rung.frames, rung.frames / timeline.motion_seconds)
+                timeline = timeline.thinned(rung.frames / timeline.motion_seconds)
             clip = Clip(make_scene(settings), settings, timeline, rung.quality)
             trials[rung] = replace(job, clip=clip, draft=Path(folder, str(len(trials))))
             write([trials[rung]], tally)

@@ -109,15 +109,34 @@ class Timeline:
         places = np.linspace(0, len(self) - 1, min(count, len(self)))
         return places.round().astype(int).tolist()
 
-    def thinned(self, count: int, fps: float) -> "Timeline":
-        """`count` frames of motion at a new rate. No pause is lost."""
-        picked = set(self.evenly_picked(count))
-        paused = np.flatnonzero(self.pauses).tolist()
-        frames = []
-        for index in sorted(picked.union(paused)):
-            tick = 1 / fps if index in picked else 0.0
-            frames.append(replace(self[index], duration=tick + self.pauses[index]))
-        return Timeline(frames, fps)
+    def thinned(self, fps: float) -> "Timeline":
+        """At a lower rate, and as long. Each beat and each pause ends when it did, on the same frame."""
+        kept: list[Frame] = []
+        elapsed = 0.0
+        for first, last in self._stretches():
+            ending, count = self[last], last - first + 1
+            end = ending.time + ending.duration
+            seconds = min(count / self.fps, end - elapsed)
+            is_held = ending.beat is not None or self.pauses[last] > 0 or last == len(self) - 1
+            opens_the_clip = first == 0 and ending.beat is None
+            needed = min(int(is_held) + int(opens_the_clip), count)
+            fitting = max(int(round(seconds * fps, TIME_DECIMALS)), needed)
+            # Counted from the end, so that a lone frame is the one that is held.
+            places = np.linspace(last, first, fitting)[::-1].round().astype(int)
+            kept += [replace(self[place], duration=1 / fps) for place in places]
+            elapsed += fitting / fps
+            spare = max(end - elapsed, 0.0)
+            kept[-1] = replace(kept[-1], duration=kept[-1].duration + spare)
+            elapsed += spare
+        return Timeline(kept, fps)
+
+    def _stretches(self) -> Iterator[tuple[int, int]]:
+        """The first and last place of each. One ends at a pause, and where a beat begins or ends."""
+        first = 0
+        for place, frame in enumerate(self):
+            if place == len(self) - 1 or self.pauses[place] or frame.beat != self[place + 1].beat:
+                yield first, place
+                first = place + 1
 
     def landing_on_steps(self) -> "Timeline":
         """For a player that stops on iterations: the first frame of each shows it exactly, not mid-glide."""
@@ -127,10 +146,13 @@ class Timeline:
             step_before = frame.step
         return Timeline(frames, self.fps)
 
+    def tick_by_tick(self) -> "Timeline":
+        """With each pause as repeated frames."""
+        return Timeline((replace(frame, duration=0.0) for frame in self.steady()), self.fps)
+
     def as_pages(self) -> "Timeline":
         """For slides, whose pages have no duration: a pause is repeated pages, and the last one stays."""
-        without_hold = self.pausing(-1, -self.pauses[-1])
-        return Timeline((replace(frame, duration=0.0) for frame in without_hold.steady()), self.fps)
+        return self.pausing(-1, -self.pauses[-1]).tick_by_tick()
 
 
 def timeline_for(runs: Sequence[Record], settings: PictureSettings, script: Script | None = None) -> Timeline:

@@ -28,7 +28,6 @@ from pypdf import PdfReader
 from support import cli_json, refusal, run_cli
 
 import gdanim
-from gdanim.export.retiming import thinned
 from gdanim.story.timeline import Timeline
 
 SIZE = (480, 270)
@@ -119,7 +118,7 @@ def test_thinning_leaves_every_beat_where_it_was(stretches, fps):
         frames += [gdanim.Frame(iteration=beat + 1, beat=beat)] * fading
         frames += [gdanim.Frame(iteration=beat + 1, beat=beat, caption="held", duration=pause)]
     whole = Timeline(frames, 25)
-    thin = thinned(whole, round(whole.motion_seconds * fps), fps)
+    thin = whole.thinned(fps)
     assert [stop.start for stop in thin.stops] == pytest.approx([stop.start for stop in whole.stops])
     assert all(thin[stop.held].caption == "held" for stop in thin.stops)
     assert thin.seconds == pytest.approx(whole.seconds)

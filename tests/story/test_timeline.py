@@ -40,9 +40,15 @@ def test_at_a_steady_rate_each_frame_starts_within_half_a_tick_of_its_time(pause
 
 def test_thinning_keeps_the_ends_the_pauses_and_the_length():
     whole = timeline(range(21)).pausing(7, 2).pausing(-1, 1)
-    thin = whole.thinned(3, 3 / whole.motion_seconds)
-    assert thin.moments.tolist() == [0, 7, 10, 20] and thin.seconds == pytest.approx(5.1)
-    assert thin[1].duration == pytest.approx(2)
+    thin = whole.thinned(2.5)
+    assert thin.moments.tolist() == [0, 7, 8, 14, 20] and thin.seconds == pytest.approx(5.1)
+    assert thin[2].time == pytest.approx(whole[8].time)
+
+
+def test_thinning_keeps_a_pause_between_beats_on_its_own_frame():
+    frames = [gdanim.Frame(iteration=step, beat=0 if step == 0 else None) for step in range(21)]
+    thin = Timeline(frames, 10).pausing(7, 2).thinned(2.5)
+    assert max(thin, key=lambda frame: frame.duration).step == 7
 
 
 def test_a_player_lands_on_each_step_before_gliding_on():
