@@ -51,7 +51,7 @@ def load_dataset(
                 choices.insert(0, f"x is {listed(usual[:-1])}")
         _check_distinct(table, features, target)
         places = [*features, target] if features and target is not None else range(len(table.names))
-        columns = read_observations(table, places, read.missing)
+        columns = read_observations(table, places, read.missing, is_bundled=bool(usual))
         check_has_rows(table, columns)
         if target is None:
             target = choosing.choose_target(table, columns, features)

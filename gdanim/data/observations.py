@@ -20,12 +20,15 @@ MOST_WITNESSES, MOST_IN_A_LONG_TABLE = 30, 4
 
 
 def read_observations(
-    table: Table, places: Sequence[int], codes: Sequence[float] | None
+    table: Table, places: Sequence[int], codes: Sequence[float] | None, *, is_bundled: bool = False
 ) -> dict[int, Column]:
-    """The columns at `places`. `codes` stand for missing cells; None if the user has not said."""
+    """The columns at `places`. `codes` stand for missing cells; None if the user has not said.
+
+    The bundled sets are known to have no summary rows, so they are spared the search.
+    """
     cells, lines = table.fetch(places)
     columns = {place: without_codes(table, place, cells[place], lines, codes) for place in cells}
-    if summaries := _summary_rows(table, places, columns, cells, lines):
+    if not is_bundled and (summaries := _summary_rows(table, places, columns, cells, lines)):
         kept = np.ones(len(lines), dtype=bool)
         kept[summaries] = False
         lines = lines[kept]

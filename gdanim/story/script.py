@@ -8,7 +8,6 @@ from gdanim.beats import Beat, Target
 from gdanim.errors import InputError
 from gdanim.story.captions import filled, reading_time
 from gdanim.story.cast import LINE, OPTIMUM, OPTION_OF, PLACES, POINTS, Cast
-from gdanim.story.explaining import explanation_of
 from gdanim.story.frame import Pointer
 from gdanim.words.markup import CLOSE, MATHS, OPEN
 
@@ -42,7 +41,11 @@ def script_for(cast: Cast, marked: Callable[[str, str], str]) -> Script:
     """`marked` checks and marks the maths in a text, given what to call the text in an error."""
     settings = cast.settings
     # These may quote a file, so their words are finished, and hold no fields or maths.
-    explained = explanation_of(cast) if settings.explain else []
+    explained = []
+    if settings.explain:
+        from gdanim.story.explaining import explanation_of  # most clips do without its many modules
+
+        explained = explanation_of(cast)
     entries = [(_resolved(beat, cast), False) for beat in explained]  # each with whether it is the user's
     for beat in settings.written_beats:
         try:

@@ -59,3 +59,10 @@ def test_the_features_chosen_for_penguins_species_tell_all_three_apart():
     data = load_dataset("penguins", [], "species", READ)
     analysis = pytest.importorskip("sklearn.discriminant_analysis").LinearDiscriminantAnalysis()
     assert data.x.shape[1] == 2 and analysis.fit(data.x, data.y).score(data.x, data.y) > 0.95
+
+
+@pytest.mark.parametrize("name", bundled.BUNDLED)
+def test_a_bundled_set_has_no_summary_rows_for_the_search_to_find(name):
+    *x, y = bundled.USUAL_COLUMNS[name]
+    by_name, as_file = (load_dataset(data, x, y, READ) for data in (name, bundled.path_of(name)))
+    assert np.array_equal(by_name.x, as_file.x) and np.array_equal(by_name.y, as_file.y)
