@@ -76,8 +76,9 @@ def _is_a_contest(sweep: Sweep, kind: str) -> bool:
 
 
 def _best(sweep: Sweep, kind: str, values: Floats) -> int | None:
-    """The lowest of the runs that stay in bounds. Of several that tie, the middle one; of all, none."""
-    contenders = np.flatnonzero(~np.isnan(values) & [not run.runs_away for run in sweep])
+    """The lowest of the runs that meet no trouble. Of several that tie, the middle one; of all, none."""
+    is_sound = [not (run.runs_away or run.verdict.cause) for run in sweep]
+    contenders = np.flatnonzero(~np.isnan(values) & is_sound)
     if not len(contenders):
         return None
     winner = contenders[values[contenders].argmin()]

@@ -72,3 +72,10 @@ def test_the_one_run_that_parts_the_classes_is_the_best():
     assert [run.reason for run in runs] == ["steps", "separable"]
     assert runs[0].cost[-1] < runs[1].cost[-1]
     assert outcomes_of(runs).best == 1
+
+
+@pytest.mark.parametrize("formula", ["log(x)", "sqrt(x)"])
+def test_a_run_that_leaves_the_domain_is_not_the_best(formula):
+    runs = gdanim.race(landscape=formula, start=1, steps=100, sweep="lr=0.0001,0.001,0.1")
+    assert [run.reason for run in runs] == ["steps", "steps", "domain"]
+    assert outcomes_of(runs).best == 1
