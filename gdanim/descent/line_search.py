@@ -23,6 +23,12 @@ RETREAT = 0.1  # of the way to a trial that says nothing useful, as one outside 
 MOST_NARROWINGS = 400  # enough to retreat across the whole range of floats
 
 
+class Trial(NamedTuple):
+    length: float
+    cost: float
+    slope: float
+
+
 class Line:
     """The cost along θ − length·d. It keeps the lengths that were tried."""
 
@@ -43,7 +49,7 @@ class Line:
     def slope(self, length: float) -> float:
         return -float(self._objective.gradient(self.point(length)) @ self._direction)
 
-    def trial(self, length: float) -> "Trial":
+    def trial(self, length: float) -> Trial:
         return Trial(length, self.cost(length), self.slope(length))
 
     def falls_enough(self, length: float, cost: float, share: float) -> bool:
@@ -53,12 +59,6 @@ class Line:
             # The same test by slopes, which keep their digits, as in Hager and Zhang (2005).
             return self.slope(length) <= (2 * share - 1) * start.slope
         return cost <= start.cost + share * length * start.slope
-
-
-class Trial(NamedTuple):
-    length: float
-    cost: float
-    slope: float
 
 
 def _are_level(one: float, other: float, share: float = LEVEL) -> bool:

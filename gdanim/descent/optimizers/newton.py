@@ -121,13 +121,9 @@ class DownhillNewton(Newton):
 
     def direction_until(self, state: Log | None) -> Message:
         met = state.first_at if state else {}
-        return (
-            in_symbols("d")
-            if "ramp" in met
-            else in_symbols("|H|⁻¹∇{J}")
-            if "turned" in met
-            else self.direction
-        )
+        if "ramp" in met:
+            return in_symbols("d")
+        return in_symbols("|H|⁻¹∇{J}") if "turned" in met else self.direction
 
     def step_cap(self, lr: float) -> float:
         return STEP_CAP * 3 / min(lr, 1)  # its steps may be shortened

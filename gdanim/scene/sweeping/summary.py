@@ -98,7 +98,8 @@ class Summary(OutcomePanel):
             list(places) for lost, places in groupby(range(len(sweep)), sweep.diverges.__getitem__) if lost
         ]
         for places in sorted(spans, key=len):
-            left = chart.x.low if places[0] == 0 else places[0] - 0.5 if at_limit is None else at_limit
+            edge = places[0] - 0.5 if at_limit is None else at_limit
+            left = chart.x.low if places[0] == 0 else edge
             right = chart.x.high if places[-1] == len(sweep) - 1 else places[-1] + 0.5
             axes.axvspan(left, right, color=self.lost_colour, linewidth=0, zorder=0)
         if at_limit is not None:
