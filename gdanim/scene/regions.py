@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
+from matplotlib.collections import PathCollection
 from matplotlib.image import AxesImage, BboxImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
@@ -53,6 +54,10 @@ def _fingerprint(artist: Artist) -> object:
         line = (artist.get_color(), artist.get_alpha(), artist.get_linewidth(), artist.get_linestyle())
         marker = (artist.get_marker(), artist.get_markersize(), artist.get_fillstyle())
         return np.asarray(artist.get_xydata()).tobytes(), line, marker
+    if isinstance(artist, PathCollection):  # a contour's bands, or its lines
+        shapes = [part for path in artist.get_paths() for part in (path.vertices, path.codes)]
+        parts = (*shapes, artist.get_offsets(), artist.get_facecolor(), artist.get_edgecolor())
+        return [np.asarray(part).tobytes() for part in parts]
     if isinstance(artist, AxesImage):
         return np.asarray(artist.get_array()).tobytes(), artist.get_extent()
     if isinstance(artist, Rectangle):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from matplotlib.backends.backend_agg import RendererAgg
@@ -14,6 +14,7 @@ from gdanim.words.markup import MATHS, OPEN
 
 LEADING = 1.2  # a line's height, in font sizes
 DESCENT = 0.27  # of which this much is below the baseline
+MEASURED = 4096  # texts whose widths are kept; a scene that is given new runs meets ever new ones
 COMFORTABLE = 0.8  # text shrinks this far before it wraps
 
 _IDEOGRAPH = "\u2e80-\u9fff\uff00-\uffef"
@@ -77,7 +78,7 @@ class Typesetter:
         self._figure, self._families, self.smallest = figure, list(families), smallest
         self._ruler = RendererAgg(1, 1, figure.dpi)
         self.font = cache(self._font)
-        self.width = cache(self._width)
+        self.width = lru_cache(MEASURED)(self._width)
 
     def _font(self, size: float, bold: bool = False) -> FontProperties:
         return FontProperties(family=self._families, size=size, weight="bold" if bold else "normal")
