@@ -11,6 +11,8 @@ import imageio_ffmpeg
 import numpy as np
 from measure import GDANIM, timed
 
+import gdanim
+from gdanim.data import bundled
 from gdanim.jobs.recipes import listed
 from gdanim.settings import flag_of
 
@@ -42,6 +44,14 @@ def by_cli(job: dict) -> list:
 
 def by_worker(way: str, job: dict) -> list:
     return [sys.executable, Path(__file__).with_name("worker.py").resolve(), way, json.dumps(job)]
+
+
+def by_blitting(job: dict) -> list:
+    """The peer for the default scene, with the same iteration in each frame."""
+    runs = gdanim.fit(data=job["data"])
+    moments = gdanim.animate(runs, frames=job["frames"], hold=job["hold"]).scene().moments.tolist()
+    script = Path(__file__).with_name("blitting.py").resolve()
+    return [sys.executable, script, bundled.path_of(job["data"]), job["output"], json.dumps(moments)]
 
 
 def encoder_alone(job: dict, folder: Path) -> float:

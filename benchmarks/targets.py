@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 import tomli_w
-from jobs import by_cli, by_worker, encoder_alone, write_table
+from jobs import by_blitting, by_cli, by_worker, encoder_alone, write_table
 from measure import GDANIM, side_by_side, timed, watched
 
 from gdanim.data import bundled
@@ -24,7 +24,7 @@ def row(work: str, ratio: float, target: str, detail: str) -> None:
 
 
 def export(folder: Path, seed: int) -> None:
-    for suffix, target in ((".gif", "≥ 15"), (".mp4", "≥ 9")):
+    for suffix, target in ((".gif", "≥ 5"), (".mp4", "≥ 4")):
         job, name = DEFAULT | {"frames": 400, "hold": 0}, suffix[1:].upper()
         ours = job | {"output": "ours" + suffix}
 
@@ -32,18 +32,18 @@ def export(folder: Path, seed: int) -> None:
             size = (folder / (stem + suffix)).stat().st_size
             return f"{run.seconds:.2f} s, {run.megabytes:.0f} MB, {size / 1e3:.0f} KB"
 
-        loop = watched(by_worker("loop", job | {"output": "loop" + suffix}), folder, 0.1)
-        cli, api = side_by_side([by_cli(ours), by_worker("api", ours)], folder)
+        peer = by_blitting(job | {"output": "peer" + suffix})
+        blit, cli, api = side_by_side([peer, by_cli(ours), by_worker("api", ours)], folder)
         floor = f"; FFmpeg alone {encoder_alone(ours, folder):.2f} s" if suffix == ".mp4" else ""
         row(
-            f"{name}, 400 frames: the draw loop against the CLI",
-            loop.seconds / cli.seconds,
+            f"{name}, 400 frames: blitting against the CLI",
+            blit.seconds / cli.seconds,
             target,
-            f"{told(loop, 'loop')} against {told(cli, 'ours')}{floor}",
+            f"{told(blit, 'peer')} against {told(cli, 'ours')}{floor}",
         )
         row(
-            f"{name}: the draw loop against the Python API",
-            loop.seconds / api.seconds,
+            f"{name}: blitting against the Python API",
+            blit.seconds / api.seconds,
             target,
             f"{api.seconds:.2f} s",
         )
@@ -83,13 +83,12 @@ def scaling(folder: Path, seed: int) -> None:
 
 
 def start_up(folder: Path, seed: int) -> None:
-    ours, bare = side_by_side(
-        [[*GDANIM, "render"], [sys.executable, "-c", "import matplotlib.pyplot"]], folder, 9
-    )
+    imports = "import matplotlib.figure, matplotlib.backends.backend_agg"
+    ours, bare = side_by_side([[*GDANIM, "render"], [sys.executable, "-c", imports]], folder, 9)
     row(
-        "`gdanim render` against importing pyplot",
+        "`gdanim render` against importing matplotlib's Figure and Agg canvas",
         ours.seconds / bare.seconds,
-        "≤ 3",
+        "≤ 1.8",
         f"{ours.seconds:.2f} s against {bare.seconds:.2f} s",
     )
 
@@ -137,11 +136,17 @@ def panels(folder: Path, seed: int) -> None:
 
 def new_runs(folder: Path, seed: int) -> None:
     rates = [0.05 + 0.02 * step for step in range(15)]
-    for work, more, target in (("the same steps", {"steps": 60}, "≥ 4"), ("new axes too", {}, "≥ 2")):
-        printed = watched(by_worker("new_rate", DEFAULT | {"lr": rates} | more), folder).printed
-        fresh, kept = map(float, printed.split())
-        detail = f"{1e3 * fresh:.0f} ms against {1e3 * kept:.0f} ms"
-        row(f"A change of rate, {work}: a fresh scene against a kept one", fresh / kept, target, detail)
+    on_valley = {"landscape": "rosenbrock", "steps": 200, "lr": [rate / 300 for rate in rates]}
+    jobs = {
+        "fit and cost, the same steps": DEFAULT | {"lr": rates, "steps": 60},
+        "fit and cost, new axes too": DEFAULT | {"lr": rates},
+        "fit and contour": DEFAULT | {"lr": rates, "panels": "fit,contour"},
+        "a landscape's contour": on_valley | {"panels": "contour"},
+    }
+    for work, job in jobs.items():
+        fresh, kept = map(float, watched(by_worker("new_rate", job), folder, 0.2).printed.split())
+        detail = f"{1e3 * fresh:.0f} ms against {1e3 * kept:.0f} ms of processor time"
+        row(f"A new rate to a JPEG, {work}: a fresh scene against a kept one", fresh / kept, "≥ 3", detail)
 
 
 def engine(folder: Path, seed: int) -> None:

@@ -3,6 +3,7 @@
 A job is a recipe's table. Peers draw gdanim's own scene, so they gain from its cached readouts.
 """
 
+import io
 import json
 import sys
 import time
@@ -55,7 +56,7 @@ def funcanimation(job: dict) -> None:
 
 
 def loop(job: dict) -> None:
-    """The fastest peer: canvas.draw() into imageio, or matplotlib's own way for the other formats."""
+    """The peer for any scene: canvas.draw() into imageio, or matplotlib's own way for the other formats."""
     import imageio.v2 as imageio
     import numpy as np
     from matplotlib.figure import Figure
@@ -154,23 +155,36 @@ def network_steps(job: dict) -> None:
 
 
 def new_rate(job: dict) -> None:
-    """Prints the seconds to a first picture at another rate: in a fresh scene, then in one that is kept."""
+    """Prints the processor's seconds from another rate to a JPEG: in a fresh scene, then in a kept one.
+
+    Each way reads the data and fits anew.
+    """
+    from PIL import Image
+
     import gdanim
     from gdanim.export.painter import Painter
 
-    runs, picture, _ = train(job)
-    scene = gdanim.animate(runs[-1], **picture).scene()
-    painter = Painter(scene)
-    painter.paint(0)
+    rates = job.pop("lr")
+
+    def scene_at(rate: float):
+        runs, picture, _ = train(job | {"lr": rate})
+        return gdanim.animate(runs, **picture).scene()
+
+    def show(painter: Painter) -> None:
+        image = Image.frombuffer("RGBX", painter.size, painter.paint(0).data, "raw", "RGBX", 0, 1)
+        image.save(io.BytesIO(), "JPEG")
+
+    scene = scene_at(rates[-1])
+    show(painter := Painter(scene))
     fresh, kept = [], []
-    for run in runs:
-        start = time.perf_counter()
-        Painter(gdanim.animate(run, **picture).scene()).paint(0)
-        middle = time.perf_counter()
-        scene.set_runs([run])
-        painter.paint(0)
+    for rate in rates:
+        start = time.process_time()
+        show(Painter(scene_at(rate)))
+        middle = time.process_time()
+        scene.set_runs(train(job | {"lr": rate})[0])
+        show(painter)
         fresh.append(middle - start)
-        kept.append(time.perf_counter() - middle)
+        kept.append(time.process_time() - middle)
     print(median(fresh), median(kept))
 
 
