@@ -16,10 +16,12 @@ USUAL_VALUES, USUAL_PIXELS, MOST_BYTES = 400, 1920 * 1080, 3_500_000
 STEPS_TO_HALVE = 8  # of the quantiser, that halve the size of a video of charts
 
 
-def keyframe_gap(clip: Clip) -> int:
+def options_for(clip: Clip, quality: int) -> list[str]:
     if not clip.scene.sweep:
-        return CLIP_GAP
-    return min(max(len(clip.timeline) // SWEEP_KEYFRAMES, SHORTEST_GAP), LONGEST_GAP)
+        return video.mp4_options(quality, CLIP_GAP)
+    gap = min(max(len(clip.timeline) // SWEEP_KEYFRAMES, SHORTEST_GAP), LONGEST_GAP)
+    # With no frames that depend on later ones, a seek need not decode past its own.
+    return ["-bf", "0", *video.mp4_options(quality, gap)]
 
 
 def light_enough(mp4: Path, clip: Clip) -> Path:
@@ -31,5 +33,5 @@ def light_enough(mp4: Path, clip: Clip) -> Path:
     while (excess := result.stat().st_size / (MOST_BYTES * scale)) > 1 and quality < coarsest:
         quality = min(quality + 1 + math.ceil(STEPS_TO_HALVE * math.log2(excess)), coarsest)
         result = mp4.with_stem("coarser")
-        ffmpeg.run(["-i", mp4.name, *video.mp4_options(quality, keyframe_gap(clip))], result, mp4.parent)
+        ffmpeg.run(["-i", mp4.name, *options_for(clip, quality)], result, mp4.parent)
     return result

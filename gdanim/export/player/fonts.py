@@ -1,35 +1,37 @@
-"""The pictures' typeface, cut down to the letters that a page uses, so that its text matches them."""
+"""The pictures' typefaces, cut down to the letters that a page uses, so that its text matches them."""
 
 import base64
 import io
 import string
 from functools import lru_cache
+from pathlib import Path
 
-FAMILY = "gdanim sans"  # as the style sheets call it
-FILES = {400: "SourceSansPro", 600: "SourceSansProSemibold"}  # by weight
+FAMILY, CHINESE_FAMILY = "gdanim sans", "gdanim chinese"  # as the style sheets call them
+FILES = {400: "SourceSansPro-Regular.ttf", 600: "SourceSansPro-Semibold.ttf"}  # by weight
 UNUSED_TABLES = ["GPOS", "GSUB", "GDEF", "BASE", "DSIG", "SVG "]
 
 
 @lru_cache(16)
-def _woff(name: str, letters: frozenset[str]) -> str:
-    from font_source_sans_pro import font_files_ttf
+def _face(family: str, weight: int, path: Path, letters: frozenset[str]) -> str:
     from fontTools import subset
     from fontTools.ttLib import TTFont
 
     subsetter = subset.Subsetter(subset.Options(hinting=False, drop_tables=UNUSED_TABLES))
     subsetter.populate(text="".join(letters))
-    with TTFont(font_files_ttf[name], recalcTimestamp=False) as font:
+    with TTFont(path, recalcTimestamp=False) as font:
         subsetter.subset(font)
         font.flavor = "woff"
         font.save(file := io.BytesIO())
-    return base64.b64encode(file.getvalue()).decode()
+    address = f"data:font/woff;base64,{base64.b64encode(file.getvalue()).decode()}"
+    return f'@font-face {{ font-family: "{family}"; font-weight: {weight}; src: url({address}) }}'
 
 
-def font_faces(text: str) -> str:
-    """As CSS. The browser finds any letter that the typeface lacks in a font of its own."""
+def font_faces(text: str, language: str) -> str:
+    """As CSS. The browser finds any letter that they lack in a font of its own."""
+    from gdanim.scene.fonts import CHINESE, SOURCE_SANS  # loads matplotlib
+
     letters = frozenset(text + string.printable)
-    return "\n".join(
-        f'@font-face {{ font-family: "{FAMILY}"; font-weight: {weight}; '
-        f"src: url(data:font/woff;base64,{_woff(name, letters)}) }}"
-        for weight, name in FILES.items()
-    )
+    faces = [_face(FAMILY, weight, SOURCE_SANS / name, letters) for weight, name in FILES.items()]
+    if language == "zh":
+        faces.append(_face(CHINESE_FAMILY, 400, CHINESE, letters))
+    return "\n".join(faces)

@@ -88,7 +88,7 @@ def page_for(clip: Clip, video: bytes, poster: bytes) -> str:
         heading=escape(content.stops[0]["heading"]),
         caption=live(captions, "say") if any(captions) else "",
         numbers=content.numbers,
-        styles=f"{font_faces(letters)}\n{source('player.css')}",
+        styles=f"{font_faces(letters, words.language)}\n{source('player.css')}",
         script="\n".join(map(source, SCRIPTS)),
         poster=base64.b64encode(poster).decode(),
         video=base64.b64encode(video).decode(),

@@ -91,6 +91,6 @@ def index_page(
         language=players[0].language,
         variables=escape(players[0].variables),
         title=escape(title),
-        styles=f"{font_faces(text)}\n{here.with_name('index.css').read_text('utf-8')}",
+        styles=f"{font_faces(text, words.language)}\n{here.with_name('index.css').read_text('utf-8')}",
         body=text,
     )
