@@ -10,7 +10,7 @@ from targets import row
 
 RAVINE = ["landscape", "ravine", "--optimizer", "momentum"]
 PAGES = {
-    "one.html": ["render", "--sweep", "lr=0.01:2:100"],
+    "one.html": ["render", "--sweep", "lr=0.01:1.9:100"],
     "two.html": [*RAVINE, "--sweep", "lr=0.01:1:20", "--sweep", "momentum=0:0.95:20"],
 }
 MOST_BYTES, LONGEST_LAG = 5e6, 100  # the second in milliseconds

@@ -149,6 +149,7 @@ class Animation:
             progress=progress,
             staging=staging,
             film_part=film_part,
+            is_sweep=self._sweep is not None,
         )
 
     def to_funcanimation(self) -> "FuncAnimation":

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from gdanim.errors import OutputError
 from gdanim.export import budget, ffmpeg, film, png, video
 from gdanim.export.clip import Clip
+from gdanim.export.player.encoding import SWEEP_SIZE
 from gdanim.export.presets import excesses, most_frames, picture_settings
 from gdanim.export.snippets import Subject
 from gdanim.export.subtitles import SUBTITLES, write_subtitles
@@ -50,6 +51,7 @@ def export(
     progress: Callable[[int, int], None] | None = None,
     staging: Staging | None = None,
     film_part: Path | None = None,
+    is_sweep: bool = False,
 ) -> list[Output]:
     """Write the scene to each path. `options` are the canonical picture options that the user gave.
 
@@ -59,9 +61,18 @@ def export(
     if staging is None:
         with Staging() as own:
             return export(
-                make_scene, options, paths, embed=embed, progress=progress, staging=own, film_part=film_part
+                make_scene,
+                options,
+                paths,
+                embed=embed,
+                progress=progress,
+                staging=own,
+                film_part=film_part,
+                is_sweep=is_sweep,
             )
     targets = plan(paths, options, embed)
+    if is_sweep and not options.keys() & {"size", "preset"}:
+        targets = [_sized_for_sliders(target) for target in targets]
     check_room(targets)
     if any(target.format.stream and target.format.medium != "image" for target in targets):
         ffmpeg.look_for_it_early()
@@ -73,6 +84,12 @@ def export(
         if not scenes.failures:
             raise
     raise scenes.failures[0]
+
+
+def _sized_for_sliders(target: Target) -> Target:
+    if target.format.medium != "page":
+        return target
+    return replace(target, settings=replace(target.settings, size=SWEEP_SIZE))
 
 
 class _Scenes:

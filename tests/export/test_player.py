@@ -1,10 +1,14 @@
 """What a player's page holds. test_browser.py tries it in use."""
 
+import base64
+import io
 import json
 import re
 from pathlib import Path
 
 import pytest
+from export.decoding import pixels_of
+from fontTools.ttLib import TTFont
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -70,3 +74,19 @@ def test_the_validation_cost_is_given_too():
 
 def test_the_same_animation_gives_the_same_page(small):
     assert len({small.save(name)[0].path.read_bytes() for name in ("a.html", "b.html")}) == 1
+
+
+@pytest.mark.parametrize(("sweep", "width"), [((), 1920), ("lr=0.1,0.5", 1600)])
+def test_a_page_has_a_size_of_its_own(sweep, width):
+    animation = gdanim.animate(gdanim.race(data="line", steps=1, sweep=sweep), frames=2)
+    page, still = animation.save("a.html", "a.png")
+    assert f'<video width="{width}"' in page.path.read_text() and pixels_of(still.path).shape[1] == 1280
+    assert '<video width="320"' in animation.save("a.html", size="320x180")[0].path.read_text()
+
+
+def test_a_chinese_page_brings_the_font_for_its_captions():
+    gdanim.animate(gdanim.fit(data="line", steps=1), language="zh", caption={0: "下降"}, **TINY).save(
+        "a.html"
+    )
+    fonts = re.findall(r"font/woff;base64,(.*?)\)", Path("a.html").read_text())
+    assert any(ord("降") in TTFont(io.BytesIO(base64.b64decode(font))).getBestCmap() for font in fonts)

@@ -13,7 +13,7 @@ from pathlib import Path
 from gdanim.export import video
 from gdanim.export.clip import Clip
 from gdanim.export.painter import Painter, Sink, without_alpha
-from gdanim.export.player.encoding import light_enough, options_for
+from gdanim.export.player.encoding import first_quality, light_enough, options_for
 from gdanim.export.player.page import page_for
 from gdanim.export.player.stops import skipped_frames
 from gdanim.story.timeline import Timeline
@@ -24,7 +24,7 @@ POSTER_SHRINK, POSTER_QUALITY = 2, 70  # it stands in only until the video has l
 
 @contextmanager
 def player_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
-    options = options_for(clip, clip.quality)
+    options = options_for(clip, first_quality(clip))
     with tempfile.TemporaryDirectory() as folder:
         mp4 = Path(folder, "clip.mp4")
         with video.writer(clip, painter, mp4, options, len(skipped_frames(clip))) as add:
