@@ -110,14 +110,14 @@ def test_a_new_rate_leaves_the_datas_background_alone(redrawn):
 
 
 def test_a_contour_is_drawn_again_only_when_its_ground_changes(redrawn):
-    def on(formula, rate):
-        return gdanim.landscape(formula, (1, 1), lr=rate, steps=40)
+    def on(name, rate):
+        return gdanim.landscape(name, (-1, 1), lr=rate, steps=40)
 
     options = {"panels": "contour", "xlim": (-2, 2), "ylim": (-2, 2)}
-    scene = gdanim.animate(on("x^2 + 2*y^2", 0.1), **options).scene()
+    scene = gdanim.animate(on("rosenbrock", 1e-4), **options).scene()
     painter = Painter(scene)
     painter.paint(0)
-    for run, is_new in ((on("x^2 + 2*y^2", 0.12), False), (on("x^2 + 3*y^2", 0.12), True)):
+    for run, is_new in ((on("rosenbrock", 2e-4), False), (on("himmelblau", 2e-4), True)):
         scene.set_runs([run])
         assert_same(painter.paint(5), redraw(gdanim.animate(run, **options).scene(), 5))
         assert (scene.regions[1] in redrawn) == is_new
