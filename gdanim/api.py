@@ -10,7 +10,7 @@ from gdanim import settings
 from gdanim.data import bundled
 from gdanim.data.dataset import Dataset
 from gdanim.data.loading import dataset_from_arrays, load_dataset
-from gdanim.descent.history import History, train
+from gdanim.descent.history import History, train, train_each
 from gdanim.descent.loop import Progress
 from gdanim.descent.method import with_one_start
 from gdanim.descent.race_settings import RunSpec, landscape_race, table_race
@@ -19,8 +19,7 @@ from gdanim.errors import InputError
 from gdanim.files import PathLike
 from gdanim.keywords import FitOptions, LandscapeOptions, RaceOptions, ReplayOptions
 from gdanim.landscapes.given import Function, landscape_of
-from gdanim.models.assembly import objective_for, wants_classes
-from gdanim.models.objective import Objective
+from gdanim.models.assembly import objectives_for, wants_classes
 from gdanim.models.terms import check_cross_terms_are_used
 from gdanim.settings import DescentSettings, ModelSettings, ReadSettings, flag_of
 from gdanim.signatures import spelled_out
@@ -85,7 +84,7 @@ def race(
         tasks = _on_table(x, y, data, options, specs)
     else:
         tasks = _on_landscape(landscape, gradient, options, specs)
-    return Sweep(scales, tasks, progress) if scales else [train(*task, progress) for task in tasks]
+    return Sweep(scales, tasks, progress) if scales else train_each(tasks, progress)
 
 
 @spelled_out
@@ -171,14 +170,8 @@ def _on_table(x: Any, y: Any, data: Any, options: Mapping[str, Any], runs: Runs 
     read, entrants = table_race(options, runs)
     dataset = _dataset(x, y, data, read, [model for model, _ in entrants])
     check_cross_terms_are_used(len(dataset.features), [model for model, _ in entrants])
-    # Runs with the same cost share one objective, and so its factorisation and optimum.
-    objectives: dict[tuple[ModelSettings, int], Objective] = {}
-    tasks = []
-    for model, descent in entrants:
-        split_seed = descent.seed if model.validation else 0
-        if (model, split_seed) not in objectives:
-            objectives[model, split_seed] = objective_for(dataset, model, split_seed)
-        tasks.append((objectives[model, split_seed], descent))
+    objectives = objectives_for(dataset, [(model, descent.seed) for model, descent in entrants])
+    tasks = [(objective, descent) for objective, (_, descent) in zip(objectives, entrants, strict=True)]
     return with_one_start(tasks)
 
 

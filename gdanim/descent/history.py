@@ -1,6 +1,6 @@
 """A run of gdanim's own: training it, and carrying it on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -130,6 +130,15 @@ class History(Record):
 def train(objective: Objective, settings: DescentSettings, progress: Progress | None = None) -> History:
     plan = plan_for(objective, settings)
     return history_of(plan, descend(plan, at_the_start(plan), settings, progress))
+
+
+def train_each(
+    tasks: Sequence[tuple[Objective, DescentSettings]], progress: Progress | None
+) -> list[History]:
+    for objective, settings in tasks[1:]:
+        if objective.table:  # whose runs can be slow, so a refusal must not wait for the earlier ones
+            Plan(objective, settings)
+    return [train(*task, progress) for task in tasks]
 
 
 def history_of(plan: Plan, course: Course) -> History:

@@ -1,5 +1,8 @@
 """From a table and its settings to the objective that suits them."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
 import numpy as np
 
 from gdanim.data.dataset import Dataset, Variable
@@ -51,6 +54,20 @@ def objective_for(dataset: Dataset, settings: ModelSettings, seed: int = 0) -> T
         scores = classes if loss.scores_each_class else 1
         model = kind(training.x, dataset.features, settings.with_defaults(), scores)
     return _objective_class(model, loss, training)(training, model, loss, settings, name)
+
+
+def objectives_for(dataset: Dataset, runs: Iterable[tuple[ModelSettings, int]]) -> Iterator[TableObjective]:
+    """For each run's settings and seed. Runs with the same cost share an objective, and so its optimum."""
+    by_cost: dict[tuple[ModelSettings, int], TableObjective] = {}
+    by_terms: dict[tuple[ModelSettings, int], TableObjective] = {}
+    for settings, seed in runs:
+        split = seed if settings.validation else 0
+        cost, terms = (settings, split), (replace(settings.with_defaults(), l1=0.0, l2=0.0), split)
+        if terms not in by_terms:
+            by_cost[cost] = by_terms[terms] = objective_for(dataset, settings, split)
+        elif cost not in by_cost:
+            by_cost[cost] = by_terms[terms].with_settings(settings)
+        yield by_cost[cost]
 
 
 def _loss_for(kind: type[Model], settings: ModelSettings, target: Variable) -> Loss:

@@ -45,7 +45,7 @@ class LinearObjective(TableObjective):
 
     # Curvature.
 
-    @cached_property
+    @property
     def _problem(self) -> newton.ConvexProblem:
         return newton.ConvexProblem(self.inputs, self.training.y, self.loss, self.penalty)
 

@@ -1,7 +1,5 @@
 """The cost of softmax regression, with its exact optimum."""
 
-from functools import cached_property
-
 import numpy as np
 
 from gdanim.arrays import Floats, Mask
@@ -19,7 +17,7 @@ class SoftmaxObjective(LinearObjective):
 
     model: Softmax
 
-    @cached_property
+    @property
     def _problem(self) -> SoftmaxProblem:
         return SoftmaxProblem(self.inputs, self.training.y, self.loss, self.penalty, self.model.classes)
 

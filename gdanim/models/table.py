@@ -51,6 +51,7 @@ class TableObjective(Objective):
     """Works for any model and loss. θ is in the descent's coordinates; `predict` gives the data's units."""
 
     visits_rows = True
+    _inputs_from: "TableObjective | None" = None
 
     def __init__(
         self, training: TrainingRows, model: Model, loss: Loss, asked: ModelSettings, model_name: str
@@ -74,9 +75,14 @@ class TableObjective(Objective):
         # Whether the prediction is a straight line in each feature.
         self.is_straight = self.has_coefficients and asked.degree == 1 and not loss.classifies
 
+    def with_settings(self, asked: ModelSettings) -> "TableObjective":
+        """For settings that give the same terms. The two share their rows, which may be large."""
+        other = type(self)(self.training, self.model, self.loss, asked, self.model_name)
+        other._inputs_from = self._inputs_from or self
+        return other
+
     def without_penalty(self) -> "TableObjective":
-        asked = replace(self.asked, l1=0.0, l2=0.0)
-        return type(self)(self.training, self.model, self.loss, asked, self.model_name)
+        return self.with_settings(replace(self.asked, l1=0.0, l2=0.0))
 
     def _check_sizes(self) -> None:
         x = self.dataset.x
@@ -87,7 +93,7 @@ class TableObjective(Objective):
 
     @cached_property
     def inputs(self) -> Floats:
-        return self.model.inputs(self.training.x)
+        return self._inputs_from.inputs if self._inputs_from else self.model.inputs(self.training.x)
 
     def start(self, init: Start, seed: int) -> Floats:
         if init is None or isinstance(init, str):
