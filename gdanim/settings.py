@@ -99,11 +99,15 @@ def _cost(value: Any) -> Any:
     """A loss, or its name. Huber's may be followed by its DELTA."""
     if not isinstance(value, str):
         return piece_of(LOSSES, "slopes")(value)
-    name, has_number, delta = value.partition(":")
+    name, *rest = re.split("[:=]", value, maxsplit=1)
     name = one_of(*LOSSES)(name)
-    if has_number and name != "huber":
+    if not rest:
+        return name
+    if name != "huber":
         raise ValueError(f"{name} takes no number; only huber:DELTA does")
-    return f"huber:{number(1e-100, 1e100)(delta):.15g}" if has_number else name
+    if not 1e-100 < (delta := to_float(rest[0])) < 1e100:
+        raise ValueError(f"huber needs a DELTA above 0, such as huber:1.35, not {rest[0]}")
+    return f"huber:{delta:.15g}"
 
 
 def _hidden(value: Any) -> tuple[int, ...]:

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import signal
 import sys
 from typing import Any, NoReturn
@@ -23,7 +24,9 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except click.UsageError as error:
-            _fail(error.format_message(), error.exit_code)
+            is_split_list = re.match(r"Got unexpected extra arguments? \([-\d.]", error.format_message())
+            hint = ". Join an option's numbers with commas, as in --hidden 8,8." if is_split_list else ""
+            _fail(error.format_message() + hint, error.exit_code)
         except GdanimError as error:
             _fail(str(error), error.exit_code)
         except MemoryError:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from gdanim import settings
+from gdanim.errors import InputError
 from gdanim.jobs.job import JOB_KEYS
 from gdanim.settings import DescentSettings, ModelSettings, PictureSettings, ReadSettings, flag_of
 
@@ -70,7 +71,8 @@ def options_of_job(*names: str) -> Callable[[Decorated], Decorated]:
         for name in reversed(names):
             key = JOB_KEYS[name].metadata
             flags = filter(None, [key["short"], flag_of(name)])
-            option = click.option(*flags, multiple=key["repeats"], metavar=key["metavar"], help=key["help"])
+            repeats = key["repeats"] or name == "replay"  # so that `given` can refuse a second
+            option = click.option(*flags, multiple=repeats, metavar=key["metavar"], help=key["help"])
             command = option(command)
         return command
 
@@ -80,6 +82,13 @@ def options_of_job(*names: str) -> Callable[[Decorated], Decorated]:
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that the user typed."""
     typed = {name: value for name, value in options.items() if value is not None and value != ()}
+    if "replay" in typed:
+        typed["replay"], *others = typed["replay"]
+        if others:
+            raise InputError(
+                "--replay takes one file. To race several, use Python: "
+                'gdanim.animate(gdanim.replay("a.csv") + gdanim.replay("b.csv")).'
+            )
     for name in typed.keys() & _TRAINING:
         values = list(dict.fromkeys(typed[name]))
         typed[name] = values if len(values) > 1 else values[0]

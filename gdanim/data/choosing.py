@@ -13,6 +13,7 @@ from gdanim.errors import Doubt, InputError, did_you_mean
 
 Key = str | int
 Measure = Callable[[Floats, Floats], float]  # of how closely a column goes with the target
+_LOSS_NAME = r"(?i)(^|[ _/])loss($|[ _/])"
 _INDEX_NAME = (
     r"(?i:unnamed: ?\d+|\.\.\.1|level_0|#|id|idx|index|no\.?|nr\.?|obs|serial( no\.?)?|s\.? ?no\.?"
     r"|row[ _.]?(names?|id|no|num|number)?|.*[ _.]id)|.*[a-z]I[dD]"
@@ -138,6 +139,8 @@ def choose_target(table: Table, columns: Mapping[int, Column], features: Sequenc
     if not options or options[-1] in features:
         answers = {table.name_of(place): [key_of(table, place)] for place in columns if place not in features}
         text = f"Say which column of {table.source} to predict, with --y. {column_list(table)}"
+        if any(re.search(_LOSS_NAME, name) for name in table.names):
+            text += " If it is a training log, give it as --replay FILE."
         raise InputError(Doubt.about("y", answers, text))
     return options[-1]
 

@@ -105,6 +105,11 @@ def _as_many_classes(column: Column, present: Floats) -> Coded:
     rows = len(column.values) - column.missing
     if column.kind == "text" and (len(present) == rows or len(present) > max(10, rows // 2)):
         raise InputError(column.problem + " y takes numbers, or classes that repeat.")
+    if len(present) > MAX_CLASSES and column.kind != "text":
+        raise InputError(
+            f"{quoted(column.name)} holds {len(labels):,} different numbers, and this model or cost is for "
+            f"classes (at most {MAX_CLASSES}). Choose another --y, or leave out --model and --cost."
+        )
     if len(present) > MAX_CLASSES:
         raise InputError(
             f"{quoted(column.name)} has {len(labels):,} classes ({listed(labels, 6)}); the limit is "

@@ -121,13 +121,25 @@ class Stopper:
             miss = objective.miss(stretch.theta)
             # Otherwise momentum may be only passing through.
             was_near = np.append(False, miss[:-1] <= NEAR) | self._plan.aims
-            return [_Rule("optimum", (miss <= ARRIVED) & was_near)]
+            arrived = _Rule("optimum", (miss <= ARRIVED) & was_near)
+            return (
+                [arrived, self._as_near_as_rounding_allows(stretch, miss)] if self._plan.aims else [arrived]
+            )
         rules = [_Rule("separable", self._separated(stretch))] if objective.may_separate else []
         if not self._plan.is_noisy:
             rules.append(_Rule(str(objective.absence or "level"), self._levelled_off(stretch.cost)))
         if objective.absence or self._plan.noise:
             return rules
         return [*rules, _Rule("optimum", self._came_to_rest(stretch), keeps_the_step=False)]
+
+    def _as_near_as_rounding_allows(self, stretch: Stretch, miss: Floats) -> _Rule:
+        """A whole Newton step lands on a parabola's bottom. What is left is rounding."""
+        plan = self._plan
+        if not (plan.optimizer.uses_hessian and plan.lr == 1 and self._objective.is_quadratic):
+            return _Rule("optimum", np.zeros(len(miss), dtype=bool))
+        before = np.append(self._objective.miss(stretch.start[None]), miss[:-1])
+        has_stepped = self._done + np.arange(len(miss)) > 0
+        return _Rule("optimum", (before <= NEAR) & has_stepped, keeps_the_step=False)
 
     def _separated(self, stretch: Stretch) -> Mask:
         is_separated = stretch.cost < SEPARATED_COST

@@ -47,7 +47,11 @@ class Outcome:
 
     def table(self) -> str:
         compared = self.extras.get("compare")
-        lines = [self.sweep.text() if self.sweep else summary.text(self.runs, compared, self.words)]
+        lines = [
+            self.sweep.text(with_table=not self.outputs)
+            if self.sweep
+            else summary.text(self.runs, compared, self.words)
+        ]
         for prediction in self.extras.get("predictions", ()):
             values = [self._in_words(value) for value in prediction["y"]]
             lines.append(self.words.say("report.prediction", point=prediction["x"], values=values))

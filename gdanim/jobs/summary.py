@@ -130,6 +130,9 @@ def _details(run: Record, in_label: Sequence[str]) -> list[Message]:
     details = []
     if "lr" in run.facets and "lr" not in in_label:
         details.append(run.facets["lr"].said)
+    for name in ("schedule", "cost", "penalty"):
+        if name in run.facets and run.facets[name].is_notable and name not in in_label:
+            details.append(run.facets[name].said)
     if run.problem and run.problem.is_standardised and "scale" not in in_label:
         details.append(message("cost.standardised"))
     if run.stable_lr_limit:

@@ -27,6 +27,9 @@ class SweepReport:
         notes = [*(first.dataset.notes if first.dataset else ()), *map(say, remarks)]
         if first.problem.is_standardised and any(scale.name == "lr" for scale in self._sweep.scales):
             notes.append(say("note.standardised"))
+        is_pure_newton = first.plan.optimizer.uses_hessian and not first.plan.search
+        if is_pure_newton and any(run.lr <= 1 and run.verdict.cause for run in self._sweep):
+            notes.append(say("note.swept_newton"))
         return [*notes, *summary.on_bases(self._sweep, self._words)]
 
     def summary(self) -> dict[str, Any]:
@@ -43,17 +46,17 @@ class SweepReport:
         }
         return result
 
-    def text(self) -> str:
+    def text(self, *, with_table: bool) -> str:
         sweep, say, (kind, _, best) = self._sweep, self._words.say, self._outcomes
         rows = [self._row(index) for index in range(len(sweep))]
         headings = list(dict.fromkeys(heading for row in rows for heading in row))
         columns = [[heading, *(row.get(heading, "") for row in rows)] for heading in headings]
         lines = [say(heading), ""] if (heading := summary.heading_of(sweep)) else []
-        lines += in_columns(columns)
+        lines += in_columns(columns) if with_table else [say("report.swept", count=len(sweep))]
         closing = [say(f"report.best.{kind}", settings=settings_at(sweep, best))] if best is not None else []
         if sweep.stable_limit:
             closing.append(say("report.sweep_limit", limit=sweep.stable_limit))
-        return "\n".join([*lines, *([""] if closing else []), *closing])
+        return "\n".join([*lines, *([""] if closing and with_table else []), *closing])
 
     def _row(self, index: int) -> dict[str, str]:
         sweep, say = self._sweep, self._words.say

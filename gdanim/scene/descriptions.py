@@ -14,7 +14,15 @@ from gdanim.words.labels import shared_settings
 
 NOT_DESCENT = ("newton", "cg", "lbfgs")  # optimizers that a title does not call gradient descent
 MOST_STORIES = 6  # runs that the alt text tells of
-ESSENTIAL = ("lr", "trouble", "scale", "optimizer", "search", "noise")  # in the header, in this order
+ESSENTIAL = (
+    "lr",
+    "schedule",
+    "trouble",
+    "scale",
+    "optimizer",
+    "search",
+    "noise",
+)  # in the header, in this order
 
 
 def words_for(runs: Sequence[Record], settings: PictureSettings) -> Words:

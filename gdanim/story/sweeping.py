@@ -11,10 +11,12 @@ from gdanim.settings import PictureSettings
 from gdanim.story.script import Script
 from gdanim.story.staging import with_cues
 from gdanim.story.timeline import Timeline, held_at_the_end
+from gdanim.sweeps.outcomes import final_cost
 from gdanim.sweeps.reel import Reel
 from gdanim.sweeps.wording import settings_at, value_in_words
 from gdanim.words.catalogue import Message, Words, in_symbols, message
 
+CLEARLY = 1.1  # times another cost
 # In maths, braces after a command, a _ or a ^ are LaTeX's own.
 _FIELD = re.compile(r"(?<![A-Za-z_^}])\{(value|best|limit|lr|step|steps|label|first_cost|last_cost)\}")
 
@@ -93,6 +95,8 @@ def _explanation(reel: Reel, words: Words) -> list[Beat]:
             return beat(
                 index, "diverges" if sweep.diverges[index] else "unfinished", steps=sweep[index].steps
             )
+        if key == "plain" and (fault := _fault_of_fit(reel, index)):
+            return beat(index, fault)
         return beat(index, f"{key}.{kind}", cost=values[index], steps=sweep[index].steps)
 
     told = {index: result_of(index, "plain") for index in (tour[0], tour[-1])}
@@ -110,6 +114,15 @@ def _explanation(reel: Reel, words: Words) -> list[Beat]:
         Beat(at=tour[0], say=words.say(message("sweep.explain.opening", count=len(sweep)))),
         *told.values(),
     ]
+
+
+def _fault_of_fit(reel: Reel, index: int) -> str | None:
+    """For a model that does clearly worse than the best on held-out rows: how it does on its own."""
+    sweep, (kind, held, best) = reel.sweep, reel.outcomes
+    if kind != "validation" or best is None or not sweep.changes_model or held[index] < CLEARLY * held[best]:
+        return None
+    own, of_best = (final_cost(sweep[each], sweep) for each in (index, best))
+    return "overfits" if own < of_best else "underfits" if own > CLEARLY * of_best else None
 
 
 def timeline_of(reel: Reel, settings: PictureSettings, script: Script) -> Timeline:

@@ -1,6 +1,7 @@
 """The values that a sweep gives to one setting."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -70,6 +71,8 @@ def _name_from(typed: str) -> str:
     if name not in NUMERIC:
         known = ", ".join(each.replace("_", "-") for each in NUMERIC)
         hint = f" To compare values of {flag_of(name)}, repeat it." if name in RACE_SHORTHANDS else ""
+        if name in ("delta", "huber"):
+            hint = " To compare Huber's DELTA, repeat --cost, as in --cost huber:0.5 --cost huber:2."
         raise InputError(
             f"--sweep takes one of {known}; not {typed!r:.60}.{hint or did_you_mean(name, NUMERIC)}"
         )
@@ -85,6 +88,8 @@ def _scale(name: str, given: Any, usual_count: int) -> Scale:
     try:
         if isinstance(given, str) and ":" in given:
             scale = _range(name, given.split(":"), usual_count)
+        elif isinstance(given, str) and re.search(r"\d\s*(-|–|\.\.+|to)\s*[\d.]", given):
+            raise ValueError("takes a range with a colon, as in 0.01:2")
         else:
             listed = items(given)
             _check_count(len(listed))
@@ -106,7 +111,7 @@ def _range(name: str, parts: list[str], usual_count: int) -> Scale:
     if len(parts) > 3:
         raise ValueError(f"is written as {FORMS}")
     low, high = sorted(_value(name, part) for part in parts[:2])
-    count = whole(2, 10**12)(parts[2]) if parts[2:] else usual_count
+    count = _count(parts[2]) if parts[2:] else usual_count
     if name in WHOLE and high - low < count:
         _check_count(int(high - low + 1))
         return Scale(name, tuple(range(int(low), int(high) + 1)), "even")
@@ -115,6 +120,15 @@ def _range(name: str, parts: list[str], usual_count: int) -> Scale:
     exact = (np.geomspace if is_log else np.linspace)(low, high, count).tolist()
     values = map(round, exact) if name in WHOLE else [low, *_rounded(exact)[1:-1], high]
     return Scale(name, tuple(sorted(set(values))), "log" if is_log else "even")
+
+
+def _count(typed: str) -> int:
+    try:
+        return int(whole(2, 10**12)(typed))
+    except ValueError:
+        raise ValueError(
+            f"ends with how many values to take, at least 2, and not with {typed!r:.60}"
+        ) from None
 
 
 def _rounded(values: list[float]) -> list[float]:

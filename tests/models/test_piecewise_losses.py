@@ -121,7 +121,7 @@ def test_separable_classes_have_the_widest_margin_as_their_optimum():
 @pytest.mark.parametrize(
     ("cost", "said"),
     [
-        ("huber:0", "at least"),
+        ("huber:0", "DELTA above 0"),
         ("huber:x", "finite number"),
         ("mae:2", "takes no number"),
         ("hubber", "huber"),

@@ -202,3 +202,20 @@ def test_a_typed_value_replaces_a_lessons_sweep_and_the_reverse(name, typed, cou
     job = adapted(load_lesson(name), typed)
     runs = running.fit(job).runs
     assert len(runs) == count and not gdanim.animate(runs, **job.picture).scene().beats()
+
+
+def test_the_arrow_points_at_the_runs_that_diverge():
+    low = gdanim.race(landscape="ravine", lr=0.6, steps=40, sweep="momentum=0:0.9:10")
+    assert low.diverges[0] and not low.diverges[-1]
+    assert "← diverges" in said_in(gdanim.animate(low).scene(), 5)
+    assert "diverges →" in said_in(scene_of("parabola"), 2)
+
+
+def test_an_explanation_tells_too_simple_a_model_from_too_rich_a_one():
+    x = np.linspace(0, 1, 40)
+    y = np.sin(6 * x) + np.random.default_rng(1).normal(0, 0.25, 40)
+    sweep = gdanim.race(x, y, validation=0.5, sweep="degree=1:14")
+    _, first, _, last = (beat.say for beat in gdanim.animate(sweep, explain=True).scene().beats())
+    best = min(sweep, key=lambda run: run.validation_cost[-1])
+    assert "underfits" in first and sweep[0].cost[-1] > best.cost[-1]
+    assert "overfits" in last and sweep[-1].cost[-1] < best.cost[-1]

@@ -135,6 +135,11 @@ def test_a_recipe_keeps_a_sweep(tmp_path, monkeypatch):
         (["--sweep", "lr=a:b"], "finite number"),
         (["--sweep", "lr=1:2:3:4"], "is written as"),
         (["--sweep", "lr=0.1:1:1"], "at least 2"),
+        (["--sweep", "lr=0.1:1:0.1"], "how many values"),
+        (["--sweep", "lr=0.01-2"], "with a colon"),
+        (["--sweep", "delta=1,2"], "repeat --cost"),
+        (["--hidden", "8", "8", "8"], "--hidden 8,8"),
+        (["--replay", "a.csv", "--replay", "b.csv"], "takes one file"),
         (["--sweep", "degree=1.5,2"], "whole number"),
         (["--sweep", "momentum=0:1"], "below 1"),
         (["--sweep", "lr=0.1:1:1000000000"], "limit is 1,000"),
@@ -161,3 +166,14 @@ def test_what_cannot_be_done_is_refused_with_the_reason(words, said, tmp_path, m
     monkeypatch.chdir(tmp_path)
     assert said in refusal("render", *words)
     assert not list(tmp_path.iterdir())
+
+
+def test_newton_takes_one_step_however_narrow_the_valley():
+    x = np.linspace(0, 1, 18)
+    y = np.sin(6 * x) + np.cos(40 * x) / 3
+    sweep = gdanim.race(x, y, degree=12, optimizer="newton", sweep="l2=1e-10:1:11")
+    assert [(run.steps, run.status) for run in sweep] == [(1, "converged")] * 11
+
+
+def test_a_log_given_as_data_is_told_of_replay():
+    assert "--replay" in run_cli("fit", "-", stdin="epoch,acc,loss\n0,1,9\n1,4,5\n2,6,2\n", status=2).stderr

@@ -57,14 +57,15 @@ class OutcomePanel(SweptPanel):
         assert self.reel.outcomes.best is not None
         style: dict[str, Any] = {
             "marker": "*",
-            "markersize": 17,
+            "markersize": 20,
             "markeredgecolor": self.theme.paper,
             "markeredgewidth": 0.8,
         }
         self.axes.plot(*place, color=self.theme.ink, zorder=4, **style)
         self.labels.avoid_points(place[None], radius=7, weight=4)
         text = self.say("sweep.best", settings=settings_at(self.reel.sweep, self.reel.outcomes.best))
-        is_short = self.stage.width_of(text, self.stage.typesetter.smallest) < 0.6 * self.box.width
+        is_short = len(self.reel.sweep.scales) == 1  # on a map it would cover the cells around
+        is_short &= self.stage.width_of(text, self.stage.typesetter.smallest) < 0.6 * self.box.width
         self.mark(
             text if is_short else self.say("sweep.just_best"),
             place,

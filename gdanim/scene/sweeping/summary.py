@@ -104,16 +104,21 @@ class Summary(OutcomePanel):
             axes.axvspan(left, right, color=self.lost_colour, linewidth=0, zorder=0)
         if at_limit is not None:
             axes.axvline(at_limit, color=theme.muted, linewidth=1.5, linestyle=GUIDE_DASHES)
-            self._name_edge(chart, at_limit, self.say("sweep.limit", limit=limit))
-        elif spans:
-            self._name_edge(chart, max(left, 0), self.say("sweep.ending.diverged") + " →")
+            self._name_edge(chart, at_limit, self.say("sweep.limit", limit=limit), ways=(-1, 1))
+        elif spans:  # the longest is named, from its inner edge
+            word = self.say("sweep.ending.diverged")
+            if places[0] > 0:
+                self._name_edge(chart, left, f"{word} →", ways=(-1, 1))
+            else:
+                self._name_edge(chart, right, word if sweep.diverges.all() else f"← {word}")
 
-    def _name_edge(self, chart: Chart, place: float, text: str) -> None:
+    def _name_edge(self, chart: Chart, place: float, text: str, ways: Sequence[int] = (1, -1)) -> None:
+        """`ways` are the sides of the edge on which the text may stand."""
         if self.stage.width_of(text, self.stage.typesetter.smallest) > WIDEST_LABEL * chart.box.width:
             text = "\n".join(text.rsplit(" ", 1))
         ends = np.array([(place, chart.y.high), (place, chart.y.low)])
         self.labels.avoid_line(ends)
-        sides = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+        sides = [(across, up) for up in (-1, 1) for across in ways]
         self.mark(text, ends, sides=sides, gaps=(6.0,), is_essential=True, colour=self.theme.ink)
 
     def _place_at(self, moment: float) -> Floats:
