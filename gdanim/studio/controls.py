@@ -1,6 +1,7 @@
 """The page's controls, made from the settings: what each is, which apply to a job, and what they stand at."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
@@ -55,6 +56,16 @@ LABELS = {
     "beat": "Own beats",
     "beats": "Lesson's beats",
     "missing": "Missing codes",
+}
+EXAMPLES = {
+    "hidden": "none, or as in 4,4",
+    "schedule": "as in step:100,0.5",
+    "sweep": "lr=0.01:2",
+    "caption": "8: Some words",
+    "beat": 'at = 8, point = "optimum"',
+    "missing": "-999",
+    "max_size": "as in 2MB",
+    "at": "8",
 }
 MENUS: dict[str, Sequence[str]] = {
     "optimizer": list(OPTIMIZERS),
@@ -118,13 +129,14 @@ def _control(name: str, section: str, about: Any) -> Message:
         "lines": name in REPEATING,
         "text": True,
     }
+    form = about["metavar"].strip('"').lower()
     rivals = [other for names in settings.RIVALS if name in names for other in names if other != name]
     labels = FORMAT_NAMES if name == "format" else {"true": "yes", "false": "no"}
     return {
         "name": name,
         "label": LABELS.get(name, name.replace("_", " ").capitalize()),
         "help": f"{about['help']} ({flag_of(name)})" if name != "format" else about["help"],
-        "example": about["metavar"].strip('"'),
+        "example": EXAMPLES.get(name) or (form if re.search("[,=:|]", form) else "automatic"),
         "kind": next(kind for kind, suits in kinds.items() if suits),
         "choices": [(each, labels.get(each, each)) for each in choices or ("true", "false")],
         "section": "export" if name in EXPORTING else section,

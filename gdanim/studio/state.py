@@ -22,6 +22,7 @@ from gdanim.errors import InputError
 from gdanim.files import STILL_SUFFIXES
 from gdanim.jobs.job import Job, Table, listed
 from gdanim.jobs.lessons import adapted, load_lesson
+from gdanim.landscapes.named import SURFACES
 from gdanim.registries import FOLDER, FORMATS
 from gdanim.settings import OPTIMIZER_SETTINGS, OPTIONS, RACE_SHORTHANDS, ReadSettings, flag_of
 from gdanim.studio import edits
@@ -126,13 +127,19 @@ def run_text(options: Mapping[str, Any]) -> str:
     return " ".join(pairs)
 
 
-def _racing(typed: Table, pins: list[str]) -> Table:
-    """The pinned runs, and then the live one. What they all have in common is said once."""
-    runs = [settings.canonical(options_of_run(pin), RACE_SHORTHANDS) for pin in pins]
-    runs.append({name: as_typed(value) for name, value in typed.items() if name in RACE_SHORTHANDS})
-    common = {name for name, value in runs[-1].items() if all(run.get(name) == value for run in runs)}
+def _racing(typed: Table, pins: list[str], lesson: Job | None) -> Table:
+    """The pinned runs, and then the live one if it differs. What they all have in common is said once."""
+    pinned = [settings.canonical(options_of_run(pin), RACE_SHORTHANDS) for pin in pins]
+    live = {name: as_typed(value) for name, value in typed.items() if name in RACE_SHORTHANDS}
+    runs = [*(run for run in pinned if run != live), live]
+    if len(runs) == 1:
+        return typed
+    common = {name for name, value in live.items() if all(run.get(name) == value for run in runs)}
     shared = {name: value for name, value in typed.items() if name in common or name not in RACE_SHORTHANDS}
-    return shared | {"run": [run_text({n: v for n, v in run.items() if n not in common}) for run in runs]}
+    # A run with nothing of its own names its optimizer, since some shells drop an empty argument.
+    plain = {"optimizer": {**(lesson.options if lesson else {}), **shared}.get("optimizer", "gd")}
+    own = [{name: value for name, value in run.items() if name not in common} for run in runs]
+    return shared | {"run": [run_text(run or plain) for run in own]}
 
 
 def _apart_from_lesson(job: Job, typed: Table) -> Table:
@@ -163,6 +170,12 @@ def _source_in(state: State, file: File | None) -> Table:
     return {"data": file.name}
 
 
+def _stem_for(job: Job) -> str:
+    source = Path(job.data).name.partition(".")[0] if isinstance(job.data, str) else job.landscape
+    is_named = job.landscape is None or job.landscape in SURFACES
+    return (is_named and str(source).lstrip("-~")) or "descent"
+
+
 def work_for(state: Any, file: File | None, scratch: Path) -> Work:
     """It moves to the folder from which the job's command would be run. `scratch` takes edited points."""
     state = _checked(state)
@@ -175,9 +188,9 @@ def work_for(state: Any, file: File | None, scratch: Path) -> Work:
     suffix = state.get("format", [usual])[-1]
     typed = _without_dormant(typed, lesson, suffix)
     live = {option: value for option, value in typed.items() if option in RACE_SHORTHANDS}
-    typed = _source_in(state, file) | (_racing(typed, state["pin"]) if "pin" in state else typed)
+    typed = _source_in(state, file) | (_racing(typed, state["pin"], lesson) if "pin" in state else typed)
     job = unedited = adapted(lesson, typed) if lesson else Job.from_table(typed)
-    stem = name or (Path(job.data).name.partition(".")[0] if isinstance(job.data, str) else "") or "descent"
+    stem = name or _stem_for(job)
     rows = None
     if "point" in state:
         stem += "-edited"
@@ -190,5 +203,5 @@ def work_for(state: Any, file: File | None, scratch: Path) -> Work:
         typed = {option: value for option, value in typed.items() if option not in about_the_file}
         typed |= {"data": f"{stem}.csv", "x": columns[:-1], "y": columns[-1]}
         job, name = Job.from_table(typed), None
-    output = f"{stem}-frames/" if suffix == FOLDER else stem.lstrip("-~") + suffix
+    output = f"{stem}-frames/" if suffix == FOLDER else stem + suffix
     return Work(replace(job, output=(output,)), typed, name, suffix, live, unedited, rows)

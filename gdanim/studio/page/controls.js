@@ -41,8 +41,8 @@ function rowFor(control, id, address) {
   });
   const star = kind === "slider" ? starFor(control, address) : null;
   const error = make("p", { className: "error", role: "alert", id: `${id}-error` });
-  const label = make("label", { htmlFor: id, title: control.help }, control.label);
-  const element = make("div", { className: `control ${kind}`, hidden: true }, label);
+  const label = make("label", { htmlFor: id }, control.label);
+  const element = make("div", { className: `control ${kind}`, title: control.help, hidden: true }, label);
   element.append(...(star ? [star] : []), ...field.parts, error);
   field.parts[0]?.setAttribute("aria-description", control.help);
   return { control, element, field, star, error };

@@ -115,6 +115,7 @@ export class Studio {
     const own = ["source", "columns"].includes(name) ? part(`#${name}-error`) : null;
     const error = own?.parentElement?.checkVisibility() ? own : part("#picture-error");
     error.textContent = refusal.message;
+    error.classList.toggle("has-caret", refusal.message.endsWith("^"));
     error.scrollIntoView({ block: "nearest" });
   }
 
@@ -133,6 +134,7 @@ export class Studio {
     );
     const isStale = Boolean(refusal) && !isOfThisSource;
     this.#controls.show(view?.controls ?? {}, Boolean(refusal));
+    this.player.canvas.classList.toggle("is-stale", isStale && "file" in address.state);
     this.#source.show(isStale ? null : view);
     this.#touch.show(isStale ? null : (view?.points ?? null));
     this.#takeaway.show(view, Boolean(refusal));

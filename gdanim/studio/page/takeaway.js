@@ -51,6 +51,7 @@ export class Takeaway {
    * @param {boolean} isRefused
    */
   show(view, isRefused) {
+    if (view !== this.#view) part("#exported").textContent = "";
     this.#view = view;
     part("#takeaway").classList.toggle("is-stale", isRefused);
     this.#button.disabled = isRefused || !view;

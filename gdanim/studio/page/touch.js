@@ -12,7 +12,7 @@ const NUDGE = 0.02; // of the plot, for an arrow key
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const HINTS = {
-  start: "Click the cost’s map to move the start.",
+  start: "Click the landscape to move the start.",
   points: "Drag a point, or click to add one.",
   keys: "N and P pick a point, arrows move it, Delete removes it, A adds one, and Esc lets go.",
 };
