@@ -62,6 +62,11 @@ def key_of(table: Table, place: int) -> str:
     return name if name and table.names.count(name) == 1 else str(place + 1)
 
 
+def _label_of(table: Table, place: int) -> str:
+    name = table.name_of(place)
+    return f"{name} (column {place + 1})" if table.names.count(name) > 1 else name
+
+
 def varies(values: Floats) -> bool:
     """Whether values differ by more than rounding."""
     low, high = (float(end.reduce(values, initial=np.nan)) for end in (np.fmin, np.fmax))
@@ -137,7 +142,7 @@ def choose_target(table: Table, columns: Mapping[int, Column], features: Sequenc
     else:
         options = [place for place, column in columns.items() if not np.isnan(column.values).all()][-1:]
     if not options or options[-1] in features:
-        answers = {table.name_of(place): [key_of(table, place)] for place in columns if place not in features}
+        answers = {_label_of(table, p): [key_of(table, p)] for p in columns if p not in features}
         text = f"Say which column of {table.source} to predict, with --y. {column_list(table)}"
         if any(re.search(_LOSS_NAME, name) for name in table.names):
             text += " If it is a training log, give it as --replay FILE."

@@ -1,5 +1,6 @@
 """A table's columns for the page to list, the most correlated with y first."""
 
+import os
 from functools import lru_cache
 
 from gdanim import settings
@@ -13,11 +14,19 @@ from gdanim.settings import ReadSettings
 from gdanim.studio.messages import Message
 
 
+def version_of(data: str) -> object:
+    """A file that the command line named may be saved again while the studio is open."""
+    if not os.path.isfile(data):
+        return None  # a bundled set
+    facts = os.stat(data)
+    return os.path.abspath(data), facts.st_mtime_ns, facts.st_size
+
+
 @lru_cache(maxsize=4)
 def _ranked(
-    folder: str, data: str, y: str | int | None, read: ReadSettings, positive: str | None
+    version: object, data: str, y: str | int | None, read: ReadSettings, positive: str | None
 ) -> list[Message]:
-    """`folder` tells apart two files of one name. The list starts with y, if that can be used."""
+    """`version` tells apart two files of one name. The list starts with y, if that can be used."""
     try:
         found = survey(data, [], y, read, positive)
     except InputError:
@@ -32,14 +41,18 @@ def _ranked(
     ]
 
 
-def columns_of(job: Job, folder: str, dataset: Dataset | None) -> list[Message]:
+def columns_of(job: Job, dataset: Dataset | None) -> list[Message]:
     """With the role of each. With no dataset, since the job was refused, the roles are those asked for."""
     if not isinstance(job.data, str):
         return []
     y = job.y if job.y is not None or dataset is None else dataset.target.name
     try:
         ranked = _ranked(
-            folder, job.data, y, settings.build(ReadSettings, job.options), job.options.get("positive")
+            version_of(job.data),
+            job.data,
+            y,
+            settings.build(ReadSettings, job.options),
+            job.options.get("positive"),
         )
     except InputError:
         return []

@@ -144,9 +144,8 @@ class Preview:
 
     def _columns(self, work: Work, file: File | None, outcome: running.Outcome | None) -> list[Message]:
         """Those of the file itself, whatever was edited."""
-        folder = file.folder if file else os.fspath(self._scratch)
-        os.chdir(folder)
-        return columns_of(work.unedited, folder, outcome.runs[0].dataset if outcome else None)
+        os.chdir(file.folder if file else self._scratch)
+        return columns_of(work.unedited, outcome.runs[0].dataset if outcome else None)
 
     def _view(
         self,

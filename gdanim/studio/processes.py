@@ -22,9 +22,13 @@ class Worker:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process = process
 
+    @property
+    def is_running(self) -> bool:
+        return self._process.returncode is None
+
     def send(self, request: Message) -> None:
         assert self._process.stdin is not None
-        if self._process.returncode is None:
+        if self.is_running:
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
 
     async def messages(self) -> AsyncIterator[bytes]:
@@ -38,7 +42,7 @@ class Worker:
 
     def kill(self) -> None:
         """With any FFmpeg that it started. On Windows that ends by itself, as its input closes."""
-        if self._process.returncode is None:
+        if self.is_running:
             with suppress(ProcessLookupError, PermissionError):
                 if sys.platform == "win32":
                     self._process.kill()
@@ -66,15 +70,16 @@ class Workers:
             self._refill = asyncio.create_task(self._load_spare(SPARE_DELAY))
             return worker
 
-    async def end(self, worker: Worker) -> None:
+    def end(self, worker: Worker) -> None:
         worker.kill()
-        await worker.ended()
-        self._all.discard(worker)
+        self._all = {each for each in self._all if each.is_running}
 
     async def close(self) -> None:
         await self._lock.acquire()  # and none starts after this
         self._refill.cancel()
-        await asyncio.gather(*map(self.end, list(self._all)))
+        for worker in list(self._all):
+            worker.kill()
+            await worker.ended()
 
     async def _load_spare(self, delay: float) -> None:
         await asyncio.sleep(delay)

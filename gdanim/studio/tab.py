@@ -36,7 +36,9 @@ class Tab:
         self._relay: asyncio.Task[None] | None = None
         self._export: asyncio.Task[None] | None = None
         self._newest: Message = {}  # the last state that was asked for
-        self._is_busy = False
+        self._working_on: object = None  # the id of the state that the worker has begun
+        self._is_closed = False
+        self._hiring = asyncio.Lock()
         self._watch: asyncio.Task[None] | None = None
         self._download = ""
 
@@ -50,11 +52,13 @@ class Tab:
             return
         if request["ask"] == "show":
             self._newest = request
-            if self._is_busy and not self._watch:
-                self._watch = asyncio.create_task(self._replace_if_stuck())
+            self._watch_for_stale_work()
         await self._pass_on(request)
 
     def close(self) -> None:
+        self._is_closed = True
+        if self._worker:  # its relay may not have begun
+            self._studio.workers.end(self._worker)
         for task in filter(None, (self._watch, self._relay, self._export)):
             task.cancel()
         self._forget_download()
@@ -66,41 +70,49 @@ class Tab:
         return request | {"file": self._studio.uploads.find(keys[-1]) if keys else None}
 
     async def _pass_on(self, request: Message) -> None:
-        if self._worker is None:
-            self._worker = await self._studio.workers.take()
-            self._relay = asyncio.create_task(self._relay_from(self._worker))
-        self._worker.send(request)
+        async with self._hiring:
+            if self._worker is None:
+                worker = await self._studio.workers.take()
+                if self._is_closed:
+                    return self._studio.workers.end(worker)
+                self._worker, self._relay = worker, asyncio.create_task(self._relay_from(worker))
+            self._worker.send(request)
 
     async def _relay_from(self, worker: Worker) -> None:
         try:
             async for message in worker.messages():
-                kind = header_of(message)["kind"]
-                if kind in ("began", "shown", "refused"):
-                    self._is_busy = kind == "began"
-                    self._stop_watching()
+                header = header_of(message)
+                if header["kind"] in ("began", "shown", "refused"):
+                    self._note_work(header["id"] if header["kind"] == "began" else None)
                 await self._send(message)
-            self._worker, self._is_busy = None, False
+            self._worker = None
+            self._note_work(None)
             await self._send(packed({"kind": "refused", "id": self._newest.get("id"), "message": LOST}))
         finally:
-            await self._studio.workers.end(worker)
+            self._studio.workers.end(worker)
 
-    def _stop_watching(self) -> None:
+    def _note_work(self, working_on: object) -> None:
         if self._watch:
             self._watch.cancel()
-        self._watch = None
+        self._working_on, self._watch = working_on, None
+        self._watch_for_stale_work()
+
+    def _watch_for_stale_work(self) -> None:
+        if self._working_on not in (None, self._newest.get("id")) and not self._watch:
+            self._watch = asyncio.create_task(self._replace_if_stuck())
 
     async def _replace_if_stuck(self) -> None:
         """Training stops when it is told to, but reading a long file or solving for an optimum cannot."""
         await asyncio.sleep(PATIENCE)
         assert self._relay is not None
         self._relay.cancel()
-        self._worker, self._watch, self._is_busy = None, None, False
+        self._worker = self._watch = self._working_on = None
         await self._pass_on(self._newest)
 
     async def _run_export(self, request: Message) -> None:
         key = secrets.token_hex(8)
         folder = self._studio.folder / key
-        worker = await asyncio.shield(self._studio.workers.take())
+        worker = await self._studio.workers.take()
         answer: Message = {"kind": "unexported", "message": LOST}
         try:
             folder.mkdir()
@@ -116,7 +128,8 @@ class Tab:
                 self._download, self._studio.downloads[key] = key, folder / answer["name"]
             await self._send(packed(answer | {"id": request.get("id"), "key": key}))
         finally:
-            await self._studio.workers.end(worker)
+            self._studio.workers.end(worker)
+            await worker.ended()
             if key not in self._studio.downloads:
                 shutil.rmtree(folder, ignore_errors=True)
 

@@ -3,27 +3,24 @@
 import gc
 import json
 import os
-import shutil
 import signal
 import sys
 import tempfile
 import threading
 import time
 import traceback
-from dataclasses import replace
 from pathlib import Path
 
 from gdanim.data.bundled import BUNDLED, DEFAULT
 from gdanim.descent.loop import Progress
-from gdanim.errors import GdanimError, InputError
-from gdanim.jobs import running
+from gdanim.errors import GdanimError
 from gdanim.jobs.lessons import lesson_names, load_lesson
 from gdanim.landscapes.named import SURFACES
 from gdanim.studio.controls import all_controls
+from gdanim.studio.exporting import exported
 from gdanim.studio.messages import LENGTH, Message, packed
 from gdanim.studio.preview import Preview
-from gdanim.studio.state import work_for
-from gdanim.studio.uploads import MAX_UPLOAD, TOO_LARGE, File
+from gdanim.studio.uploads import MAX_UPLOAD, TOO_LARGE
 
 # Seconds of training that are not cut short, or a slider in steady motion would never get a picture.
 GRACE = 0.15
@@ -77,27 +74,6 @@ def _catalogue() -> Message:
     }
 
 
-def _export(request: Message, scratch: Path, progress: Progress) -> Message:
-    """The clip, or else the table that its command names. Several files are zipped."""
-    folder, file = Path(request["into"]), File(*request["file"]) if request["file"] else None
-    work = work_for(request["state"], file, scratch)
-    if request.get("only_data"):
-        if file is None and work.rows is None:
-            raise InputError("This clip needs no file.")
-        return {"kind": "exported", "name": Path(shutil.copy(str(work.job.data), folder)).name, "notes": []}
-    (output,) = work.job.output
-    written = folder / "written"
-    written.mkdir()
-    outcome = running.render(replace(work.job, output=(os.path.join(written, output),)), progress=progress)
-    first, *others = written.iterdir()
-    if others or first.is_dir():
-        path = Path(shutil.make_archive(os.fspath(folder / Path(output).stem), "zip", written))
-    else:
-        path = first.rename(folder / first.name)
-    notes = [note.replace(os.path.join(written, ""), "") for note in outcome.notes]
-    return {"kind": "exported", "name": path.name, "notes": notes}
-
-
 class Worker:
     def __init__(self) -> None:
         self._pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
@@ -131,11 +107,11 @@ class Worker:
             case "catalogue":
                 return packed(_catalogue())
             case "export":
-                return packed(_export(request, self._scratch, self._reporting("exporting", request)))
+                return packed(exported(request, self._scratch, self._reporting("exporting", request)))
             case "start":
                 return self._preview.start(request)
             case "show":
-                self._send(packed({"kind": "began"}))
+                self._send(packed({"kind": "began", "id": request["id"]}))
                 return self._preview.show(request, self._reporting("training", request))
         return self._preview.frame(request)
 

@@ -52,7 +52,8 @@ export class Address {
       this.state = read();
       this.onchange({});
     });
-    for (const event of ["pointerdown", "focusout"]) addEventListener(event, () => this.#endGesture(), true);
+    for (const event of ["pointerdown", "focusout", "beforeunload"])
+      addEventListener(event, () => this.#endGesture(), true);
   }
 
   /** What the server is told. */

@@ -80,10 +80,16 @@ function menu(control, id, set) {
 
 /** @type {(control: Control, id: string, set: Setter) => Field} */
 function toggle(_, id, set) {
-  const box = make("input", { type: "checkbox", id, onchange: () => set([String(box.checked)]) });
+  let isSet = false; // if so, turning it back clears it, which keeps the command short
+  const box = make("input", {
+    type: "checkbox",
+    id,
+    onchange: () => set(isSet ? [] : [String(box.checked)]),
+  });
   return {
     parts: [box],
     show(values, reading) {
+      isSet = values.length > 0;
       box.checked = (values.at(-1) ?? reading.value) === "true";
     },
   };

@@ -119,7 +119,7 @@ export class Player {
   #fetch() {
     if (this.#isWaiting || !this.frame || this.frame.index === this.#wanted) return;
     this.#isWaiting = true;
-    this.#link.ask("frame", { index: this.#wanted });
+    this.#link.ask("frame", { id: this.id, index: this.#wanted });
   }
 
   /**

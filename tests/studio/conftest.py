@@ -1,0 +1,161 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import gdanim
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+PATIENCE = 60_000  # ms
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(gdanim.__file__).parents[1])}
+
+
+class Server:
+    """`gdanim studio` on loopback, with a folder of its own for temporary files."""
+
+    def __init__(self, folder, *words):
+        self.folder, self.temporary = folder, folder / "temporary"
+        self.temporary.mkdir()
+        self.errors = folder / "errors.txt"
+        with self.errors.open("w") as errors:
+            self.process = psutil.Popen(
+                [sys.executable, "-m", "gdanim", "studio", "--no-browser", "--port", "0", *words],
+                cwd=folder,
+                env=ENVIRONMENT | {"TMPDIR": str(self.temporary)},
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                text=True,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            )
+        self.address = self.process.stdout.readline().strip()
+        assert self.address, self.errors.read_text()
+        parts = urlsplit(self.address)
+        self.port, self.token = parts.port, parts.query.removeprefix("token=")
+
+    def interrupt(self):
+        if self.process.poll() is None:
+            self.process.send_signal(signal.SIGINT)
+        self.process.stdout.close()
+        return self.process.wait(30)
+
+
+class Tab:
+    def __init__(self, page):
+        self.page = page
+
+    def __getitem__(self, selector):
+        return self.page.locator(selector)
+
+    def settle(self):
+        expect(self["#work"]).to_have_attribute("aria-busy", "false")
+
+    def go(self, settings):
+        self.page.evaluate(
+            """hash => new Promise(done => {
+                addEventListener("hashchange", done, {once: true});
+                location.hash = hash;
+            })""",
+            settings,
+        )
+        self.settle()
+
+    def type(self, name, value, waits=True):
+        self[f"#set-{name}"].fill(value)
+        self.page.keyboard.press("Enter")
+        if waits:
+            self.settle()
+
+    def drop(self, name, content):
+        files = self.page.evaluate_handle(
+            """([name, bytes]) => {
+                const files = new DataTransfer();
+                files.items.add(new File([new Uint8Array(bytes)], name));
+                return files;
+            }""",
+            [name, list(content)],
+        )
+        self["body"].dispatch_event("drop", {"dataTransfer": files})
+        expect(self["#source option:checked"]).to_have_text(name)
+        self.settle()
+
+    def download(self, button):
+        with self.page.expect_download() as waiting:
+            self[button].click()
+        return waiting.value.suggested_filename, Path(waiting.value.path()).read_bytes()
+
+    @property
+    def command(self):
+        return self["#text"].text_content()
+
+    @property
+    def picture(self):
+        return self["#canvas"].evaluate("canvas => canvas.toDataURL()")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    started = Server(tmp_path_factory.mktemp("studio"))
+    yield started
+    assert started.interrupt() == 0
+    assert "Traceback" not in started.errors.read_text()
+
+
+@pytest.fixture
+def start(tmp_path):
+    """For a test that needs a server of its own."""
+    started = []
+    yield lambda *words: started.append(Server(tmp_path, *words)) or started[-1]
+    for each in started:
+        each.interrupt()
+
+
+@pytest.fixture
+def shell():
+    """Runs a command as the page shows it."""
+
+    def run(command, folder):
+        script = f'gdanim() {{ "$0" -m gdanim "$@"; }}\n{command}'
+        subprocess.run(["sh", "-c", script, sys.executable], cwd=folder, env=ENVIRONMENT, check=True)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("the browser tests need chromium on PATH")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a tab, paused unless it `plays`. Afterwards, nothing went wrong or was fetched from elsewhere."""
+    problems, pages = [], []
+
+    def open_tab(server, settings="", plays=False):
+        motion = "no-preference" if plays else "reduce"
+        page = browser.new_page(viewport={"width": 1440, "height": 900}, reduced_motion=motion)
+        pages.append(page)
+        page.set_default_timeout(PATIENCE)
+        origin = f"http://127.0.0.1:{server.port}/"
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda request: request.url.startswith(origin) or problems.append(request.url))
+        page.goto(server.address + "#" * bool(settings) + settings)
+        tab = Tab(page)
+        tab.settle()
+        return tab
+
+    yield open_tab
+    for page in pages:
+        page.close()
+    assert problems == []

@@ -1,0 +1,215 @@
+"""The studio as a user meets it, in a real browser."""
+
+import csv
+import io
+import re
+import shlex
+import socket
+import time
+
+import numpy as np
+import psutil
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+SHORT = "frames=6&size=480x270"
+ENDLESS = "10000000"  # steps
+
+
+def eventually(is_so):
+    deadline = time.monotonic() + 30
+    while not is_so():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def place_of(tab, colour, within=(0, 0, 1, 1)):
+    """The page's coordinates of the pixels of one colour, found from the picture alone."""
+    box = tab["#canvas"].bounding_box()
+    pixels = np.asarray(Image.open(io.BytesIO(tab["#canvas"].screenshot())).convert("RGB"), dtype=int)
+    down, across = np.nonzero(np.abs(pixels - colour).max(axis=2) < 14)
+    left, top, right, bottom = np.array(within) * np.tile(pixels.shape[1::-1], 2)
+    inside = (left <= across) & (across < right) & (top <= down) & (down < bottom)
+    return box["x"] + across[inside], box["y"] + down[inside]
+
+
+def test_a_dropped_csv_becomes_the_gif_that_the_shown_command_writes(server, visit, shell, tmp_path):
+    name = "it's $HOME & more.csv"
+    rows = (f"{n};{40 + 7 * n},5;{n * n % 7};{90 + 20 * n + n * n % 11}" for n in range(1, 25))
+    content = "\n".join(["id;<b>area</b> m²;age;price `x`", *rows]).encode()
+    tab = visit(server, plays=True)
+    expect(tab["#canvas"]).not_to_have_attribute("data-frame", "0")
+    tab.drop(name, content)
+    expect(tab[".question h2"]).to_have_text("Which column should be predicted?")
+    tab.page.get_by_role("button", name="price `x`").click()
+    expect(tab["#features label"]).to_have_text(
+        [re.compile("<b>area</b> m²1.00"), re.compile("age"), "idan index"]
+    )
+    tab["#set-lr-slider"].press("ArrowRight")
+    tab["#set-optimizer"].select_option("momentum")
+    tab.settle()
+    tab["#scrub"].fill("0")
+    expect(tab["#step"]).to_have_text("step 0")
+    tab["#caption"].fill('It\'s "here"; $(true)')
+    tab.page.keyboard.press("Enter")
+    tab.settle()
+    assert "--optimizer momentum" in tab.command and "--lr" in tab.command and "0: It" in tab.command
+
+    saved, gif = tab.download("#export")
+    (tmp_path / name).write_bytes(content)
+    shell(tab.command, tmp_path)
+    assert gif.startswith(b"GIF89a") and gif == (tmp_path / saved).read_bytes()
+    assert tab["b"].count() == 0
+
+
+def test_points_are_dragged_added_and_removed_and_the_command_names_their_file(
+    server, visit, shell, tmp_path
+):
+    tab = visit(server)
+    tab["#paste"].click()
+    tab["#cells"].fill("a\tb\n0\t0\n2\t8\n5\t3\n8\t6\n10\t10\n")
+    tab.page.get_by_text("Use these cells").click()
+    expect(tab["#table"]).to_have_text("Download pasted.txt")
+    assert tab.download("#table") == ("pasted.txt", b"a\tb\n0\t0\n2\t8\n5\t3\n8\t6\n10\t10\n")
+    tab.go(tab.page.url.partition("#")[2] + f"&panels=fit&optimum=false&xlim=-1,11&ylim=-1,13&{SHORT}")
+    blue = (140, 181, 217)
+    high = [np.median(each) for each in place_of(tab, blue, (0.2, 0.3, 0.4, 0.5))]  # the point (2, 8)
+    low = [np.median(each) for each in place_of(tab, blue, (0.45, 0.55, 0.65, 0.8))]  # and (5, 3)
+    mouse = tab.page.mouse
+    mouse.move(*high)
+    mouse.down()
+    mouse.move(high[0], low[1], steps=5)
+    mouse.up()
+    tab.settle()
+    mouse.click(low[0], high[1])
+    tab.settle()
+    tab["#erase"].click()
+    mouse.click(*low)
+    tab.settle()
+
+    name, table = tab.download("#table")
+    heading, *rows = csv.reader(table.decode().splitlines())
+    assert (name, heading) == ("pasted-edited.csv", ["a", "b"])
+    assert np.array(rows, float) == pytest.approx(
+        np.array([(0, 0), (2, 3), (8, 6), (10, 10), (5, 8)]), abs=0.1
+    )
+    saved, gif = tab.download("#export")
+    (tmp_path / name).write_bytes(table)
+    shell(tab.command, tmp_path)
+    assert gif == (tmp_path / saved).read_bytes()
+
+    for _ in range(3):  # the whole drag is one change
+        before = tab.page.url
+        tab["#undo"].click()
+        expect(tab.page).not_to_have_url(before)
+    expect(tab["#table"]).to_have_text("Download pasted.txt")
+
+    tab["#canvas"].focus()
+    for key in ("n", "n", "Delete"):
+        tab.page.keyboard.press(key)
+    assert "point=1%3A" in tab.page.url
+
+
+def test_clicks_pins_errors_and_the_address(server, visit):
+    tab = visit(server, "landscape=bowl&init=-2,1&panels=contour&steps=5")
+    expect(tab["#section-model"]).to_be_hidden()
+    expect(tab["#set-momentum"]).to_be_hidden()
+    expect(tab["#section-descent .limit:visible"]).to_have_count(0)
+    tab["#forward"].click()
+    expect(tab["#step"]).to_have_text("step 1")
+
+    tab["#pin"].click()
+    box = tab["#canvas"].bounding_box()
+    tab.page.mouse.click(box["x"] + 0.7 * box["width"], box["y"] + 0.75 * box["height"])
+    expect(tab["#text"]).to_contain_text("--run init=-2,1 --run init=")
+    x, y = map(float, re.findall(r"init=(\S+)", tab.command)[1].split(","))
+    assert x > 0.5 and y < -0.5
+
+    tab["#play"].click()
+    tab["#scrub"].fill("3")
+    expect(tab["#canvas"]).to_have_attribute("data-frame", "3")
+    picture, command = tab.picture, tab.command
+    tab.type("lr", "0,5")
+    expect(tab["#set-lr-error"]).to_have_text("--lr takes a decimal point: write 0.5, not 0,5.")
+    expect(tab["#export"]).to_be_disabled()
+    assert tab.picture == picture
+    tab.page.go_back()
+    expect(tab["#set-lr-error"]).to_be_empty()
+    tab.page.reload()
+    tab.settle()
+    assert tab.command == command
+
+    tab.go("data=line&scale=none&cost=mse")
+    expect(tab["#section-descent .limit:visible"]).to_have_text("stable below 0.484")
+    tab.page.get_by_label("Show Steps when presenting").first.click()
+    tab["#present"].click()
+    expect(tab["input[type=range]:visible"]).to_have_count(3)  # the rate, the steps and the clip's own
+    expect(tab["select:visible, pre:visible"]).to_have_count(0)
+    tab.page.keyboard.press("Escape")
+    expect(tab["#text"]).to_be_visible()
+
+    tab.drop("codes.csv", b"a,b\n1,2\n2,3\n3,-999\n4,5\n5,7\n")
+    tab.page.get_by_role("button", name="It stands for a missing cell").click()
+    expect(tab["#text"]).to_contain_text("--missing -999")
+    expect(tab[".question"]).to_have_count(0)
+
+
+def test_the_newest_request_wins_and_another_tab_is_not_disturbed(server, visit):
+    slow, other = visit(server, "landscape=rosenbrock"), visit(server, "data=line&theme=dark")
+    slow.type("steps", ENDLESS, waits=False)
+    expect(slow["#training"]).to_be_visible()
+    other.type("lr", "0.3")
+    assert shlex.split(other.command)[2:] == ["line", "--lr", "0.3", "--theme", "dark", "-o", "line.gif"]
+    expect(slow["#training"]).to_be_visible()
+    for steps in ("9999999", "8", "7"):
+        slow.type("steps", steps, waits=False)
+    slow.settle()
+    assert slow.command == "gdanim landscape rosenbrock --steps 7 -o rosenbrock.gif"
+    expect(slow["#training"]).to_be_hidden()
+
+    # A sweep reports only between its runs, so nothing less than ending its process stops one of them.
+    slow.go("landscape=bowl")
+    slow.page.evaluate("location.hash = 'landscape=rosenbrock&steps=300000&sweep=lr%3D1e-5,2e-5'")
+    expect(slow["#work"]).to_have_attribute("aria-busy", "true")
+    slow.go("landscape=ravine")
+    assert "ravine" in slow.command
+
+
+def encoders(server):
+    def is_ffmpeg(process):
+        try:
+            return "ffmpeg" in process.name() and process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return list(filter(is_ffmpeg, server.process.children(recursive=True)))
+
+
+def test_cancel_a_taken_port_and_ctrl_c(start, visit, tmp_path):
+    (tmp_path / "mine.csv").write_text("a,b\n1,2\n2,3\n3,5\n")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        server = start("mine.csv", "--port", str(taken.getsockname()[1]))
+        assert server.port != taken.getsockname()[1]
+    tab = visit(server)
+    assert tab.command == "gdanim render mine.csv -o mine.gif"
+    tab.drop("other.csv", b"a,b\n1,2\n2,3\n3,7\n")
+    tab.go(tab.page.url.partition("#")[2] + "&frames=20000&format=.mp4")
+
+    tab["#export"].click()
+    expect(tab["#exporting progress"]).to_have_attribute("value", re.compile(r"0\.\d+"))
+    (encoder,) = encoders(server)
+    assert list(server.temporary.rglob("written/*"))
+    tab["#cancel"].click()
+    expect(tab["#exported"]).to_have_text("Cancelled.")
+    eventually(lambda: not list(server.temporary.rglob("written")))
+
+    tab["#export"].click()
+    eventually(lambda: encoders(server))
+    processes = [encoder, *server.process.children(recursive=True)]
+    assert server.interrupt() == 0
+    expect(tab["#stopped"]).to_contain_text("The studio has stopped.")
+    eventually(lambda: all(not p.is_running() or p.status() == psutil.STATUS_ZOMBIE for p in processes))
+    assert list(server.temporary.iterdir()) == []
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["errors.txt", "mine.csv", "temporary"]
+    assert len(server.errors.read_text().splitlines()) == 1
