@@ -67,8 +67,10 @@ def points_in(scene: Scene, rows: list[int] | None) -> Message | None:
     }
 
 
-def start_at(scene: Scene, index: int, point: list[float]) -> str:
-    """The --start that a point on a plot stands for."""
+def start_at(scene: Scene, index: int, point: list[float]) -> str | None:
+    """The --start that a point on a plot stands for, unless the plot has gone since it was clicked."""
+    if index >= len(scene.panels) or _use_of(scene.panels[index]) != "start":
+        return None
     panel, theta = scene.panels[index], np.array(point[:1], dtype=float)
     if isinstance(panel, ContourPanel):
         theta = panel.plane.origin + np.array(point, dtype=float) @ panel.plane.directions

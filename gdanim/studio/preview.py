@@ -95,12 +95,8 @@ class Preview:
         return packed({"kind": "frame", "id": self._id, "frame": frame}, jpeg)
 
     def start(self, request: Message) -> bytes:
-        init = (
-            self._shown
-            and request["id"] == self._id
-            and plots.start_at(self._shown[0], request["plot"], request["point"])
-        )
-        return packed({"kind": "start", "init": init or None})
+        init = plots.start_at(self._shown[0], request["plot"], request["point"]) if self._shown else None
+        return packed({"kind": "start", "init": init})
 
     def _set_scene(
         self, work: Work, outcome: running.Outcome, is_sharp: bool

@@ -131,7 +131,7 @@ export class Touch {
     const { plot, row, across, up } = found;
     if (plot.use === "start") {
       const point = [valueAt(plot.x, across), valueAt(plot.y, up)];
-      this.#link.ask("start", { id: this.#player.id, plot: plot.index, point });
+      this.#link.ask("start", { plot: plot.index, point });
     } else if (this.#isErasing || event.altKey) {
       if (row) this.#edit(plot, row[0], []);
     } else {
