@@ -15,14 +15,23 @@ Each lesson is a bundled [recipe](recipes.md). `gdanim lesson` lists them. A les
 `--save-recipe mine.toml` hands it over for editing.
 `python examples/gallery.py` rebuilds this page and its pictures.
 """
+SMALL = [
+    "--size",
+    "704x396",
+    "--fps",
+    "12.5",
+    "--frames",
+    "60",
+    "--max-size",
+    "650KB",
+]  # for a light repository
 
 page = [OPENING]
 with contextlib.chdir(ROOT / "outputs"):
     cli(["lesson", "what-is-cost", "-o", "readme.gif"], standalone_mode=False)
     runpy.run_path(str(ROOT / "examples" / "panels.py"))
     for name in lesson_names():
-        small = ["--size", "800x450", "--fps", "16.6667", "--frames", "90"]  # keeps the repository light
-        cli(["lesson", name, "-o", f"{name}.gif", *small], standalone_mode=False)
+        cli(["lesson", name, "-o", f"{name}.gif", *SMALL], standalone_mode=False)
         lesson = load_lesson(name)
         page.append(
             f"## {name}\n\n{lesson.about}\n\n    gdanim lesson {name}\n\n"

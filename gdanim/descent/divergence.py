@@ -6,10 +6,9 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.descent.loop import Course, take_steps
-from gdanim.descent.plan import Plan
+from gdanim.descent.plan import RATE_ROUNDING, Plan
 from gdanim.descent.stopping import ceiling_of
 
-RATE_ROUNDING = 1e-12  # a rate right on its limit swings for ever, and does not grow
 LOOK_AHEAD = 300  # steps
 HESSIANS_AHEAD = 20  # they are slow, and a runaway with them is quick
 STEADY_STEPS, STEADY_GROWTH = 100, 1.01  # growth that is slow, but is not levelling off

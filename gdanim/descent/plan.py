@@ -23,6 +23,7 @@ from gdanim.words.catalogue import Message, in_symbols, message, named, verbatim
 from gdanim.words.labels import SYMBOLS, Facet
 
 NEAR = 1e-3  # the relative distance from the optimum at which a run is called converged
+RATE_ROUNDING = 1e-12  # a rate right on its limit swings for ever, and does not grow
 LARGEST_COST = 1e150  # its square is still a float
 NOISE_STREAM = 3  # of random numbers, apart from those of splits and shuffles
 
@@ -135,6 +136,8 @@ class Plan:
         cap = self.objective.step_cap
         if self.objective.visits_rows and self._is_hopeless(done + cap):
             cap = int(cap * HOPELESS_SHARE)
+        if self._swings_for_ever:
+            cap = 0
         cap = max(cap, self.objective.fewest_steps)
         if self.patience:
             cap = min(cap, HALVINGS * self.patience)
@@ -147,6 +150,11 @@ class Plan:
         elif self.objective.optimum is None:
             cap = min(cap, NO_OPTIMUM_STEPS)
         return min(cap, self._longest - done)
+
+    @property
+    def _swings_for_ever(self) -> bool:
+        limit = None if self.schedule else self.rate_limit
+        return limit is not None and abs(self.lr - limit) <= RATE_ROUNDING * limit
 
     def _is_hopeless(self, steps: int) -> bool:
         theta = None if self.batches or self.schedule else self.forecast(FORECAST_MARGIN * steps)

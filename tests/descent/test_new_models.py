@@ -126,3 +126,10 @@ def test_a_long_table_is_taken_in_blocks_with_the_same_result():
     assert problem.gradient(theta) == pytest.approx(problem.gradient(theta, np.arange(9000)))
     errors = problem.model.predict(theta, problem.inputs) - problem.training.y
     assert problem.cost_at(theta) == problem.cost_at(theta) == pytest.approx(np.mean(errors**2) / 2)
+
+
+def test_a_rate_right_on_its_limit_is_not_followed_for_a_million_steps():
+    run = gdanim.fit(data="penguins", lr=2)
+    assert (run.status, run.steps) == ("stopped", 2000) and run.theta[-1, 0] == pytest.approx(
+        -run.theta[-2, 0]
+    )
