@@ -154,6 +154,15 @@ def test_clicks_pins_errors_and_the_address(server, visit):
     expect(tab["#text"]).to_contain_text("--missing -999")
     expect(tab[".question"]).to_have_count(0)
 
+    tab.go("file=0:lost.csv&steps=3&y=b")
+    expect(tab["#source-error"]).to_contain_text("no longer has 'lost.csv'")
+    tab.drop("lost.csv", b"a,b,c\n1,2,u\n2,3,v\n4,4,w\n")
+    expect(tab["#text"]).to_have_text("gdanim render lost.csv --y b --steps 3 -o lost.gif")
+    tab["#features input[value=c]"].click()
+    expect(tab["#columns-error"]).to_contain_text("Text can be x only if it has two values")
+    tab["#features input[value=c]"].click()
+    expect(tab["#text"]).to_contain_text("--x a --y b")
+
 
 def test_the_newest_request_wins_and_another_tab_is_not_disturbed(server, visit):
     slow, other = visit(server, "landscape=rosenbrock"), visit(server, "data=line&theme=dark")

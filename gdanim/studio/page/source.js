@@ -11,6 +11,9 @@ import { onServer } from "./link.js";
 const FIRST_FORMULA = { landscape: ["x^2 + 3*y^2 + 2*sin(2*x)"], init: ["3,2"] };
 const FORMULA = "formula";
 
+/** A file's key starts with a mark of its content. @param {string} key */
+const nameIn = (key) => key.replace(/^\w+:/, "");
+
 export class Source {
   #address;
   #catalogue;
@@ -42,7 +45,7 @@ export class Source {
     const name = this.#address.one(kind) ?? usual_data;
     if (kind === "file") this.#files.add(name);
     /** @type {(kind: string, names: string[]) => string[][]} */
-    const entries = (kind, names) => names.map((each) => [each.replace(/^\w+:/, ""), `${kind}=${each}`]);
+    const entries = (kind, names) => names.map((each) => [nameIn(each), `${kind}=${each}`]);
     const groups = Object.entries({
       "Your files": entries("file", [...this.#files]),
       "Data sets": entries("data", Object.keys(sources.data)),
@@ -110,6 +113,16 @@ export class Source {
     });
   }
 
+  /**
+   * A file that is dropped again keeps its settings, and its edits too unless it has changed.
+   * @param {string} key
+   */
+  #useFile(key) {
+    const before = this.#address.one("file") ?? "";
+    if (nameIn(before) !== nameIn(key)) return this.#address.open({ file: [key] });
+    this.#address.change(before === key ? {} : { file: [key], point: [] }, { control: "source" });
+  }
+
   /** @param {File | undefined} file */
   async #upload(file) {
     if (!file) return;
@@ -119,7 +132,7 @@ export class Source {
     } else {
       const address = onServer(`upload?${new URLSearchParams({ name: file.name })}`);
       const response = await fetch(address, { method: "PUT", body: file }).catch(() => null);
-      if (response?.ok) return this.#address.open({ file: [(await response.json()).key] });
+      if (response?.ok) return this.#useFile((await response.json()).key);
       error.textContent = (await response?.text()) ?? `${file.name} could not be read.`;
     }
     error.scrollIntoView({ block: "nearest" });

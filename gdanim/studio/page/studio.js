@@ -99,7 +99,7 @@ export class Studio {
   #refused(refusal) {
     this.#settle(refusal);
     part("#training").hidden = true;
-    part("#waiting").textContent = "There is nothing to draw yet.";
+    part("#waiting").textContent = refusal.question ? "The picture waits for your answer." : refusal.message;
     this.#show();
     if (refusal.question) return;
     const { state, how } = this.#asked;
