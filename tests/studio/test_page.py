@@ -164,6 +164,14 @@ def test_clicks_pins_errors_and_the_address(server, visit):
     expect(tab["#text"]).to_contain_text("--x a --y b")
 
 
+def busiest_worker(server):
+    """Once any spare has finished loading."""
+    while True:
+        busy = [worker for worker in server.process.children() if worker.cpu_percent(0.2) > 0]
+        if len(busy) == 1:
+            return busy[0]
+
+
 def test_the_newest_request_wins_and_another_tab_is_not_disturbed(server, visit):
     slow, other = visit(server, "landscape=rosenbrock"), visit(server, "data=line&theme=dark")
     slow.type("steps", ENDLESS, waits=False)
@@ -177,12 +185,14 @@ def test_the_newest_request_wins_and_another_tab_is_not_disturbed(server, visit)
     assert slow.command == "gdanim landscape rosenbrock --steps 7 -o rosenbrock.gif"
     expect(slow["#training"]).to_be_hidden()
 
-    # A sweep reports only between its runs, so nothing less than ending its process stops one of them.
-    slow.go("landscape=bowl")
-    slow.page.evaluate("location.hash = 'landscape=rosenbrock&steps=300000&sweep=lr%3D1e-5,2e-5'")
-    expect(slow["#work"]).to_have_attribute("aria-busy", "true")
-    slow.go("landscape=ravine")
-    assert "ravine" in slow.command
+    # A worker that cannot hear the request to stop, as when it is reading a long file, is replaced.
+    slow.type("steps", ENDLESS, waits=False)
+    expect(slow["#training"]).to_be_visible()
+    stuck = busiest_worker(server)
+    stuck.suspend()
+    slow.type("steps", "6")
+    assert "--steps 6" in slow.command
+    eventually(lambda: not stuck.is_running())
 
 
 def encoders(server):
