@@ -237,7 +237,8 @@ def _shrink(
     """Replace the job's draft with the best version that fits; return it, and a note of what it lost."""
     # A preset's limit yields to the size and frames that the user chose; their own --max-size does not.
     chosen = set() if "max_size" in options else options.keys()
-    has_sliders = job.clip.scene.sweep is not None and job.format.medium == "page"  # a frame for each value
+    is_player = job.format.medium == "page"
+    has_sliders = is_player and job.clip.scene.sweep is not None  # a frame for each value
     rungs = budget.ladder(
         job.clip,
         job.format,
@@ -252,6 +253,8 @@ def _shrink(
             timeline = job.clip.timeline
             if rung.frames < len(timeline):
                 timeline = timeline.thinned(rung.frames / timeline.motion_seconds)
+                if is_player:  # the frames that showed a step exactly may be among those that went
+                    timeline = timeline.landing_on_steps()
             clip = Clip(make_scene(settings), settings, timeline, rung.quality)
             trials[rung] = replace(job, clip=clip, draft=Path(folder, str(len(trials))))
             write([trials[rung]], tally)

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gdanim
+from gdanim.export import budget, player
 from gdanim.export.clip import Clip
 from gdanim.export.player.stops import stops_of
 
@@ -90,3 +91,23 @@ def test_a_chinese_page_brings_the_font_for_its_captions():
     )
     fonts = re.findall(r"font/woff;base64,(.*?)\)", Path("a.html").read_text())
     assert any(ord("降") in TTFont(io.BytesIO(base64.b64decode(font))).getBestCmap() for font in fonts)
+
+
+@pytest.mark.parametrize("caption", [(), {3: "Here."}])
+def test_a_page_that_gave_up_frames_still_shows_each_iteration_exactly(monkeypatch, caption):
+    def with_fewer_frames(rungs, first_bytes, limit, trial):
+        trial(rung := next(rung for rung in rungs if rung.frames < 45))
+        return rung
+
+    def page_for(clip, *files, real=player.page_for):
+        clips.append(clip)
+        return real(clip, *files)
+
+    clips = []
+    monkeypatch.setattr(budget, "search", with_fewer_frames)
+    monkeypatch.setattr(player, "page_for", page_for)
+    run = gdanim.fit(data="line", steps=12, lr=0.05)
+    stops = stops_in(gdanim.animate(run, size=(320, 180), frames=100, caption=caption), max_size="70KB")
+    assert len(clips[-1].timeline) < 50
+    pictures = list(clips[-1].timeline.steady())
+    assert [pictures[stop["frame"]].iteration for stop in stops] == [stop["iteration"] for stop in stops]
