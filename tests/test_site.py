@@ -14,6 +14,7 @@ from export.browsing import PHONE, browser, visit  # noqa: F401 (fixtures)
 from export.decoding import AWKWARD, elements
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 from playwright.sync_api import expect
 from support import cli_json, run_cli
 
@@ -214,3 +215,12 @@ def test_the_index_works_from_a_file_with_a_film_and_the_users_text(course, visi
     last = page.frame_locator("iframe").last
     last.locator("figure").press("End")
     expect(last.locator("figcaption")).to_contain_text("Iteration 4 von 4")
+
+
+def test_a_zip_of_frames_has_neither_the_users_pictures_nor_the_name_of_the_recipes_folder(course):
+    Image.new("RGB", (4, 4)).save(course / "frame-0900.png")
+    (course / "frame-0901.png").mkdir()
+    built(recipe(course, 'data = "line"\noutput = "./"'))
+    assert downloads_in() == ["figure.zip"]
+    with zipfile.ZipFile("site/figure.zip") as frames:
+        assert frames.namelist() == ["frame-000.png", "frame-001.png", "frame-002.png"]

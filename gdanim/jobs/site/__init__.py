@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from gdanim.files import FRAME_NAME, expanded, reporting
+from gdanim.files import FRAME_NAME, expanded, reporting, resolved
 from gdanim.jobs.command_line import build_command, command_for
 from gdanim.jobs.filming import NAME_LENGTH
 from gdanim.jobs.job import Job
@@ -46,7 +46,8 @@ class _Files:
     def add(self, job: Job, output: str, name: str | None = None) -> tuple[str, list[str]]:
         """What to give -o for this output, and the site's names for its files."""
         source = self._folder / expanded(output)
-        stem, suffix = (source.name, "/") if source.is_dir() else os.path.splitext(name or source.name)
+        name = name or ("" if resolved(source) == self._folder else source.name)
+        stem, suffix = (name, "/") if source.is_dir() else os.path.splitext(name)
         stem = re.sub(r"[^\w]+", "-", unicodedata.normalize("NFC", stem).lower())[:LONGEST_STEM].strip("-")
         for number in count(1):
             typed = (stem or "figure") + f"-{number}" * (number > 1) + suffix.lower()
@@ -66,10 +67,13 @@ def _files_of(job: Job, output: str) -> list[str]:
 
 
 def _zipped(folder: Path, archive: Path) -> Path:
-    """The frames alone, and with no dates, so that the same frames give the same bytes."""
+    """gdanim's frames alone, and with no dates, so that the same frames give the same bytes."""
+    from gdanim.export.png import FRAME_MARK, mark_of  # loads numpy
+
     with zipfile.ZipFile(archive, "w") as file:
         for name in sorted(filter(FRAME_NAME.fullmatch, os.listdir(folder))):
-            file.writestr(zipfile.ZipInfo(name), (folder / name).read_bytes())
+            if mark_of(folder / name) == FRAME_MARK:
+                file.writestr(zipfile.ZipInfo(name), (folder / name).read_bytes())
     return archive
 
 
