@@ -224,3 +224,22 @@ def test_a_zip_of_frames_has_neither_the_users_pictures_nor_the_name_of_the_reci
     assert downloads_in() == ["figure.zip"]
     with zipfile.ZipFile("site/figure.zip") as frames:
         assert frames.namelist() == ["frame-000.png", "frame-001.png", "frame-002.png"]
+
+
+def test_a_recipe_of_the_same_name_does_not_take_over_the_site(course, tmp_path):
+    built(recipe(course, BOWL))
+    before = state_of()
+    (other := tmp_path / "week2").mkdir()
+    refusal = run_cli("build", recipe(other, 'data = "line"'), "--site", "site", status=1).stderr
+    assert "site of course.toml from another folder" in refusal and state_of() == before
+    (moved := tmp_path / "moved").mkdir()
+    course.rename(moved / "course")
+    assert (
+        built(moved / "course/course.toml", Path("site").rename(moved / "public"))[-1].status == "unchanged"
+    )
+
+
+def test_a_copy_that_has_become_the_recipes_output_is_no_longer_the_sites_to_remove(course):
+    for output in ("week1/bowl.png", "bowl.png", "other.png"):
+        built(recipe(course, f'landscape = "bowl"\noutput = "{output}"'), course)
+    assert (course / "bowl.png").exists()

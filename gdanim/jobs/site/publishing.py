@@ -12,12 +12,20 @@ from gdanim.errors import InputError, OutputError
 from gdanim.files import PathLike, Staging, check_folder_writable, expanded, reporting, resolved
 
 INDEX = "index.html"
-MANIFEST = ".gdanim-site.json"  # the recipe's name, and the digest of each file as it was left
+MANIFEST = ".gdanim-site.json"  # the recipe's name and place, and the digest of each file as it was left
 
 
 def _digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _place_of(recipe: Path, site: Path) -> str:
+    """The way from the site to the recipe, which stays if both move. Hashed, since a site is public."""
+    start, end = resolved(site).parts, resolved(recipe.parent).parts
+    shared = len(os.path.commonprefix([start, end]))
+    way = [".."] * (len(start) - shared) + list(end[shared:])
+    return hashlib.sha256(json.dumps(way).encode()).hexdigest()
 
 
 class SiteFolder:
@@ -27,6 +35,7 @@ class SiteFolder:
             raise InputError("--site takes the name of a folder, such as --site public.")
         self.path, self._recipe = expanded(path), recipe.name
         with reporting(self.path):
+            self._place = _place_of(recipe, self.path)
             nearest = next(each for each in (self.path, *self.path.parents) if os.path.lexists(each))
             check_folder_writable(nearest)
             self._check_free([INDEX])
@@ -38,12 +47,17 @@ class SiteFolder:
 
     def _own(self) -> set[str]:
         """The files that are still as this recipe's last build left them."""
-        recipe, digests, names = self._recipe, {}, []
+        recipe, place, digests, names = self._recipe, self._place, {}, []
         with suppress(OSError, ValueError, TypeError, KeyError):  # with no manifest, none is
             manifest = json.loads((self.path / MANIFEST).read_bytes())
-            recipe, digests, names = manifest["recipe"], dict(manifest["files"]), os.listdir(self.path)
-        if recipe != self._recipe:
-            raise OutputError(f"{self.path} holds the site of {recipe}. Give --site another folder.")
+            recipe, place, digests = manifest["recipe"], manifest["place"], dict(manifest["files"])
+            names = os.listdir(self.path)
+        if (recipe, place) != (self._recipe, self._place):
+            elsewhere = " from another folder" if recipe == self._recipe else ""
+            raise OutputError(
+                f"{self.path} holds the site of {recipe}{elsewhere}. "
+                f"Give --site another folder, or delete that site with its {MANIFEST}."
+            )
         return {name for name in names if digests.get(name) and digests[name] == self._present(name)}
 
     def _check_free(self, names: Collection[str]) -> set[str]:
@@ -62,19 +76,19 @@ class SiteFolder:
         digests = {name: _digest(source) for name, source in sources.items()}
         changed = [name for name in sources if digests[name] != self._present(name)]
         own = self._check_free(changed)
-        if not changed and own <= sources.keys():
-            return False
         # A file that is there already may be the recipe's own output, which is not the site's to remove.
         copies = [name for name in (*own, *changed) if name in sources]
         files = {
             name: digests[name] for name in copies if resolved(sources[name]) != resolved(self.path / name)
         }
+        if not changed and own == files.keys():
+            return False
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with Staging() as staging:
             draft = staging.folder(self.path, lambda _, names: self._check_free(names) - sources.keys())
             draft.mkdir()
             for name in changed:
                 shutil.copyfile(sources[name], draft / name)
-            manifest = {"recipe": self._recipe, "files": files}
+            manifest = {"recipe": self._recipe, "place": self._place, "files": files}
             (draft / MANIFEST).write_text(json.dumps(manifest, indent=1, sort_keys=True), "ascii")
         return True
