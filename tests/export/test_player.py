@@ -111,3 +111,8 @@ def test_a_page_that_gave_up_frames_still_shows_each_iteration_exactly(monkeypat
     assert len(clips[-1].timeline) < 50
     pictures = list(clips[-1].timeline.steady())
     assert [pictures[stop["frame"]].iteration for stop in stops] == [stop["iteration"] for stop in stops]
+
+
+def test_a_label_with_a_byte_that_is_not_utf8_gives_a_page():
+    gdanim.animate(gdanim.fit(data="line", steps=1, label="caf\udce9"), **TINY).save("a.html")
+    assert "caf" in Path("a.html").read_text()

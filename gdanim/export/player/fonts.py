@@ -17,7 +17,7 @@ def _face(family: str, weight: int, path: Path, letters: frozenset[str]) -> str:
     from fontTools.ttLib import TTFont
 
     subsetter = subset.Subsetter(subset.Options(hinting=False, drop_tables=UNUSED_TABLES))
-    subsetter.populate(text="".join(letters))
+    subsetter.populate(unicodes=map(ord, letters))
     with TTFont(path, recalcTimestamp=False) as font:
         subsetter.subset(font)
         font.flavor = "woff"
