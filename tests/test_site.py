@@ -19,8 +19,10 @@ from playwright.sync_api import expect
 from support import cli_json, run_cli
 
 import gdanim
+from gdanim.cli.commands import landscape
 from gdanim.jobs.command_line import command_for
 from gdanim.jobs.job import Job
+from gdanim.settings import OPTIONS
 
 SMALL = "size = [320, 180]\nframes = 3\nsteps = 4\n"
 HOUSES = 'data = "my houses.csv"\noutput = "week1/Houses #1.GIF"'
@@ -243,3 +245,11 @@ def test_a_copy_that_has_become_the_recipes_output_is_no_longer_the_sites_to_rem
     for output in ("week1/bowl.png", "bowl.png", "other.png"):
         built(recipe(course, f'landscape = "bowl"\noutput = "{output}"'), course)
     assert (course / "bowl.png").exists()
+
+
+def test_a_landscapes_command_has_no_flag_that_the_command_lacks():
+    lacking = OPTIONS.keys() - {each.name for each in landscape.params}
+    assert {"epochs", "decimal"} <= lacking
+    for name in lacking:
+        value = "," if name == "decimal" else 2
+        assert command_for(Job(landscape="bowl", replay="a.csv", options={name: value}), ["a.gif"]) is None

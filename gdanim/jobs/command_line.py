@@ -12,7 +12,7 @@ from gdanim.beats import as_table
 from gdanim.descent.race_settings import options_of_run
 from gdanim.errors import InputError
 from gdanim.files import expanded, resolved
-from gdanim.jobs.job import Job, listed
+from gdanim.jobs.job import ABOUT_TABLES, Job, listed
 
 NOT_IN_THE_PICTURE = ("about", "output", "history", "embed")
 
@@ -56,6 +56,8 @@ def _relative(path: str, folder: Path) -> str:
 def _subject(table: dict[str, Any]) -> list[str]:
     """The command and its argument, which is taken out of the table."""
     if "landscape" in table:
+        if table.keys() & {*ABOUT_TABLES, "epochs"}:  # the command has no flags for these
+            raise _UntypableError
         formula = table.pop("landscape")
         return ["landscape", " " + formula if formula.startswith(("--", "-o", "-h")) else formula]
     if isinstance(table.get("data"), Mapping):

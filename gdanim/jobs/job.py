@@ -11,6 +11,10 @@ from gdanim.files import still_names
 from gdanim.style import files_in, with_style
 
 Table = dict[str, Any]  # a job's keys and its settings together, as a recipe has them
+# The keys that describe a table or its model, and so mean nothing for a landscape.
+ABOUT_TABLES = frozenset(
+    {"data", "x", "y", "batch_size", *settings.names_in(settings.ReadSettings, settings.ModelSettings)}
+)
 
 
 def job_key(*types: type, repeats: bool = False, metavar: str = "", help: str = "", short: str = "") -> Any:

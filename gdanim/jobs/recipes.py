@@ -9,7 +9,7 @@ from gdanim.descent.race_settings import options_of_run
 from gdanim.errors import InputError
 from gdanim.files import resolved
 from gdanim.files.toml import portable, read_toml
-from gdanim.jobs.job import JOB_KEYS, Job, Table, listed
+from gdanim.jobs.job import ABOUT_TABLES, JOB_KEYS, Job, Table, listed
 from gdanim.parsers import whole
 
 VERSION = 1
@@ -41,14 +41,7 @@ def _canonical(table: Mapping[str, Any], also_allowed: tuple[str, ...] = ()) -> 
 
 def _with_defaults(defaults: Table, own: Table) -> Table:
     if "landscape" in own:  # what describes the shared table does not apply
-        about_tables = {
-            "data",
-            "x",
-            "y",
-            "batch_size",
-            *settings.names_in(settings.ReadSettings, settings.ModelSettings),
-        }
-        defaults = {key: value for key, value in defaults.items() if key not in about_tables}
+        defaults = {key: value for key, value in defaults.items() if key not in ABOUT_TABLES}
     elif "data" in own:
         defaults = {key: value for key, value in defaults.items() if key != "landscape"}
     return settings.override(defaults, own)
