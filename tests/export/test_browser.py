@@ -313,3 +313,17 @@ def test_a_clicker_plays_from_beat_to_beat_and_waits(visit, told):
         page.keyboard.press("PageDown")
     expect_at(page, 9)
     expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_a_player_keeps_its_keys_and_submits_nothing_in_a_posts_own_markup(visit, player):
+    """Many themes have a class called reveal, and some course sites put the whole page in a form."""
+    post = f'<form action="left.html"><div class="reveal">{figure_of(player)}</div></form>'
+    Path("post.html").write_text("<!doctype html>" + post)
+    page = visit("post.html", reduced_motion="reduce")
+    page.evaluate("window.sent = 0; document.forms[0].onsubmit = () => (window.sent++, false); null")
+    type_iteration(page, "3")
+    expect_at(page, 3)
+    page.get_by_role("slider").press("Enter")
+    page.keyboard.press("PageDown")
+    expect_at(page, 4)
+    assert page.evaluate("window.sent") == 0

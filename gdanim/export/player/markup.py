@@ -59,9 +59,10 @@ def slider(label: str, count: int, marked: Sequence[int] = ()) -> str:
     """With `count` positions. Those of beats are `marked`."""
     marks = "".join(f'<i style="--at: {place / max(count - 1, 1):.4f}"></i>' for place in marked)
     # Without autocomplete, a browser cannot put back an old position that the picture does not have.
+    # With no form of its own, Enter in it would submit one that the player is pasted into.
     return (
         f'<span class="gd-track">{marks}<input type="range" min="0" max="{count - 1}" value="0" '
-        f'autocomplete="off" aria-label="{escape(label)}"></span>'
+        f'form="" autocomplete="off" aria-label="{escape(label)}"></span>'
     )
 
 

@@ -18,7 +18,7 @@ function deckAround(figure) {
       },
     };
   }
-  return figure.closest(".reveal") && { announcesSlides: false, pass() {} };
+  return figure.closest(".reveal > .slides") && { announcesSlides: false, pass() {} };
 }
 
 function pauseOutOfSight(figure, screen, deck) {
