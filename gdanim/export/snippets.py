@@ -11,7 +11,7 @@ from urllib.parse import quote
 from gdanim.export.clip import Clip
 from gdanim.export.player.page import frame_style
 from gdanim.export.png import frame_numbers
-from gdanim.export.text import one_line
+from gdanim.export.text import in_html, one_line
 from gdanim.files import FRAME_PREFIX, STILL_SUFFIXES
 from gdanim.registries import FOLDER, FORMATS
 from gdanim.words.languages import LANGUAGES
@@ -53,11 +53,6 @@ def _url(path: Path | None) -> str:
     return quote(os.fsencode(path.name if path.is_absolute() else path.as_posix()))
 
 
-def _attribute(text: str) -> str:
-    # Braces, backticks and the like too, which site generators would act on before a browser sees them.
-    return re.sub(r"""[&<>"'`{}\\$]""", lambda match: f"&#{ord(match[0])};", text)
-
-
 def _track(subject: Subject) -> str:
     """It is not on by default, since the picture shows the same words."""
     if subject.subtitles is None:
@@ -68,7 +63,7 @@ def _track(subject: Subject) -> str:
 
 
 def _element(subject: Subject, sizing: str = "", autoplay: str = "autoplay") -> str:
-    source, alt = _url(subject.path), _attribute(subject.alt)
+    source, alt = _url(subject.path), in_html(subject.alt)
     width, height = subject.clip.settings.size
     size = sizing or f'width="{width}" height="{height}" style="max-width: 100%; height: auto"'
     if subject.medium == "image":
@@ -99,11 +94,11 @@ def _markdown(subject: Subject) -> str:
 
 def _quarto(subject: Subject) -> str:
     if subject.medium == "image":
-        return f'![]({_url(subject.path)}){{fig-alt="{_attribute(subject.alt)}"}}'
+        return f'![]({_url(subject.path)}){{fig-alt="{in_html(subject.alt)}"}}'
     element = _element(subject)
     if subject.poster:
         # Quarto copies the files that links and images name, but not those in a video's attributes.
-        alt = _attribute(subject.clip.scene.words.say("alt.video"))
+        alt = in_html(subject.clip.scene.words.say("alt.video"))
         fallback = f'<a href="{_url(subject.path)}"><img src="{_url(subject.poster)}" alt="{alt}"></a>'
         if subject.subtitles:
             fallback += f'<a href="{_url(subject.subtitles)}">WebVTT</a>'

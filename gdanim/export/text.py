@@ -13,3 +13,8 @@ def one_line(text: str) -> str:
 def lines_of(text: str) -> list[str]:
     """Without the empty ones."""
     return [line for line in map(one_line, text.splitlines()) if line]
+
+
+def in_html(text: str) -> str:
+    """Also safe from Markdown and site generators, which act on braces and the like before a browser does."""
+    return re.sub(r"""[&<>"'`{}\\$\r\n]""", lambda match: f"&#{ord(match[0])};", text)

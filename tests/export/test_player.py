@@ -1,6 +1,7 @@
 """What a player's page holds. test_browser.py tries it in use."""
 
 import base64
+import html
 import io
 import json
 import re
@@ -116,3 +117,12 @@ def test_a_page_that_gave_up_frames_still_shows_each_iteration_exactly(monkeypat
 def test_a_label_with_a_byte_that_is_not_utf8_gives_a_page():
     gdanim.animate(gdanim.fit(data="line", steps=1, label="caf\udce9"), **TINY).save("a.html")
     assert "caf" in Path("a.html").read_text()
+
+
+def test_a_pasted_player_gives_markdown_and_site_generators_nothing_to_act_on():
+    text = "a\n\n# b {{ site.key }} {% raw %}"
+    run = gdanim.fit(data="line", steps=1, label="{{ c }}")
+    stops = stops_in(gdanim.animate(run, title=text, caption={0: r"\({{x}}\) {% d %}"}, **TINY))
+    page = Path("a.html").read_text()
+    assert not re.search(r"\n\s*\n|{[{%#]", page)
+    assert html.unescape(re.search("<title>(.*?)<", page)[1]) == text and "{% d %}" in stops[0]["say"]

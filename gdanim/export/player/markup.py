@@ -1,10 +1,10 @@
 """Pieces of HTML that any player is made of."""
 
 from collections.abc import Sequence
-from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gdanim.export.text import in_html
 from gdanim.words.catalogue import Words
 
 # In a square of 24, for a round pen.
@@ -47,7 +47,7 @@ def _icon(name: str) -> str:
 
 
 def button(name: str, words: Words) -> str:
-    label = escape(words.say(f"player.{name}"))
+    label = in_html(words.say(f"player.{name}"))
     icons = _icon(name) + (_icon("pause") if name == "play" else "")
     return (
         f'<button type="button" data-does="{name}" title="{label} ({KEYS[name]})">'
@@ -62,11 +62,11 @@ def slider(label: str, count: int, marked: Sequence[int] = ()) -> str:
     # With no form of its own, Enter in it would submit one that the player is pasted into.
     return (
         f'<span class="gd-track">{marks}<input type="range" min="0" max="{count - 1}" value="0" '
-        f'form="" autocomplete="off" aria-label="{escape(label)}"></span>'
+        f'form="" autocomplete="off" aria-label="{in_html(label)}"></span>'
     )
 
 
 def live(texts: Sequence[str], kind: str) -> str:
     """An element for the script to fill. It keeps room for its longest text, so that nothing jumps."""
-    longest, first = (escape(text).replace("\n", "&#10;") for text in (max(texts, key=len), texts[0]))
+    longest, first = in_html(max(texts, key=len)), in_html(texts[0])
     return f'<span class="gd-live gd-{kind}" data-longest="{longest}"><span>{first}</span></span>'

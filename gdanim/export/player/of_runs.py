@@ -1,13 +1,13 @@
 """The controls and numbers of a player that moves by iteration."""
 
 from collections.abc import Sequence
-from html import escape
 from string import Template
 from typing import TYPE_CHECKING
 
 from gdanim.export.clip import Clip
 from gdanim.export.player.markup import Content, button, live, slider, source
 from gdanim.export.player.stops import Stop, recorded_iterations
+from gdanim.export.text import in_html
 
 if TYPE_CHECKING:
     from gdanim.scene.run_numbers import RunNumbers
@@ -41,14 +41,14 @@ def _controls(clip: Clip, stops: Sequence[Stop]) -> str:
     beats = [place for place, stop in enumerate(stops) if stop.is_beat]
     steppers = ["previous_beat", "back", "forward", "next_beat"] if beats else ["back", "forward"]
     return Template(source("controls.html")).substitute(
-        {name: escape(words.say(f"player.{name}")) for name in ("counter", "speed")},
+        {name: in_html(words.say(f"player.{name}")) for name in ("counter", "speed")},
         buttons="".join(button(name, words) for name in ("play", *steppers)),
         full_screen=button("full_screen", words),
         slider=slider(words.say("player.scrub"), len(stops), beats),
         first=stops[0].shown.step,
         last=last,
         digits=len(str(last)),
-        of=escape(words.say("player.of", last=last)),
+        of=in_html(words.say("player.of", last=last)),
         speeds="".join(
             f'<option value="{speed}"{" selected" * (speed == "1")}>{words.number(speed)}×</option>'
             for speed in SPEEDS
@@ -69,9 +69,9 @@ def _numbers(runs: Sequence["RunNumbers"], texts: Sequence[Texts], note: str) ->
     units = [[""] * len(run.names) if shares_units else _once_each(run.units) for run in runs]
     rows = list(zip(runs, units, texts, strict=True))
     width = max(_width_of(*row) for row in rows)
-    remarks = [f"<small>{escape(each)}</small>" for each in _units_by_name(runs[0]) if shares_units]
+    remarks = [f"<small>{in_html(each)}</small>" for each in _units_by_name(runs[0]) if shares_units]
     if note:
-        remarks.append(f'<small class="gd-note" role="status">{escape(note)}</small>')
+        remarks.append(f'<small class="gd-note" role="status">{in_html(note)}</small>')
     return (
         f'<div class="gd-runs" style="--column: {width}">{"".join(_row(*row) for row in rows)}</div>'
         f'<div class="gd-remarks">{" ".join(remarks)}</div>'
@@ -100,11 +100,11 @@ def _width_of(run: "RunNumbers", units: Sequence[str], texts: Texts) -> int:
 def _row(run: "RunNumbers", units: Sequence[str], texts: Texts) -> str:
     states, *values = zip(*texts, strict=True)
     quantities = [
-        f'<span><span class="gd-name">{escape(name)} =</span> {live(own, "value")}</span>'
-        + (f" <small>{escape(remark)}</small>" if remark else "")
+        f'<span><span class="gd-name">{in_html(name)} =</span> {live(own, "value")}</span>'
+        + (f" <small>{in_html(remark)}</small>" if remark else "")
         for name, own, remark in zip(run.names, values, units, strict=True)
     ]
-    label = f'<strong><span aria-hidden="true">{run.marker}</span> {escape(run.label)}</strong>'
+    label = f'<strong><span aria-hidden="true">{run.marker}</span> {in_html(run.label)}</strong>'
     state = live(states, "state gd-trouble" if run.run.verdict.cause else "state")
     return (
         f'<div class="gd-run" style="color: {run.colour}">'

@@ -1,12 +1,12 @@
 """The controls and numbers of a player that moves by the values of a sweep."""
 
 from collections.abc import Sequence
-from html import escape
 from itertools import product
 from typing import TYPE_CHECKING
 
 from gdanim.export.player.markup import Content, button, live, slider
 from gdanim.export.player.stops import Stop
+from gdanim.export.text import in_html
 
 if TYPE_CHECKING:
     from gdanim.scene.sweeping.scene import Slider, SweepScene
@@ -39,7 +39,7 @@ def content_of_sweep(sweep: "SweepScene", stops: Sequence[Stop]) -> Content:
 
 def _dial(own: "Slider", beats: Sequence[int]) -> str:
     return (
-        f'<label class="gd-dial"><span>{escape(own.label)}</span> '
+        f'<label class="gd-dial"><span>{in_html(own.label)}</span> '
         f"{slider(own.label, len(own.texts), beats)} {live(own.texts, 'setting')}</label>"
     )
 

@@ -3,7 +3,7 @@
 import base64
 import json
 import math
-from html import escape
+import re
 from string import Template
 
 from gdanim.export.clip import Clip
@@ -12,7 +12,7 @@ from gdanim.export.player.markup import live, source
 from gdanim.export.player.of_runs import content_of_runs
 from gdanim.export.player.of_sweep import content_of_sweep
 from gdanim.export.player.stops import stops_of, stops_of_sweep
-from gdanim.export.text import lines_of
+from gdanim.export.text import in_html, lines_of
 from gdanim.words.languages import LANGUAGES
 from gdanim.words.markup import OPEN
 
@@ -57,6 +57,12 @@ def _variables(clip: Clip) -> str:
     return "; ".join(f"{name}: {value}" for name, value in variables.items())
 
 
+def _as_json(data: object) -> str:
+    """No text in it can end its element with "<", or start a site generator's tag, such as "{{"."""
+    text = json.dumps(data, separators=(",", ":"))
+    return re.sub("<|(?<={)[{%#]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
 def page_for(clip: Clip, video: bytes, poster: bytes) -> str:
     scene, words = clip.scene, clip.scene.words
     stops = stops_of_sweep(clip) if scene.sweep else stops_of(clip)
@@ -76,8 +82,8 @@ def page_for(clip: Clip, video: bytes, poster: bytes) -> str:
     letters = json.dumps(data, ensure_ascii=False) + content.controls + content.numbers
     return Template(source("page.html")).substitute(
         language=LANGUAGES[words.language].tag,
-        title=escape(scene.title or words.say("title.plain")),
-        alt=escape(scene.alt_text),
+        title=in_html(scene.title or words.say("title.plain")),
+        alt=in_html(scene.alt_text),
         frame_style=frame_style(clip),
         paper=scene.theme.paper,
         variables=_variables(clip),
@@ -85,13 +91,12 @@ def page_for(clip: Clip, video: bytes, poster: bytes) -> str:
         height=clip.settings.size[1],
         overlay=content.overlay,
         controls=content.controls,
-        heading=escape(content.stops[0]["heading"]),
+        heading=in_html(content.stops[0]["heading"]),
         caption=live(captions, "say") if any(captions) else "",
         numbers=content.numbers,
         styles=f"{font_faces(letters, words.language)}\n{source('player.css')}",
         script="\n".join(map(source, SCRIPTS)),
         poster=base64.b64encode(poster).decode(),
         video=base64.b64encode(video).decode(),
-        # With no "<" in it, nothing in the data can end its element.
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        data=_as_json(data),
     )
