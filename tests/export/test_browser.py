@@ -327,3 +327,13 @@ def test_a_player_keeps_its_keys_and_submits_nothing_in_a_posts_own_markup(visit
     page.keyboard.press("PageDown")
     expect_at(page, 4)
     assert page.evaluate("window.sent") == 0
+
+
+def test_a_post_that_reads_from_right_to_left_does_not_turn_the_numbers_or_the_slider_round(visit, player):
+    pictures = []
+    for direction in ("ltr", "rtl"):
+        Path("post.html").write_text(f'<!doctype html><html dir="{direction}">{figure_of(player)}')
+        page = visit("post.html", reduced_motion="reduce")
+        page.evaluate("document.fonts.ready.then(() => null)")
+        pictures.append([page.locator(part).screenshot() for part in ("figcaption", ".gd-controls")])
+    assert pictures[0] == pictures[1]
