@@ -141,14 +141,14 @@ def lesson(name: str | None, **options: Any) -> None:
 @_json
 def build(recipe: str, site: str | None, force: bool, jobs: int | None, as_json: bool) -> None:
     """Render every animation in a recipe that has changed."""
-    from gdanim.jobs import building
+    from gdanim.jobs import building, built
 
     with progress_bar("Building") as progress:
         results = building.build(recipe, site=site, force=force, jobs=jobs, progress=progress)
     for result in results:
         for note in result.notes:
             click.echo(f"{result.name}: {note}", err=True)
-    kinds: dict[type, str] = {building.BuiltFilm: "film", building.BuiltSite: "site"}
+    kinds: dict[type, str] = {built.BuiltFilm: "film", built.BuiltSite: "site"}
     wholes = {kinds[type(result)]: result for result in results if type(result) in kinds}
     animations = results[: len(results) - len(wholes)]
     if as_json:

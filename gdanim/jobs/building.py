@@ -1,54 +1,23 @@
-"""Rendering a whole recipe, on every core, skipping what has not changed."""
+"""Rendering a whole recipe, skipping what has not changed."""
 
 import os
-import signal
-import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING, Any, Literal
 
 from gdanim.errors import GdanimError, InputError
-from gdanim.files import Claims, PathLike, expanded, printable_repr, reporting, resolved
+from gdanim.files import Claims, PathLike, expanded, resolved
 from gdanim.jobs import filming
-from gdanim.jobs.job import Job, listed
+from gdanim.jobs.built import Built, BuiltFilm, BuiltSite, name_of
+from gdanim.jobs.job import Job
 from gdanim.jobs.ledger import Ledger
 from gdanim.jobs.recipes import Film, read_recipe
 from gdanim.jobs.site import own_page, player_for, publish
 from gdanim.jobs.site.publishing import SiteFolder
+from gdanim.jobs.workers import render_all
 
-if TYPE_CHECKING:
-    from ctypes import c_bool
-
-MOST_WORKERS = 61  # on Windows, a pool can wait for no more processes
 MOST_MISTAKES_LISTED = 10
-LOST_WORKER = (
-    "A process that renders ended abruptly. If memory ran out, give fewer --jobs. "
-    'In a script, call gdanim.build under if __name__ == "__main__":'
-)
-
-
-@printable_repr
-@dataclass
-class Built:
-    """What became of one animation of a recipe."""
-
-    name: str  # its outputs, as the recipe names them
-    status: Literal["built", "unchanged", "failed"]
-    error: str | None = None
-    exit_code: int = 0
-    notes: list[str] = field(default_factory=list)
-    outputs: list[dict[str, Any]] = field(default_factory=list)
-    beats: list[dict[str, Any]] = field(default_factory=list)
-
-
-class BuiltFilm(Built):
-    """What became of a recipe's film."""
-
-
-class BuiltSite(Built):
-    """What became of a recipe's site."""
 
 
 def build(
@@ -71,7 +40,7 @@ def build(
     ledger = Ledger(folder / path.name)
     waiting = _checked(all_jobs, film, path, ledger, force)
     names = [
-        _name_of(job) or f"{film and film.path}, chapter {number}"
+        name_of(job) or f"{film and film.path}, chapter {number}"
         for number, job in enumerate(all_jobs, start=1)
     ]
     count, pages = len(all_jobs), []
@@ -83,9 +52,7 @@ def build(
         if waiting:
             progress = progress or (lambda done, total: None)
             progress(0, len(waiting))
-            with closing(
-                _render_all({index: all_jobs[index] for index in waiting}, folder, jobs)
-            ) as finished:
+            with closing(render_all({index: all_jobs[index] for index in waiting}, folder, jobs)) as finished:
                 for done, (index, result, written) in enumerate(finished, start=1):
                     results[index] = replace(result, name=results[index].name)
                     if result.status == "built":
@@ -150,13 +117,9 @@ def _build_site(
     return BuiltSite(name, "built" if has_changed else "unchanged")
 
 
-def _name_of(job: Job) -> str:
-    return ", ".join([*job.output, *listed(job.history)])
-
-
 def _entry_of(job: Job) -> str:
     """Its name in the ledger."""
-    return ", ".join(filter(None, [_name_of(job), job.film_part]))
+    return ", ".join(filter(None, [name_of(job), job.film_part]))
 
 
 def _build_film(film: Film, jobs: list[Job], results: list[Built], folder: Path, ledger: Ledger) -> BuiltFilm:
@@ -269,65 +232,3 @@ def _check_inside(output: str, folder: Path) -> None:
     is_foreign = PureWindowsPath(output).is_absolute() and not Path(output).is_absolute()
     if is_foreign or not resolved(folder / expanded(output)).is_relative_to(folder):
         raise InputError(f"{output} is outside the recipe's folder, where a recipe may not write.")
-
-
-_stopping: "c_bool"  # in a worker: shared with the parent, which sets it to call the work off
-
-
-def _start_worker(folder: Path, stopping: "c_bool") -> None:
-    global _stopping
-    _stopping = stopping
-    os.chdir(folder)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(1))  # so that drafts are cleaned up
-
-
-def _stop_if_asked(done: int = 0, total: int = 0) -> None:
-    """Windows can only kill a process outright, which would leave its drafts behind. So workers ask."""
-    if _stopping.value:
-        raise GdanimError("Interrupted.")
-
-
-def _render_one(job: Job) -> tuple[Built, list[str]]:
-    """The result, and everything that was written."""
-    from gdanim.jobs.running import render
-
-    try:
-        _stop_if_asked()
-        for output in [*job.outputs, *listed(job.film_part)]:
-            with reporting(output):
-                expanded(output).parent.mkdir(parents=True, exist_ok=True)
-        outcome = render(job, progress=_stop_if_asked)
-    except GdanimError as error:
-        return Built(_name_of(job), "failed", str(error), error.exit_code), []
-    except SystemExit:  # the pool would report it and go on to the next job
-        os._exit(1)
-    built = Built(_name_of(job), "built", notes=outcome.notes, outputs=outcome.outputs, beats=outcome.beats)
-    return built, [path.as_posix() for path in outcome.written]
-
-
-def _render_all(
-    waiting: dict[int, Job], folder: Path, workers: int | None
-) -> Generator[tuple[int, Built, list[str]], None, None]:
-    """Yield each job's index, result and written paths as it ends. Closing this stops the rest."""
-    import multiprocessing
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
-    from ctypes import c_bool
-
-    stopping = multiprocessing.RawValue(c_bool)
-    workers = min(workers or os.cpu_count() or 1, len(waiting), MOST_WORKERS)
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(folder, stopping))
-    try:
-        futures = {pool.submit(_render_one, job): index for index, job in waiting.items()}
-        for future in as_completed(futures):
-            index = futures[future]
-            if error := future.exception():
-                cause = (
-                    LOST_WORKER if isinstance(error, BrokenExecutor) else f"{type(error).__name__}: {error}"
-                )
-                yield index, Built(_name_of(waiting[index]), "failed", cause, 1), []
-            else:
-                yield index, *future.result()
-    finally:
-        stopping.value = True
-        pool.shutdown(cancel_futures=True)
