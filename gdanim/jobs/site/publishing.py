@@ -22,10 +22,10 @@ def _digest(path: Path) -> str:
 
 def _place_of(recipe: Path, site: Path) -> str:
     """The way from the site to the recipe, which stays if both move. Hashed, since a site is public."""
-    start, end = resolved(site).parts, resolved(recipe.parent).parts
-    shared = len(os.path.commonprefix([start, end]))
-    way = [".."] * (len(start) - shared) + list(end[shared:])
-    return hashlib.sha256(json.dumps(way).encode()).hexdigest()
+    way = resolved(recipe.parent)
+    with suppress(ValueError):  # on Windows, there is none from one drive to another
+        way = Path(os.path.relpath(way, resolved(site)))
+    return hashlib.sha256(os.fsencode(way.as_posix())).hexdigest()
 
 
 class SiteFolder:
