@@ -15,6 +15,7 @@ from gdanim.story.smoothing import trend_of
 
 KNOTS = 80  # iterations at which motion is measured; few enough that noise does not swamp it
 LOG_KNOTS = 2000  # enough for straight lines between them to follow a logarithm
+ENOUGH_OUTPUTS = 10_000  # to measure motion by; many classes have far more, and are sampled
 MODEL_WEIGHT = 4  # the eye follows the model more than its cost
 BOUNDARY_WEIGHT = 4  # and a boundary more than the shading around it
 VISIBLE_STEPS = 4  # a diverging run has left the picture once it is this many first steps from its start
@@ -103,7 +104,8 @@ def _model_tracks(run: Record, knots: Indices, settings: PictureSettings) -> Ite
     if not run.has_predictions:
         return
     assert run.dataset is not None
-    outputs = np.array([run.probe_at(knot) for knot in knots])
+    stride = run.probe_at(0).size // ENOUGH_OUTPUTS | 1  # odd, so that it runs slantwise across a grid
+    outputs = np.array([run.probe_at(knot)[::stride].copy() for knot in knots])
     if not run.classifies:
         low, high = run.dataset.y.min(), run.dataset.y.max()
         margin = VISIBLE_SPANS * (high - low)

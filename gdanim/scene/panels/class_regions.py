@@ -6,13 +6,13 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, Mask
 from gdanim.descent.probes import Scores
 from gdanim.descent.record import Record
 from gdanim.scene.panels.answers import margin_of
@@ -26,6 +26,17 @@ UNGRADED = 0.11  # the same for raw scores, which have one shade, or a second be
 UNDER_ROWS = 0.6  # a z-order, just over the ticks'. All that lies higher is drawn again in each frame
 LEAST_CHANCE = 1e-15
 _GAP = np.full((1, 2), np.nan)  # lifts the pen
+_NOTHING = Path(np.zeros((0, 2)))
+_FORMS: dict[str, Any] = {
+    "line_type": LineType.ChunkCombinedNan,
+    "fill_type": FillType.ChunkCombinedCode,
+    "corner_mask": True,
+    "quad_as_tri": False,
+    "z_interp": ZInterp.Linear,
+}
+
+Part = tuple[slice, slice]  # rows and columns of the grid
+WHOLE = (slice(None), slice(None))
 
 
 def log_odds(chance: Floats) -> Floats:
@@ -40,31 +51,50 @@ class Regions:
     def __init__(self, outputs: Floats, scores: Scores | None, grid: Sequence[Floats]) -> None:
         self._outputs, self._scores, self._grid = outputs, scores, grid
 
-    def _tracer(self, heights: Floats) -> Any:
-        across, up = self._grid
-        forms = {"line_type": "ChunkCombinedNan", "fill_type": "ChunkCombinedCode"}
-        return contour_generator(across, up, heights.reshape(len(up), len(across)), **forms)  # type: ignore[arg-type]
+    def _tracer(self, heights: Floats, part: Part = WHOLE) -> Any:
+        """`heights` are over a part of the grid. contourpy's own factory takes longer than the tracing."""
+        across, up = np.empty((2, *heights.shape))
+        across[:], up[:] = self._grid[0][part[1]], self._grid[1][part[0], None]
+        is_missing = ~np.isfinite(heights)
+        mask: Any = is_missing if is_missing.any() else None
+        return SerialContourGenerator(across, up, heights, mask, **_FORMS)
 
     @cached_property
-    def _merits(self) -> Floats:
-        """A row for each class, of which the highest wins."""
-        return self._outputs.T if self._scores else np.log(self._outputs.T.clip(np.finfo(float).tiny))
+    def _by_class(self) -> Floats:
+        """A picture of each output."""
+        return np.ascontiguousarray(self._outputs.T).reshape(-1, len(self._grid[1]), len(self._grid[0]))
 
     @cached_property
-    def _leads(self) -> list[Any]:
-        """A tracer of each class's lead over the best other. With one output, of the second's alone."""
-        outputs, scores = self._outputs, self._scores
-        if outputs.ndim == 1:
-            return [self._tracer(outputs - scores.threshold if scores else log_odds(outputs))]
-        best, second = np.full((2, len(outputs)), -np.inf)
-        for merit in self._merits:
-            best, second = np.maximum(best, merit), np.maximum(second, np.minimum(best, merit))
-        return [self._tracer(merit - np.where(merit == best, second, best)) for merit in self._merits]
+    def _parts(self) -> dict[int, Part]:
+        """The part of the grid around each class's region. Of many classes, most have little or none."""
+        wins = self._by_class == self._by_class.max(axis=0)
+        rows, columns = wins.any(axis=2), wins.any(axis=1)
+        winners = np.flatnonzero(rows.any(axis=1)).tolist()
+        return {code: (_around(rows[code]), _around(columns[code])) for code in winners}
+
+    @cached_property
+    def _leads(self) -> dict[int, Any]:
+        """A tracer of each winning class's lead over the best other. With one output, of the second's."""
+        outputs, scores = self._by_class, self._scores
+        if len(outputs) == 1:
+            return {0: self._tracer(outputs[0] - scores.threshold if scores else log_odds(outputs[0]))}
+        best, second = np.full((2, *outputs[0].shape), -np.inf)
+        for output in outputs:
+            best, second = np.maximum(best, output), np.maximum(second, np.minimum(best, output))
+        tracers = {}
+        for code, part in self._parts.items():
+            own = outputs[code][part]
+            rival = np.where(own == best[part], second[part], best[part])
+            tracers[code] = self._tracer(self._merit(own) - self._merit(rival), part)
+        return tracers
+
+    def _merit(self, outputs: Floats) -> Floats:
+        return outputs if self._scores else np.log(np.maximum(outputs, np.finfo(float).tiny))
 
     def outline(self, lead: float = 0.0, *, is_dashed: bool = False) -> Floats:
         """The x and y of the boundary, or of the line on which the lead is so much."""
         pieces = [_GAP]
-        for code, tracer in enumerate(self._leads):
+        for code, tracer in self._leads.items():
             if (piece := tracer.lines(lead)[0][0]) is not None:
                 if is_dashed and len(self._leads) > 1:  # traced from both sides, its gaps would fill in
                     piece[self._rivals_at(piece, code) < code] = np.nan
@@ -77,9 +107,9 @@ class Regions:
             axis.searchsorted(values).clip(0, len(axis) - 1)
             for axis, values in zip(self._grid, points.T, strict=True)
         )
-        merits = self._merits[:, up * len(self._grid[0]) + across]
-        merits[code] = -np.inf
-        return np.asarray(merits.argmax(axis=0))
+        outputs = self._by_class[:, up, across].astype(float)
+        outputs[code] = -np.inf
+        return np.asarray(outputs.argmax(axis=0))
 
     def layers(self, code: int, levels: Sequence[float]) -> list[Path]:
         """A class's whole region, and then the bands of its score or log-odds from each level to the next."""
@@ -87,13 +117,25 @@ class Regions:
         if self._outputs.ndim == 1:
             bands = [(low, high) if code else (-high, -low) for low, high in [(0, np.inf), *bands]]
             return [_band(self._leads[0], *band) for band in bands]
-        sureness = self._tracer(log_odds(self._outputs[:, code])) if levels else None
-        return [_band(self._leads[code], 0, np.inf), *(_band(sureness, *band) for band in bands)]
+        if code not in self._parts:
+            return [_NOTHING] * (len(bands) + 1)
+        part = self._parts[code]
+        odds = log_odds(self._by_class[code][part])
+        reached = [band for band in bands if band[0] < np.fmax.reduce(odds, axis=None)]
+        sureness = self._tracer(odds, part) if reached else None
+        shades = [_band(sureness, *band) if band in reached else _NOTHING for band in bands]
+        return [_band(self._leads[code], 0, np.inf), *shades]
+
+
+def _around(is_inside: Mask) -> slice:
+    """With one more at each end, so that the edge is crossed."""
+    places = np.flatnonzero(is_inside)
+    return slice(max(places[0] - 1, 0), places[-1] + 2)
 
 
 def _band(tracer: Any, low: float, high: float) -> Path:
     (points,), (codes,) = tracer.filled(low, high)
-    return Path(np.zeros((0, 2))) if points is None else Path(points, codes)
+    return _NOTHING if points is None else Path(points, codes)
 
 
 class Shading:
