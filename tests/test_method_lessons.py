@@ -48,7 +48,7 @@ def test_conjugate_gradient():
 
 
 def test_newton_race():
-    race = descent, lbfgs, newton = runs("newton-race")
+    race = newton, lbfgs, descent = runs("newton-race")
     assert newton.theta[2] == digits(-0.932981, 0.811211)
     assert (newton.steps, descent.steps) == (21, 13_756) and stops("newton-race")[1:3] == [21, lbfgs.steps]
     for run in race:

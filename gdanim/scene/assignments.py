@@ -5,15 +5,19 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from gdanim.beats import Beat
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
 from gdanim.registries import PANELS
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.run_styles import StyledRun
 from gdanim.settings import PictureSettings
+from gdanim.story.cast import VALIDATION
 
 MAX_PANELS = 36
 DEFAULT_MAIN_PANELS = ("fit", "contour", "params")  # the first that can show a run stands beside the cost
+TALL = 1.4  # times its width; so tall a frame stacks its panels, and three would each be a sliver
+OF_THE_COST_PANEL = ("cost", VALIDATION)
 MOVED_BY = {"follow": "contour", "orbit": "surface"}  # the main panel for each camera that moves
 
 PanelSource = Panel | type[Panel]
@@ -71,11 +75,17 @@ def _default_panels(styled_runs: Sequence[StyledRun], settings: PictureSettings)
     if settings.anatomy and all(each.run.problem for each in styled_runs):
         return ("contour", "fit") if settings.squares else ("contour", "cost")
     if len(styled_runs) == 1 and PANELS["network"].class_for(styled_runs[0].run):
-        return ("fit", "network", "cost")
+        width, height = settings.size
+        has_cost = height < TALL * width or any(_names_cost(beat) for beat in settings.written_beats)
+        return ("fit", "network", "cost") if has_cost else ("fit", "network")
     for name in DEFAULT_MAIN_PANELS:
         if any(PANELS[name].class_for(each.run) for each in styled_runs):
             return (name, "cost")
     return ("cost",)
+
+
+def _names_cost(beat: Beat) -> bool:
+    return any(name in OF_THE_COST_PANEL for name in (beat.point, beat.panel, *beat.show, *beat.hide))
 
 
 def _all_asked(panels: Sequence[Any], split: Sequence[Any]) -> list[Any]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.errors import InputError
-from gdanim.scene.artists.pointer import PointingArrow, PointingRing, ink_of
+from gdanim.scene.artists.pointer import PointingArrow, PointingBrackets, ink_of
 from gdanim.scene.layout.text import Box
 from gdanim.scene.panels.terrain import TerrainPanel
 from gdanim.scene.placed_panel import PlacedPanel
@@ -34,7 +34,7 @@ class Pointing:
             if cue.is_users and (problem := _absent_part(cue, present) or self._bad_aim(cue, camera_moves)):
                 raise InputError(f"The beat at {cue.at}: {problem}.")
         is_needed = any(cue.pointer for cue in script.cues)
-        self._marks = (PointingArrow(stage), PointingRing(stage)) if is_needed else None
+        self._marks = (PointingArrow(stage), PointingBrackets(stage)) if is_needed else None
 
     def _bad_aim(self, cue: Cue, camera_moves: bool) -> str | None:
         if cue.pointer is None:
@@ -75,15 +75,15 @@ class Pointing:
     def show(self, frame: Frame) -> None:
         if self._marks is None:
             return
-        arrow, ring = self._marks
+        arrow, brackets = self._marks
         arrow.hide()
-        ring.hide()
+        brackets.hide()
         found = self._find(frame.pointer, frame.iteration, frame.hidden) if frame.pointer else ()
         if in_view := next(filter(self._is_in_sight, found), None):
             placed, place, _ = in_view
             plot = self._stage.box_of(placed.axes.bbox)
             if isinstance(placed.panel, TerrainPanel):
-                ring.surround(place, plot)
+                brackets.surround(place, plot)
             else:
                 arrow.point_at(place, plot, placed.words_on_plot(), ink_of(placed.axes, plot))
 

@@ -36,6 +36,8 @@ def style_runs(runs: Sequence[Record], theme: Theme, words: Words) -> list[Style
     rates = [run.lr if "lr" in run.facets else None for run in runs]  # a run that searches has none
     has_one_rate = len(set(rates)) == 1
     in_labels = settings_in_labels(runs)
+    colours = theme.classifiers if any(run.classifies for run in runs) else theme.runs
+    first_marker = _markers_of_classes(runs)
     styled_runs = []
     for place, look in enumerate(destinations(runs) if swarm else range(len(runs))):
         run, name = runs[place], names[place]
@@ -49,7 +51,7 @@ def style_runs(runs: Sequence[Record], theme: Theme, words: Words) -> list[Style
         # Dashes are lost in a tangle, so they are kept for when colours cannot tell runs apart.
         is_dashed = not swarm and (theme.is_grey or look >= len(theme.runs))
         dashes = DASHES[look % len(DASHES)] if is_dashed else "-"
-        colour = theme.runs[look % len(theme.runs)]
+        colour = colours[look % len(colours)]
         styled_runs.append(
             StyledRun(
                 run,
@@ -59,11 +61,19 @@ def style_runs(runs: Sequence[Record], theme: Theme, words: Words) -> list[Style
                 rate,
                 colour,
                 dashes,
-                marker_at(look),
+                marker_at(first_marker + look),
                 (LINE, run_part(place)),
             )
         )
     return styled_runs
+
+
+def _markers_of_classes(runs: Sequence[Record]) -> int:
+    """How many the rows take, where the runs' own markers stand among them."""
+    run = runs[0]
+    if len(runs) == 1 or run.dataset is None or not run.classifies or run.probes.kind == "rows":
+        return 0
+    return len(run.dataset.target.labels)
 
 
 def _marked(runs: Sequence[Record], labels: Sequence[str]) -> list[str]:

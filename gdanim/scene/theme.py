@@ -30,6 +30,7 @@ class Theme:
     points: str
     runs: tuple[str, ...]
     classes: tuple[str, ...]
+    classifiers: tuple[str, ...]  # the runs' colours again, with those like the first classes' last
     relief: tuple[str, str]  # the lowest and the highest cost on a contour
     surface: tuple[str, ...]  # a surface's colours, from the lowest cost to the highest
 
@@ -48,6 +49,7 @@ THEMES = {
         grid="#eceff3",
         points="#6fa3cf",
         runs=("#d5550a", "#0b63b0", "#00875f", "#ab4590", "#3a4354", "#a07400", "#6f5bd0"),
+        classifiers=("#d5550a", "#3a4354", "#ab4590", "#6f5bd0", "#00875f", "#a07400", "#0b63b0"),
         classes=("#3f87c0", "#e69f00", "#009e73", "#cc79a7", "#566170", "#8a5a2b"),
         relief=("#fdfeff", "#bfcee3"),
         surface=("#7fabe8", "#86cdea", "#a4e4d6", "#dbf2bb", "#ffe9a6"),
@@ -60,6 +62,7 @@ THEMES = {
         grid="#222933",
         points="#5b9bd0",
         runs=("#ff9442", "#6cc3f5", "#35d0a0", "#ee9bcb", "#eef1f5", "#f0e442", "#b3a4ff"),
+        classifiers=("#ff9442", "#eef1f5", "#ee9bcb", "#b3a4ff", "#35d0a0", "#f0e442", "#6cc3f5"),
         classes=("#56b4e9", "#f0c23c", "#35d0a0", "#ee9bcb", "#a6b0be", "#c8925c"),
         relief=("#131922", "#33475f"),
         surface=("#22367a", "#225f9e", "#2b8aa3", "#56b0a4", "#b5dcb4"),
@@ -72,6 +75,7 @@ THEMES = {
         grid="#ececec",
         points="#909090",
         runs=("#000000", "#555555", "#222222", "#707070"),
+        classifiers=("#000000", "#555555", "#222222", "#707070"),
         classes=("#333333", "#a0a0a0", "#686868"),
         relief=("#ffffff", "#d2d2d2"),
         surface=("#c4c4c4", "#f4f4f4"),
@@ -109,7 +113,8 @@ def theme_named(name: str, accent: str | None = None, colours: Sequence[str] | N
     others = list(theme.runs)
     for colour in chosen[: len(others)]:
         others.remove(min(others, key=partial(_difference, colour)))
-    return replace(theme, runs=(*chosen, *others))
+    for_classifiers = sorted(others, key=theme.classifiers.index)
+    return replace(theme, runs=(*chosen, *others), classifiers=(*chosen, *for_classifiers))
 
 
 def _luminance(colour: str) -> float:

@@ -31,7 +31,7 @@ def in_powers_of_ten(value: float, digits: int = DIGITS) -> str:
     if not (value and math.isfinite(value)):
         return f"{value:zg}".replace("inf", "∞")
     leading, power = f"{value:.{digits - 1}e}".split("e")
-    return f"{leading}×10{superscript(int(power))}"
+    return f"{leading}×10{superscript(int(power))}" if int(power) else leading
 
 
 def with_decimals(value: float, decimals: int) -> str:

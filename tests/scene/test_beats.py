@@ -104,16 +104,15 @@ def test_the_arrow_points_at_the_thing(beat, panel, place):
 @pytest.mark.parametrize(
     ("point", "place"), [("line", RUN.theta[3]), ("optimum", (0, np.corrcoef(X[:, 0], Y)[0, 1]))]
 )
-def test_on_a_contour_a_ring_goes_round_the_thing(point, place):
+def test_on_a_contour_brackets_go_round_the_thing(point, place):
     scene = gdanim.animate(
         RUN, panels="fit,contour", beat={"at": 3, "point": point, "panel": "contour"}
     ).scene()
     scene.update(3)
-    (ring,) = [each for each in scene.figure.artists if each.get_visible() and hasattr(each, "get_xydata")]
-    radii = np.hypot(
-        *(
-            ring.get_transform().transform(ring.get_xydata())
-            - scene.figure.axes[1].transData.transform(place)
-        ).T
-    )
-    assert radii == pytest.approx(radii[0]) and 10 < radii[0] < 30
+    (brackets,) = [
+        each for each in scene.figure.artists if each.get_visible() and hasattr(each, "get_xydata")
+    ]
+    outline = brackets.get_transform().transform(brackets.get_xydata())
+    offsets = outline - scene.figure.axes[1].transData.transform(place)
+    low, high = np.nanmin(offsets, axis=0), np.nanmax(offsets, axis=0)
+    assert -low == pytest.approx(high) and 10 < high[0] < 30

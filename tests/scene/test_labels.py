@@ -87,7 +87,8 @@ def test_each_run_of_a_race_is_named_at_its_own_dot():
 
 
 def test_a_class_is_named_nearer_its_own_points_than_the_others():
-    x, y = class_data()
+    x, _ = class_data()
+    y = (x[:, 0] > np.median(x[:, 0])).astype(int)  # classes that mix would be named in a key
     scene = gdanim.animate(gdanim.fit(x, np.array(["cats", "dogs"])[y])).scene()
     points = scene.figure.axes[0].transData.transform(x)
     for code, name in enumerate(("cats", "dogs")):

@@ -88,7 +88,7 @@ def test_crosses_are_the_rejected_trials_and_the_ring_is_the_next_point():
     scene = scene_of(run, xlim=(-10, 10), ylim=(-10, 3))
     assert drawn(scene, 0, "trials", marker="x")[0] == pytest.approx(np.array([(-2, -9), (0, -4), (1, -1.5)]))
     assert drawn(scene, 0, "trials", marker="o")[0] == pytest.approx(np.array([(1.5, -0.25)]))
-    assert {"rejected", "accepted: α = 0.125"} <= set(said_in(scene))
+    assert {"rejected", "accepted\nα = 0.125"} <= set(said_in(scene))
     assert not any(text.startswith("α") for text in said_in(scene))  # there is no rate to give
 
 

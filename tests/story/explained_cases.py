@@ -115,6 +115,15 @@ def quadrants(**options):
     return make
 
 
+def lopsided(common, **options):
+    """So many of 60 rows are in one class, whatever their features."""
+
+    def make(random):
+        return trained(random.normal(size=(60, 2)), (np.arange(60) < common).astype(float), **options)
+
+    return make
+
+
 def with_outlier(**options):
     def make(random):
         x, y = numbers(random, rows=25, noise=0.3)
@@ -369,6 +378,9 @@ MAKERS = [
     logged("cost", smooth=10),
     logged("cost", "validation_cost"),
     logged("validation_cost"),
+    table(hidden=[3], init="zeros", steps=20),
+    lopsided(31, hidden=[4], init="zeros"),
+    lopsided(50, l2=10),
 ]
 PANELS = [None, None, None, ["cost"], ["cost", "fit"], ["fit"], ["contour"], ["fit", "contour"], ["params"]]
 

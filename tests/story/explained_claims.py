@@ -680,6 +680,29 @@ def _(at, count):
     return at.option("cost") == "hinge" and np.sum(margins <= 1) <= value(count) <= np.sum(margins <= 1.02)
 
 
+@claim("The cost hardly falls: by under 1% in the whole run")
+def _(at):
+    return 0.99 * at.costs[0] < at.costs.min() < at.costs[0]
+
+
+@claim("It gives every row the same prediction, whatever its features")
+def _(at):
+    return at.is_end and np.allclose(at.outputs(), at.outputs()[0])
+
+
+@claim("It puts every row in the same class")
+def _(at):
+    scores = at.outputs()[at.rows()[0]]
+    return at.is_end and len(set(scores.argmax(axis=1) if scores.ndim == 2 else scores > 0)) == 1
+
+
+@claim("Its hidden units start alike, so they stay alike; start at random")
+def _(at):
+    units, inputs = at.option("hidden")[0], at.x().shape[1]
+    weights = at.run.theta[:, : units * inputs].reshape(-1, units, inputs)
+    return np.allclose(weights, weights[:, :1])
+
+
 @claim("A straight boundary fails here; guessing gets #%")
 def _(at, percent):
     guessed = 100 * np.bincount(at.case.y.astype(int)).max() / len(at.case.y)

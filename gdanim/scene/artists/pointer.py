@@ -1,4 +1,4 @@
-"""The arrow or ring with which a beat points at something."""
+"""The arrow or the brackets with which a beat points at something."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,8 @@ _DIRECTIONS = np.exp(1j * np.radians([45, 135, -45, -135, 90, -90, 0, 180, 20, 1
 PROBES = 8  # along it, at which it is tested for room
 CLEARANCE = 10.0  # points, around each probe
 ARROWHEAD_MIDDLE = 11.0  # points from its tip
-_RING = 11.0 * np.exp(2j * np.pi * np.linspace(0, 1, 49))  # points; a wider one would cut the label beside it
+_BRACKET = np.array([11 + 4.5j, 11 + 11j, 4.5 + 11j, np.nan])  # points; a wider one would cut a label
+_BRACKETS = np.outer([1, 1j, -1, -1j], _BRACKET).ravel()
 
 
 def ink_of(axes: Axes, plot: Box) -> Ink:
@@ -70,8 +71,8 @@ class PointingArrow:
         self._shape.set_visible(True)
 
 
-class PointingRing:
-    """For a plot of θ, on which an arrow would be taken for a gradient or a step."""
+class PointingBrackets:
+    """For a plot of θ, on which an arrow would be taken for a step, and a ring for an accepted trial."""
 
     def __init__(self, stage: Stage) -> None:
         self._line = OutlinedLine([], [], color=stage.theme.ink, linewidth=2.4, solid_capstyle="butt")
@@ -87,6 +88,6 @@ class PointingRing:
         inner = plot.grown(-ARROWHEAD_MIDDLE)
         if not plot.grown(-0.5).meets(Box(*place, *place)):
             place = place.clip((inner.left, inner.bottom), (inner.right, inner.top))
-        outline = (complex(*place) + _RING) / 72
+        outline = (complex(*place) + _BRACKETS) / 72
         self._line.set_data(outline.real, outline.imag)
         self._line.set_visible(True)

@@ -15,11 +15,12 @@ LEFT_OUT = -1  # in place of a choice
 INSET = 4.0  # points, between a label and the plot's edge
 CLEARANCE = 3.0  # points, between a label and anything else
 DOT_RADIUS = 7.0  # points
+AWAY = 25.0  # points; a dot that is nearer to a named point is seen as being at it
 
 # Prices for one frame.
 LEAVING_OUT, LEAVING_UNNAMED = 1.5, 2.8  # the second for a run, whose name matters more
 COVERING_LABEL, COVERING_DOT = 20.0, 3.5
-DOUBTFUL = 3.0
+DOUBTFUL, MISNAMING = 3.0, 12.0
 LAST_CHOICE = 0.2  # of anchors, of sides and of gaps; the first is free
 PUSHED_IN = 0.012  # for each point that the plot's edge moves it
 IMPOSSIBLE = 1e3
@@ -83,6 +84,8 @@ class Planner:
         follows = callable(label.anchors)  # a place that only the camera moves is no run's
         if follows:
             prices = prices + DOUBTFUL * self._is_doubtful(anchors[:, choices.anchor], low, low + size)
+        elif anchors.shape[1] == 1 and not label.is_note:
+            prices = prices + MISNAMING * self._is_taken_for_a_dot(anchors, low + size / 2)
         prices = np.nan_to_num(prices, nan=IMPOSSIBLE)
         leaving_out = IMPOSSIBLE if label.is_essential else LEAVING_UNNAMED if follows else LEAVING_OUT
         prices = np.column_stack([prices, np.full(frames, leaving_out)])
@@ -115,6 +118,15 @@ class Planner:
         reach = distance(own) + CLEARANCE
         near = sum(distance(dot[:, None]) <= reach for dot in dots)
         return np.asarray(near > 1)
+
+    def _is_taken_for_a_dot(self, point: Floats, middles: Floats) -> Mask:
+        """Whether a dot, away from the fixed point that a label names, is nearer to the label's middle."""
+        reach = np.linalg.norm(middles - point, axis=-1)
+        is_taken = np.array(False)
+        for dot in self._dots.transpose(1, 0, 2)[self._marks :, :, None]:
+            is_away = np.linalg.norm(dot - point, axis=-1) > AWAY
+            is_taken = is_taken | (is_away & (np.linalg.norm(middles - dot, axis=-1) < reach))
+        return is_taken
 
     def _covered(self, low: Floats, high: Floats) -> Floats:
         frames = len(self._dots)

@@ -12,6 +12,7 @@ from gdanim.words.catalogue import Words
 TICK_SIZE, LABEL_SIZE = 18.0, 19.0
 TICK_GAP, LABEL_GAP = 4.0, 4.0
 FEWEST_TICKS, MOST_TICKS = 2, 5
+FINEST_TICKS = 8  # from which two may be picked, where rounder ones do not fit
 Y_PITCH, X_PITCH = 2.6, 3.6  # the room that a tick wants, in font sizes
 WORD_SPACE = 0.7  # between two tick labels, in font sizes
 LEAST_PLOT_SHARE = 0.3  # of the box's width, however long the tick labels are
@@ -31,8 +32,11 @@ def measure(stage: Stage, box: Box, x: Axis, y: Axis, plot: Box | None = None) -
     plot = plot or box
     size, typesetter, words = TICK_SIZE, stage.typesetter, stage.words
     x, y = x.with_origin(words), y.with_origin(words)
-    x_label = typesetter.fit_one_of([x.label, *x.shorter], LABEL_SIZE, box.width)
-    y_label = typesetter.fit_one_of([y.label, *y.shorter], LABEL_SIZE, box.height - x_label.height, lines=3)
+    x_label = typesetter.fit_one_of(x.labels(words), LABEL_SIZE, box.width)
+    for lines in (2, 3):  # a third line narrows the plot, so a shorter label is better
+        y_label = typesetter.fit_one_of(y.labels(words), LABEL_SIZE, box.height - x_label.height, lines=lines)
+        if y_label.size >= typesetter.smallest:
+            break
 
     def widest(ticks: Ticks) -> float:
         return max((typesetter.width(text, size) for _, text in ticks), default=0)
@@ -40,15 +44,16 @@ def measure(stage: Stage, box: Box, x: Axis, y: Axis, plot: Box | None = None) -
     slanted = abs(math.sin(math.radians(x.slant))) * widest(ticks_for(x, MOST_TICKS, words)) if x.slant else 0
     bottom = box.bottom + x_label.height + size * LEADING + TICK_GAP + min(slanted, box.height / 2)
     top = box.top - size / 2
-    y_ticks = _y_ticks(y, min(top - bottom, plot.height), size, words)
     beside_label = box.left + y_label.height + LABEL_GAP + TICK_GAP
     most_left = box.right - LEAST_PLOT_SHARE * box.width
-    y_ticks = [tick for tick in y_ticks if beside_label + widest([tick]) <= most_left]
-    left = min(beside_label + widest(y_ticks), most_left)
-    length = min(box.right - left, plot.width)
-    x_ticks = _x_ticks(stage, x, length, size)
-    if any(x.share(value) * length < (typesetter.width(text, size) + size) / 2 for value, text in x_ticks):
-        y_ticks = [tick for tick in y_ticks if y.share(tick[0]) * (top - bottom) > CORNER]
+    for corner in (-math.inf, CORNER):  # the second only if a tick of x is in the corner
+        y_ticks = _y_ticks(y, min(top - bottom, plot.height), corner, size, words)
+        y_ticks = [tick for tick in y_ticks if beside_label + widest([tick]) <= most_left]
+        left = min(beside_label + widest(y_ticks), most_left)
+        length = min(box.right - left, plot.width)
+        x_ticks = _x_ticks(stage, x, length, size)
+        if all(x.share(at) * length >= (typesetter.width(text, size) + size) / 2 for at, text in x_ticks):
+            break
     right = box.right
     for value, text in x_ticks:  # the outermost labels overhang the axes
         half, share = typesetter.width(text, size) / 2, x.share(value)
@@ -61,18 +66,22 @@ def _most_ticks(length: float, pitch: float) -> int:
     return max(FEWEST_TICKS, min(MOST_TICKS, int(length / pitch)))
 
 
-def _y_ticks(axis: Axis, length: float, size: float, words: Words) -> Ticks:
-    ticks = ticks_for(axis, _most_ticks(length, Y_PITCH * size), words)
+def _y_ticks(axis: Axis, length: float, corner: float, size: float, words: Words) -> Ticks:
+    """None lies under `corner` points. One tick gives no scale, so finer ones are tried until two fit."""
 
     def are_crowded(ticks: Ticks) -> bool:
         shares = [axis.share(value) for value, _ in ticks]
         gaps = [abs(upper - lower) for lower, upper in pairwise(shares)]
         return min(1 / len(ticks), *gaps) * length < size * LEADING
 
-    while len(ticks) > 1 and are_crowded(ticks):
-        ticks = ticks[::2]
-    has_room_for_two = length > 3 * size
-    return _outermost(axis, words) if len(ticks) < FEWEST_TICKS and has_room_for_two else ticks
+    def spaced(most: int) -> Ticks:
+        ticks = [tick for tick in ticks_for(axis, most, words) if axis.share(tick[0]) * length > corner]
+        thinned = (ticks[::stride] for stride in range(1, len(ticks)))
+        return next((each for each in thinned if not are_crowded(each)), ticks[:1])
+
+    usual = _most_ticks(length, Y_PITCH * size)
+    choices = map(spaced, range(usual, FINEST_TICKS + 1))
+    return next((ticks for ticks in choices if len(ticks) >= FEWEST_TICKS), None) or spaced(usual)
 
 
 def _x_ticks(stage: Stage, axis: Axis, length: float, size: float) -> Ticks:

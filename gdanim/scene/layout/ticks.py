@@ -43,6 +43,12 @@ class Axis:
         shorter = tuple(each + less for each in self.shorter)
         return replace(self, origin=origin, label=self.label + less, shorter=shorter)
 
+    def labels(self, words: Words) -> list[str]:
+        """The fullest first. However short it must be, that of a logarithmic axis says so."""
+        if self.kind not in ("log", "log count"):
+            return [self.label, *self.shorter]
+        return [self.label, *(words.say("axis.logged", name=name) for name in self.shorter)]
+
     @property
     def middle(self) -> float:
         if self.kind == "log count":

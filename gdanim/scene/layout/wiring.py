@@ -45,13 +45,13 @@ def wiring_for(widths: Sequence[int], box: Box, name_width: float) -> Wiring:
         return shown * wiring.side * legibility / (HABIT if wiring.flows_down else 1)
 
     across = _laid_out(widths, box, NAME_HEIGHT, flows_down=False)
-    down = _laid_out(widths, box, min(name_width, WIDEST_NAME) + TILE_GAP, flows_down=True)
+    down = _laid_out(widths, box, min(name_width, WIDEST_NAME) + 2 * TILE_GAP, flows_down=True)
     return max(across, down, key=merit)
 
 
 def _laid_out(widths: Sequence[int], box: Box, name: float, *, flows_down: bool) -> Wiring:
     length, breadth = (box.height, box.width) if flows_down else (box.width, box.height)
-    extras = np.array([name, *[0.0] * (len(widths) - 2), name]) + TILE_GAP  # that each tile needs beside it
+    extras = np.array([name, *[TILE_GAP] * (len(widths) - 2), name])  # that each tile needs beside it
     longest = min(length / (len(widths) + EDGE_ROOM * (len(widths) - 1)), LARGEST_TILE)
     most = np.maximum(breadth // (SMALLEST_TILE + extras), 1)
     counts = np.minimum(widths, most).astype(int)
@@ -63,7 +63,7 @@ def _laid_out(widths: Sequence[int], box: Box, name: float, *, flows_down: bool)
         slot = breadth / count if is_named else min(breadth / count, 1.5 * side + TILE_GAP)
         across = breadth / 2 + slot * (np.arange(count) - (count - 1) / 2)
         if is_named:  # each makes way for its name, to its right or above it
-            overhang = max(0.0, side / 2 + name + TILE_GAP - slot / 2)
+            overhang = max(0.0, side / 2 + name - slot / 2)
             across += -overhang if flows_down else overhang
         right, down = (across, along) if flows_down else (along, across)
         centres.append(np.column_stack(np.broadcast_arrays(box.left + right, box.top - down)))

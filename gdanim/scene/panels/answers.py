@@ -74,6 +74,9 @@ class Answers:
         share = float(np.mean(classes_given(self.run, outputs) == self._actual))
         return "≈" * (not self._is_exact) + words.say("accuracy.percent", share=words.number(percent(share)))
 
+    def right_rows(self, moment: float) -> Indices:
+        return np.asarray(self.rows[classes_given(self.run, self._outputs_at(moment)) == self._actual])
+
     def within_margin(self, moment: float) -> Indices:
         """The rows that are on the margin or short of it. Only they pull on the fit."""
         margin = margin_of(self.run)

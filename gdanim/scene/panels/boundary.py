@@ -15,7 +15,7 @@ from gdanim.scene.artists.points import DENSE, axis_for, draw_points, point_styl
 from gdanim.scene.labels.label import ABOVE, ALL_SIDES, BELOW, Label
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.ticks import Axis, padded
-from gdanim.scene.panels.answers import margin_of
+from gdanim.scene.panels.answers import Answers, margin_of
 from gdanim.scene.panels.class_looks import FEW_CLASSES, as_text, class_colours, class_label
 from gdanim.scene.panels.class_regions import Regions, Shading
 from gdanim.scene.panels.model import MARGIN_DOTS, ModelPanel
@@ -33,7 +33,10 @@ ON_OWN_POINTS = (
     BELOW,
     (0, 0),
 )  # its sides, lest it be taken for a neighbour's name
-RIMMED = 1000  # rows, up to which each is solid and has a rim of paper
+FEW_ROWS = 1000  # beyond this many, the rim of paper around each is thinner
+SMALLEST_ROW = 5.5  # points; a smaller marker shows neither its colour nor its shape
+AT_HOME = 0.75  # of each class's rows must end in its own region, for names to stand on the plot
+HEAD_SIZE = 18.0  # points; a run's marker is far larger than any row's
 MARGIN_SHARES = (0.9, 0.1, 0.75, 0.25, 0.6, 0.4)  # of the way along a margin, where its name may go
 
 
@@ -48,6 +51,30 @@ class BoundaryPanel(ModelPanel):
         self._is_held = np.zeros(len(self._x), dtype=bool)
         if len(self._x) <= DENSE and all(np.array_equal(held[0], each) for each in held):
             self._is_held[held[0]] = True
+        self._is_at_home = self._rows_at_home(self.run)
+        others = (self._rows_at_home(run) for run in self.peers if run is not self.run)
+        self._classes_mix = any(map(self._mixes_classes, [self._is_at_home, *others]))
+
+    def _rows_at_home(self, run: Record) -> Floats:
+        """1 for a row that ends in its own class's region, 0 for any other, and NaN if that is not known."""
+        answers, is_at_home = Answers(run), np.full(len(self._x), np.nan)
+        is_at_home[answers.rows] = 0
+        is_at_home[answers.right_rows(run.steps)] = 1
+        return is_at_home
+
+    def _mixes_classes(self, is_at_home: Floats) -> bool:
+        is_known = ~np.isnan(is_at_home)
+        codes = self.dataset.y[is_known].astype(int)
+        return bool((np.bincount(codes, is_at_home[is_known]) < AT_HOME * np.bincount(codes)).any())
+
+    def class_key(self) -> list[Entry]:
+        if self._has_many or not self._classes_mix:
+            return []
+        return [self._entry_for(code) for code in range(len(self._colours))]
+
+    def _entry_for(self, code: int) -> Entry:
+        name = class_label(self.stage, self.dataset.target, code, self.box, is_marked=True).live_text(0)
+        return Entry(name, as_text(self._colours[code], self.theme), [POINTS])
 
     def keys(self) -> list[Entry]:
         hollow = Entry(self.say("key.hollow"), self.theme.muted, [POINTS], is_key=True)
@@ -61,14 +88,15 @@ class BoundaryPanel(ModelPanel):
         with self.part(POINTS):
             for code in range(len(self._colours)):
                 self._draw_class(chart, code)
-                self._name_class(chart, code)
+                if not (self.strip and self.strip.shows(self._entry_for(code))):
+                    self._name_class(chart, code)
             self.avoid_rows(self._x, self._y)
         self.build_optima(chart, width=1.0 if self._has_many else None)
         self.build_extras(chart, lambda run: partial(self._shape, run))
         self._margins = [line for each in self.with_margins for line in self._build_margins(each)]
         width = 1.8 if self._has_many else 3.0 if self.is_race else 3.8
         self._lines = [self.stage.run_line(axes, each, width) for each in self.styled_runs]
-        self._heads = [self.stage.head(axes, each, size=11) for each in self.styled_runs if self.is_race]
+        self._heads = [self.stage.head(axes, each, HEAD_SIZE) for each in self.styled_runs if self.is_race]
         for place, styled_run in enumerate(self.styled_runs):
             self._label_boundary(place, styled_run)
 
@@ -101,25 +129,22 @@ class BoundaryPanel(ModelPanel):
             draw_points(chart, self._x[rows], self._y[rows], len(rows), colour, marker)
             return
         solid = point_style(len(rows), chart.box, colour, marker)
-        hollow = solid | {"markerfacecolor": self.theme.paper, "markeredgewidth": 1.3}
-        if len(rows) <= RIMMED:
-            size = solid["markersize"] + 1
-            solid |= {
-                "alpha": 1,
-                "markersize": size,
-                "markeredgewidth": 0.6,
-                "markeredgecolor": self.theme.paper,
-            }
-            hollow |= {"alpha": 1}
+        hollow = solid | {"markerfacecolor": self.theme.paper, "markeredgewidth": 1.3, "alpha": 1}
+        solid |= {"alpha": 1, "markersize": max(solid["markersize"] + 1, SMALLEST_ROW)}
+        solid |= {
+            "markeredgewidth": 0.6 if len(rows) <= FEW_ROWS else 0.3,
+            "markeredgecolor": self.theme.paper,
+        }
         for chosen, style in ((rows & ~self._is_held, solid), (rows & self._is_held, hollow)):
             if chosen.any():
                 self.axes.plot(self._x[chosen], self._y[chosen], **style)
 
     def _name_class(self, chart: Chart, code: int) -> None:
-        """At the rim of its own points, on the side away from the others. One of many keeps closer."""
+        """At the rim of the points in its own region, away from the others. One of many keeps closer."""
         sample = sample_rows(len(self._x), RIM_SAMPLE)
         is_own = self.dataset.y == code
-        own = np.flatnonzero(is_own)
+        at_home = is_own & (self._is_at_home == 1)
+        own = np.flatnonzero(at_home if at_home.any() else is_own)
         own = own[sample_rows(len(own), RIM_SAMPLE)]
         if not len(own):
             return
@@ -128,9 +153,7 @@ class BoundaryPanel(ModelPanel):
         )
         apart = np.linalg.norm((points[:, None] - others) / np.ptp(chart.view, axis=0), axis=2)
         anchors = points[np.argsort(-apart.min(axis=1, initial=1), kind="stable")[:RIM_POINTS]]
-        sized = class_label(
-            self.stage, self.dataset.target, code, chart.box.width / (5 if self._has_many else 3)
-        )
+        sized = class_label(self.stage, self.dataset.target, code, chart.box, is_marked=self._classes_mix)
         sides, gaps = (ON_OWN_POINTS, (0.0,)) if self._has_many else (ALL_SIDES, (9.0, 20.0))
         if self._has_many:
             anchors = np.vstack([np.median(points, axis=0), anchors[:MANY_RIM_POINTS]])
@@ -164,7 +187,7 @@ class BoundaryPanel(ModelPanel):
         self.avoid_moving_line(partial(self._shape, styled_run.run))
         self.run_is_at(styled_run, partial(self._marker, place))
         if self.names_runs:
-            self.name_run(styled_run, partial(self._marker, place))
+            self.name_run(styled_run, partial(self._marker, place), gaps=(HEAD_SIZE * 0.8,))
 
     def _marker(self, place: int, moment: float) -> Floats:
         """Each run's is at its own share of the way along its boundary."""

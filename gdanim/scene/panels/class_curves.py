@@ -61,7 +61,7 @@ class ClassCurvesPanel(ModelPanel):
             spread = high[np.linspace(0, len(high) - 1, NAME_ANCHORS).astype(int)]
             from_middle = spread[np.argsort(np.abs(spread - np.median(spread)), kind="stable")]
             anchors = [*zip(grid[from_middle], chances[code, from_middle], strict=True), *anchors]
-        sized = class_label(self.stage, self.dataset.target, code, chart.box.width / 3)
+        sized = class_label(self.stage, self.dataset.target, code, chart.box)
         look = {"sides": (ABOVE, *ALL_SIDES), "gaps": (5.0, 26.0), "is_essential": True}
         self.labels.add(Label(sized, as_text(colour, self.theme), np.array(anchors), **look))  # type: ignore[arg-type]
 

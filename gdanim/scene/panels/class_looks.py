@@ -8,7 +8,7 @@ from matplotlib.colors import to_hex, to_rgb
 from gdanim.data.dataset import Variable
 from gdanim.scene.artists.readout import SizedText
 from gdanim.scene.layout.maths import unmarked
-from gdanim.scene.layout.text import on_one_line
+from gdanim.scene.layout.text import Box, on_one_line
 from gdanim.scene.panels.builtin import NAME_SIZE
 from gdanim.scene.stage import Stage
 from gdanim.scene.theme import MARKERS, Theme, blend, marker_at
@@ -17,6 +17,7 @@ FEW_CLASSES = 6  # for more, colours alone are not safe to tell apart, and words
 FIRST_HUE, SATURATION = 0.58, 0.68
 # Hues go once round the wheel, and these are taken in turn, so that neighbours on it differ in lightness.
 LIGHTNESSES = {"light": (0.46, 0.3, 0.58), "dark": (0.62, 0.8, 0.5)}
+WIDEST_OF_FEW, WIDEST_OF_MANY = 0.55, 0.2  # of the plot, for a name
 TOWARDS_INK = 0.25  # so that a colour reads as text
 
 
@@ -36,15 +37,20 @@ def plain_name(stage: Stage, target: Variable, code: int) -> str:
     return on_one_line(unmarked(stage.words.class_name(target, target.labels[code])))
 
 
-def class_label(stage: Stage, target: Variable, code: int, width: float) -> SizedText:
-    """With its marker, where colour is not enough."""
+def class_label(
+    stage: Stage, target: Variable, code: int, plot: Box, *, is_marked: bool = False
+) -> SizedText:
+    """With its marker, if that is asked for or colour is not enough."""
     name, is_one_of_many = plain_name(stage, target, code), len(target.labels) > FEW_CLASSES
     if not (is_one_of_many or any(map(str.isalpha, name))):  # a bare 0 or 1 would say little
         name = f"{stage.words.notation.y} = {name}"
     size = stage.typesetter.smallest if is_one_of_many else NAME_SIZE
+    width = plot.width * (WIDEST_OF_MANY if is_one_of_many else WIDEST_OF_FEW)
     name, marker = stage.shortened(name, size, width, bold=True), MARKERS[marker_at(code)]
     if is_one_of_many:
         name = marker + name
+    elif is_marked:
+        name = f"{marker} {name}"
     elif stage.theme.is_grey:
         name = f"{name} ({marker})"
     return stage.sized(name, size, bold=True)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from matplotlib.colors import to_hex
 from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats, Indices
@@ -22,7 +23,8 @@ from gdanim.scene.artists.trail import Trail
 from gdanim.scene.descriptions import optimum_name
 from gdanim.scene.labels.label import ABOVE, BELOW, CORNERS, DIAGONALS, Label
 from gdanim.scene.layout.chart import Chart
-from gdanim.scene.layout.text import LEADING
+from gdanim.scene.layout.grid import LABEL_ROOM
+from gdanim.scene.layout.text import LEADING, Box
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.accuracy import accuracy_entries
 from gdanim.scene.panels.answers import Answers, margin_of
@@ -77,6 +79,10 @@ class ModelPanel(BuiltinPanel):
 
     # A classifier's accuracy, in a strip above the plot.
 
+    def class_key(self) -> list[Entry]:
+        """An entry for each class, where their names cannot stand on the plot."""
+        return []
+
     def keys(self) -> list[Entry]:
         """What the plot's marks mean."""
         keys = []
@@ -94,19 +100,27 @@ class ModelPanel(BuiltinPanel):
         return styled_run.colour if self.is_race else self.theme.ink
 
     def take_room(self) -> None:
-        self._strip = None
+        self.strip = None
         if self.run.classifies:
             groups = [accuracy_entries(self.stage, self.styled_runs, held_out) for held_out in (False, True)]
-            self._strip = Strip(
-                self.stage, self.box, [*filter(None, groups), *([key] for key in self.keys())]
-            )
-            self.headroom = self._strip.height
+            cost = Entry(self.cost_text(self.run), self.styled_runs[0].colour, self.parts_of_all_runs)
+            if self.gives_cost and self.is_alone:  # the classes may leave no corner free for it
+                groups.append([cost])
+            groups += [[key] for key in self.keys()]
+            self.strip = Strip(self.stage, self._room_for_strip(), groups, [self.class_key()])
+            self.gives_cost &= not self.strip.shows(cost)
+            self.headroom = self.strip.height
             self.box = self.box.below(self.headroom)
+
+    def _room_for_strip(self) -> Box:
+        """Split panels break their lines alike, whether or not they have the y label, and so stay level."""
+        is_wider = self._cell.has_y_label and not (self.is_alone or self.is_race)
+        return self.box._replace(left=self.box.left + LABEL_ROOM * is_wider)
 
     def set_axes(self, x: Axis, y: Axis, *, grid: bool = True) -> Chart:
         chart = super().set_axes(x, y, grid=grid)
-        if self._strip:
-            self._strip.draw(chart.box)
+        if self.strip:
+            self.strip.draw(chart.box)
         return chart
 
     # The margin of a hinge loss.
@@ -190,7 +204,7 @@ class ModelPanel(BuiltinPanel):
             self.labels.avoid_line(shape_at(moment).T, weight=PASS_WEIGHT / len(self.styled_runs) ** 2)
         self.labels.avoid_line(shape_at(moments[-1]).T, weight=1 / len(self.styled_runs))
 
-    def name_guide(self, name: str, points: Floats) -> None:
+    def name_guide(self, name: str, points: Floats, colour: str | None = None) -> None:
         """Beside a line that stays put, nearer its right end if there is room."""
         self.labels.avoid_line(points)
         points = points[np.isfinite(points).all(axis=1)]
@@ -203,7 +217,8 @@ class ModelPanel(BuiltinPanel):
                 return
             self._guide_names.add(name)
             along = np.linspace(len(points) - 1, 0, GUIDE_ANCHORS).astype(int)
-            self.mark(name, points[along], sides=(*DIAGONALS, ABOVE, BELOW), gaps=(5.0, 14.0))
+            sides = (*DIAGONALS, ABOVE, BELOW)
+            self.mark(name, points[along], sides=sides, gaps=(5.0, 14.0), colour=colour or self.theme.muted)
 
     def build_optima(self, chart: Chart, width: float | None = None) -> None:
         """A dashed line for each, which `view_changed` is to shape. Several have their runs' colours."""
@@ -214,10 +229,11 @@ class ModelPanel(BuiltinPanel):
             self.view_changed(chart)
             for line, (table, _) in zip(self.optimum_lines, self.optima, strict=True):
                 line.set_linewidth(width or line.get_linewidth())
-                if len(self.optima) > 1:
-                    line.set_color(next(each.colour for each in self.styled_runs if each.run.table is table))
+                owner = next(each for each in self.styled_runs if each.run.table is table)
+                if len(self.optima) > 1 or (self.is_race and self._models_differ):
+                    line.set_color(owner.colour)
                 name = "" if self._losses_differ or self._has_optimum_key else self._optimum_name(table)
-                self.name_guide(name, np.asarray(line.get_xydata()))
+                self.name_guide(name, np.asarray(line.get_xydata()), to_hex(line.get_color()))
             if self._losses_differ and not self._has_optimum_key:
                 self.note(self.say("key.own_optima"), is_essential=True)
 
@@ -225,12 +241,16 @@ class ModelPanel(BuiltinPanel):
     def _losses_differ(self) -> bool:
         return len({self.say(table.facets()["cost"].said) for table, _ in self.optima}) > 1
 
+    @property
+    def _models_differ(self) -> bool:
+        return len({(run.table.size, run.table.network is None) for run in self.peers if run.table}) > 1
+
     def _optimum_name(self, table: TableObjective) -> str:
-        """A "best fit" would be taken for that of the usual loss."""
+        """A "best fit" would be taken for that of the usual loss, and of all the models."""
         loss = table.facets()["cost"]
         if loss.is_notable:
             return self.say("mark.loss_optimum", loss=loss.said)
-        return self.say(optimum_name(table))
+        return self.say("mark.model_optimum" if self._models_differ else optimum_name(table))
 
     def exact_optima(self) -> list[tuple[TableObjective, Floats]]:
         found: list[tuple[TableObjective, Floats]] = []

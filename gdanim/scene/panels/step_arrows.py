@@ -25,6 +25,7 @@ CORNERING = 3.0  # how soon, as an arrow slants, its label turns a corner to it 
 IN_LINE = 1.0  # points; arrows no farther to one side lie along each other
 LANE = 15.0  # points, between the arrows of a step along one variable
 WIDEST_LABEL = 0.7  # of the panel
+AVOIDED_SHARES = (0.25, 0.75, 0.95)  # of the way along an arrow, which labels keep off besides its middle
 LONG_STEPS = 40  # later ones are seldom long enough to leave the view
 NOWHERE = np.full((2, 2), np.nan)
 
@@ -68,9 +69,11 @@ class StepArrows:
         self._trials = stage.line(chart.axes, color=panel.theme.ink, marker="x", markersize=8, linestyle="")
         for name, (colour, _) in reversed(looks.items()):
             self._label(self._name_of(name), colour, partial(self._beside, name))
-            panel.labels.avoid_dot(partial(self._middle, name))
+            panel.labels.avoid_dot(partial(self._along, name))
+            for share in AVOIDED_SHARES:
+                panel.labels.avoid_mark(partial(self._along, name, share=share))
         panel.mark(panel.say("step.too_short"), self._dot_if_too_short, gaps=(14.0,), is_essential=True)
-        panel.pointable(ANATOMY, partial(self._middle, WHOLE))
+        panel.pointable(ANATOMY, partial(self._along, WHOLE))
 
     def _name_of(self, part: str) -> str:
         say, plan = self._panel.say, self._plan
@@ -119,8 +122,9 @@ class StepArrows:
         """In points."""
         return np.float64(np.hypot(*(ends[1] - ends[0]) / self._chart.per_point))
 
-    def _middle(self, name: str, moment: float) -> Floats:
-        return np.asarray(self.ends_at(moment).get(name, NOWHERE).mean(axis=0))
+    def _along(self, name: str, moment: float, share: float = 0.5) -> Floats:
+        tail, tip = self.ends_at(moment).get(name, NOWHERE)
+        return np.asarray(tail + share * (tip - tail))
 
     def _beside(self, name: str, size: Floats, moment: float) -> Floats:
         """Centres for a label of this size: beside the arrow and away from the others, or ahead of it."""

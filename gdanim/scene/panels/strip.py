@@ -9,7 +9,7 @@ from gdanim.scene.stage import Stage
 
 SIZE = 20.0
 GAP = 15.0  # points, between two entries
-TALLEST = 0.25  # of the panel
+TALLEST = 0.3  # of the panel
 
 
 class Entry(NamedTuple):
@@ -22,18 +22,26 @@ class Entry(NamedTuple):
 class Strip:
     """Each group of entries stays on one line if it can. What there is no room for is left out."""
 
-    def __init__(self, stage: Stage, box: Box, groups: Sequence[Sequence[Entry]]) -> None:
+    def __init__(self, stage: Stage, box: Box, *paragraphs: Sequence[Sequence[Entry]]) -> None:
+        """Each paragraph is a list of groups, and starts a line."""
         self._stage, self._box = stage, box
-        self._lines: list[list[tuple[Entry, SizedText]]] = []
-        for group in groups:
-            sized = [(entry, self._sized(entry)) for entry in group]
-            for together in [sized] if _width(sized) <= box.width else [[each] for each in sized]:
-                if self._lines and _width([*self._lines[-1], *together]) <= box.width:
-                    self._lines[-1] += together
-                elif _width(together) <= box.width:
-                    self._lines.append(together)
+        self._lines = [line for groups in paragraphs for line in self._wrapped(groups)]
         del self._lines[int(TALLEST * box.height / (SIZE * LEADING)) :]
         self.height = len(self._lines) * SIZE * LEADING
+
+    def _wrapped(self, groups: Sequence[Sequence[Entry]]) -> list[list[tuple[Entry, SizedText]]]:
+        lines: list[list[tuple[Entry, SizedText]]] = []
+        for group in filter(None, groups):
+            sized = [(entry, self._sized(entry)) for entry in group]
+            for together in [sized] if _width(sized) <= self._box.width else [[each] for each in sized]:
+                if lines and _width([*lines[-1], *together]) <= self._box.width:
+                    lines[-1] += together
+                elif _width(together) <= self._box.width:
+                    lines.append(together)
+        return lines
+
+    def shows(self, entry: Entry) -> bool:
+        return any(each == entry for line in self._lines for each, _ in line)
 
     def _sized(self, entry: Entry) -> SizedText:
         size = self._stage.typesetter.smallest if entry.is_key else SIZE

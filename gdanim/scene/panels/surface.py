@@ -115,7 +115,7 @@ class SurfacePanel(TerrainPanel):
         self.turn_to(None)
         log_scale = self.say("axis.log_scale")
         if self.scale.is_logarithmic and all(label.text != log_scale for label in self.rulers.labels):
-            self.note(self.say("axis.remarked", name=self.notation.J, remarks=log_scale))
+            self.note(self.say("axis.remarked", name=self.notation.J, remarks=log_scale), is_essential=True)
 
     def _frame(self, own: Camera) -> None:
         timeline, self.orbits = self.stage.timeline, self.settings.camera == "orbit"

@@ -18,6 +18,7 @@ from gdanim.story.cast import OPTIMUM, START
 
 FEW_STEPS = 60  # up to this many, each step is marked on the path
 MOST_MINIMA_NAMED = 4
+LONE_PATH_WEIGHT = 3.0  # there is room to keep off one path
 STAR_WEIGHT = 4.0  # a label had better cross a path, which can still be followed, than hide a star
 
 
@@ -78,7 +79,7 @@ class TerrainPanel(BuiltinPanel):
     def label_paths(self, traces: Sequence[Trace]) -> None:
         """`traces` go with `styled_runs`."""
         for styled_run, trace in zip(self.styled_runs, traces, strict=True):
-            trace.keep_clear(self.labels, weight=1 / len(traces) ** 0.5)
+            trace.keep_clear(self.labels, weight=1 / len(traces) ** 0.5 if self.is_race else LONE_PATH_WEIGHT)
             self.name_run(styled_run, trace.place_at, gaps=(13.0,))
         self.note_how_it_is_drawn()
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.descent.anatomy import Anatomy
+from gdanim.descent.anatomy import Anatomy, Dissected
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.workings import NOWHERE, Workings
@@ -38,10 +38,11 @@ class TrialPoints(Workings):
         marks: dict[str, Any] = {"linestyle": "", "markeredgewidth": 2.2, "markerfacecolor": "none"}
         self._crosses = stage.line(axes, color=ink, marker="x", markersize=CROSS_SIZE, **marks)
         self._ring = stage.line(axes, color=colour, marker="o", markersize=RING_SIZE, **marks)
-        panel.mark(self._accepted_text, self._accepted, colour=colour, gaps=(14.0, 30.0), is_essential=True)
+        look: dict[str, Any] = {"gaps": (14.0, 30.0), "is_essential": not panel.settings.anatomy}
+        panel.mark(self._accepted_text, self._accepted, colour=colour, **look)
         panel.mark(panel.say("trial.further_out"), self._way_out, colour=ink, gaps=(7.0,))
         panel.mark(
-            panel.say("trial.rejected"), self._rejected_anchors, colour=ink, gaps=(11.0,), is_essential=True
+            panel.say("trial.rejected"), self._rejected_anchors, colour=ink, gaps=(14.0,), is_essential=True
         )
         panel.labels.avoid_dot(lambda moment: self._accepted(moment)[0])
         self._keep_labels_off(self._rejected, MOST_AVOIDED)
@@ -61,9 +62,15 @@ class TrialPoints(Workings):
         step = self._step_at(moment)
         return self._panel.say("trial.accepted", length=step.length) if step else ""
 
+    def _searched_step(self, moment: float) -> Dissected | None:
+        """None while the arrows of several parts are drawn, since its trials would tangle with them."""
+        step = self._step_at(moment)
+        has_parts = step is not None and sum(move.any() for move in step.moves.values()) > 1
+        return None if has_parts and self._panel.settings.anatomy else step
+
     def _rejected(self, moment: float) -> Floats:
         """Without those inside the ring, where an exact search makes its last trials."""
-        step = self._step_at(moment)
+        step = self._searched_step(moment)
         if step is None or np.isnan(accepted := self._accepted(moment)).any():
             return NOWHERE
         with np.errstate(all="ignore"):
@@ -85,7 +92,7 @@ class TrialPoints(Workings):
 
     def _line_searched(self, moment: float) -> Floats:
         """From the start to the farthest trial. On a curve, the curve itself is that line."""
-        step = self._step_at(moment)
+        step = self._searched_step(moment)
         if step is None or len(step.start) == 1 or np.isnan(self._accepted(moment)).any():
             return NOWHERE
         start, end = self._place(np.array([step.start, step.end]))

@@ -23,14 +23,16 @@ FEW_STEPS = 10  # a shorter run is not called slow
 SLOW_SHARE = 0.5  # of the possible fall; a run that has less at its end is slow
 OVERFIT = 1.05  # times the lowest validation cost
 BLOWN_UP = 4  # times the first cost
+BARELY = 0.01  # of the first cost; a model whose cost falls by less has learnt next to nothing
 LEVEL = 0.01  # of its fall; a cost that moves less than this in its last third has levelled off
 LIKE_RISE = 0.1  # of a rise; if full batches rise by this much too, noise is not to blame
 LEEWAY = 1.25  # full batches may take this many times as long to come to the same overshoot
 
 Kind = Literal[
     "swings_out", "climbs", "noisy", "batches", "zigzags", "overshoots", "rises", "slow", "crawls", "smooth",
-    "mostly_done", "falling", "overfits", "jolted", "right_angles",
+    "mostly_done", "falling", "overfits", "jolted", "right_angles", "barely",
 ]  # fmt: skip
+GOOD_PROGRESS = ("smooth", "mostly_done", "crawls", "falling")
 
 
 class Event(NamedTuple):
@@ -80,7 +82,15 @@ def events_of(cost: ShownCost) -> list[Event]:
         way = _rise_amid_noise(run, known, rise) if rise else _descent(cost, known)
     else:
         way = _zigzag(run) or (_setback(run, known, rise) if rise else _descent(cost, known))
+    if way and way.kind in GOOD_PROGRESS and _barely_falls(run, known):
+        way = Event("barely", way.step)
     return [event for event in (way, overfitting) if event]
+
+
+def _barely_falls(run: Record, known: Known) -> bool:
+    """Only a model's cost has a zero to measure from; a landscape may lie at any height."""
+    first = known.costs[0]
+    return run.table is not None and not run.own_cost and first - known.costs.min() < BARELY * first
 
 
 def _first(is_so: Mask) -> int | None:

@@ -1,6 +1,6 @@
 """Where a run ended and what its model is worth, as facts in the data's units."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from gdanim.words.digits import finite
 
 OF_THE_RATE = ("above_limit", "too_large")  # causes of divergence
 FLAT = 0.002  # of the range of y, across the whole range of a feature
+SAME_SCORE = 1e-12  # of their size; scores that differ by less do so by rounding
 SAME_SLOPE = 0.1  # of the best fit's; a slope further off than this is no result
 ANOTHER_MINIMUM = 0.01  # of the possible fall; a minimum this far above the lowest is not that one
 OUTLYING = 4  # times the mean size of the other rows' errors
@@ -75,6 +76,26 @@ def _root_mean_square(errors: Floats) -> float:
 def separates_classes(run: Record) -> bool:
     scores = scores_of(run) if run.classifies else []
     return bool(scores) and scores[0].value == scores[0].rows
+
+
+def sameness_of(run: Record) -> Literal["one_prediction", "one_class"] | None:
+    """How it fails to tell any two training rows apart, if it does."""
+    table = _final_model(run)
+    if table is None or not np.ptp(table.training.y):
+        return None
+    scores = _final_scores(run, table)
+    if np.ptp(scores, axis=0).max() <= SAME_SCORE * np.abs(scores).max():
+        return "one_prediction"
+    return "one_class" if table.classifies and not np.ptp(table.loss.classes_from(scores)) else None
+
+
+def has_units_alike(run: Record) -> bool:
+    """Whether the units of a hidden layer are copies of each other, both at the start and at the end."""
+    table = _final_model(run)
+    if table is None or table.network is None:
+        return False
+    first_layers = (table.network.layers(run.theta_at(step))[0] for step in (0, run.steps))
+    return all(len(weights) > 1 and np.allclose(weights, weights[0]) for weights, _ in first_layers)
 
 
 def guess_as_good(run: Record) -> Score | None:

@@ -11,7 +11,7 @@ from gdanim.story.explaining.course import events_of
 from gdanim.story.explaining.lines import Line, Need, said
 from gdanim.story.explaining.one_run import UNEVENTFUL, event_in_words, trouble_in_words, working_in_words
 from gdanim.story.explaining.sight import Sight, shortened
-from gdanim.story.explaining.worth import percent_of
+from gdanim.story.explaining.worth import failures_in_words, percent_of
 from gdanim.words.catalogue import Message
 
 MOST_TROUBLES = 2  # any more runs that run away are only counted
@@ -58,6 +58,8 @@ def _lines_about(sight: Sight, place: int) -> Iterator[tuple[str, Line]]:
             yield event.kind, line(event.step, event_in_words(run, event), need)
     if zeroed := results.zeroed_weights(run):
         yield "zeroed", line(run.steps, said("zeroed", zeros=zeroed[0], count=zeroed[1]), Need.WANTED)
+    for failure in failures_in_words(run):
+        yield failure.key, line(run.steps, failure, Need.TELLING)
     if guess := results.guess_as_good(run):
         yield "guess", line(run.steps, said("like_guessing", percent=percent_of(guess)), Need.WANTED)
     cause = run.verdict.cause

@@ -1,5 +1,6 @@
 """What the model of a run on its own is worth in the end, in the data's units."""
 
+from gdanim.descent.record import Record
 from gdanim.story.cast import ERRORS, LINE
 from gdanim.story.explaining import results
 from gdanim.story.explaining.causes import hindrance_of
@@ -22,12 +23,19 @@ def worth_of(sight: Sight) -> list[Line]:
     if results.is_short_of_optimum(run) and (hindrance := hindrance_of(run)):
         lines.append(Line(run.steps, [said(f"held_back.{hindrance}")]))
     lines += _of_the_loss(sight)
+    lines += [Line(run.steps, [sentence]) for sentence in failures_in_words(run)]
     if scores := results.scores_of(run):
         wordings = _accuracy_in_words(scores) if run.classifies else _error_in_words(sight, scores)
         lines.append(Line(run.steps, wordings, show=() if run.classifies else sight.errors))
     if guess := results.guess_as_good(run):
         lines.append(Line(run.steps, [said("like_guessing", percent=percent_of(guess))], Need.TELLING))
     return lines
+
+
+def failures_in_words(run: Record) -> list[Message]:
+    """What a falling cost can hide: a model that tells no rows apart, and units that are all one."""
+    keys = [results.sameness_of(run), "units_alike" if results.has_units_alike(run) else None]
+    return [said(key) for key in keys if key]
 
 
 def _of_the_loss(sight: Sight) -> list[Line]:
