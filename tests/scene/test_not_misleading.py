@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from matplotlib.colors import rgb_to_hsv, to_hex, to_rgb
 from scene.looking import assert_legible, said_in, words_in
+from test_lessons import runs, scene_of
 
 import gdanim
 from gdanim.scene.panels.class_regions import Regions
@@ -16,8 +17,8 @@ SEPALS = ["sepal_length", "sepal_width"]
 TALL = (720, 1280)
 
 
-def ended(runs, **options):
-    scene = gdanim.animate(runs, **{"frames": 6} | options).scene()
+def ended(shown, **options):
+    scene = gdanim.animate(shown, **{"frames": 6} | options).scene()
     scene.update(scene.timeline[-1])
     return scene
 
@@ -121,16 +122,9 @@ def test_a_tall_frame_gives_a_network_room_and_still_gives_the_cost():
 
 
 def test_the_minimums_name_is_not_nearer_to_an_accepted_trial():
-    formula = "exp(x + 3*y - 0.1) + exp(x - 3*y - 0.1) + exp(-x - 0.1)"
-    runs = gdanim.race(
-        landscape=formula, start=[-1, 1], line_search=["backtracking:0.1,0.7", "exact"], steps=20
-    )
-    limits = {"xlim": (-3.2, 1.2), "ylim": (-2.55, 1.3)}
-    scene = ended(
-        runs, panels="contour", split="contour", beat=[{"at": 0, "say": "Look"}], frames=120, **limits
-    )
-    scene.update(0)
-    for axes, run in zip(scene.figure.axes, runs, strict=True):
+    scene = scene_of("line-search")
+    scene.update(scene.timeline[0])
+    for axes, run in zip(scene.figure.axes, runs("line-search"), strict=True):
         star, ring = axes.transData.transform([run.theta[-1], run.theta[1]])
         for text, box in words_in(scene):
             middle = box.get_points().mean(axis=0)
