@@ -10,6 +10,7 @@ import orbit
 import pages
 import reading
 import recording
+import studio
 import sweep
 import targets
 
@@ -19,9 +20,10 @@ PARTS = targets.PARTS | {
     "orbit": orbit.orbit,
     "pages": pages.pages,
     "reading": reading.reading,
+    "recording": recording.recording,
+    "studio": studio.studio,
     "sweep": sweep.sweep,
 }
-PARTS["recording"] = recording.recording
 HEADERS = {"reading": reading.HEADER, "sweep": sweep.HEADER}
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -1,7 +1,8 @@
 """From a source of data to the complete rows that a model is fitted to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from numbers import Integral
 from typing import Any
 
@@ -21,6 +22,17 @@ from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
 
+class Versioned(str):
+    """A name of data that is read only once for as long as its `version` stays the same."""
+
+    version: Hashable
+
+    def __new__(cls, name: str, version: Hashable = None) -> "Versioned":
+        versioned = super().__new__(cls, name)
+        versioned.version = version
+        return versioned
+
+
 def load_dataset(
     data: Any,
     x: Sequence[Key],
@@ -37,6 +49,9 @@ def load_dataset(
     True if y must be classes, False if numbers are to stay numbers, and None to let y decide.
     `constant_x` lets some features be constant, as a column of ones that stands for the intercept is.
     """
+    if isinstance(data, Versioned):
+        choices_made = {"positive": positive, "classes": classes, "constant_x": constant_x}
+        return _remembered(data.version, str(data), tuple(x), y, read, **choices_made)
     with open_table(data, read, names_among(x, y)) as (table, name, usual):
         features = [place_of(key, table) for key in x]
         target = None if y is None else place_of(y, table)
@@ -68,6 +83,11 @@ def load_dataset(
             [*(v.name for v in (*dataset.features, dataset.target)), *dataset.notes]
         )
         return replace(dataset, notes=(*dataset.notes, *doubts))
+
+
+@lru_cache(maxsize=2)
+def _remembered(version: Hashable, *arguments: Any, **choices: Any) -> Dataset:
+    return load_dataset(*arguments, **choices)
 
 
 def names_among(x: Sequence[Any], y: Any) -> list[str]:

@@ -100,6 +100,9 @@ def _with_options(lesson: Table, typed: Mapping[str, Any]) -> Table:
         return settings.override(shared, typed)
     only_in_runs = {name for run in runs for name in run} - shared.keys() - {"label"}
     shared = settings.override(shared, {name: typed[name] for name in typed if name not in only_in_runs})
+    if "optimizer" in typed and not runs and not raced_in(typed):
+        suiting = _suiting_the_optimizer(shared, {})
+        shared = {name: value for name, value in shared.items() if name in suiting or name in typed}
     distinct: list[dict[str, Any]] = []
     for run in runs:
         # A label such as "ridge, L2 = 2" may no longer be true; gdanim's own labels always are.

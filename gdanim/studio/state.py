@@ -17,6 +17,7 @@ from typing import Any
 
 from gdanim import export, settings
 from gdanim.data import bundled
+from gdanim.data.loading import Versioned
 from gdanim.descent.race_settings import options_of_run, split_race, takes
 from gdanim.errors import InputError
 from gdanim.files import STILL_SUFFIXES
@@ -26,6 +27,7 @@ from gdanim.landscapes.named import SURFACES
 from gdanim.registries import FOLDER, FORMATS
 from gdanim.settings import OPTIMIZER_SETTINGS, OPTIONS, RACE_SHORTHANDS, ReadSettings, flag_of
 from gdanim.studio import edits
+from gdanim.studio.columns import version_of
 from gdanim.studio.uploads import File
 from gdanim.style import files_in
 
@@ -190,6 +192,8 @@ def work_for(state: Any, file: File | None, scratch: Path) -> Work:
     live = {option: value for option, value in typed.items() if option in RACE_SHORTHANDS}
     typed = _source_in(state, file) | (_racing(typed, state["pin"], lesson) if "pin" in state else typed)
     job = unedited = adapted(lesson, typed) if lesson else Job.from_table(typed)
+    if isinstance(job.data, str):  # so that a slider does not read it again at every move
+        job = unedited = replace(job, data=Versioned(job.data, version_of(job.data)))
     stem = name or _stem_for(job)
     rows = None
     if "point" in state:

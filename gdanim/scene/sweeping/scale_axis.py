@@ -28,4 +28,5 @@ def axis_of(scale: Scale, words: Words, margin: float = 0.5) -> Axis:
     name = label = words.say(setting_name(scale.name))
     if scale.spacing == "log":
         label = words.say("axis.remarked", name=name, remarks=words.say("axis.log_scale"))
+        name = words.say("axis.logged", name=name)
     return Axis(-margin, len(scale.values) - 1 + margin, label, named=ticks_of(scale, words), shorter=(name,))
