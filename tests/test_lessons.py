@@ -247,3 +247,9 @@ def test_training_options_and_a_style_drop_them_too_and_looks_do_not(tmp_path):
         assert "beat" not in adapted(lesson, typed).picture
     for typed in ({"theme": "dark"}, {"optimum": True}, {"explain": False}, {"squares": True}):
         assert "beat" in adapted(lesson, typed).picture
+
+
+@pytest.mark.parametrize("optimizer", ["adam", "gd", "newton"])
+def test_another_optimizer_drops_the_settings_of_a_lesson_that_it_does_not_take(optimizer):
+    job = adapted(load_lesson("momentum-step"), {"optimizer": optimizer})
+    assert [run.optimizer for run in running.fit(job).runs] == [optimizer]

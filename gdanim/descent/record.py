@@ -184,6 +184,11 @@ class Record:
     def ends_below_zero(self) -> bool:
         return ends_below_zero(self.cost)
 
+    @property
+    def stands_for(self) -> "Sequence[Record]":
+        """The runs that a picture of it shows."""
+        return [self]
+
     @cached_property
     def runs_away(self) -> bool:
         """Whether θ ends up far beyond any useful view: it diverges, or falls ever faster off a landscape."""

@@ -91,7 +91,7 @@ def _title_for(runs: Sequence[Record], words: Words) -> str:
     verdict = runs[0].verdict
     if len(runs) == 1 and verdict.cause:
         return words.say(f"title.trouble.{verdict.cause}", **verdict.numbers)
-    shapes = {_shape_of(run) for run in runs}
+    shapes = {_shape_of(each) for run in runs for each in run.stands_for}
     shape = shapes.pop() if len(shapes) == 1 else "model"
     titles = {words.say(_title_of(run, shape, is_race=len(runs) > 1)) for run in runs}
     return titles.pop() if len(titles) == 1 else words.say("title.plain")

@@ -31,6 +31,10 @@ class Reel(Record):
         return first if all(np.array_equal(run.held_out, first) for run in self.sweep) else first[:0]
 
     @property
+    def stands_for(self) -> Sweep:
+        return self.sweep
+
+    @property
     def runs_away(self) -> bool:
         return False
 

@@ -219,3 +219,16 @@ def test_an_explanation_tells_too_simple_a_model_from_too_rich_a_one():
     best = min(sweep, key=lambda run: run.validation_cost[-1])
     assert "underfits" in first and sweep[0].cost[-1] > best.cost[-1]
     assert "overfits" in last and sweep[-1].cost[-1] < best.cost[-1]
+
+
+@pytest.mark.parametrize(
+    ("options", "start"),
+    [
+        ({"sweep": "validation=0.1,0.3"}, "A line"),
+        ({"sweep": "validation=0.1,0.3", "degree": 2}, "A curve"),
+        ({"sweep": "degree=1,2"}, "A model"),
+        ({"sweep": "validation=0.1,0.3", "hidden": 2}, "A network"),
+    ],
+)
+def test_the_title_names_what_all_the_runs_are(options, start):
+    assert gdanim.animate(gdanim.race(data="line", steps=3, **options)).scene().title.startswith(start)
