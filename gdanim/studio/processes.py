@@ -16,6 +16,8 @@ from pathlib import Path
 from gdanim.studio.messages import LENGTH, Message
 
 SPARE_DELAY = 1.5  # seconds before the next spare loads, in which its forerunner has the cores to itself
+# Bytes that may wait unread. Past this asyncio stops reading, and then it never sees that a worker has ended.
+BACKLOG = 2**30
 
 
 class Worker:
@@ -91,6 +93,7 @@ class Workers:
             *(sys.executable, "-P", "-m", "gdanim.studio.worker"),  # -P: no upload is taken for a module
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
+            limit=BACKLOG,
             env=os.environ | {"TMPDIR": os.fspath(self._folder)},  # so that what it leaves goes with ours
             start_new_session=True,  # Ctrl-C is the server's to handle
         )

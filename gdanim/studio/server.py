@@ -5,6 +5,7 @@ import errno
 import json
 import logging
 import secrets
+import signal
 import socket
 import tempfile
 import threading
@@ -187,6 +188,28 @@ def _application(studio: Studio, port: int) -> web.Application:
     )
 
 
+def _on_interrupt(leave: Callable[[], object]) -> None:
+    """For Ctrl-C, and the signals that the command line treats alike.
+
+    Only the first counts. A terminal that closes sends two, and the second would cut the cleaning up short.
+    """
+    numbers = [each for each in signal.Signals if signal.getsignal(each) is signal.default_int_handler]
+
+    def handle(*_: object) -> None:
+        for number in numbers:
+            signal.signal(number, signal.SIG_IGN)
+        leave()
+
+    for number in numbers:
+        signal.signal(number, handle)
+
+
+def _report_unless_cancelled(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Tornado raises in a callback when a message is given up half sent."""
+    if not isinstance(context.get("exception"), asyncio.CancelledError):
+        loop.default_exception_handler(context)
+
+
 def serve(data: str | None, port: int, announce: Callable[[str], None], *, opens_browser: bool) -> None:
     """Until Ctrl-C, after which no process or file is left."""
     logging.getLogger("tornado.general").setLevel(logging.ERROR)
@@ -210,14 +233,15 @@ def serve(data: str | None, port: int, announce: Callable[[str], None], *, opens
                 tab.close()
             await studio.workers.close()
 
+        leaving, loop = asyncio.Event(), runner.get_loop()
+        loop.set_exception_handler(_report_unless_cancelled)
+        _on_interrupt(lambda: loop.is_closed() or loop.call_soon_threadsafe(leaving.set))
         studio = runner.run(start())
         try:
             address = f"http://{LOOPBACK}:{port}/?token={studio.token}{'#' * bool(opening)}{opening}"
             announce(address)
             if opens_browser:  # opening some browsers does not return
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-            runner.run(asyncio.Event().wait())
-        except KeyboardInterrupt:
-            pass  # the usual way to leave
+            runner.run(leaving.wait())
         finally:
             runner.run(stop())

@@ -14,6 +14,7 @@ import gdanim
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE = 60_000  # ms
+MAY_BE_IGNORED = (signal.SIGINT, signal.SIGHUP)  # by tests that run in the background
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(gdanim.__file__).parents[1])}
 
 
@@ -32,7 +33,7 @@ class Server:
                 stdout=subprocess.PIPE,
                 stderr=errors,
                 text=True,
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                preexec_fn=lambda: [signal.signal(each, signal.SIG_DFL) for each in MAY_BE_IGNORED],
             )
         self.address = self.process.stdout.readline().strip()
         assert self.address, self.errors.read_text()
@@ -43,7 +44,11 @@ class Server:
         if self.process.poll() is None:
             self.process.send_signal(signal.SIGINT)
         self.process.stdout.close()
-        return self.process.wait(30)
+        try:
+            return self.process.wait(30)
+        except psutil.TimeoutExpired:
+            self.process.kill()
+            raise
 
 
 class Tab:
