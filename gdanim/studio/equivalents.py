@@ -1,8 +1,8 @@
 """The command, the Python and the recipe that each give a state's clip."""
 
 import os
+import re
 import shlex
-import subprocess
 import tomllib
 from typing import Any
 
@@ -12,6 +12,14 @@ from gdanim.settings import OPTIONS, PICTURE_OPTIONS, flag_of
 from gdanim.studio.state import Work
 
 LINE = 72  # characters, past which a call is written an argument to a line
+
+
+def _quoted_for_windows(word: str) -> str:
+    """subprocess.list2cmdline would leave x^2 bare, and the Command Prompt would make it x2."""
+    if re.fullmatch(r"[\w./:=-]+", word):
+        return word
+    backslashes_doubled = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word)
+    return '"' + backslashes_doubled.replace('"', r"\"") + '"'
 
 
 def command_for(work: Work) -> str:
@@ -29,7 +37,7 @@ def command_for(work: Work) -> str:
             else:
                 words += [flag_of(name), value]
     words = ["gdanim", *words, "-o", *work.job.output]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return " ".join(map(_quoted_for_windows, words)) if os.name == "nt" else shlex.join(words)
 
 
 def _call(start: str, arguments: list[str]) -> str:

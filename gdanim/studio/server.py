@@ -108,7 +108,8 @@ class Upload(Guarded):
 
     def put(self) -> None:
         try:
-            self.write({"key": self.studio.uploads.add(self.get_query_argument("name"), self._content)})
+            name = self.get_query_argument("name", strip=False)
+            self.write({"key": self.studio.uploads.add(name, self._content)})
         except GdanimError as error:
             self.set_status(507)
             self.set_header("Content-Type", "text/plain; charset=utf-8")

@@ -16,7 +16,8 @@ MAX_UPLOADS = 1_000_000_000  # and in all of them
 TOO_LARGE = (
     f"The studio takes files of up to {MAX_UPLOAD // 10**6} MB. Open a larger one with: gdanim studio FILE"
 )
-LONGEST_NAME = 60  # characters, which may be four bytes each
+LONGEST_NAME = 240  # bytes; a system takes 255, and the names made from it are longer
+UNSTORABLE = r'[\x00-\x1f<>:"|?*]' if os.name == "nt" else r"\x00"
 KEY_DIGITS = 12
 
 
@@ -26,11 +27,15 @@ class File(NamedTuple):
 
 
 def safe_name(name: str) -> str:
-    """One that every system can store, and that no command takes for an option, a home or a bundled set."""
+    """The file's own name wherever that can be, since the page's command has to find the user's copy."""
     last = re.split(r"[/\\]", name)[-1]
-    plain = "".join(each if each.isprintable() and each not in '<>:"|?*' else "_" for each in last)
-    plain = plain[-LONGEST_NAME:].lstrip("-~. ").rstrip(". ") or "table"
-    return plain if "." in plain else f"{plain}.txt"
+    plain = re.sub(UNSTORABLE, "_", last).encode(errors="replace")[-LONGEST_NAME:].decode(errors="ignore")
+    is_no_file = plain in ("", os.curdir, os.pardir, "-") or os.path.expanduser(plain) != plain
+    return f"table{plain}.txt" if is_no_file else plain
+
+
+def _unlike_a_flag(path: str) -> str:
+    return os.path.join(os.curdir, path) if path.startswith("-") else path
 
 
 class Uploads:
@@ -56,7 +61,7 @@ class Uploads:
                 folder.mkdir(exist_ok=True)
                 (folder / name).write_bytes(content)
             self._bytes += len(content)
-            self._files[key] = File(os.fspath(folder), name)
+            self._files[key] = File(os.fspath(folder), _unlike_a_flag(name))
         return key
 
     def opening_on(self, data: str | None) -> dict[str, str]:
@@ -65,9 +70,8 @@ class Uploads:
             return {}
         path = expanded(data)
         if path.is_file():
-            name = os.path.join(os.curdir, path) if data.startswith("-") else os.fspath(path)
             key = f"opened:{safe_name(path.name)}"
-            self._files[key] = File(os.getcwd(), name)
+            self._files[key] = File(os.getcwd(), _unlike_a_flag(os.fspath(path)))
             return {"file": key}
         if data.lower() in BUNDLED:
             return {"data": data.lower()}

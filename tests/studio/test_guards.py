@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tornado.websocket import websocket_connect
 
-from gdanim.data.bundled import BUNDLED
+from gdanim.files import expanded
 from gdanim.studio.messages import header_of
 from gdanim.studio.uploads import MAX_UPLOAD, safe_name
 
@@ -81,12 +81,10 @@ def test_an_upload_is_limited_and_stays_in_the_studios_folder(server):
     assert stored.parents[2] == server.temporary
 
 
-@given(
-    st.text() | st.sampled_from(["..", "-o", "~/a", "penguins", "a\\..\\b.csv", "C:x.csv", "-", "é" * 300])
-)
+@given(st.text() | st.sampled_from(["..", ".", "~", "~root", "~/a", "a\\..\\b.csv", "a/", "-", "é" * 300]))
 def test_a_files_name_is_only_a_name(name):
     safe = safe_name(name)
-    assert safe[0] not in "-~." and not set(safe) & set("/\\:\0") and safe.lower() not in BUNDLED
+    assert safe not in ("", ".", "..", "-") and not set(safe) & set("/\\\0") and str(expanded(safe)) == safe
     assert len(safe.encode()) < 256
 
 
