@@ -141,7 +141,8 @@ def _control(name: str, section: str, about: Any) -> Message:
         "choices": [(each, labels.get(each, each)) for each in choices or ("true", "false")],
         "section": "export" if name in EXPORTING else section,
         "is_common": name in COMMON,
-        "clears": rivals + ["init"] * (name in SETS_THE_TERMS),
+        # An edit knows its row by number, and a file that is read in another way has other rows.
+        "clears": rivals + ["init"] * (name in SETS_THE_TERMS) + ["point"] * (section == "data"),
     }
 
 

@@ -1,7 +1,8 @@
 """Points that were added, moved or removed, and the table that results.
 
 An edit is "ROW:X,Y", with a number for each feature and then y, or "ROW:" for a row that is removed. Rows
-count from 0 among those in use, and a later number adds one. A class is given by its place among the labels.
+count from 0 among those in use, and a later number adds one. A class is given by its label, since its code
+changes with --positive and with the classes that are left.
 """
 
 import csv
@@ -11,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from gdanim import api, settings
-from gdanim.data.dataset import Dataset
+from gdanim.data.dataset import Dataset, Variable
 from gdanim.errors import InputError
 from gdanim.jobs.job import Job, Table
 from gdanim.jobs.saving import typed_in
@@ -20,6 +21,7 @@ from gdanim.parsers import point, whole
 MOST_ROWS = 5_000  # beyond which single points cannot be told apart
 LAST_DAY = 2_932_896  # of the year 9999, counted from 1970
 FIRST_DAY = -719_162
+OF_OTHER_COLUMNS = "The edited points belong to other columns or classes. Restore the points."
 _DECIDE_THE_ROWS = (*settings.names_in(settings.ReadSettings), "model", "cost", "positive")
 
 
@@ -37,17 +39,34 @@ def _unedited(job: Job, run: Table) -> Dataset:
     return dataset
 
 
+def _code_of(label: str, target: Variable) -> int:
+    labels = target.labels
+    if label in labels:
+        return labels.index(label)
+    is_one_against_the_rest = labels[0] == f"not {labels[1]}"
+    if is_one_against_the_rest and not label.startswith("not "):
+        return 0
+    raise InputError(OF_OTHER_COLUMNS)
+
+
+def _values_in(cells: str, dataset: Dataset) -> list[float]:
+    if not cells:
+        return []
+    *x, y = cells.split(",", len(dataset.features))  # a label may hold commas
+    if len(x) != len(dataset.features):
+        raise InputError(OF_OTHER_COLUMNS)
+    return list(point([*x, _code_of(y, dataset.target) if dataset.target.labels else y]))
+
+
 def _edited(dataset: Dataset, edits: list[str]) -> tuple[Dataset, list[int]]:
     variables = (*dataset.features, dataset.target)
     rows = dict(enumerate(np.column_stack([dataset.x, dataset.y]).tolist()))
     for edit in edits:
         number, _, cells = edit.partition(":")
         try:
-            rows[whole(0, 10**6)(number)] = values = list(point(cells))
+            rows[whole(0, 10**6)(number)] = _values_in(cells, dataset)
         except ValueError as error:
             raise InputError(f"An edited point {error}.") from None
-        if len(values) not in (0, len(variables)):
-            raise InputError("The edited points belong to other columns. Restore the points.")
     kept = sorted(number for number, values in rows.items() if values)
     table = np.array([rows[number] for number in kept]).reshape(-1, len(variables))
     for variable, column in zip(variables, table.T, strict=True):

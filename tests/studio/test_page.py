@@ -232,3 +232,64 @@ def test_cancel_a_taken_port_and_ctrl_c(start, visit, tmp_path):
     assert list(server.temporary.iterdir()) == []
     assert sorted(path.name for path in tmp_path.iterdir()) == ["errors.txt", "mine.csv", "temporary"]
     assert len(server.errors.read_text().splitlines()) == 1
+
+
+def paste(tab, cells):
+    before = tab.page.url
+    tab["#paste"].click()
+    tab["#cells"].fill(cells)
+    tab.page.get_by_text("Use these cells").click()
+    expect(tab.page).not_to_have_url(before)
+    tab.settle()
+
+
+def add_a_point(tab):
+    tab["#canvas"].press("a")
+    expect(tab["#text"]).to_contain_text("-edited.csv")
+    assert "--xlim" in tab.command
+
+
+def test_other_cells_start_afresh(server, visit):
+    tab = visit(server)
+    paste(tab, "a\tb\n1\t2\n2\t3\n3\t5\n")
+    tab.go(tab.page.url.partition("#")[2] + "&y=b&lr=0.1")
+    paste(tab, "area\tprice\n100\t20\n200\t30\n300\t50\n")
+    assert tab.command == "gdanim render pasted.txt -o pasted.gif"
+
+
+def test_edits_and_their_fixed_axes_go_when_the_rows_change(server, visit):
+    tab = visit(server)
+    tab.drop("rows.csv", b"a,b\n1,2\n2,3\n3,5\n")
+    add_a_point(tab)
+    tab.drop("rows.csv", b"a,b\n100,2\n200,3\n300,5\n400,6\n")
+    expect(tab["#text"]).not_to_contain_text("-edited.csv")
+    assert tab.command == "gdanim render rows.csv -o rows.gif"
+    add_a_point(tab)
+    tab["#section-data summary"].click()
+    tab.type("missing", "200", waits=False)
+    tab["#set-missing"].blur()
+    expect(tab["#text"]).to_contain_text("--missing")
+    assert tab.command == "gdanim render rows.csv --missing 200 -o rows.gif"
+
+
+def test_a_new_point_has_the_class_that_was_chosen(server, visit):
+    tab = visit(server)
+    tab.drop("kinds.csv", b"a,kind\n1,u\n2,v\n3,w\n4,u\n5,v\n6,w\n")
+    tab.go(tab.page.url.partition("#")[2] + "&x=a&y=kind&steps=2&point=0:&point=3:")
+    tab["#new-class select"].select_option(label="w")
+    tab["#canvas"].press("a")
+    tab.settle()
+    assert tab.download("#table")[1].endswith(b",w\r\n")
+
+
+def test_a_reload_keeps_the_light_theme_on_a_dark_system(server, visit):
+    tab = visit(server)
+    tab.page.emulate_media(color_scheme="dark")
+    tab.page.goto("about:blank")
+    tab.page.goto(server.address)
+    expect(tab["#text"]).to_contain_text("--theme dark")
+    tab["#set-theme"].select_option("")
+    tab.settle()
+    tab.page.reload()
+    tab.settle()
+    assert tab.command == "gdanim render penguins -o penguins.gif"

@@ -4,6 +4,7 @@ import io
 import runpy
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import parse_qs
 
 import numpy as np
@@ -15,13 +16,14 @@ from gdanim import settings
 from gdanim.cli import cli
 from gdanim.jobs import running
 from gdanim.jobs.recipes import load_recipe
-from gdanim.studio import plots
+from gdanim.studio import equivalents, plots
 from gdanim.studio.controls import all_controls
 from gdanim.studio.equivalents import equivalents_of
 from gdanim.studio.exporting import exported
 from gdanim.studio.messages import header_of
 from gdanim.studio.preview import Preview
 from gdanim.studio.state import work_for
+from gdanim.studio.uploads import Uploads
 
 
 @pytest.fixture
@@ -71,6 +73,44 @@ def test_the_command_the_python_and_the_recipe_give_one_clip(address, tmp_path, 
     Path("recipe.toml").write_text(code["recipe"], "utf-8")
     running.render(*load_recipe(Path("recipe.toml")))
     assert written() == clip
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Customer Satisfaction Survey 2024 (Responses) - Form Responses 1.csv",
+        "export 10:30\u202fAM?.csv",
+        "-5 degrees.csv",
+        "~backup.csv",
+        ".hidden.csv",
+        "iris",
+    ],
+)
+@pytest.mark.parametrize("is_dropped", [True, False])
+def test_the_command_finds_a_table_under_its_own_name(name, is_dropped, tmp_path, monkeypatch):
+    (mine := tmp_path / "mine").mkdir()
+    (mine / name).write_text("a,b\n1,2\n2,3\n3,5\n")
+    monkeypatch.chdir(mine)
+    uploads = Uploads(tmp_path)
+    key = (
+        uploads.add(name, (mine / name).read_bytes())
+        if is_dropped
+        else uploads.opening_on(f"./{name}")["file"]
+    )
+    work = work_for({"file": [key], "format": [".svg"], "steps": ["1"]}, uploads.find(key), tmp_path)
+    command = equivalents_of(work)["command"]
+    monkeypatch.chdir(mine)
+    result = CliRunner().invoke(cli, shlex.split(command)[1:])
+    assert result.exit_code == 0, result.output
+    assert "3 rows" in result.output
+
+
+def test_a_command_for_windows_keeps_the_characters_that_its_shells_take(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    work = work_for({"landscape": ["x^2"], "init": ["1"], "title": ['R&D "one"']}, None, tmp_path)
+    monkeypatch.setattr(equivalents, "os", SimpleNamespace(name="nt"))
+    command = equivalents.command_for(work)
+    assert command == r'gdanim landscape "x^2" --init 1 --title "R&D \"one\"" -o descent.gif'
 
 
 def test_every_setting_but_a_path_has_a_control():
@@ -139,9 +179,25 @@ def test_a_click_on_the_contour_starts_the_run_there(show, address):
 
 def test_edited_dates_and_classes_stay_what_they_were(show, tmp_path):
     content = b"day,z,kind\n2020-01-01,1,no\n2020-01-09,5,yes\n2020-01-20,2,no\n2020-02-01,4,yes\n"
-    view = show("x=day&x=z&y=kind&steps=3&point=0:&point=4:18300,3,1", content)["view"]
+    view = show("x=day&x=z&y=kind&steps=3&point=0:&point=4:18300,3,yes", content)["view"]
     assert [row[0] for row in view["points"]["rows"]] == [1, 2, 3, 4]
     assert (tmp_path / "table-edited.csv").read_text().splitlines()[-1] == "2020-02-08 00:00:00,3.0,yes"
+
+
+@pytest.mark.parametrize(
+    ("cells", "address", "last"),
+    [
+        ("no yes no yes", "point=9:7,yes&positive=no", "7.0,yes"),
+        ("u v w u v w", "point=9:7,w&positive=u", "7.0,not u"),
+        ("u v w u v w", "point=0:&point=3:&point=9:7,v", "7.0,v"),
+        ("1 2 1 2", "point=9:7,2&model=linear", "7.0,2.0"),
+        ('"a,b" c "a,b" c', "point=9:7,a,b", '7.0,"a,b"'),
+    ],
+)
+def test_an_edited_point_keeps_its_class_however_classes_are_coded(show, tmp_path, cells, address, last):
+    content = "x,y\n" + "".join(f"{row},{cell}\n" for row, cell in enumerate(cells.split(), start=1))
+    assert show(f"x=x&y=y&steps=1&{address}", content.encode())["kind"] == "shown"
+    assert (tmp_path / "table-edited.csv").read_text().splitlines()[-1] == last
 
 
 def test_a_file_that_is_saved_again_is_read_again(show):

@@ -41,9 +41,10 @@ export class Address {
   #timer = 0;
 
   constructor() {
-    if (!location.hash.includes("theme=") && matchMedia("(prefers-color-scheme: dark)").matches) {
+    const isFirstVisit = history.state === null;
+    if (isFirstVisit && !this.state.theme && matchMedia("(prefers-color-scheme: dark)").matches) {
       this.state.theme = ["dark"];
-      history.replaceState(history.state, "", this.#hash());
+      this.#write();
     }
     addEventListener("popstate", () => {
       clearTimeout(this.#timer);
@@ -71,12 +72,14 @@ export class Address {
   }
 
   /**
-   * An empty list clears its name.
+   * An empty list clears its name. Edited points take with them the axes that they fixed.
    * @param {State} changes
    * @param {How} how
    */
   change(changes, how = {}) {
-    this.#go({ ...this.state, ...changes }, how);
+    /** @type {State} */
+    const freed = this.state.point && changes.point?.length === 0 ? { xlim: [], ylim: [] } : {};
+    this.#go({ ...this.state, ...freed, ...changes }, how);
   }
 
   /**

@@ -10,6 +10,7 @@ import { onServer } from "./link.js";
 
 const FIRST_FORMULA = { landscape: ["x^2 + 3*y^2 + 2*sin(2*x)"], init: ["3,2"] };
 const FORMULA = "formula";
+const PASTED = "pasted.txt";
 
 /** A file's key starts with a mark of its content. @param {string} key */
 const nameIn = (key) => key.replace(/^\w+:/, "");
@@ -100,7 +101,7 @@ export class Source {
   #takeCells() {
     const dialog = find("#pasting", HTMLDialogElement);
     /** @param {string} cells */
-    const use = (cells) => cells.trim() && this.#upload(new File([cells], "pasted.txt"));
+    const use = (cells) => cells.trim() && this.#upload(new File([cells], PASTED));
     part("#paste").onclick = () => {
       dialog.returnValue = "";
       dialog.showModal();
@@ -119,7 +120,8 @@ export class Source {
    */
   #useFile(key) {
     const before = this.#address.one("file") ?? "";
-    if (nameIn(before) !== nameIn(key)) return this.#address.open({ file: [key] });
+    const isAnother = nameIn(key) === PASTED ? before !== key : nameIn(before) !== nameIn(key);
+    if (isAnother) return this.#address.open({ file: [key] });
     this.#address.change(before === key ? {} : { file: [key], point: [] }, { control: "source" });
   }
 

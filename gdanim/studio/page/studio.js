@@ -152,10 +152,11 @@ export class Studio {
   /** @param {Question} question */
   #cardFor({ option, question, detail, answers }) {
     const buttons = answers.map(([label, values]) => {
-      // Another sheet or encoding has other columns.
+      // Another sheet or encoding has other columns, and any answer may give other rows.
       /** @type {State} */
-      const outdated = ["sheet", "encoding"].includes(option) ? { x: [], y: [], point: [] } : {};
-      const answer = () => this.#address.change({ ...outdated, [option]: values }, { control: "source" });
+      const outdated = ["sheet", "encoding"].includes(option) ? { x: [], y: [] } : {};
+      const answer = () =>
+        this.#address.change({ ...outdated, point: [], [option]: values }, { control: "source" });
       return make("button", { type: "button", onclick: answer }, label);
     });
     const why = make("p", { className: "aside" }, detail);

@@ -60,7 +60,7 @@ export class Touch {
     this.#erase.onclick = () => {
       this.#erase.ariaPressed = String(!this.#isErasing);
     };
-    part("#restore").onclick = () => address.change({ point: [], xlim: [], ylim: [] });
+    part("#restore").onclick = () => address.change({ point: [] });
     link.on("start", ({ init }) => {
       if (!init) return;
       address.change({ init: [init] }, { control: "picture", place: { share: 0 } });
@@ -201,14 +201,15 @@ export class Touch {
     const { moves_up, classes } = this.#points;
     const [x, height] = [valueAt(plot.x, across), moves_up ? valueAt(plot.y, up) : row[2]];
     this.#hold({ plot, row: [row[0], x, height, row[3]] });
-    this.#edit(plot, row[0], [x, ...(moves_up ? [height] : []), ...(classes.length ? [row[3]] : [])]);
+    const label = classes.slice(row[3], row[3] + 1); // none, if y is a number
+    this.#edit(plot, row[0], [x, ...(moves_up ? [height] : []), ...label]);
   }
 
   /**
    * The axes are fixed from the first edit, or they would move under the hand.
    * @param {Plot} plot
    * @param {number} number
-   * @param {number[]} cells
+   * @param {(number | string)[]} cells
    */
   #edit(plot, number, cells) {
     const { state } = this.#address;
