@@ -58,7 +58,8 @@ class Guarded(web.RequestHandler):
 
     def prepare(self) -> None:
         host = self.request.headers.get("Host")
-        token = self.get_query_argument("token", None) or self.request.path.split("/")[1]
+        first_in_path = self.request.path.removeprefix("/").partition("/")[0]
+        token = self.get_query_argument("token", None) or first_in_path
         if not (
             host in self.settings["hosts"]
             and self.request.headers.get("Origin", f"http://{host}") == f"http://{host}"

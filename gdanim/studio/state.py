@@ -22,10 +22,17 @@ from gdanim.descent.race_settings import options_of_run, split_race, takes
 from gdanim.errors import InputError
 from gdanim.files import STILL_SUFFIXES
 from gdanim.jobs.job import Job, Table, listed
-from gdanim.jobs.lessons import adapted, load_lesson
+from gdanim.jobs.lessons import SETS_THE_TERMS, adapted, load_lesson
 from gdanim.landscapes.named import SURFACES
 from gdanim.registries import FOLDER, FORMATS
-from gdanim.settings import OPTIMIZER_SETTINGS, OPTIONS, RACE_SHORTHANDS, ReadSettings, flag_of
+from gdanim.settings import (
+    OPTIMIZER_SETTINGS,
+    OPTIONS,
+    RACE_SHORTHANDS,
+    PictureSettings,
+    ReadSettings,
+    flag_of,
+)
 from gdanim.studio import edits
 from gdanim.studio.columns import version_of
 from gdanim.studio.uploads import File
@@ -129,6 +136,12 @@ def run_text(options: Mapping[str, Any]) -> str:
     return " ".join(pairs)
 
 
+def _with_its_start(run: Table, lesson: Job) -> Table:
+    """A lesson drops its start from a whole race if it does not suit one run, so each takes its own."""
+    start = options_of_runs(adapted(lesson, run))[0].get("init")
+    return run if start is None else {"init": as_typed(start)} | run
+
+
 def _racing(typed: Table, pins: list[str], lesson: Job | None) -> Table:
     """The pinned runs, and then the live one if it differs. What they all have in common is said once."""
     pinned = [settings.canonical(options_of_run(pin), RACE_SHORTHANDS) for pin in pins]
@@ -136,6 +149,8 @@ def _racing(typed: Table, pins: list[str], lesson: Job | None) -> Table:
     runs = [*(run for run in pinned if run != live), live]
     if len(runs) == 1:
         return typed
+    if lesson and any(run.keys() & SETS_THE_TERMS for run in runs):
+        runs = [_with_its_start(run, lesson) for run in runs]
     common = {name for name, value in live.items() if all(run.get(name) == value for run in runs)}
     shared = {name: value for name, value in typed.items() if name in common or name not in RACE_SHORTHANDS}
     # A run with nothing of its own names its optimizer, since some shells drop an empty argument.
@@ -149,6 +164,8 @@ def _apart_from_lesson(job: Job, typed: Table) -> Table:
     lessons_words = {"about", "title", "subtitle", "beat"} - typed.keys()
     table = {name: value for name, value in job.as_table().items() if name not in lessons_words}
     shared, runs = split_race(table, table.pop("run", ()), RACE_SHORTHANDS)
+    words = settings.build(PictureSettings, job.picture).wording  # typed text is never translated
+    shared, *runs = ({name: words.text(value) for name, value in each.items()} for each in (shared, *runs))
     options = {
         name: [*map(as_typed, listed(value))]
         if name in REPEATING
@@ -202,9 +219,10 @@ def work_for(state: Any, file: File | None, scratch: Path) -> Work:
             job, options_of_runs(job)[0], state["point"], scratch / f"{stem}.csv"
         )
         os.chdir(scratch)
-        about_the_file = set(settings.names_in(ReadSettings)) - {"missing"}
+        about_the_file = settings.names_in(ReadSettings)
         typed = _apart_from_lesson(job, typed) if lesson else typed
-        typed = {option: value for option, value in typed.items() if option not in about_the_file}
+        all_real = {"missing": ["none"]} if "missing" in typed else {}  # the missing rows are gone
+        typed = {option: value for option, value in typed.items() if option not in about_the_file} | all_real
         typed |= {"data": f"{stem}.csv", "x": columns[:-1], "y": columns[-1]}
         job, name = Job.from_table(typed), None
     output = f"{stem}-frames/" if suffix == FOLDER else stem + suffix

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import subprocess
 import sys
 from contextlib import closing
@@ -56,6 +57,11 @@ def test_every_route_asks_for_the_token_the_host_and_the_origin(server, method, 
     ):
         refused = ask(server, method, right, headers | wrong)
         assert refused.status == 403 and server.token not in refused.text
+
+
+@pytest.mark.parametrize(("method", "target"), [("OPTIONS", "*"), ("GET", "x")])
+def test_a_request_with_no_path_is_refused_like_any_other(server, method, target):
+    assert ask(server, method, target).status == 403
 
 
 def test_it_listens_on_loopback_alone_and_lets_the_page_load_nothing_else(server):
@@ -122,7 +128,10 @@ def test_a_request_cannot_name_a_path(server):
 
     refused, allowed, copied = asyncio.run(asyncio.wait_for(answers(), 60))
     assert {each["kind"] for each in refused} == {"refused"}
-    assert not any(word in json.dumps(refused) for word in ("hidden_a", "is a bug", "cannot be read"))
+    # A file that was opened and found wanting would be refused too, but in other words.
+    guards = "does not take|bundled sets are|no longer has|no lesson named|formats are|installed family"
+    for each in refused:
+        assert re.search(f"{guards}|does not apply here|^data cannot be", each["message"]), each
     assert (allowed["kind"], copied["kind"]) == ("shown", "unexported")
     assert {each.name for each in server.folder.iterdir()} == {"errors.txt", "secret.csv", "temporary"}
 

@@ -3,6 +3,7 @@
 import io
 import runpy
 import shlex
+import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import parse_qs
@@ -198,6 +199,32 @@ def test_an_edited_point_keeps_its_class_however_classes_are_coded(show, tmp_pat
     content = "x,y\n" + "".join(f"{row},{cell}\n" for row, cell in enumerate(cells.split(), start=1))
     assert show(f"x=x&y=y&steps=1&{address}", content.encode())["kind"] == "shown"
     assert (tmp_path / "table-edited.csv").read_text().splitlines()[-1] == last
+
+
+def test_a_point_may_be_moved_to_a_number_that_stood_for_a_missing_cell(show):
+    view = show("missing=0&point=9:0,4&steps=1", b"a,b\n1,2\n2,0\n3,5\n4,6\n")["view"]
+    assert [row[1:3] for row in view["points"]["rows"]] == [[1, 2], [3, 5], [4, 6], [0, 4]]
+
+
+def test_a_lesson_stays_in_its_language_when_a_point_is_edited(show):
+    def labels(address):
+        recipe = show(f"lesson=outliers&language=de&{address}")["view"]["code"]["recipe"]
+        return [run["label"] for run in tomllib.loads(recipe)["run"]]
+
+    assert labels("point=2:") == labels("") != labels("language=en")
+
+
+@pytest.mark.parametrize(
+    ("lesson", "change"), [("what-is-cost", "degree=2"), ("one-step", "hidden=2"), ("softmax", "lr=0.1")]
+)
+def test_a_pinned_run_of_a_lesson_stays_as_it_was(lesson, change, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def paths(address):
+        work = work_for(parse_qs(f"lesson={lesson}&steps=3&{address}"), None, tmp_path)
+        return [run.theta.tolist() for run in running.trained(work.job, None).runs]
+
+    assert paths(f"pin=steps=3&{change}") == paths("") + paths(change)
 
 
 def test_a_file_that_is_saved_again_is_read_again(show):
