@@ -231,13 +231,13 @@ def test_captions_follow_the_language_the_symbols_and_a_courses_words():
 @pytest.mark.parametrize(
     "typed",
     [{"beats": False}, {"panels": "cost"}, {"panels": "contour"}, {"split": "contour"}, {"optimum": False},
-     {"squares": False}, {"anatomy": True}, {"xlim": "0,1"}, {"caption": "3: Mine."}, {"explain": True},
+     {"squares": False}, {"anatomy": True}, {"xlim": "0,1"}, {"explain": True},
      {"beat": 'at = 3, say = "Mine."'}],
 )  # fmt: skip
 def test_an_option_that_could_falsify_the_captions_drops_them(typed):
     said = [beat.say for beat in scene_of("what-is-cost", **typed).beats()]
     assert "Twelve points. Which line fits them best?" not in said
-    assert bool(said) == bool(typed.keys() & {"caption", "explain", "beat"})
+    assert bool(said) == bool(typed.keys() & {"explain", "beat"})
 
 
 def test_training_options_and_a_style_drop_them_too_and_looks_do_not(tmp_path):
@@ -253,3 +253,12 @@ def test_training_options_and_a_style_drop_them_too_and_looks_do_not(tmp_path):
 def test_another_optimizer_drops_the_settings_of_a_lesson_that_it_does_not_take(optimizer):
     job = adapted(load_lesson("momentum-step"), {"optimizer": optimizer})
     assert [run.optimizer for run in running.fit(job).runs] == [optimizer]
+
+
+def test_a_caption_joins_a_lessons_own():
+    before, after = (
+        [beat.say for beat in scene_of("one-step", **typed).beats()]
+        for typed in ({}, {"caption": "1: Mine."})
+    )
+    after.remove("Mine.")
+    assert after == before and len(before) > 2

@@ -35,7 +35,7 @@ _OUTDATED_BY = {
 # Picture options by which a lesson's captions could become false, or its beats lose what they point at.
 _BEATS_RELY_ON = (
     *("panels", "split", "optimum", "anatomy", "xlim", "ylim", "cost_lim"),
-    *("caption", "beat", "explain"),  # the user's own story takes the place of the lesson's
+    *("beat", "explain"),  # the user's own story takes the place of the lesson's
 )
 _EXTRAS = ("residuals", "squares", "trail")  # which a user may add without harm
 _DRAWN_ON = {"squares": "fit", "anatomy": "contour"}
