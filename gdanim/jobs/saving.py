@@ -36,6 +36,7 @@ def _stored(options: Mapping[str, Any], words: Words) -> dict[str, Any]:
             value = [settings.parse_option(name, item) for item in value]
         elif name in settings.OPTIONS and name not in ("size", "max_size"):
             value = settings.parse_option(name, value)  # numbers as numbers, however they were typed
+            value = "none" if value == () else value  # a recipe reads an empty list as a race of no runs
         table[name.replace("_", "-")] = value
     return table
 
