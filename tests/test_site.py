@@ -55,7 +55,7 @@ def state_of(folder="site"):
 
 def commands_in(site="site"):
     return [
-        html.unescape(each)
+        html.unescape(re.sub("</?span>", "", each))
         for each in re.findall("(?s)<code>(.*?)</code>", Path(site, "index.html").read_text())
     ]
 

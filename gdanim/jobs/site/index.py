@@ -14,6 +14,7 @@ from gdanim.words.languages import LANGUAGES
 
 HEAD_BYTES = 20_000  # of a player, which hold all that is read from it
 FEWEST_IN_CONTENTS = 3
+FLAG = r"(?<= )--?[a-z][a-z\d-]*"  # which a line must not break at its hyphens
 
 
 class Figure(NamedTuple):
@@ -49,12 +50,13 @@ def _section(figure: Figure, heading: str, shown: str, words: Words, sources: Ma
         f'<a href="{quote(name)}" download>{escape(name)}</a> <small>{sizes[name]}</small>' for name in sizes
     ]
     about = f"<p>{escape(figure.about)}</p>\n" if figure.about else ""
+    command = re.sub(FLAG, r"<span>\g<0></span>", escape(figure.command))
     return f"""<section id="{quote(figure.shown)}">
 {heading}{about}{shown}
 <ul class="links"><li>{escape(words.say("site.download"))}</li>{"".join(f"<li>{link}</li>" for link in links)}
 <li><a href="{quote(figure.shown)}">{escape(words.say("site.open"))}</a></li></ul>
 <p><small>{escape(words.say("site.command"))}</small></p>
-<pre><code>{escape(figure.command)}</code></pre>
+<pre><code>{command}</code></pre>
 </section>"""
 
 
