@@ -21,7 +21,7 @@ from tornado import httpserver, netutil, web, websocket
 
 from gdanim.errors import GdanimError, OutputError
 from gdanim.studio.processes import Workers
-from gdanim.studio.tab import Studio, Tab
+from gdanim.studio.tab import Studio, Tab, new_secret
 from gdanim.studio.uploads import MAX_UPLOAD, TOO_LARGE, Uploads
 
 LOOPBACK = "127.0.0.1"
@@ -56,6 +56,10 @@ class Guarded(web.RequestHandler):
         for name, value in HEADERS.items():
             self.set_header(name, value)
 
+    @property
+    def secret(self) -> str:
+        return self.studio.token
+
     def prepare(self) -> None:
         host = self.request.headers.get("Host")
         first_in_path = self.request.path.removeprefix("/").partition("/")[0]
@@ -63,7 +67,7 @@ class Guarded(web.RequestHandler):
         if not (
             host in self.settings["hosts"]
             and self.request.headers.get("Origin", f"http://{host}") == f"http://{host}"
-            and secrets.compare_digest(token.encode(), self.studio.token.encode())
+            and secrets.compare_digest(token.encode(), self.secret.encode())
         ):
             raise web.HTTPError(403)
 
@@ -81,6 +85,18 @@ class Missing(Guarded):
 class Page(Guarded):
     def get(self) -> None:
         self.write((PAGE / "index.html").read_text("utf-8").replace("{token}", self.studio.token))
+
+
+class Entrance(Guarded):
+    """Where the browser is sent. Other users can read its command line, so that holds no lasting secret."""
+
+    @property
+    def secret(self) -> str:
+        return self.studio.ticket
+
+    def get(self) -> None:
+        self.studio.ticket = new_secret()
+        self.redirect(f"/?token={self.studio.token}")  # a browser keeps what follows the #
 
 
 class Asset(Guarded):
@@ -176,6 +192,7 @@ def _application(studio: Studio, port: int) -> web.Application:
     return web.Application(
         [
             ("/", Page),
+            ("/[^/]+/enter", Entrance),
             ("/[^/]+/page/([^/]+)", Asset),
             ("/[^/]+/upload", Upload),
             ("/[^/]+/download/([^/]+)", Download),
@@ -225,7 +242,7 @@ def serve(data: str | None, port: int, announce: Callable[[str], None], *, opens
         port = sockets[0].getsockname()[1]
 
         async def start() -> Studio:
-            studio = Studio(secrets.token_hex(24), Path(scratch), uploads, Workers(Path(scratch)))
+            studio = Studio(Path(scratch), uploads, Workers(Path(scratch)))
             server = httpserver.HTTPServer(_application(studio, port), max_body_size=MAX_REQUEST)
             server.add_sockets(sockets)
             return studio
@@ -240,10 +257,11 @@ def serve(data: str | None, port: int, announce: Callable[[str], None], *, opens
         _on_interrupt(lambda: loop.is_closed() or loop.call_soon_threadsafe(leaving.set))
         studio = runner.run(start())
         try:
-            address = f"http://{LOOPBACK}:{port}/?token={studio.token}{'#' * bool(opening)}{opening}"
-            announce(address)
+            origin, settings = f"http://{LOOPBACK}:{port}", "#" * bool(opening) + opening
+            announce(f"{origin}/?token={studio.token}{settings}")
             if opens_browser:  # opening some browsers does not return
-                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+                entrance = f"{origin}/{studio.ticket}/enter{settings}"
+                threading.Thread(target=webbrowser.open, args=[entrance], daemon=True).start()
             runner.run(leaving.wait())
         finally:
             runner.run(stop())

@@ -17,14 +17,19 @@ LOST = "The process that draws ended abruptly, perhaps for lack of memory. Use f
 PASSED_ON = ("ask", "id", "state", "share", "step", "is_sharp", "index", "plot", "point", "only_data")
 
 
+def new_secret() -> str:
+    return secrets.token_hex(24)
+
+
 @dataclass
 class Studio:
     """What all tabs share."""
 
-    token: str
     folder: Path  # of everything that it writes
     uploads: Uploads
     workers: Workers
+    token: str = field(default_factory=new_secret)
+    ticket: str = field(default_factory=new_secret)  # can be exchanged for the token, once
     downloads: dict[str, Path] = field(default_factory=dict)
     tabs: set["Tab"] = field(default_factory=set)
 

@@ -21,15 +21,16 @@ ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(gdanim.__file__).parents[1])}
 class Server:
     """`gdanim studio` on loopback, with a folder of its own for temporary files."""
 
-    def __init__(self, folder, *words):
+    def __init__(self, folder, *words, browser=None):
+        words += () if browser else ("--no-browser",)
         self.folder, self.temporary = folder, folder / "temporary"
         self.temporary.mkdir()
         self.errors = folder / "errors.txt"
         with self.errors.open("w") as errors:
             self.process = psutil.Popen(
-                [sys.executable, "-m", "gdanim", "studio", "--no-browser", "--port", "0", *words],
+                [sys.executable, "-m", "gdanim", "studio", "--port", "0", *words],
                 cwd=folder,
-                env=ENVIRONMENT | {"TMPDIR": str(self.temporary)},
+                env=ENVIRONMENT | {"TMPDIR": str(self.temporary), "BROWSER": str(browser or "")},
                 stdout=subprocess.PIPE,
                 stderr=errors,
                 text=True,
@@ -116,7 +117,7 @@ def server(tmp_path_factory):
 def start(tmp_path):
     """For a test that needs a server of its own."""
     started = []
-    yield lambda *words: started.append(Server(tmp_path, *words)) or started[-1]
+    yield lambda *words, **more: started.append(Server(tmp_path, *words, **more)) or started[-1]
     for each in started:
         each.interrupt()
 

@@ -5,8 +5,10 @@ import json
 import re
 import subprocess
 import sys
+import time
 from contextlib import closing
 from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -141,3 +143,22 @@ def test_other_commands_load_nothing_of_the_server():
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
     assert "gdanim.cli.studio" in modules
     assert not [name for name in modules if name.startswith(("tornado", "gdanim.studio"))]
+
+
+def test_the_browser_is_started_with_a_ticket_that_works_once(start, browser, tmp_path):
+    program, opened = tmp_path / "browser", tmp_path / "opened"
+    program.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/draft && mv {tmp_path}/draft {opened}\n')
+    program.chmod(0o755)
+    server, deadline = start("iris", browser=program), time.monotonic() + 30
+    while not opened.exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    address = opened.read_text().strip()
+    path = urlsplit(address).path
+    assert server.token not in address
+    assert ask(server, "GET", path.replace("enter", "page/main.js")).status == 403
+    assert ask(server, "GET", path, {"Host": "elsewhere.test"}).status == 403
+    with closing(browser.new_page()) as page:
+        page.goto(address)
+        assert page.url == server.address and page.url.endswith("#data=iris")
+    assert ask(server, "GET", path).status == 403
