@@ -41,7 +41,8 @@ QUESTIONS = {
 
 def _question(doubt: Doubt) -> Message:
     answers = list(doubt.answers.items())[:MOST_ANSWERS]
-    return {"option": doubt.option, "question": QUESTIONS[doubt.option], "detail": doubt, "answers": answers}
+    detail = "" if doubt.option == "y" else doubt  # which would only list the answers again
+    return {"option": doubt.option, "question": QUESTIONS[doubt.option], "detail": detail, "answers": answers}
 
 
 def _for_the_screen(picture: PictureSettings, is_sharp: bool) -> PictureSettings:
@@ -139,9 +140,10 @@ class Preview:
         return header, jpeg.getvalue()
 
     def _columns(self, work: Work, file: File | None, outcome: running.Outcome | None) -> list[Message]:
-        """Those of the file itself, whatever was edited."""
+        """Those of the file itself, whose correlations no longer hold once its points are edited."""
         os.chdir(file.folder if file else self._scratch)
-        return columns_of(work.unedited, outcome.runs[0].dataset if outcome else None)
+        columns = columns_of(work.unedited, outcome.runs[0].dataset if outcome else None)
+        return columns if work.rows is None else [column | {"r": None} for column in columns]
 
     def _view(
         self,
@@ -161,10 +163,12 @@ class Preview:
             "about": work.job.about,
             "times": [frame.time for frame in scene.timeline],
             "steps": [frame.step for frame in scene.timeline],
+            "beats": [stop.held for stop in scene.timeline.stops],
             "seconds": scene.timeline.seconds,
             "controls": controls.readings(work, changed, picture, scene, is_file=file is not None),
             "points": plots.points_in(scene, work.rows),
             "pin": run_text(work.live) if len(changed) == 1 and not work.job.sweep else None,
+            "run_names": [each.label for each in scene.run_numbers()] if has_pins else [],
             "notes": [note for note in outcome.notes if not isinstance(note, Doubt)],
             "questions": [_question(note) for note in outcome.notes if isinstance(note, Doubt)],
             "code": equivalents_of(work) | {"report": outcome.table()},

@@ -23,7 +23,7 @@ from gdanim.errors import InputError
 from gdanim.files import STILL_SUFFIXES
 from gdanim.jobs.job import Job, Table, listed
 from gdanim.jobs.lessons import SETS_THE_TERMS, adapted, load_lesson
-from gdanim.landscapes.named import SURFACES
+from gdanim.landscapes.named import SURFACES, from_text
 from gdanim.registries import FOLDER, FORMATS
 from gdanim.settings import (
     OPTIMIZER_SETTINGS,
@@ -45,6 +45,7 @@ PATHS = [name for name, item in OPTIONS.items() if item.metadata["accepts"] == "
 REPEATING = ["x", "sweep", *(name for name, item in OPTIONS.items() if item.metadata["repeats"])]
 _OWN = (*SOURCES, "pin", "point", "format")
 _TAKEN = {*_OWN, "x", "y", "sweep", *OPTIONS} - set(PATHS)
+USUAL_START = ("3", "2")  # of a formula: off the axes and the diagonal, and where a logarithm is defined
 
 
 class BadValue(InputError):
@@ -189,6 +190,14 @@ def _source_in(state: State, file: File | None) -> Table:
     return {"data": file.name}
 
 
+def _usual_start(typed: Table) -> Table:
+    """A command must give a formula's start, but the page should answer without being told one."""
+    if "landscape" not in typed or "init" in typed:
+        return {}
+    landscape = from_text(typed["landscape"])
+    return {} if landscape.default_start else {"init": ",".join(USUAL_START[: landscape.size])}
+
+
 def _stem_for(job: Job) -> str:
     source = Path(job.data).name.partition(".")[0] if isinstance(job.data, str) else job.landscape
     is_named = job.landscape is None or job.landscape in SURFACES
@@ -208,6 +217,7 @@ def work_for(state: Any, file: File | None, scratch: Path) -> Work:
     typed = _without_dormant(typed, lesson, suffix)
     live = {option: value for option, value in typed.items() if option in RACE_SHORTHANDS}
     typed = _source_in(state, file) | (_racing(typed, state["pin"], lesson) if "pin" in state else typed)
+    typed |= _usual_start(typed)
     job = unedited = adapted(lesson, typed) if lesson else Job.from_table(typed)
     if isinstance(job.data, str):  # so that a slider does not read it again at every move
         job = unedited = replace(job, data=Versioned(job.data, version_of(job.data)))

@@ -293,3 +293,47 @@ def test_a_reload_keeps_the_light_theme_on_a_dark_system(server, visit):
     tab.page.reload()
     tab.settle()
     assert tab.command == "gdanim render penguins -o penguins.gif"
+
+
+def test_a_formula_may_change_its_number_of_variables(server, visit):
+    tab = visit(server, "landscape=bowl&init=-2,1")
+    for formula, start in [("x^2", "3"), ("x^2+y^2", "3,2"), ("x-log(x)", "3")]:
+        tab["#formula"].fill(formula)
+        tab.page.keyboard.press("Enter")
+        tab.settle()
+        assert shlex.split(tab.command)[2:5] == [formula, "--init", start]
+    tab["#reset"].click()
+    tab.settle()
+    expect(tab["#source-error"]).to_be_empty()
+
+
+def test_keys_work_from_a_slider_and_a_clicker_goes_from_caption_to_caption(server, visit):
+    tab = visit(server, "data=line&steps=20&caption=4: One&caption=11: Two")
+    tab["#scrub"].press("ArrowRight")
+    expect(tab["#step"]).to_have_text("step 1")
+    tab["#present"].click()
+    for key, step in [("PageDown", 4), ("PageDown", 11), ("PageUp", 4), ("PageUp", 0)]:
+        tab["#starred-lr-slider"].press(key)
+        expect(tab["#step"]).to_have_text(f"step {step}")
+    assert "lr=" not in tab.page.url
+    tab["#starred-lr-slider"].press("Space")
+    expect(tab["#play"]).to_have_attribute("aria-label", "Pause")
+
+
+def test_one_column_is_swapped_for_another(server, visit):
+    tab = visit(server, "data=penguins")
+    tab["#features input[value=flipper_length_mm]"].click()
+    expect(tab["#columns-error"]).to_have_text("Tick a column to predict from.")
+    tab["#features input[value=bill_length_mm]"].click()
+    expect(tab["#text"]).to_contain_text("penguins --x bill_length_mm --y")
+    expect(tab["#features input:checked"]).to_have_count(1)
+
+
+def test_the_sidebar_says_nothing_that_the_picture_belies(server, visit):
+    tab = visit(server, "data=line&lr=0.05&pin=lr=0.05&optimizer=adam")
+    expect(tab["#pins span"]).to_have_text("Pinned: plain")
+    expect(tab["#features .strength"]).to_have_count(1)
+    tab.go("data=line&point=200:0,90")
+    expect(tab["#features .strength"]).to_have_count(0)
+    tab.go("lesson=three-rates")
+    expect(tab["#set-lr-slider"]).to_have_class("varies")

@@ -50,6 +50,8 @@ def show(tmp_path, monkeypatch):
         "lesson=three-rates&language=de&steps=4",
         "lesson=outliers&point=2:&point=11:5,9&steps=30",
         "data=moons&hidden=3&steps=5&pin=hidden=2,2 label='a b' steps=5&point=0:1,1,1",
+        "data=xor&hidden=none&steps=3",
+        "landscape=log(x)%2B1/x&pin=lr=0.1&lr=0.2",
         "data=line&sweep=lr=0.1,0.5&lr=3&beta1=0.5&steps=5",
     ],
 )

@@ -92,8 +92,7 @@ export class Address {
   }
 
   reset() {
-    const isFormula = "landscape" in this.state; // which cannot do without a start
-    this.open(only(this.state, (name) => SOURCES.includes(name) || (isFormula && name === "init")));
+    this.open(only(this.state, (name) => SOURCES.includes(name)));
   }
 
   undo() {

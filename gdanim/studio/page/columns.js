@@ -45,12 +45,14 @@ export function showColumns(columns, address) {
     const box = make("input", { type: "checkbox", value: column.key });
     return make("label", { title: column.name }, box, make("span", {}, column.name), ...strengthOf(column));
   });
-  for (const box of list.querySelectorAll("input")) {
-    box.checked = shownX.includes(box.value);
-    box.onchange = () => {
-      const kept = x().filter((key) => key !== box.value);
-      const chosen = { x: box.checked ? [...kept, box.value] : kept, y: y ? [y] : [] };
-      address.change({ ...OUTDATED, ...chosen }, { control: "columns" });
-    };
-  }
+  const boxes = [...list.querySelectorAll("input")];
+  for (const box of boxes) box.checked = shownX.includes(box.value);
+  list.onchange = () => {
+    const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
+    // With none the usual column would come back, and one column could not be swapped for another.
+    part("#columns-error").textContent = ticked.length ? "" : "Tick a column to predict from.";
+    if (!ticked.length) return;
+    const inOrder = new Set([...x().filter((key) => ticked.includes(key)), ...ticked]);
+    address.change({ ...OUTDATED, x: [...inOrder], y: y ? [y] : [] }, { control: "columns" });
+  };
 }

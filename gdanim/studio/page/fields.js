@@ -147,6 +147,7 @@ function slider(control, id, set) {
         track.style.setProperty("--limit", reading.limit ? String(reading.limit.share) : null);
       }
       range.ariaValueText = value ?? usual(reading);
+      range.classList.toggle("varies", reading.varies && !value);
       fillTrack(range);
     },
   };

@@ -9,6 +9,9 @@ import { Studio } from "./studio.js";
 
 const STOPPED =
   "The studio has stopped. Run gdanim studio again, and copy this address from # onwards to keep these settings.";
+// The elements that need these keys themselves.
+const TAKE_SPACE = "button, summary, select, input:not([type=range])";
+const TAKE_ARROWS = "select, input:not(#scrub)";
 
 const address = new Address();
 document.documentElement.dataset.theme = address.one("theme") ?? "light";
@@ -32,8 +35,12 @@ function actionFor(event, player) {
     return event.shiftKey ? () => history.forward() : () => address.undo();
   }
   if (key === "Escape" && address.state.present) return () => present(false);
-  if (event.altKey || !(target instanceof Element) || target.matches("input, select")) return;
-  if (key === " " && !target.matches("button, summary")) return () => player.toggle();
+  if (event.altKey || !(target instanceof Element)) return;
+  if (address.state.present && (key === "PageUp" || key === "PageDown")) {
+    return () => player.toBeat(key === "PageUp" ? -1 : 1); // a clicker's keys
+  }
+  if (key === " " && !target.matches(TAKE_SPACE)) return () => player.toggle();
+  if (target.matches(TAKE_ARROWS)) return;
   if (key === "ArrowLeft" || key === "ArrowRight") return () => player.step(key === "ArrowLeft" ? -1 : 1);
   return;
 }

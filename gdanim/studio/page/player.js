@@ -83,6 +83,18 @@ export class Player {
     this.#stopAt(next === undefined ? end : steps.indexOf(next));
   }
 
+  /**
+   * To the next caption, or the one before. With none in the clip, it steps.
+   * @param {1 | -1} way
+   */
+  toBeat(way) {
+    const { beats = [], times = [] } = this.#view ?? {};
+    if (!beats.length) return this.step(way);
+    const later = beats.find((index) => index > this.#wanted) ?? times.length - 1;
+    const earlier = beats.findLast((index) => index < this.#wanted) ?? 0;
+    this.#stopAt(way > 0 ? later : earlier);
+  }
+
   /** @param {number} index */
   #stopAt(index) {
     this.play(false);

@@ -8,7 +8,7 @@ import { fill, find, make, part, takesText } from "./dom.js";
 import { typedInto } from "./fields.js";
 import { onServer } from "./link.js";
 
-const FIRST_FORMULA = { landscape: ["x^2 + 3*y^2 + 2*sin(2*x)"], init: ["3,2"] };
+const FIRST_FORMULA = { landscape: ["x^2 + 3*y^2 + 2*sin(2*x)"] };
 const FORMULA = "formula";
 const PASTED = "pasted.txt";
 
@@ -66,9 +66,8 @@ export class Source {
 
   #useFormula() {
     const formula = this.#formula.value.trim();
-    // A named surface has a start of its own, and a formula has not.
-    const init = this.#address.state.init ?? ["random"];
-    if (formula) this.#address.change({ landscape: [formula], init }, { control: "source" });
+    // The old start may have other variables, or lie where the new formula is not defined.
+    if (formula) this.#address.change({ landscape: [formula], init: [] }, { control: "source" });
   }
 
   #takeFiles() {

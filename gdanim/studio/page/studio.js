@@ -142,7 +142,10 @@ export class Studio {
     showColumns((keepsColumns ? view?.columns : refusal?.columns) ?? [], address);
     const questions = refusal ? (refusal.question ? [refusal.question] : []) : (view?.questions ?? []);
     fill(part("#questions"), questions, (question) => this.#cardFor(question));
-    fill(part("#pins"), address.state.pin ?? [], (pin, place) => this.#rowFor(pin, place));
+    const pins = address.state.pin ?? [];
+    // A pin that equals the live run is no run of its own, so the picture has no name for it.
+    const names = view?.run_names.length === pins.length + 1 ? view.run_names.slice(0, -1) : pins;
+    fill(part("#pins"), names, (name, place) => this.#rowFor(name || "the usual settings", place));
     part("#pin").hidden = typeof view?.pin !== "string";
     find("#pin", HTMLButtonElement).disabled =
       Boolean(refusal) || Boolean(address.state.pin?.includes(view?.pin ?? ""));
@@ -164,11 +167,10 @@ export class Studio {
   }
 
   /**
-   * @param {string} pin
+   * @param {string} name
    * @param {number} place
    */
-  #rowFor(pin, place) {
-    const name = pin || "the usual settings";
+  #rowFor(name, place) {
     const unpin = () => this.#address.change({ pin: this.#address.state.pin?.toSpliced(place, 1) ?? [] });
     const button = make(
       "button",

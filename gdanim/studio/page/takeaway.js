@@ -8,6 +8,7 @@ import { fill, find, make, part } from "./dom.js";
 import { onServer } from "./link.js";
 
 const COPIED_FOR = 1500; // ms
+const FLAG = /(?<= )(--?[a-z][a-z\d-]*)/; // which a line must not break at its hyphens
 
 export class Takeaway {
   #address;
@@ -63,7 +64,10 @@ export class Takeaway {
   }
 
   #showCode() {
-    part("#text").textContent = this.#view?.code[find("#languages :checked", HTMLInputElement).value] ?? "";
+    const code = this.#view?.code[find("#languages :checked", HTMLInputElement).value] ?? "";
+    fill(part("#text"), code.split(FLAG), (text, place) =>
+      make("span", { className: place % 2 ? "flag" : "" }, text),
+    );
   }
 
   async #copy() {

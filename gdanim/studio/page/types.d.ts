@@ -76,10 +76,14 @@ export interface View {
   about: string | null;
   times: number[];
   steps: number[];
+  /** The frame on which each is held. */
+  beats: number[];
   seconds: number;
   controls: Record<string, Reading>;
   points: Points | null;
   pin: string | null;
+  /** As the picture names them. */
+  run_names: string[];
   notes: string[];
   questions: Question[];
   code: Record<string, string>;
