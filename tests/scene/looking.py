@@ -26,13 +26,21 @@ def still_words_in(scene):
 def _with_boxes(scene, texts):
     renderer = scene.figure.canvas.get_renderer()
     with scene.styled():
-        shown = [text for text in texts if text.get_visible() and text.get_text().strip()]
-        return [(text, text.get_window_extent(renderer)) for text in shown]
+        return [(text, text.get_window_extent(renderer)) for text in _shown(texts)]
+
+
+def _shown(texts):
+    return [text for text in texts if text.get_visible() and text.get_text().strip()]
+
+
+def _readouts_in(scene):
+    """A readout measures itself, so it needs no renderer and no style."""
+    return [(readout, readout.get_window_extent()) for readout in _shown(scene.readouts)]
 
 
 def words_in(scene):
     """Each piece of text that is drawn, with its box."""
-    return [*still_words_in(scene), *_with_boxes(scene, scene.readouts)]
+    return [*still_words_in(scene), *_readouts_in(scene)]
 
 
 def said_in(scene, moment=None):
@@ -43,11 +51,13 @@ def said_in(scene, moment=None):
 
 def assert_clear(scene, words):
     """Of each other and of the frame's edge. A box may be a pixel or so larger than its ink."""
-    boxes = np.array([box.extents for _, box in words])
-    low, high = boxes[:, :2], boxes[:, 2:]
-    is_outside = (low < 0).any(axis=1) | (high > scene.figure.canvas.get_width_height()).any(axis=1)
+    left, bottom, right, top = np.array([box.get_points() for _, box in words]).reshape(-1, 4).T
+    width, height = scene.figure.canvas.get_width_height()
+    is_outside = (left < 0) | (bottom < 0) | (right > width) | (top > height)
     assert not is_outside.any(), [words[place][0].get_text() for place in np.flatnonzero(is_outside)]
-    meets = np.triu(((low[:, None] + 1 < high) & (low + 1 < high[:, None])).all(axis=2), 1)
+    starts_before_end = (left[:, None] + 1 < right) & (bottom[:, None] + 1 < top)
+    meets = starts_before_end & starts_before_end.T
+    np.fill_diagonal(meets, False)
     assert not meets.any(), [(words[a][0].get_text(), words[b][0].get_text()) for a, b in np.argwhere(meets)]
 
 
@@ -65,7 +75,7 @@ def assert_every_frame_is_legible(scene, least_share):
         scene.update(frame)
         if look != (look := (frame.view, frame.hidden)):
             still = still_words_in(scene)
-        assert_clear(scene, [*still, *_with_boxes(scene, scene.readouts)])
+        assert_clear(scene, [*still, *_readouts_in(scene)])
     smallest = min([*(text for text, _ in still), *scene.readouts], key=Text.get_fontsize)
     assert smallest.get_fontsize() / 72 / scene.figure.get_figheight() >= least_share, smallest.get_text()
 

@@ -1,28 +1,20 @@
 """Every frame of every lesson can be read from the back row, in every shape and language."""
 
-from functools import cache
-
 import pytest
 from scene.looking import assert_every_frame_is_legible
 from scene.test_scene import SHAPES
+from test_lessons import runs
 
 import gdanim
-from gdanim.jobs import running
 from gdanim.jobs.lessons import lesson_names, load_lesson
 from gdanim.words.languages import LANGUAGES
-
-
-@cache
-def trained(name):
-    lesson = load_lesson(name)
-    return running.fit(lesson).runs, lesson.picture
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("size", SHAPES)
 @pytest.mark.parametrize("name", lesson_names())
 def test_no_text_overlaps_leaves_the_frame_or_is_small(name, size, language):
-    runs, picture = trained(name)
-    scene = gdanim.animate(runs, **picture | {"size": size, "language": language}).scene()
+    picture = load_lesson(name).picture | {"size": size, "language": language}
+    scene = gdanim.animate(runs(name), **picture).scene()
     assert len(scene.panels) <= 3
     assert_every_frame_is_legible(scene, 0.034)
