@@ -5,7 +5,9 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +25,7 @@ from gdanim.story.timeline import Timeline
 SHORTEST_DELAY, LONGEST_DELAY = 2, 0xFFFF
 PALETTE_SAMPLES = 6  # frames whose colours the palette is chosen for
 BEAT_SAMPLES = 8
-COMPRESSORS, MOST_WAITING = 2, 6  # threads, and the frames that may be with them
+MOST_WAITING = 6  # frames, to be compressed
 _CLEAR = np.full((1, 1), TRANSPARENT, np.uint8)
 
 
@@ -60,12 +62,15 @@ def _patch(where: Indices, entries: NDArray[np.uint8], width: int) -> tuple[NDAr
     return patch, left, top
 
 
-def _blocks(entries: NDArray[np.uint8], left: int, top: int, delay: int) -> bytes:
+def _write(file: BinaryIO, entries: NDArray[np.uint8], left: int, top: int, delay: int) -> None:
     """A frame, and after it clear ones for as much of its delay as one frame cannot hold."""
     count = math.ceil(delay / LONGEST_DELAY)
-    first, *rest = np.diff(np.arange(count + 1) * delay // count).tolist()
-    waits = [gif_blocks.frame(_CLEAR, 0, 0, each) for each in rest]
-    return b"".join([gif_blocks.frame(entries, left, top, first), *waits])
+    first, *rest = (
+        end - start for start, end in pairwise(part * delay // count for part in range(count + 1))
+    )
+    gif_blocks.write_frame(file, entries, left, top, first)
+    for wait in rest:
+        gif_blocks.write_frame(file, _CLEAR, 0, 0, wait)
 
 
 @contextmanager
@@ -73,8 +78,8 @@ def gif_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
     palette, delays = _palette_for(clip, painter), iter(_delays(clip.timeline))
     width, height = painter.size
     shown = np.full(width * height, palette.entries(np.array([painter.paper], PACKED))[0])
-    waiting: deque[Future[bytes]] = deque()
-    with draft.open("wb") as file, ThreadPoolExecutor(COMPRESSORS) as compressors:
+    waiting: deque[Future[None]] = deque()
+    with draft.open("wb") as file, ThreadPoolExecutor(1) as compressor:
         file.write(gif_blocks.opening(painter.size, palette.rgba[:, :3], loops=not clip.settings.once))
 
         def add(change: Change) -> None:
@@ -85,12 +90,13 @@ def gif_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
                 patch = _patch(change.where[differs], entries[differs], width)
             else:  # the first frame is whole
                 patch = shown.reshape(height, width).copy(), 0, 0
-            waiting.append(compressors.submit(_blocks, *patch, next(delays)))
+            waiting.append(compressor.submit(_write, file, *patch, next(delays)))
             if len(waiting) > MOST_WAITING:
-                file.write(waiting.popleft().result())
+                waiting.popleft().result()
 
         yield add
-        file.writelines(each.result() for each in waiting)
+        for each in waiting:
+            each.result()  # which raises any failure to write
         file.write(gif_blocks.END)
 
 

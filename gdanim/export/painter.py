@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -29,6 +30,7 @@ class Change(NamedTuple):
 
 
 Sink = Callable[[Change], None]
+NO_CHANGE = Change(np.empty(0, np.intp), np.empty(0, PACKED))
 
 
 def pack(rgba: NDArray[np.uint8]) -> Colours:
@@ -70,7 +72,7 @@ class Painter:
     def paint(self, frame: Frame | float) -> NDArray[np.uint8]:
         """The frame as height × width × RGBA, in a buffer that the next call overwrites."""
         if isinstance(frame, Frame) and frame.fade:
-            return self._paint_fading(frame.fade, replace(frame, fade=None, time=0.0, duration=0.0))
+            return self._paint_fading(frame.fade, replace(frame.untimed, fade=None))
         with self._scene.styled():
             self._scene.update(frame)
             self._refresh_background()
@@ -118,16 +120,22 @@ class Painter:
         return np.full(self.size[0] * self.size[1], self.paper, PACKED)
 
     def _pictures(self, frames: list[Frame]) -> Iterator[NDArray[np.uint8]]:
-        """A user's code may keep count of its frames, so it sees them all, in one process."""
         if not self._scene.has_users_code and two_cores.is_worth_it(self.paint, frames):
             return two_cores.painted_by_turns(self.paint, frames)
         return map(self.paint, frames)
 
     def changes(self, frames: Iterable[Frame]) -> Iterator[Change]:
+        """A user's code may count its frames or read their times, so it sees them all, in one process."""
+        if self._scene.has_users_code:
+            stretches = [[frame] for frame in frames]
+        else:
+            stretches = [list(alike) for _, alike in groupby(frames, lambda frame: frame.untimed)]
         previous = self.blank()
         differs = np.empty(len(previous), bool)
-        for picture in self._pictures(list(frames)):
+        pictures = self._pictures([alike[0] for alike in stretches])
+        for picture, alike in zip(pictures, stretches, strict=True):
             pixels = pack(picture)
             where = np.flatnonzero(np.not_equal(pixels, previous, out=differs))
             previous[where] = colours = pixels[where]
             yield Change(where, colours)
+            yield from [NO_CHANGE] * (len(alike) - 1)

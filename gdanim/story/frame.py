@@ -1,7 +1,7 @@
 """One picture of an animation, described and not yet drawn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gdanim.beats import Target
@@ -46,3 +46,8 @@ class Frame:
     def step(self) -> int:
         """The last whole iteration that has been reached."""
         return int(self.iteration)
+
+    @property
+    def untimed(self) -> "Frame":
+        """Equal for frames that show the same."""
+        return replace(self, time=0.0, duration=0.0)
