@@ -39,7 +39,7 @@ class Palette:
         colours = np.array(list(dict.fromkeys([*kept, *others])), PACKED)
         self.rgba = np.zeros((256, 4), np.uint8)
         self.rgba[1 : len(colours) + 1] = unpack(colours)
-        self._channels = _channels_of(colours)
+        self._choices = _Choices(colours)
         self._entry_of = np.zeros(RGB_BITS + 1, np.uint8)  # filled in as colours turn up
 
     def entries(self, colours: Colours) -> NDArray[np.uint8]:
@@ -50,7 +50,7 @@ class Palette:
             new = np.unique(keys[entries == 0]).astype(PACKED)
             for start in range(0, len(new), BATCH):
                 batch = new[start : start + BATCH]
-                self._entry_of[batch] = _nearest(_channels_of(batch), self._channels) + 1
+                self._entry_of[batch] = self._choices.nearest(batch) + 1
             entries = self._entry_of.take(keys)
         return entries
 
@@ -60,11 +60,17 @@ def _channels_of(colours: Colours) -> NDArray[np.float32]:
     return unpack(colours)[:, :3].astype(np.float32)
 
 
-def _nearest(colours: NDArray[np.float32], choices: NDArray[np.float32]) -> NDArray[np.intp]:
-    """Of |a − b|² = |a|² − 2 a·b + |b|², the first term is the same for every choice."""
-    distances = colours @ (-2 * choices.T)
-    distances += (choices**2).sum(axis=1)
-    return np.asarray(distances.argmin(axis=1))
+class _Choices:
+    """Of |a − b|² = |a|² − 2 a·b + |b|², the first term is the same for every choice b."""
+
+    def __init__(self, colours: Colours) -> None:
+        channels = _channels_of(colours)
+        self._weights, self._squares = -2 * channels.T, (channels**2).sum(axis=1)
+
+    def nearest(self, colours: Colours) -> NDArray[np.intp]:
+        distances = _channels_of(colours) @ self._weights
+        distances += self._squares
+        return np.asarray(distances.argmin(axis=1))
 
 
 def _for_edges(distinct: Colours, shares: Floats, kept: list[int], limit: int) -> list[int]:

@@ -15,6 +15,7 @@ from matplotlib.font_manager import FontProperties
 from numpy.typing import NDArray
 
 from gdanim.scene.layout.maths import advance_of, for_matplotlib, reach_of
+from gdanim.scene.layout.ruler import ruler_for
 from gdanim.scene.layout.text import DESCENT, LEADING
 from gdanim.words.markup import MATHS, OPEN
 
@@ -38,7 +39,7 @@ class Glyphs:
         self.margin = math.ceil(OVERHANG * self._size)  # pixels, on every side of a coverage
         self.descent = round(DESCENT * self._size) + self.margin
         self._height = math.ceil(LEADING * self._size) + 2 * self.margin
-        self._ruler = RendererAgg(1, 1, dpi)
+        self._ruler = ruler_for(dpi)
         self._advance = cache(self._measure)
         self._piece = cache(self._draw)
         self.starts = lru_cache(1024)(self._starts)

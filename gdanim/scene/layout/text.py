@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
 from gdanim.scene.layout.maths import MathsText, advance_of, pieces_of, reach_of
+from gdanim.scene.layout.ruler import MEASURED, ruler_for
 from gdanim.words.markup import MATHS, OPEN
 
 LEADING = 1.2  # a line's height, in font sizes
 DESCENT = 0.27  # of which this much is below the baseline
-MEASURED = 4096  # texts whose widths are kept; a scene that is given new runs meets ever new ones
 COMFORTABLE = 0.8  # text shrinks this far before it wraps
 
 _IDEOGRAPH = "\u2e80-\u9fff\uff00-\uffef"
@@ -76,7 +75,7 @@ class TextBlock(NamedTuple):
 class Typesetter:
     def __init__(self, figure: Figure, families: Sequence[str], smallest: float) -> None:
         self._figure, self._families, self.smallest = figure, list(families), smallest
-        self._ruler = RendererAgg(1, 1, figure.dpi)
+        self._ruler = ruler_for(figure.dpi)
         self.font = cache(self._font)
         self.width = lru_cache(MEASURED)(self._width)
 

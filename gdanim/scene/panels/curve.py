@@ -134,6 +134,8 @@ class CurvePanel(ModelPanel):
         """Where it lies, and 1 or −1 if the whole line has gone above or below the view."""
         (left, bottom), (right, top) = np.sort(self.axes.viewLim.get_points(), axis=0).tolist()
         wanted = right - (right - left) * (place + 0.6) / (len(self.styled_runs) + 0.2)
+        if bottom <= (height := np.interp(wanted, *shape)) <= top:
+            return np.array([wanted, height]), 0
         x = np.append(wanted, np.linspace(left, right, MARKER_PLACES))
         y = np.interp(x, *shape)
         in_view = np.flatnonzero((bottom <= y) & (y <= top))
