@@ -9,6 +9,7 @@ import csv
 import json
 import subprocess
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import font_source_sans_pro
@@ -41,9 +42,17 @@ STYLE = {
 }
 ENCODERS = {
     ".mp4": "-c:v libx264 -preset veryfast -pix_fmt yuv420p",
+    ".webm": "-c:v libvpx-vp9 -deadline realtime -cpu-used 6 -pix_fmt yuv420p",
     ".gif": "-vf split[a][b];[a]palettegen=stats_mode=diff[p];"
     "[b][p]paletteuse=dither=none:diff_mode=rectangle",
 }
+
+
+def encoder(output: str, width: int, height: int) -> subprocess.Popen:
+    raw = f"-f rawvideo -pixel_format rgba -video_size {width}x{height} -framerate 25 -i pipe:0"
+    options = f"-loglevel error -y {raw} {ENCODERS[Path(output).suffix]}".split()
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), *options, output]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, pipesize=1 << 20)
 
 
 def read(path: str) -> np.ndarray:
@@ -112,11 +121,8 @@ def main(data: str, output: str, moments: list[float]) -> None:
     readout = cost.text(0, 0, "", **bold)
     ends = np.array(fit.get_xlim())
 
-    raw = "-loglevel error -y -f rawvideo -pixel_format rgba -video_size 1280x720 -framerate 25 -i pipe:0"
-    options = f"{raw} {ENCODERS[Path(output).suffix]}".split()
-    command = [imageio_ffmpeg.get_ffmpeg_exe(), *options, output]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, pipesize=1 << 20) as ffmpeg:
-        for moment in moments:
+    with encoder(output, 1280, 720) as ffmpeg:
+        for moment, repeats in groupby(moments):
             step = int(moment)
             intercept, slope, now = (np.interp(moment, steps, values) for values in history)
             line.set_data(ends, intercept + slope * ends)
@@ -129,7 +135,7 @@ def main(data: str, output: str, moments: list[float]) -> None:
             canvas.restore_region(background)
             for artist in (line, curve, dot, counter, equation, readout):
                 figure.draw_artist(artist)
-            ffmpeg.stdin.write(canvas.buffer_rgba())
+            ffmpeg.stdin.writelines(canvas.buffer_rgba() for _ in repeats)
     sys.exit(ffmpeg.returncode)
 
 

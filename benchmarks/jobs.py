@@ -18,13 +18,14 @@ from gdanim.settings import flag_of
 
 
 def write_table(path: Path, rows: int, seed: int) -> str:
-    """Three features a, b and c, a target y that bends a little, and a 0/1 target."""
+    """Three features a, b and c, a target y that bends a little, a 0/1 target, and a grade from 0 to 2."""
     random = np.random.default_rng([seed, rows])
     x = random.normal(size=(rows, 3))
     score = x @ random.uniform(0.5, 1.5, 3)
     y, passed = score + 0.2 * x[:, 0] ** 2 + random.normal(size=rows), score + random.logistic(size=rows) > 0
-    table = np.column_stack([x * random.uniform(1, 20, 3) + random.uniform(0, 100, 3), y, passed])
-    np.savetxt(path, table, "%.6g", ",", header="a,b,c,y,passed", comments="")
+    features = x * random.uniform(1, 20, 3) + random.uniform(0, 100, 3)
+    table = np.column_stack([features, y, passed, np.digitize(y, [-0.7, 0.7])])
+    np.savetxt(path, table, "%.6g", ",", header="a,b,c,y,passed,grade", comments="")
     return str(path)
 
 

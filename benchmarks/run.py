@@ -8,10 +8,10 @@ from pathlib import Path
 
 import orbit
 import pages
+import paths
 import reading
 import recording
 import studio
-import sweep
 import targets
 
 import gdanim
@@ -22,9 +22,9 @@ PARTS = targets.PARTS | {
     "reading": reading.reading,
     "recording": recording.recording,
     "studio": studio.studio,
-    "sweep": sweep.sweep,
+    "paths": paths.paths,
 }
-HEADERS = {"reading": reading.HEADER, "sweep": sweep.HEADER}
+HEADERS = {"reading": reading.HEADER, "paths": paths.HEADER}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")

@@ -82,6 +82,16 @@ def scaling(folder: Path, seed: int) -> None:
         )
 
 
+def beats(folder: Path, seed: int) -> None:
+    def job(count: int) -> dict:
+        captions = [f"{step}: This is step {step}." for step in range(0, 200, 200 // count)]
+        return DEFAULT | {"steps": 200, "caption": captions, "output": "ours.gif"}
+
+    few, many = side_by_side([by_cli(job(10)), by_cli(job(100))], folder, 3)
+    detail = f"{many.seconds:.2f} s against {few.seconds:.2f} s"
+    row("100 beats against 10", many.seconds / few.seconds, "≤ 11", detail)
+
+
 def start_up(folder: Path, seed: int) -> None:
     imports = "import matplotlib.figure, matplotlib.backends.backend_agg"
     ours, bare = side_by_side([[*GDANIM, "render"], [sys.executable, "-c", imports]], folder, 9)
@@ -256,5 +266,17 @@ def lessons(folder: Path, seed: int) -> None:
 HEADER = "| Work | Ratio | Target | Met | Measured |\n|---|---|---|---|---|"
 PARTS = {
     part.__name__: part
-    for part in (export, scaling, start_up, explained, panels, new_runs, engine, models, sweeps, lessons)
+    for part in (
+        export,
+        scaling,
+        beats,
+        start_up,
+        explained,
+        panels,
+        new_runs,
+        engine,
+        models,
+        sweeps,
+        lessons,
+    )
 }

@@ -7,6 +7,7 @@ import io
 import json
 import sys
 import time
+from itertools import groupby
 from pathlib import Path
 from statistics import median
 from timeit import timeit
@@ -55,10 +56,9 @@ def funcanimation(job: dict) -> None:
     animation.to_funcanimation().save(output, writer="pillow" if output.endswith(".gif") else "ffmpeg")
 
 
-def loop(job: dict) -> None:
-    """The peer for any scene: canvas.draw() into imageio, or matplotlib's own way for the other formats."""
-    import imageio.v2 as imageio
-    import numpy as np
+def peer(job: dict) -> None:
+    """For any scene: blitting piped to FFmpeg, or matplotlib's own way for the other formats."""
+    from blitting import ENCODERS
     from matplotlib.figure import Figure
 
     animation, output = animation_for(job)
@@ -66,42 +66,57 @@ def loop(job: dict) -> None:
     if suffix == ".html":
         Path(output).write_text(animation.to_funcanimation().to_jshtml())
         return
-    scene, fps = animation.scene(), animation.settings.fps
-    figure = scene.figure
+    scene = animation.scene()
+    with scene.styled():
+        scene.figure.__class__ = Figure  # a peer sets its style once, not on every draw
+        if suffix in ENCODERS:
+            _to_ffmpeg(scene, output)
+        elif suffix == ".pdf":
+            _to_pages(scene, output)
+        elif suffix:
+            scene.update(scene.moments[-1])
+            scene.figure.savefig(output)
+        else:
+            _to_folder(scene, output)
 
-    def frames():
+
+def _blitted(scene):
+    canvas = scene.figure.canvas
+    scene.update(scene.moments[0])
+    with scene.only_still():
+        canvas.draw()
+    background = canvas.copy_from_bbox(scene.figure.bbox)
+    for moment, repeats in groupby(scene.moments):
+        scene.update(moment)
+        canvas.restore_region(background)
+        for artist in scene.moving:
+            scene.figure.draw_artist(artist)
+        yield from (canvas.buffer_rgba() for _ in repeats)
+
+
+def _to_ffmpeg(scene, output: str) -> None:
+    from blitting import encoder
+
+    with encoder(output, *scene.figure.canvas.get_width_height()) as ffmpeg:
+        ffmpeg.stdin.writelines(_blitted(scene))
+    sys.exit(ffmpeg.returncode)
+
+
+def _to_pages(scene, output: str) -> None:
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    with PdfPages(output) as pages:
         for moment in scene.moments:
             scene.update(moment)
-            figure.canvas.draw()
-            yield np.array(figure.canvas.buffer_rgba())  # Pillow makes a GIF of RGBA far faster than of RGB
+            pages.savefig(scene.figure)
 
-    with scene.styled():
-        figure.__class__ = Figure  # a peer sets its style once, not on every draw
-        if suffix in (".png", ".svg"):
-            scene.update(scene.moments[-1])
-            figure.savefig(output)
-        elif suffix == ".pdf":
-            from matplotlib.backends.backend_pdf import PdfPages
 
-            with PdfPages(output) as pages:
-                for moment in scene.moments:
-                    scene.update(moment)
-                    pages.savefig(figure)
-        elif not suffix:
-            Path(output).mkdir(exist_ok=True)
-            for number, frame in enumerate(frames()):
-                imageio.imwrite(f"{output}{number}.png", frame)
-        else:
-            options = (
-                {"duration": 1000 / fps, "loop": 0}
-                if suffix == ".gif"
-                else {"fps": fps, "macro_block_size": 2}
-            )
-            with imageio.get_writer(
-                output, **options | ({"codec": "libvpx-vp9"} if suffix == ".webm" else {})
-            ) as writer:
-                for frame in frames():
-                    writer.append_data(frame)
+def _to_folder(scene, output: str) -> None:
+    from matplotlib.image import imsave
+
+    Path(output).mkdir(exist_ok=True)
+    for number, picture in enumerate(_blitted(scene)):
+        imsave(f"{output}{number}.png", picture)
 
 
 def numpy_loop(job: dict) -> None:
@@ -205,7 +220,7 @@ if __name__ == "__main__":
         api,
         after_fit,
         funcanimation,
-        loop,
+        peer,
         numpy_loop,
         step_time,
         network_steps,

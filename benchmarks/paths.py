@@ -20,13 +20,20 @@ def _cases(data: str, picture: dict, history: str) -> dict[str, dict]:
     table = {"data": data, "x": "a", "y": "y"}
     shown = picture | {"hold": 0, "output": "out.gif"}
     base = table | shown
-    suffixes = (".mp4", ".webm", ".html", ".png", ".svg", ".pdf", "/")
+    suffixes = (".mp4", ".webm", ".html", ".pptx", ".png", ".svg", ".pdf", "/")
     return {
         "fit": table | {"history": history},
         "linear": base,
         "several features, L1": base | {"x": ["a", "b", "c"], "l1": 0.05},
         "polynomial, validated": base | {"degree": 6, "validation": 0.2},
         "logistic": base | {"x": ["a", "b"], "y": "passed"},
+        "softmax": base | {"x": ["a", "b"], "y": "grade", "model": "softmax"},
+        "network": base | {"x": ["a", "b"], "y": "passed", "hidden": "8,8"},
+        **{cost: base | {"cost": cost} for cost in ("mae", "huber")},
+        "hinge": base | {"x": ["a", "b"], "y": "passed", "cost": "hinge"},
+        "explained": base | {"explain": True},
+        "line search": base | {"line_search": "backtracking"},
+        "sweep as a page": table | {"size": picture["size"], "sweep": "lr=0.05:2:30", "output": "out.html"},
         "mini-batch": base | {"batch_size": 32, "epochs": 10},
         **{name: base | {"optimizer": name} for name in list(OPTIMIZERS)[1:]},
         **{f"{name} panel": base | {"panels": name} for name in PANELS},
@@ -38,11 +45,18 @@ def _cases(data: str, picture: dict, history: str) -> dict[str, dict]:
     }
 
 
+def _has_a_peer(job: dict) -> bool:
+    """matplotlib has nothing like a deck, a page with sliders or a clip that pauses to explain."""
+    output = job.get("output", "")
+    has_sliders = "sweep" in job and output.endswith(".html")
+    return bool(output) and not (output.endswith(".pptx") or has_sliders or "explain" in job)
+
+
 def _report(name: str, size: str, commands: list[list], folder: Path, job: dict | None = None) -> None:
-    cli, api = side_by_side(commands, folder, rounds=2)
+    cli, api = side_by_side(commands, folder, rounds=1)
     peer = floor = ""
-    if job and "output" in job:
-        loop = watched(by_worker("loop", job | {"output": "peer-" + job["output"]}), folder, 0.1)
+    if job and _has_a_peer(job):
+        loop = watched(by_worker("peer", job | {"output": "peer-" + job["output"]}), folder, 0.1)
         peer = f"{loop.seconds / cli.seconds:.1f}"
         if job["output"].endswith((".mp4", ".webm", ".html")):
             floor = f"{cli.seconds / encoder_alone(job, folder):.1f}"
@@ -53,7 +67,7 @@ def _report(name: str, size: str, commands: list[list], folder: Path, job: dict 
     )
 
 
-def sweep(folder: Path, seed: int) -> None:
+def paths(folder: Path, seed: int) -> None:
     for size, (rows, picture) in SIZES.items():
         data = write_table(folder / f"{size}.csv", rows, seed)
         for name, job in _cases(data, picture, "history.csv").items():
