@@ -10,10 +10,11 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from gdanim.beats import Beat, parse_beats, parse_captions
+from gdanim.beats import LONGEST_PAUSE, MAX_BEATS, Beat, parse_beats, parse_captions
 from gdanim.errors import InputError, did_you_mean
 from gdanim.files import printable_repr
 from gdanim.parsers import (
+    MAX_TEXT,
     Parser,
     angles,
     interval,
@@ -32,8 +33,8 @@ from gdanim.registries import LOSSES, MODELS, OPTIMIZERS, PANELS, PRESETS
 from gdanim.words.catalogue import Words
 from gdanim.words.languages import LANGUAGES, language_code
 from gdanim.words.notation import Notation
-from gdanim.words.own_words import parse_words
-from gdanim.words.symbols import parse_symbols, symbols_over
+from gdanim.words.own_words import LONGEST_ENTRY, MOST_ENTRIES, parse_words
+from gdanim.words.symbols import LONGEST_SYMBOL, parse_symbols, symbols_over
 
 MAX_STEPS = 10_000_000
 MAX_RECORD = 100_000_000  # steps × parameters
@@ -214,13 +215,15 @@ def option(
     off: str = "",
     repeats: bool = False,
     accepts: str = "",
+    limit: str = "",
 ) -> Any:
     """A settings field. `off` is the flag that turns a switch off; one that `repeats` takes a list.
 
-    `accepts` is the type that Python may pass, where that is wider than the field's own.
+    `accepts` is the type that Python may pass, where that is wider than the field's own. `limit` is for the
+    docs, which read the bounds of a plain number or text from its parser.
     """
     metadata = {"parse": parse, "metavar": metavar, "help": help, "off": off, "repeats": repeats}
-    metadata["accepts"] = accepts
+    metadata |= {"accepts": accepts, "limit": limit}
     return field(default=default, metadata=metadata)
 
 
@@ -229,19 +232,27 @@ def option(
 class ReadSettings:
     """What a file may leave open."""
 
-    skip_rows: int = option(0, whole(0, 10**7), "N", "Lines to pass over at the top of the file.")
+    skip_rows: int = option(0, whole(0, 10**7), "N", "Skip this many lines at the top of the file.")
     sheet: str | None = option(
-        None, text, "NAME", "A workbook's sheet, by name or number.", accepts="str | int"
+        None, text, "NAME", "Read this sheet of a workbook, by name or number.", accepts="str | int"
     )
-    delimiter: str | None = option(None, text, "CHAR", "What separates cells: a character, tab or space.")
-    decimal: str | None = option(None, one_of(".", ","), ".|,", "The decimal mark.")
-    encoding: str | None = option(None, text, "NAME", "The encoding, if not UTF-8, UTF-16 or cp1252.")
-    day_first: bool | None = option(None, switch, "", "How to read 03/04/2024.", off="month_first")
+    delimiter: str | None = option(
+        None, text, "CHAR", "What separates the cells: a character, or the word tab or space."
+    )
+    decimal: str | None = option(
+        None, one_of(".", ","), ".|,", "The decimal mark that the file's numbers use."
+    )
+    encoding: str | None = option(
+        None, text, "NAME", "The file's encoding, if it is not UTF-8, UTF-16 or cp1252."
+    )
+    day_first: bool | None = option(
+        None, switch, "", "Whether 03/04/2024 is 3 April or 4 March.", off="month_first"
+    )
     missing: tuple[float, ...] | None = option(
         None,
         _missing_codes,
         "CODE",
-        "A number that stands for a missing cell, or none.",
+        "A number that stands for a missing cell, such as -999, or none if there is no such number.",
         repeats=True,
         accepts="float | Sequence[float] | Literal['none']",
     )
@@ -256,40 +267,60 @@ class ModelSettings:
         None,
         piece_of(MODELS, "backward"),
         "|".join(MODELS),
-        "Default: logistic when y is two classes, softmax when it is more.",
+        "The kind of model. Default: linear for numbers, logistic for two classes and softmax for more.",
         accepts="str | type[Model]",
     )
     positive: str | None = option(
-        None, _label, "LABEL", "The class coded 1; all others are 0.", accepts="str | float"
+        None,
+        _label,
+        "LABEL",
+        "The class of y that is coded 1. All others are coded 0.",
+        accepts="str | float",
     )
-    degree: int = option(1, whole(1, MAX_DEGREE), "N", "Fit a polynomial in each feature.")
+    degree: int = option(1, whole(1, MAX_DEGREE), "N", "Fit a polynomial of this degree in each feature.")
     cross_terms: bool = option(
-        False, switch, "", "With --degree, products of features too.", off="no_cross_terms"
+        False, switch, "", "With --degree, add the products of the features too.", off="no_cross_terms"
     )
     hidden: tuple[int, ...] = option(
-        (), _hidden, "N,N", "A network: the units in each hidden layer.", accepts="str | int | Sequence[int]"
+        (),
+        _hidden,
+        "N,N",
+        "Train a network with this many units in each hidden layer.",
+        limit=f"up to {MAX_LAYERS} layers of 1 to {MAX_UNITS} units",
+        accepts="str | int | Sequence[int]",
     )
     activation: str | None = option(
-        None, one_of("tanh", "relu", "sigmoid"), "tanh|relu|sigmoid", "Of the hidden units. Default: tanh."
+        None,
+        one_of("tanh", "relu", "sigmoid"),
+        "tanh|relu|sigmoid",
+        "The hidden units' function. Default: tanh.",
     )
     basis: str | None = option(
         None,
         one_of("orthogonal", "powers"),
         "orthogonal|powers",
-        "A scaled polynomial's terms. Default: powers with a penalty, else orthogonal.",
+        "The terms of a scaled polynomial. Default: powers with a penalty, and otherwise orthogonal.",
     )
-    scale: str = option("xy", one_of("xy", "x", "none"), "xy|x|none", "What to standardise.")
+    scale: str = option(
+        "xy", one_of("xy", "x", "none"), "xy|x|none", "Standardise x and y, only x, or neither."
+    )
     cost: str | object = option(
         "half-mse",
         _cost,
         "NAME",
-        "half-mse, mse, mae or huber[:DELTA]; for two classes, hinge.",
+        "The cost to minimise: half-mse, mse, mae or huber[:DELTA], or hinge for two classes.",
+        limit="DELTA above 0",
         accepts="str | Loss",
     )
-    l1: float = option(0.0, number(), "A", "Add A·Σ|θ| to the cost.")
-    l2: float = option(0.0, number(), "A", "Add (A/2)·Σθ² to the cost.")
+    l1: float = option(0.0, number(), "A", "Add the lasso penalty A·Σ|θ| to the cost.")
+    l2: float = option(0.0, number(), "A", "Add the ridge penalty (A/2)·Σθ² to the cost.")
     intercept: bool = option(True, switch, "", "Fit an intercept.", off="no_intercept")
-    validation: float = option(0.0, number(0, 1, below=True), "F", "Share of rows to hold out.")
+    validation: float = option(
+        0.0,
+        number(0, 1, below=True),
+        "F",
+        "Hold out this share of the rows, and measure the cost on them too.",
+    )
 
     def with_defaults(self) -> "ModelSettings":
         """A penalty shrinks orthogonal terms all alike, which flattens a curve but leaves its wiggles."""
@@ -302,52 +333,80 @@ class OptimizerSettings:
     """Each goes to the optimizers that have a field of its name, where its default is too."""
 
     momentum: float | None = option(
-        None, number(0, 1, below=True), "B", "For momentum and nesterov (0.9) and rmsprop (0)."
+        None,
+        number(0, 1, below=True),
+        "B",
+        "The share of the last step that is kept. Default: 0.9 for momentum and nesterov, and 0 for rmsprop.",
     )
     beta1: float | None = option(
-        None, number(0, 1, below=True), "B", "Adam's memory of gradients. Default: 0.9."
+        None, number(0, 1, below=True), "B", "How much of its mean gradient Adam keeps. Default: 0.9."
     )
     beta2: float | None = option(
-        None, number(0, 1, below=True), "B", "Memory of squared gradients: adam 0.999, rmsprop 0.99."
+        None,
+        number(0, 1, below=True),
+        "B",
+        "How much of the mean squared gradient is kept. Default: 0.999 for adam, and 0.99 for rmsprop.",
     )
-    eps: float | None = option(None, number(above=True), "E", "Added to the root: 1e-8, adagrad 1e-10.")
-    weight_decay: float | None = option(None, number(), "W", "AdamW's decay. Default: 0.01.")
+    eps: float | None = option(
+        None,
+        number(above=True),
+        "E",
+        "The ε that keeps an adaptive optimizer from dividing by zero. Default: 1e-8, or 1e-10 for adagrad.",
+    )
+    weight_decay: float | None = option(
+        None, number(), "W", "How strongly AdamW shrinks the weights. Default: 0.01."
+    )
 
 
 @dataclass(frozen=True)
 class _RunSettings:
-    lr: float | None = option(None, number(above=True), "A", "Learning rate. Default: from the curvature.")
+    lr: float | None = option(
+        None, number(above=True), "A", "The learning rate. Default: chosen from the cost's curvature."
+    )
     optimizer: str | object = option(
         "gd",
         _optimizer,
         "NAME",
-        f"One of {', '.join(OPTIMIZERS)}.",
+        f"The update rule, one of {', '.join(OPTIMIZERS)}.",
         accepts="str | Rule | Optimizer | type[Optimizer]",
     )
     init: str | tuple[float, ...] | None = option(
         None,
         _start,
         "zeros|random|A,B",
-        "The start, intercept first. Default for a table: random.",
+        "Where the descent starts, with the intercept first. Default: random on a table.",
         accepts="str | ArrayLike",
     )
-    steps: int | None = option(None, whole(0, MAX_STEPS), "N", "Take N steps. Default: until converged.")
+    steps: int | None = option(
+        None, whole(0, MAX_STEPS), "N", "Take N steps. Default: until the run converges."
+    )
     epochs: int | None = option(None, whole(0, MAX_STEPS), "N", "Take N passes over the rows.")
-    tol: float | None = option(None, number(above=True), "T", "Stop once the cost falls by less than T.")
-    batch_size: int | None = option(None, whole(1, 10**9), "N", "Rows per step. Default: all.")
+    tol: float | None = option(
+        None, number(above=True), "T", "Stop once a step lowers the cost by less than T."
+    )
+    batch_size: int | None = option(
+        None, whole(1, 10**9), "N", "Use N rows for each step. Default: all rows."
+    )
     schedule: str | Callable[[int], float] | None = option(
         None,
         _schedule,
         "NAME:ARGS",
-        "step:EVERY,FACTOR, exponential:FACTOR, inverse:STEPS or cosine:STEPS.",
+        "Lower the rate over time, by step:EVERY,FACTOR, exponential:FACTOR, inverse:STEPS or cosine:STEPS.",
         accepts="str | Callable[[int], float]",
     )
     line_search: str | None = option(
-        None, _line_search, "KIND", "Search for each step's length: exact, or backtracking[:C,SHRINK]."
+        None, _line_search, "KIND", "Search for each step's length: exact, backtracking[:C,SHRINK] or none."
     )
-    noise: float = option(0.0, number(0, 1e100), "S", "Add N(0, S²) to a landscape's gradient.")
-    seed: int = option(10, whole(0, 2**32 - 1), "N", "Seeds the random start, shuffles and split.")
-    label: str | None = option(None, text, "TEXT", "The run's name.")
+    noise: float = option(
+        0.0, number(0, 1e100), "S", "Add normal noise of standard deviation S to a landscape's gradient."
+    )
+    seed: int = option(
+        10,
+        whole(0, 2**32 - 1),
+        "N",
+        "The seed for the random start, the shuffles, the noise and the held-out rows.",
+    )
+    label: str | None = option(None, text, "TEXT", "The run's name in the picture and the report.")
 
 
 @printable_repr
@@ -365,30 +424,50 @@ class PictureSettings:
         None,
         _panels,
         "A,B",
-        f"Any of {', '.join(PANELS)}. Default: fit,cost (contour,cost for x and y).",
+        f"The plots to draw, from {', '.join(PANELS)}. Default: fit,cost, or those that suit the run.",
         accepts=_PANEL_TYPES,
     )
     split: tuple[Any, ...] | None = option(
         None,
         _split,
         "A,B",
-        "Panels drawn once per run. Default: those that the runs cannot share.",
+        "Draw these panels once for each run. Default: those that the runs cannot share.",
         accepts=_PANEL_TYPES,
     )
-    size: tuple[int, int] = option((1280, 720), _size, "WxH", "In pixels.", accepts="str | Sequence[int]")
-    fps: float = option(25.0, number(0.1, 240), "N", "Frames per second.")
-    duration: float = option(6.0, number(0, MAX_FRAMES, above=True), "S", "Seconds of motion.")
-    frames: int | None = option(None, whole(2, MAX_FRAMES), "N", "Frames of motion, in place of --duration.")
-    hold: float = option(1.0, number(0, 600), "S", "Seconds of pause on the result.")
-    thin: str = option("motion", one_of("motion", "even", "log"), "motion|even|log", "How frames are spaced.")
-    every: int | None = option(None, whole(1, MAX_STEPS), "N", "One frame for each Nth step.")
-    residuals: bool = option(False, switch, "", "Draw each point's error.", off="no_residuals")
+    size: tuple[int, int] = option(
+        (1280, 720),
+        _size,
+        "WxH",
+        "The picture's width and height in pixels.",
+        limit=f"{MIN_SIDE} to {MAX_SIDE:,} a side, {MAX_PIXELS:,} pixels in all, and a shape from 2:5 to 8:1",
+        accepts="str | Sequence[int]",
+    )
+    fps: float = option(25.0, number(0.1, 240), "N", "The number of frames in each second.")
+    duration: float = option(
+        6.0, number(0, MAX_FRAMES, above=True), "S", "How many seconds the motion lasts."
+    )
+    frames: int | None = option(
+        None, whole(2, MAX_FRAMES), "N", "The number of frames of motion, in place of --duration."
+    )
+    hold: float = option(1.0, number(0, 600), "S", "How many seconds the clip rests on the result.")
+    thin: str = option(
+        "motion",
+        one_of("motion", "even", "log"),
+        "motion|even|log",
+        "How the frames are spread over the steps.",
+    )
+    every: int | None = option(None, whole(1, MAX_STEPS), "N", "Draw one frame for every Nth step.")
+    residuals: bool = option(False, switch, "", "Draw each point's error as a bar.", off="no_residuals")
     squares: bool = option(False, switch, "", "Draw each error as a square.", off="no_squares")
-    anatomy: bool = option(False, switch, "", "Build each step from its parts.", off="no_anatomy")
+    anatomy: bool = option(False, switch, "", "Draw each step as arrows for its parts.", off="no_anatomy")
     trail: bool = option(False, switch, "", "Leave earlier fits behind, fading.", off="no_trail")
     optimum: bool = option(True, switch, "", "Mark the exact optimum.", off="no_optimum")
     log_cost: bool | None = option(
-        None, switch, "", "Log axis for the cost. Default: when it spans decades.", off="no_log_cost"
+        None,
+        switch,
+        "",
+        "Give the cost a logarithmic axis. Default: on when the cost spans a wide range.",
+        off="no_log_cost",
     )
     outcome: str | None = option(
         None,
@@ -397,55 +476,92 @@ class PictureSettings:
         "What a sweep's runs are judged by. Default: whichever suits them.",
     )
     smooth: int | None = option(
-        None, whole(1, MAX_STEPS), "N", "Draw the cost's mean over N steps; 1 for none. Default: if noisy."
+        None,
+        whole(1, MAX_STEPS),
+        "N",
+        "Draw the cost's mean over N steps; 1 turns it off. Default: on when a recorded cost is noisy.",
     )
-    title: str | None = option(None, text, "TEXT", "The heading; empty for none.")
+    title: str | None = option(None, text, "TEXT", "The heading. An empty one leaves it out.")
     subtitle: str | None = option(None, text, "TEXT", "A line under the heading.")
-    xlabel: str | None = option(None, text, "TEXT", "The fit's x label.")
-    ylabel: str | None = option(None, text, "TEXT", "The fit's y label.")
+    xlabel: str | None = option(None, text, "TEXT", "The label of the fit's x axis.")
+    ylabel: str | None = option(None, text, "TEXT", "The label of the fit's y axis.")
     xlim: tuple[float, float] | None = option(
-        None, interval, "LOW,HIGH", "x range of the fit or landscape.", accepts="str | Sequence[float]"
+        None,
+        interval,
+        "LOW,HIGH",
+        "The x range of the fit or the landscape.",
+        accepts="str | Sequence[float]",
     )
     ylim: tuple[float, float] | None = option(
-        None, interval, "LOW,HIGH", "y range of the fit or landscape.", accepts="str | Sequence[float]"
+        None,
+        interval,
+        "LOW,HIGH",
+        "The y range of the fit or the landscape.",
+        accepts="str | Sequence[float]",
     )
     cost_lim: tuple[float, float] | None = option(
-        None, interval, "LOW,HIGH", "Range of the cost axis.", accepts="str | Sequence[float]"
+        None, interval, "LOW,HIGH", "The range of the cost axis.", accepts="str | Sequence[float]"
     )
     view: tuple[float, float] | None = option(
-        None, angles, "ELEV,AZIM", "The angle on a surface, in degrees.", accepts="str | Sequence[float]"
+        None,
+        angles,
+        "ELEV,AZIM",
+        "The elevation and azimuth from which a surface is seen, in degrees.",
+        limit="ELEV from 0 to 90",
+        accepts="str | Sequence[float]",
     )
     style: str | None = option(
-        None, _path, "FILE.toml", "A course's picture options. Typed ones win.", accepts="PathLike"
+        None,
+        _path,
+        "FILE.toml",
+        "Read picture options from this file. Those that you type win.",
+        accepts="PathLike",
     )
     symbols: dict[str, str] | None = option(
         None,
         parse_symbols,
         '"A=B C=D"',
         'Your notation, such as "theta0=b theta1=w alpha=eta J=L".',
+        limit=f"{LONGEST_SYMBOL} characters in a symbol",
         accepts="str | Mapping[str, str]",
     )
-    language: str = option("en", language_code, "|".join(LANGUAGES), "Of the picture's words and numbers.")
+    language: str = option(
+        "en", language_code, "|".join(LANGUAGES), "The language of the picture's words and numbers."
+    )
     words: dict[str, str] | None = option(
         None,
         parse_words,
         '"A=B, C=D"',
-        'Your words for gdanim\'s, such as "cost=loss".',
+        'Your own words in place of gdanim\'s, such as "cost=loss".',
+        limit=f"up to {MOST_ENTRIES} entries of {LONGEST_ENTRY} characters",
         accepts="str | Mapping[str, str]",
     )
-    theme: str = option("light", one_of("light", "dark", "print"), "light|dark|print", "Colours.")
-    accent: str | None = option(None, text, "COLOUR", "The first run's colour: a name or #rrggbb.")
-    colours: tuple[str, ...] | None = option(
-        None, _colours, "A,B", "The runs' colours, in turn.", accepts="str | Sequence[str]"
+    theme: str = option(
+        "light",
+        one_of("light", "dark", "print"),
+        "light|dark|print",
+        "The background, and colours that suit it.",
     )
-    logo: str | None = option(None, _path, "FILE", "An image for a corner of each frame.", accepts="PathLike")
-    font: str | None = option(None, text, "NAME", "An installed font family, or a font file.")
-    text_scale: float = option(1.0, number(1, 2), "F", "Enlarge all text.")
+    accent: str | None = option(None, text, "COLOUR", "The first run's colour, as a name or #rrggbb.")
+    colours: tuple[str, ...] | None = option(
+        None,
+        _colours,
+        "A,B",
+        "The runs' colours, in turn.",
+        limit=f"up to {MAX_RUNS} colours",
+        accepts="str | Sequence[str]",
+    )
+    logo: str | None = option(
+        None, _path, "FILE", "A PNG or JPEG for the top right corner of each frame.", accepts="PathLike"
+    )
+    font: str | None = option(None, text, "NAME", "An installed font family, or a .ttf, .otf or .ttc file.")
+    text_scale: float = option(1.0, number(1, 2), "F", "Enlarge all text by this factor.")
     caption: tuple[Beat, ...] = option(
         (),
         parse_captions,
         '"K: TEXT"',
-        "Stop at iteration K, or at the end, and say this.",
+        "Pause at iteration K, or at the end, and show this text.",
+        limit=f"up to {MAX_BEATS} beats of {MAX_TEXT} characters",
         repeats=True,
         accepts="str | Sequence[str] | Mapping[float | str, str] | Mapping[int, str] | Mapping[float, str]",
     )
@@ -453,27 +569,37 @@ class PictureSettings:
         (),
         parse_beats,
         "TABLE",
-        """A stop that says, shows or points, such as 'at = 8, point = "optimum"'.""",
+        """A pause that says, shows or points, such as 'at = 8, point = "optimum"'.""",
+        limit=f"up to {MAX_BEATS} beats of {LONGEST_PAUSE} seconds",
         repeats=True,
         accepts="str | Mapping[str, object] | Sequence[str | Mapping[str, object]]",
     )
-    explain: bool = option(False, switch, "", "Write beats from the run's own numbers.", off="no_explain")
+    explain: bool = option(
+        False, switch, "", "Add captions that are written from the run's own numbers.", off="no_explain"
+    )
     beats: bool = option(
-        True, _keeps_beats, "", "Whether a lesson or a recipe keeps its beats.", off="no_beats"
+        True, _keeps_beats, "", "Keep the captions and pauses of a lesson or a recipe.", off="no_beats"
     )
     camera: str = option(
         "fixed", one_of("fixed", "follow", "orbit"), "fixed|follow|orbit", "How the view moves."
     )
-    preset: str | None = option(None, one_of(*PRESETS), "PLACE", f"Fit one of {', '.join(PRESETS)}.")
+    preset: str | None = option(
+        None, one_of(*PRESETS), "PLACE", f"Choose the format and size for one of {', '.join(PRESETS)}."
+    )
     max_size: int | None = option(
-        None, _byte_count, "SIZE", "Largest file, such as 500KB or 2MB.", accepts="str | int"
+        None,
+        _byte_count,
+        "SIZE",
+        "Shrink the file to at most this size, such as 500KB or 2MB.",
+        accepts="str | int",
     )
     once: bool = option(False, switch, "", "Play once instead of looping.", off="loop")
     at: tuple[float, ...] | None = option(
         None,
         _iterations,
         "K",
-        "The iteration, or swept value, that a still shows. Default: last.",
+        "The iteration, or swept value, that a still shows. Default: the last.",
+        limit=f"up to {MAX_STILLS:,} stills",
         repeats=True,
         accepts="float | Sequence[float]",
     )
