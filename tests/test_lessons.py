@@ -8,8 +8,10 @@ from scene.looking import said_in
 from support import cli_json, redraw, run_cli
 
 import gdanim
+from gdanim.errors import InputError
 from gdanim.jobs import running
 from gdanim.jobs.lessons import adapted, lesson_names, load_lesson
+from gdanim.registries import OPTIMIZERS
 
 
 @cache
@@ -192,12 +194,9 @@ def test_local_minima():
         assert (np.sign(run.theta[-1]) == np.sign(run.theta[0])).all() and run.cost[-1] < 1e-4
 
 
-@pytest.mark.parametrize("name", lesson_names())
-def test_every_lesson_is_listed_and_moves(name):
-    lesson = load_lesson(name)
-    assert any(line.split(None, 1) == [name, lesson.about] for line in run_cli("lesson").stdout.splitlines())
-    scene = gdanim.animate(runs(name), **lesson.picture).scene()
-    assert (redraw(scene, 0) != redraw(scene, scene.moments[-1])).any(axis=2).sum() > 2000
+def test_every_lesson_is_listed():
+    listed = [line.split(None, 1) for line in run_cli("lesson").stdout.splitlines()]
+    assert listed == [[name, load_lesson(name).about] for name in lesson_names()]
 
 
 def test_picture_options_override_a_lessons_own(tmp_path, monkeypatch):
@@ -213,12 +212,13 @@ def scene_of(name, **typed):
 
 
 @pytest.mark.parametrize("name", lesson_names())
-def test_every_lesson_says_a_few_single_lines_in_under_half_a_minute(name):
+def test_every_lesson_moves_and_says_a_few_single_lines_in_under_half_a_minute(name):
     scene = scene_of(name)
     said = [beat.say for beat in scene.beats()]
     assert 3 <= len(said) <= 5 and 15 <= scene.timeline.seconds <= 30
     for stop, say in zip(scene.timeline.stops, said, strict=True):
         assert say in said_in(scene, scene.timeline[stop.held]) and "{" not in say
+    assert (redraw(scene, 0) != redraw(scene, scene.moments[-1])).any(axis=2).sum() > 2000
 
 
 def test_captions_follow_the_language_the_symbols_and_a_courses_words():
@@ -249,10 +249,41 @@ def test_training_options_and_a_style_drop_them_too_and_looks_do_not(tmp_path):
         assert "beat" in adapted(lesson, typed).picture
 
 
-@pytest.mark.parametrize("optimizer", ["adam", "gd", "newton"])
-def test_another_optimizer_drops_the_settings_of_a_lesson_that_it_does_not_take(optimizer):
-    job = adapted(load_lesson("momentum-step"), {"optimizer": optimizer})
-    assert [run.optimizer for run in running.fit(job).runs] == [optimizer]
+@pytest.mark.parametrize(
+    "name", ["momentum-step", "momentum-sweep", "line-search", "newton-race", "batch-sizes"]
+)
+def test_a_lessons_way_of_descending_gives_way_to_any_optimizer(name):
+    for optimizer in OPTIMIZERS:
+        # A sweep of momenta is tried at one rate, to be brief.
+        typed = {"optimizer": optimizer, "steps": 1} | ({"lr": 0.1} if "sweep" in name else {})
+        assert {run.optimizer for run in running.fit(adapted(load_lesson(name), typed)).runs} == {optimizer}
+
+
+def test_a_pace_that_was_chosen_for_a_search_or_a_schedule_goes_with_it():
+    job = adapted(load_lesson("newton-race"), {"optimizer": "adam"})
+    assert job.run == ({"optimizer": "adam"},) and job.training == {"init": [-1.2, 1]}
+    job = adapted(load_lesson("batch-sizes"), {"line_search": "exact"})
+    (run,) = running.fit(job).runs
+    assert run.converged and run.steps < 50
+
+
+def test_in_the_users_race_each_run_keeps_what_suits_it():
+    job = adapted(load_lesson("newton-race"), {"optimizer": ["gd", "adam"], "steps": 1})
+    assert [bool(run.plan.search) for run in running.fit(job).runs] == [True, False]
+    job = adapted(load_lesson("momentum-step"), {"optimizer": ["gd", "adam"]})
+    assert [run.optimizer for run in running.fit(job).runs] == ["gd", "adam"]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "words"),
+    [
+        ("line-search", {"optimizer": "adam", "line_search": "exact"}, "leads downhill"),
+        ("ridge-lasso", {"optimizer": "newton"}, "L1 has a corner"),
+    ],
+)
+def test_neither_the_users_own_settings_nor_a_lessons_cost_give_way(name, typed, words):
+    with pytest.raises(InputError, match=words):
+        running.fit(adapted(load_lesson(name), typed))
 
 
 def test_a_caption_joins_a_lessons_own():

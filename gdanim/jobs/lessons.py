@@ -1,6 +1,7 @@
 """The ready-made lessons, and a lesson under the user's own options."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from gdanim.descent.race_settings import options_of_run, raced_in, split_race, t
 from gdanim.errors import InputError, did_you_mean
 from gdanim.jobs.job import Job, Table, listed
 from gdanim.jobs.recipes import load_recipe
-from gdanim.settings import OPTIMIZER_SETTINGS, TYPED_TEXTS, PictureSettings, setting_in
+from gdanim.settings import OPTIMIZER_SETTINGS, TYPED_TEXTS, DescentSettings, PictureSettings, setting_in
 from gdanim.words.catalogue import Phrase
 
 LESSONS = Path(__file__).parents[1] / "lessons"
@@ -39,6 +40,7 @@ _BEATS_RELY_ON = (
 )
 _EXTRAS = ("residuals", "squares", "trail")  # which a user may add without harm
 _DRAWN_ON = {"squares": "fit", "anatomy": "contour"}
+_PACE = {"lr", "steps", "epochs"}  # which a lesson chose for its own search, schedule or batches
 SETS_THE_TERMS = {"x", "degree", "cross_terms", "hidden", "intercept"}
 
 
@@ -96,21 +98,54 @@ def _with_options(lesson: Table, typed: Mapping[str, Any]) -> Table:
         return settings.override(kept, typed)
     specs = kept.pop("run", ())
     shared, runs = split_race(kept, specs, settings.RACE_SHORTHANDS)
-    if "run" in typed or "sweep" in typed or set(raced_in(typed)) - {"label"}:
-        return settings.override(shared, typed)
+    if "sweep" in typed or _is_race(typed):
+        return _under_the_users_runs(shared, typed)
     only_in_runs = {name for run in runs for name in run} - shared.keys() - {"label"}
     shared = settings.override(shared, {name: typed[name] for name in typed if name not in only_in_runs})
-    if "optimizer" in typed and not runs and not raced_in(typed):
-        suiting = _suiting_the_optimizer(shared, {})
-        shared = {name: value for name, value in shared.items() if name in suiting or name in typed}
-    distinct: list[dict[str, Any]] = []
-    for run in runs:
-        # A label such as "ridge, L2 = 2" may no longer be true; gdanim's own labels always are.
-        changed = {name: typed.get(name, value) for name, value in run.items() if name != "label"}
-        changed = _suiting_the_optimizer(changed, shared)
-        if changed not in distinct:
-            distinct.append(changed)
-    return shared | ({"run": distinct} if distinct else {})
+    # A label such as "ridge, L2 = 2" may no longer be true; gdanim's own labels always are.
+    runs = [{name: typed.get(name, value) for name, value in run.items() if name != "label"} for run in runs]
+    shared, runs = _suiting_the_method(shared, runs, typed)
+    distinct = [run for place, run in enumerate(runs) if run not in runs[:place]]
+    return shared | ({"run": distinct} if any(distinct) else {})
+
+
+def _suiting_the_method(
+    shared: Table, runs: list[Table], typed: Mapping[str, Any]
+) -> tuple[Table, list[Table]]:
+    """The lesson's own runs. They were paced together, so if one loses its pace they all do."""
+    losses = [_unsuited(shared | run) for run in runs]
+    pace = _PACE.intersection(chain(*losses)) - typed.keys()
+    shared, runs = _shared_only_if_suited(shared, runs, typed)
+    insisted_on = typed.keys() - set(OPTIMIZER_SETTINGS)
+    runs = [_without(run, (lost - insisted_on) | pace) for run, lost in zip(runs, losses, strict=True)]
+    return _without(shared, pace), runs
+
+
+def _is_race(typed: Mapping[str, Any]) -> bool:
+    return "run" in typed or bool(set(raced_in(typed)) - {"label"})
+
+
+def _without(table: Mapping[str, Any], names: Collection[str]) -> Table:
+    return {name: value for name, value in table.items() if name not in names}
+
+
+def _under_the_users_runs(lesson: Table, typed: Mapping[str, Any]) -> Table:
+    table = settings.override(lesson, typed)
+    shared, runs = split_race(_without(table, ["run"]), table.get("run", ()), settings.RACE_SHORTHANDS)
+    suited, runs = _shared_only_if_suited(shared, runs, typed)
+    if suited.keys() == shared.keys():
+        return table  # with the race as it was typed
+    return suited | ({"run": runs} if runs else {})
+
+
+def _shared_only_if_suited(
+    shared: Table, runs: list[Table], typed: Mapping[str, Any]
+) -> tuple[Table, list[Table]]:
+    """A setting of the lesson's that does not suit every run goes to those that it does."""
+    losses = [_unsuited(shared | run) - typed.keys() for run in runs or [{}]]
+    unshared = {name: shared[name] for name in shared if any(name in lost for lost in losses)}
+    runs = [settings.override(_without(unshared, lost), run) for run, lost in zip(runs, losses, strict=False)]
+    return _without(shared, unshared), runs
 
 
 def _names_set_by(typed: Mapping[str, Any]) -> set[str]:
@@ -136,15 +171,30 @@ def _with_either_sweep(lesson: Table, typed: Mapping[str, Any]) -> Table:
             for name in lesson
             if name not in (*swept, *rivals, "split", "panels", "camera", "anatomy", "every")
         }
-    is_race = "run" in typed or bool(set(raced_in(typed)) - {"label"})
     own = listed(lesson.get("sweep"))
-    kept = [] if is_race else [text for text in own if setting_in(text) not in typed]
+    kept = [] if _is_race(typed) else [text for text in own if setting_in(text) not in typed]
+    if "optimizer" in typed:
+        untaken = [name for name in OPTIMIZER_SETTINGS if kept and not takes(typed, name)]
+        kept = [text for text in kept if setting_in(text) not in untaken]
     if kept == own:
         return lesson
     return {name: lesson[name] for name in lesson if name not in ("panels", "outcome")} | {"sweep": kept}
 
 
-def _suiting_the_optimizer(run: Mapping[str, Any], shared: Mapping[str, Any]) -> dict[str, Any]:
-    """Without the settings of an optimizer that the user has replaced."""
-    whole = {**shared, **run}
-    return {name: run[name] for name in run if name not in OPTIMIZER_SETTINGS or takes(whole, name)}
+def _unsuited(run: Mapping[str, Any]) -> set[str]:
+    """The settings that a run's optimizer or search cannot use. None of them changes what it minimises."""
+    from gdanim.descent.optimizers.choice import optimizer_for  # loads numpy
+
+    chosen = {name: run[name] for name in ("optimizer", "line_search") if name in run}
+    descent = settings.build(DescentSettings, chosen)
+    optimizer = optimizer_for(descent)
+    asks_for_search = descent.line_search not in (None, "none")
+    searches = asks_for_search or optimizer.own_search is not None
+    clashes = {
+        "line_search": asks_for_search and optimizer.for_searching() is None,
+        "schedule": searches,
+        "batch_size": searches or optimizer.uses_hessian,
+    }
+    lost = {name for name in run if clashes.get(name)}
+    untaken = {name for name in run if name in OPTIMIZER_SETTINGS and not takes(run, name)}
+    return untaken | lost | (_PACE if lost else set())
