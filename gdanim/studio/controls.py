@@ -11,13 +11,14 @@ import numpy as np
 from gdanim import settings
 from gdanim.descent.history import History
 from gdanim.files import STILL_SUFFIXES
+from gdanim.jobs.command_line import as_typed
 from gdanim.jobs.job import JOB_KEYS
 from gdanim.jobs.lessons import SETS_THE_TERMS
 from gdanim.registries import FOLDER, FORMATS, LOSSES, MODELS, OPTIMIZERS, PANELS
 from gdanim.scene.scene import Scene
 from gdanim.settings import OPTIONS, DescentSettings, ModelSettings, PictureSettings, ReadSettings, flag_of
 from gdanim.studio.messages import Message
-from gdanim.studio.state import PATHS, REPEATING, Work, as_typed
+from gdanim.studio.state import PATHS, REPEATING, Work
 from gdanim.words.languages import LANGUAGES
 
 SECTIONS = {

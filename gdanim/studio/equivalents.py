@@ -6,9 +6,9 @@ import shlex
 import tomllib
 from typing import Any
 
-from gdanim.jobs.job import JOB_KEYS, listed
+from gdanim.jobs.command_line import words_for
 from gdanim.jobs.saving import recipe_text
-from gdanim.settings import OPTIONS, PICTURE_OPTIONS, flag_of
+from gdanim.settings import PICTURE_OPTIONS
 from gdanim.studio.state import Work
 
 LINE = 72  # characters, past which a call is written an argument to a line
@@ -23,20 +23,8 @@ def _quoted_for_windows(word: str) -> str:
 
 
 def command_for(work: Work) -> str:
-    typed = work.typed
-    if work.lesson:
-        words = ["lesson", work.lesson]
-    else:
-        words = ["landscape", typed["landscape"]] if "landscape" in typed else ["render", typed["data"]]
-    for name in (*JOB_KEYS, *OPTIONS):
-        if name in ("data", "landscape") or name not in typed:
-            continue
-        for value in listed(typed[name]):
-            if isinstance(value, bool):
-                words.append(flag_of(name if value else OPTIONS[name].metadata["off"]))
-            else:
-                words += [flag_of(name), value]
-    words = ["gdanim", *words, "-o", *work.job.output]
+    """Quoted for this system's shell."""
+    words = words_for(work.typed, work.job.output, work.lesson)
     return " ".join(map(_quoted_for_windows, words)) if os.name == "nt" else shlex.join(words)
 
 

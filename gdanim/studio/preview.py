@@ -17,18 +17,18 @@ from gdanim.descent.loop import Progress
 from gdanim.errors import Doubt, GdanimError
 from gdanim.export.painter import Painter
 from gdanim.jobs import running
+from gdanim.jobs.command_line import run_text
 from gdanim.scene.scene import Scene
 from gdanim.settings import PictureSettings
 from gdanim.studio import controls, plots
 from gdanim.studio.columns import columns_of
 from gdanim.studio.equivalents import equivalents_of
 from gdanim.studio.messages import Message, packed
-from gdanim.studio.state import BadValue, Work, run_text, work_for
+from gdanim.studio.state import BadValue, Work, work_for
 from gdanim.studio.uploads import File
 
 PIXELS, SHARP_PIXELS = 1280 * 720, 1920 * 1080  # a picture's layout is the same at any size of one shape
 JPEG_QUALITY = 92
-MOST_ANSWERS = 40
 QUESTIONS = {
     "decimal": "Which is the decimal mark?",
     "missing": "Is that number a real value?",
@@ -40,7 +40,7 @@ QUESTIONS = {
 
 
 def _question(doubt: Doubt) -> Message:
-    answers = list(doubt.answers.items())[:MOST_ANSWERS]
+    answers = list(doubt.answers.items())
     detail = "" if doubt.option == "y" else doubt  # which would only list the answers again
     return {"option": doubt.option, "question": QUESTIONS[doubt.option], "detail": detail, "answers": answers}
 

@@ -9,8 +9,6 @@ settings and a job's x, y, sweep, data and landscape, it has these names of its 
 """
 
 import os
-import shlex
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -21,7 +19,8 @@ from gdanim.data.loading import Versioned
 from gdanim.descent.race_settings import options_of_run, split_race, takes
 from gdanim.errors import InputError
 from gdanim.files import STILL_SUFFIXES
-from gdanim.jobs.job import Job, Table, listed
+from gdanim.jobs.command_line import NOT_FOR_A_LANDSCAPE, as_typed, run_text
+from gdanim.jobs.job import Job, Table
 from gdanim.jobs.lessons import SETS_THE_TERMS, adapted, load_lesson
 from gdanim.landscapes.named import SURFACES, from_text
 from gdanim.registries import FOLDER, FORMATS
@@ -29,6 +28,7 @@ from gdanim.settings import (
     OPTIMIZER_SETTINGS,
     OPTIONS,
     RACE_SHORTHANDS,
+    DescentSettings,
     PictureSettings,
     ReadSettings,
     flag_of,
@@ -79,6 +79,8 @@ def _checked(state: Any) -> State:
     state = {name: values for name, values in state.items() if values}
     if len(sources := [name for name in SOURCES if name in state]) > 1:
         raise InputError(f"Give either {sources[0]} or {sources[1]}, not both.")
+    if "landscape" in state and (of_tables := [name for name in state if name in NOT_FOR_A_LANDSCAPE]):
+        raise BadValue(of_tables[0], f"{flag_of(of_tables[0])} is for a table, and not for a landscape.")
     if "font" in state and files_in({"font": state["font"][-1]}):
         raise BadValue("font", "In the studio, --font takes an installed family, and not a file.")
     if state.get("data", [bundled.DEFAULT])[-1] not in bundled.BUNDLED:
@@ -108,9 +110,19 @@ def options_of_runs(job: Job) -> list[Table]:
     return [shared | each for each in own or [{}]]
 
 
+def _optimizer_of(lesson: Job | None) -> Table:
+    """That of its last run, or else the default. To sweep the momentum implies its optimizer."""
+    if lesson and "momentum" in map(settings.setting_in, lesson.sweep):
+        return {"optimizer": "momentum"}
+    last = options_of_runs(lesson)[-1] if lesson else {}
+    return {"optimizer": last.get("optimizer", DescentSettings.optimizer)}
+
+
 def _without_dormant(typed: Table, lesson: Job | None, suffix: str) -> Table:
     """Adam's β stays in the address while another optimizer is tried, but is no part of the job."""
     runs = [run | typed for run in options_of_runs(lesson)] if lesson else [typed]
+    if lesson and lesson.sweep and "sweep" not in typed:
+        runs = [_optimizer_of(lesson) | run for run in runs]
     swept = {settings.setting_in(text) for text in typed.get("sweep", ())}
 
     def values_of(name: str) -> list[Any]:
@@ -123,18 +135,6 @@ def _without_dormant(typed: Table, lesson: Job | None, suffix: str) -> Table:
     is_awake["at"] = suffix in STILL_SUFFIXES
     is_awake |= dict.fromkeys(swept, False)
     return {name: value for name, value in typed.items() if is_awake.get(name, True)}
-
-
-def as_typed(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return ",".join(map(as_typed, value))
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def run_text(options: Mapping[str, Any]) -> str:
-    """As --run takes it."""
-    pairs = (f"{flag_of(name)[2:]}={shlex.quote(as_typed(value))}" for name, value in options.items())
-    return " ".join(pairs)
 
 
 def _with_its_start(run: Table, lesson: Job) -> Table:
@@ -155,7 +155,7 @@ def _racing(typed: Table, pins: list[str], lesson: Job | None) -> Table:
     common = {name for name, value in live.items() if all(run.get(name) == value for run in runs)}
     shared = {name: value for name, value in typed.items() if name in common or name not in RACE_SHORTHANDS}
     # A run with nothing of its own names its optimizer, since some shells drop an empty argument.
-    plain = {"optimizer": {**(lesson.options if lesson else {}), **shared}.get("optimizer", "gd")}
+    plain = {"optimizer": shared["optimizer"]} if "optimizer" in shared else _optimizer_of(lesson)
     own = [{name: value for name, value in run.items() if name not in common} for run in runs]
     return shared | {"run": [run_text(run or plain) for run in own]}
 
@@ -167,21 +167,12 @@ def _apart_from_lesson(job: Job, typed: Table) -> Table:
     shared, runs = split_race(table, table.pop("run", ()), RACE_SHORTHANDS)
     words = settings.build(PictureSettings, job.picture).wording  # typed text is never translated
     shared, *runs = ({name: words.text(value) for name, value in each.items()} for each in (shared, *runs))
-    options = {
-        name: [*map(as_typed, listed(value))]
-        if name in REPEATING
-        else value
-        if isinstance(value, bool)
-        else as_typed(value)
-        for name, value in shared.items()
-    }
-    return options | ({"run": [run_text(run) for run in runs]} if runs else {})
+    return shared | ({"run": runs} if runs else {})
 
 
 def _source_in(state: State, file: File | None) -> Table:
     if "landscape" in state:
-        formula = state["landscape"][-1].strip()
-        return {"landscape": " " * formula.startswith("-") + formula}  # or a command takes it for an option
+        return {"landscape": state["landscape"][-1].strip()}
     if "file" not in state:
         return {} if "lesson" in state else {"data": state.get("data", [bundled.DEFAULT])[-1]}
     if file is None:

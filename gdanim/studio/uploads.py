@@ -10,6 +10,7 @@ from typing import NamedTuple
 from gdanim.data.bundled import BUNDLED
 from gdanim.errors import InputError, did_you_mean
 from gdanim.files import expanded, reporting
+from gdanim.jobs.command_line import unlike_a_flag
 
 MAX_UPLOAD = 100_000_000  # bytes in one file
 MAX_UPLOADS = 1_000_000_000  # and in all of them
@@ -32,10 +33,6 @@ def safe_name(name: str) -> str:
     plain = re.sub(UNSTORABLE, "_", last).encode(errors="replace")[-LONGEST_NAME:].decode(errors="ignore")
     is_no_file = plain in ("", os.curdir, os.pardir, "-") or os.path.expanduser(plain) != plain
     return f"table{plain}.txt" if is_no_file else plain
-
-
-def _unlike_a_flag(path: str) -> str:
-    return os.path.join(os.curdir, path) if path.startswith("-") else path
 
 
 class Uploads:
@@ -61,7 +58,7 @@ class Uploads:
                 folder.mkdir(exist_ok=True)
                 (folder / name).write_bytes(content)
             self._bytes += len(content)
-            self._files[key] = File(os.fspath(folder), _unlike_a_flag(name))
+            self._files[key] = File(os.fspath(folder), unlike_a_flag(name))
         return key
 
     def opening_on(self, data: str | None) -> dict[str, str]:
@@ -71,7 +68,7 @@ class Uploads:
         path = expanded(data)
         if path.is_file():
             key = f"opened:{safe_name(path.name)}"
-            self._files[key] = File(os.getcwd(), _unlike_a_flag(os.fspath(path)))
+            self._files[key] = File(os.getcwd(), unlike_a_flag(os.fspath(path)))
             return {"file": key}
         if data.lower() in BUNDLED:
             return {"data": data.lower()}

@@ -15,6 +15,8 @@ from click.testing import CliRunner
 
 from gdanim import settings
 from gdanim.cli import cli
+from gdanim.cli.commands import landscape
+from gdanim.data import loading
 from gdanim.jobs import running
 from gdanim.jobs.recipes import load_recipe
 from gdanim.studio import equivalents, plots
@@ -24,7 +26,9 @@ from gdanim.studio.exporting import exported
 from gdanim.studio.messages import header_of
 from gdanim.studio.preview import Preview
 from gdanim.studio.state import work_for
-from gdanim.studio.uploads import Uploads
+from gdanim.studio.uploads import File, Uploads
+
+SMALL = {"steps": ["1"], "size": ["320x180"], "panels": ["cost"]}
 
 
 @pytest.fixture
@@ -100,7 +104,7 @@ def test_the_command_finds_a_table_under_its_own_name(name, is_dropped, tmp_path
         if is_dropped
         else uploads.opening_on(f"./{name}")["file"]
     )
-    work = work_for({"file": [key], "format": [".svg"], "steps": ["1"]}, uploads.find(key), tmp_path)
+    work = work_for({"file": [key], "format": [".png"], **SMALL}, uploads.find(key), tmp_path)
     command = equivalents_of(work)["command"]
     monkeypatch.chdir(mine)
     result = CliRunner().invoke(cli, shlex.split(command)[1:])
@@ -114,6 +118,45 @@ def test_a_command_for_windows_keeps_the_characters_that_its_shells_take(tmp_pat
     monkeypatch.setattr(equivalents, "os", SimpleNamespace(name="nt"))
     command = equivalents.command_for(work)
     assert command == r'gdanim landscape "x^2" --init 1 --title "R&D \"one\"" -o descent.gif'
+
+
+def test_a_landscape_is_refused_each_option_that_its_command_lacks(show):
+    lacking = settings.OPTIONS.keys() - {each.name for each in landscape.params}
+    assert "epochs" in lacking
+    for name in lacking:
+        refusal = show(f"landscape=bowl&{name}=2")
+        assert (refusal["kind"], refusal["control"]) == ("refused", name)
+
+
+@pytest.mark.parametrize(
+    ("address", "optimizers"),
+    [
+        ("lesson=saddle&pin=optimizer=nesterov", ["nesterov", "adam"]),
+        ("lesson=newton-race&pin=optimizer=newton steps=2&optimizer=adam&steps=2", ["newton", "adam"]),
+    ],
+)
+def test_a_run_that_was_pinned_in_a_lessons_race_meets_another_optimizer(
+    address, optimizers, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    work = work_for(parse_qs(address), None, tmp_path)
+    assert [run.optimizer for run in running.trained(work.job, None).runs] == optimizers
+
+
+def test_the_momentum_can_be_set_in_the_lesson_that_sweeps_it(show):
+    view = show("lesson=momentum-sweep&momentum=0.5&steps=2")["view"]
+    assert "--momentum 0.5" in view["code"]["command"] and view["controls"]["momentum"]["value"] == "0.5"
+
+
+def test_a_table_is_read_once_however_the_sliders_move(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "once.csv").write_text("a,b\n1,2\n2,3\n4,4\n")
+    openings, real = [], loading.open_table
+    monkeypatch.setattr(loading, "open_table", lambda *given: openings.append(given) or real(*given))
+    for rate in ("0.1", "0.2"):
+        work = work_for({"file": ["0:once.csv"], "lr": [rate]}, File(str(tmp_path), "once.csv"), tmp_path)
+        assert running.trained(work.job, None).runs[0].plan.lr == float(rate)
+    assert len(openings) == 1
 
 
 def test_every_setting_but_a_path_has_a_control():
