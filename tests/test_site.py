@@ -22,9 +22,10 @@ import gdanim
 from gdanim.cli.commands import landscape
 from gdanim.jobs.command_line import command_for
 from gdanim.jobs.job import Job
+from gdanim.jobs.site.index import Figure, index_page
 from gdanim.settings import OPTIONS
 
-SMALL = "size = [320, 180]\nframes = 3\nsteps = 4\n"
+SMALL = 'size = [320, 180]\nframes = 3\nsteps = 4\nhold = 0\npanels = ["cost"]\n'
 HOUSES = 'data = "my houses.csv"\noutput = "week1/Houses #1.GIF"'
 BOWL = 'landscape = "bowl"\noutput = "bowl.png"'
 
@@ -37,6 +38,21 @@ def course(tmp_path, monkeypatch):
     folder.mkdir()
     (folder / "my houses.csv").write_text("rooms,price,owner\n1,300,Private\n2,500,Private\n3,640,Private\n")
     return folder
+
+
+@pytest.fixture(scope="module")
+def bowl_built_once(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bowl")
+    (folder / "course").mkdir()
+    built(recipe(folder / "course", BOWL), folder / "site")
+    return folder
+
+
+@pytest.fixture
+def bowl(course, bowl_built_once):
+    """The course with a recipe of one figure, and its site."""
+    shutil.copytree(bowl_built_once, course.parent, dirs_exist_ok=True)
+    return course / "course.toml"
 
 
 def recipe(folder, *animations, shared=SMALL):
@@ -152,8 +168,7 @@ def test_only_what_changed_is_written_and_what_left_is_removed(course):
     assert len(os.listdir(course / ".course.toml.gdanim-site")) == 1
 
 
-def test_a_failure_leaves_the_old_site_whole(course, monkeypatch):
-    built(recipe(course, BOWL))
+def test_a_failure_leaves_the_old_site_whole(course, bowl, monkeypatch):
     before = state_of()
     *_, site = built(recipe(course, BOWL + "\nlr = 0.01", 'data = "lost.csv"'))
     assert site.status == "failed" and "course-2.gif" in site.error and state_of() == before
@@ -187,8 +202,7 @@ def test_the_users_own_files_are_never_replaced(course):
     )
 
 
-def test_a_manifest_cannot_name_files_elsewhere(course):
-    built(recipe(course, BOWL))
+def test_a_manifest_cannot_name_files_elsewhere(course, bowl):
     manifest = json.loads(Path("site/.gdanim-site.json").read_text())
     manifest["files"]["../course/bowl.png"] = manifest["files"]["bowl.png"]
     Path("site/.gdanim-site.json").write_text(json.dumps(manifest))
@@ -196,8 +210,8 @@ def test_a_manifest_cannot_name_files_elsewhere(course):
     assert (course / "bowl.png").exists() and not Path("site/bowl.png").exists()
 
 
-def test_a_site_in_the_recipes_folder_leaves_the_outputs_to_the_recipe(course):
-    built(recipe(course, BOWL), course)
+def test_a_site_in_the_recipes_folder_leaves_the_outputs_to_the_recipe(course, bowl):
+    built(bowl, course)
     assert built(recipe(course, 'data = "line"'), course)[-1].status == "built"
     assert (course / "bowl.png").exists() and not (course / "bowl.html").exists()
 
@@ -210,6 +224,7 @@ def test_the_index_works_from_a_file_with_a_film_and_the_users_text(course, visi
     assert downloads_in() == ["week.mp4", "course-1.html", "bowl.png", "course-3.html"]
     page = visit(shutil.move("site", "moved") + "/index.html", viewport=PHONE)
     expect(page.locator("h2").first).to_contain_text(AWKWARD)
+    assert page.locator("h2 span").first.bounding_box()["width"] <= 1  # the picture shows the title
     expect(page.locator("main > p")).to_have_text(AWKWARD)
     assert page.locator("b, script").count() == 0 and "Herunterladen" in page.inner_text("main")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
@@ -217,6 +232,24 @@ def test_the_index_works_from_a_file_with_a_film_and_the_users_text(course, visi
     last = page.frame_locator("iframe").last
     last.locator("figure").press("End")
     expect(last.locator("figcaption")).to_contain_text("Iteration 4 von 4")
+
+
+@pytest.mark.parametrize(
+    ("count", "language", "shown"),
+    [
+        (2_059_000, "en", "2.1 MB"),
+        (2_059_000, "de", "2,1 MB"),
+        (66_270, "en", "66 KB"),
+        (999_999, "en", "1 MB"),
+    ],
+)
+def test_a_downloads_size_has_two_digits_and_the_languages_decimal_mark(bowl, count, language, shown):
+    player = Path("site/bowl.html")
+    player.write_text(player.read_text().replace('<html lang="en"', f'<html lang="{language}"'))
+    Path("clip.gif").write_bytes(bytes(count))
+    figure = Figure("bowl.html", ["clip.gif"], "", "")
+    page = index_page("course", [figure], None, {"bowl.html": player, "clip.gif": Path("clip.gif")})
+    assert f"<small>{shown}</small>" in page
 
 
 def test_a_zip_of_frames_has_neither_the_users_pictures_nor_the_name_of_the_recipes_folder(course):
@@ -228,8 +261,7 @@ def test_a_zip_of_frames_has_neither_the_users_pictures_nor_the_name_of_the_reci
         assert frames.namelist() == ["frame-000.png", "frame-001.png", "frame-002.png"]
 
 
-def test_a_recipe_of_the_same_name_does_not_take_over_the_site(course, tmp_path):
-    built(recipe(course, BOWL))
+def test_a_recipe_of_the_same_name_does_not_take_over_the_site(course, bowl, tmp_path):
     before = state_of()
     (other := tmp_path / "week2").mkdir()
     refusal = run_cli("build", recipe(other, 'data = "line"'), "--site", "site", status=1).stderr

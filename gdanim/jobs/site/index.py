@@ -42,10 +42,16 @@ def _player_at(path: Path) -> _Player:
     return _Player(*map(unescape, found.groups()))
 
 
-def _section(figure: Figure, heading: str, shown: str, words: Words, sources: Mapping[str, Path]) -> str:
+def _size_of(path: Path, words: Words) -> str:
+    """To two digits, which is as much as a reader wants to know before a download."""
     from gdanim.export.budget import in_units  # loads numpy
 
-    sizes = {name: in_units(sources[name].stat().st_size) for name in figure.downloads}
+    rounded = int(float(f"{path.stat().st_size:.2g}"))
+    return in_units(rounded).replace(".", LANGUAGES[words.language].decimal)
+
+
+def _section(figure: Figure, heading: str, shown: str, words: Words, sources: Mapping[str, Path]) -> str:
+    sizes = {name: _size_of(sources[name], words) for name in figure.downloads}
     links = [
         f'<a href="{quote(name)}" download>{escape(name)}</a> <small>{sizes[name]}</small>' for name in sizes
     ]
@@ -79,7 +85,7 @@ def index_page(
             f'<iframe src="{address}" title="{name}" style="{escape(player.frame_style)}" '
             'loading="lazy" allowfullscreen></iframe>'
         )
-        heading = f"<h2><span>{number}</span> {name}</h2>\n"
+        heading = f"<h2>{number} <span>{name}</span></h2>\n"
         own = figure._replace(about="") if shared_about else figure
         sections.append(_section(own, heading, frame, words, sources))
         contents.append(f'<li><a href="#{address}">{name}</a></li>')
