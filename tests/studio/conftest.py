@@ -3,6 +3,8 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,8 +16,20 @@ import gdanim
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE = 60_000  # ms
+DESK = {"width": 1440, "height": 900}
 MAY_BE_IGNORED = (signal.SIGINT, signal.SIGHUP)  # by tests that run in the background
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(gdanim.__file__).parents[1])}
+
+
+@pytest.fixture
+def eventually():
+    def wait_until(is_so):
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not is_so():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+    return wait_until
 
 
 class Server:
@@ -54,7 +68,7 @@ class Server:
 
 class Tab:
     def __init__(self, page):
-        self.page = page
+        self.page, self.problems = page, []
 
     def __getitem__(self, selector):
         return self.page.locator(selector)
@@ -66,11 +80,16 @@ class Tab:
         self.page.evaluate(
             """hash => new Promise(done => {
                 addEventListener("hashchange", done, {once: true});
+                const before = location.href;
                 location.hash = hash;
+                if (location.href === before) done();
             })""",
             settings,
         )
         self.settle()
+
+    def add(self, settings):
+        self.go(self.page.url.partition("#")[2] + "&" + settings)
 
     def type(self, name, value, waits=True):
         self[f"#set-{name}"].fill(value)
@@ -142,26 +161,44 @@ def browser():
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
+@contextmanager
+def opened(browser, server, settings="", **options):
+    """A tab that is paused. Afterwards, nothing went wrong or was fetched from elsewhere."""
+    with closing(browser.new_page(**{"viewport": DESK, "reduced_motion": "reduce"} | options)) as page:
+        tab, origin = Tab(page), f"http://127.0.0.1:{server.port}/"
+        note = tab.problems.append
+        page.set_default_timeout(PATIENCE)
+        page.on("console", lambda message: message.type == "error" and note(message.text))
+        page.on("pageerror", lambda error: note(error))
+        page.on("request", lambda request: request.url.startswith(origin) or note(request.url))
+        page.goto(server.address + "#" * bool(settings) + settings)
+        tab.settle()
+        yield tab
+    assert tab.problems == []
+
+
 @pytest.fixture
 def visit(browser):
-    """Opens a tab, paused unless it `plays`. Afterwards, nothing went wrong or was fetched from elsewhere."""
-    problems, pages = [], []
+    """Opens a tab for one test alone."""
+    with ExitStack() as tabs:
+        yield lambda *where, **options: tabs.enter_context(opened(browser, *where, **options))
 
-    def open_tab(server, settings="", plays=False):
-        motion = "no-preference" if plays else "reduce"
-        page = browser.new_page(viewport={"width": 1440, "height": 900}, reduced_motion=motion)
-        pages.append(page)
-        page.set_default_timeout(PATIENCE)
-        origin = f"http://127.0.0.1:{server.port}/"
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: request.url.startswith(origin) or problems.append(request.url))
-        page.goto(server.address + "#" * bool(settings) + settings)
-        tab = Tab(page)
-        tab.settle()
-        return tab
 
-    yield open_tab
-    for page in pages:
-        page.close()
+@pytest.fixture(scope="module")
+def shared_tab(browser, server):
+    with opened(browser, server, "data=line&steps=1") as tab:
+        yield tab
+
+
+@pytest.fixture
+def tab(shared_tab):
+    """Tests take turns with one, since each new tab starts a process and loads matplotlib."""
+    yield shared_tab
+    shared_tab.page.set_viewport_size(DESK)
+    shared_tab["#scrub"].fill("0")  # which also pauses
+    shared_tab.page.evaluate("""() => {
+        for (const fold of document.querySelectorAll("details")) fold.open = false;
+        document.querySelector("#erase").ariaPressed = "false";
+    }""")
+    problems, shared_tab.problems[:] = shared_tab.problems[:], []
     assert problems == []

@@ -5,7 +5,6 @@ import json
 import re
 import subprocess
 import sys
-import time
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -145,14 +144,12 @@ def test_other_commands_load_nothing_of_the_server():
     assert not [name for name in modules if name.startswith(("tornado", "gdanim.studio"))]
 
 
-def test_the_browser_is_started_with_a_ticket_that_works_once(start, browser, tmp_path):
+def test_the_browser_is_started_with_a_ticket_that_works_once(start, browser, eventually, tmp_path):
     program, opened = tmp_path / "browser", tmp_path / "opened"
     program.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/draft && mv {tmp_path}/draft {opened}\n')
     program.chmod(0o755)
-    server, deadline = start("iris", browser=program), time.monotonic() + 30
-    while not opened.exists():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    server = start("iris", browser=program)
+    eventually(opened.exists)
     address = opened.read_text().strip()
     path = urlsplit(address).path
     assert server.token not in address

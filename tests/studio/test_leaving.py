@@ -3,6 +3,7 @@
 import asyncio
 import json
 import signal
+import sys
 import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection
@@ -12,6 +13,8 @@ import pytest
 from tornado.websocket import websocket_connect
 
 from gdanim.studio.messages import header_of
+
+MORE_THAN_SOCKETS_HOLD = 12_000_000  # bytes
 
 
 def assert_nothing_is_left(server, workers):
@@ -37,7 +40,8 @@ def test_a_signal_that_comes_again_does_not_stop_the_cleaning_up(start, name):
     assert_nothing_is_left(server, workers)
 
 
-def test_it_stops_while_pictures_wait_for_a_page_that_is_not_reading(start):
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts what a process has written to a pipe")
+def test_it_stops_while_pictures_wait_for_a_page_that_is_not_reading(start, eventually):
     server = start()
 
     async def interrupt():
@@ -45,9 +49,10 @@ def test_it_stops_while_pictures_wait_for_a_page_that_is_not_reading(start):
         await link.write_message(json.dumps({"ask": "show", "id": 1, "is_sharp": True, "state": {}}))
         while header_of(await link.read_message())["kind"] != "shown":
             pass
-        for _ in range(120):  # more than the sockets hold
+        drawer = min(server.process.children(), key=psutil.Process.create_time)
+        while (written := drawer.io_counters().write_chars) < MORE_THAN_SOCKETS_HOLD:
             await link.write_message(json.dumps({"ask": "frame", "index": 0}))
-            time.sleep(0.03)
+            eventually(lambda before=written: drawer.io_counters().write_chars > before)
         workers = server.process.children()
         server.process.send_signal(signal.SIGINT)
         assert_nothing_is_left(server, workers)

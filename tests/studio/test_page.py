@@ -5,23 +5,16 @@ import io
 import re
 import shlex
 import socket
-import time
 
 import numpy as np
 import psutil
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from support import run_cli
 
 SHORT = "frames=6&size=480x270"
 ENDLESS = "10000000"  # steps
-
-
-def eventually(is_so):
-    deadline = time.monotonic() + 30
-    while not is_so():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def place_of(tab, colour, within=(0, 0, 1, 1)):
@@ -34,18 +27,17 @@ def place_of(tab, colour, within=(0, 0, 1, 1)):
     return box["x"] + across[inside], box["y"] + down[inside]
 
 
-def test_a_dropped_csv_becomes_the_gif_that_the_shown_command_writes(server, visit, shell, tmp_path):
+def test_a_dropped_csv_becomes_the_gif_that_the_shown_command_writes(tab, shell, tmp_path):
     name = "it's $HOME & more.csv"
     rows = (f"{n};{40 + 7 * n},5;{n * n % 7};{90 + 20 * n + n * n % 11}" for n in range(1, 25))
     content = "\n".join(["id;<b>area</b> m²;age;price `x`", *rows]).encode()
-    tab = visit(server, plays=True)
-    expect(tab["#canvas"]).not_to_have_attribute("data-frame", "0")
     tab.drop(name, content)
     expect(tab[".question h2"]).to_have_text("Which column should be predicted?")
     tab.page.get_by_role("button", name="price `x`").click()
     expect(tab["#features label"]).to_have_text(
         [re.compile("<b>area</b> m²1.00"), re.compile("age"), "idan index"]
     )
+    tab.add(SHORT)
     tab["#set-lr-slider"].press("ArrowRight")
     tab["#set-optimizer"].select_option("momentum")
     tab.settle()
@@ -63,16 +55,13 @@ def test_a_dropped_csv_becomes_the_gif_that_the_shown_command_writes(server, vis
     assert tab["b"].count() == 0
 
 
-def test_points_are_dragged_added_and_removed_and_the_command_names_their_file(
-    server, visit, shell, tmp_path
-):
-    tab = visit(server)
+def test_points_are_dragged_added_and_removed_and_the_command_names_their_file(tab, tmp_path, monkeypatch):
     tab["#paste"].click()
     tab["#cells"].fill("a\tb\n0\t0\n2\t8\n5\t3\n8\t6\n10\t10\n")
     tab.page.get_by_text("Use these cells").click()
     expect(tab["#table"]).to_have_text("Download pasted.txt")
     assert tab.download("#table") == ("pasted.txt", b"a\tb\n0\t0\n2\t8\n5\t3\n8\t6\n10\t10\n")
-    tab.go(tab.page.url.partition("#")[2] + f"&panels=fit&optimum=false&xlim=-1,11&ylim=-1,13&{SHORT}")
+    tab.add(f"panels=fit&optimum=false&xlim=-1,11&ylim=-1,13&{SHORT}")
     blue = (140, 181, 217)
     high = [np.median(each) for each in place_of(tab, blue, (0.2, 0.3, 0.4, 0.5))]  # the point (2, 8)
     low = [np.median(each) for each in place_of(tab, blue, (0.45, 0.55, 0.65, 0.8))]  # and (5, 3)
@@ -96,7 +85,8 @@ def test_points_are_dragged_added_and_removed_and_the_command_names_their_file(
     )
     saved, gif = tab.download("#export")
     (tmp_path / name).write_bytes(table)
-    shell(tab.command, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    run_cli(*shlex.split(tab.command)[1:])
     assert gif == (tmp_path / saved).read_bytes()
 
     for _ in range(3):  # the whole drag is one change
@@ -111,8 +101,8 @@ def test_points_are_dragged_added_and_removed_and_the_command_names_their_file(
     assert "point=1%3A" in tab.page.url
 
 
-def test_clicks_pins_errors_and_the_address(server, visit):
-    tab = visit(server, "landscape=bowl&init=-2,1&panels=contour&steps=5")
+def test_clicks_pins_errors_and_the_address(tab):
+    tab.go("landscape=bowl&init=-2,1&panels=contour&steps=5")
     expect(tab["#section-model"]).to_be_hidden()
     expect(tab["#set-momentum"]).to_be_hidden()
     expect(tab["#section-descent .limit:visible"]).to_have_count(0)
@@ -126,7 +116,6 @@ def test_clicks_pins_errors_and_the_address(server, visit):
     x, y = map(float, re.findall(r"init=(\S+)", tab.command)[1].split(","))
     assert x > 0.5 and y < -0.5
 
-    tab["#play"].click()
     tab["#scrub"].fill("3")
     expect(tab["#canvas"]).to_have_attribute("data-frame", "3")
     picture, command = tab.picture, tab.command
@@ -136,8 +125,6 @@ def test_clicks_pins_errors_and_the_address(server, visit):
     assert tab.picture == picture
     tab.page.go_back()
     expect(tab["#set-lr-error"]).to_be_empty()
-    tab.page.reload()
-    tab.settle()
     assert tab.command == command
 
     tab.go("data=line&scale=none&cost=mse")
@@ -172,8 +159,9 @@ def busiest_worker(server):
             return busy[0]
 
 
-def test_the_newest_request_wins_and_another_tab_is_not_disturbed(server, visit):
-    slow, other = visit(server, "landscape=rosenbrock"), visit(server, "data=line&theme=dark")
+def test_the_newest_request_wins_and_another_tab_is_not_disturbed(server, tab, visit, eventually):
+    slow, other = tab, visit(server, "data=line&theme=dark")
+    slow.go("landscape=rosenbrock")
     slow.type("steps", ENDLESS, waits=False)
     expect(slow["#training"]).to_be_visible()
     other.type("lr", "0.3")
@@ -205,7 +193,7 @@ def encoders(server):
     return list(filter(is_ffmpeg, server.process.children(recursive=True)))
 
 
-def test_cancel_a_taken_port_and_ctrl_c(start, visit, tmp_path):
+def test_cancel_a_taken_port_and_ctrl_c(start, visit, eventually, tmp_path):
     (tmp_path / "mine.csv").write_text("a,b\n1,2\n2,3\n3,5\n")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         server = start("mine.csv", "--port", str(taken.getsockname()[1]))
@@ -213,7 +201,7 @@ def test_cancel_a_taken_port_and_ctrl_c(start, visit, tmp_path):
     tab = visit(server)
     assert tab.command == "gdanim render mine.csv -o mine.gif"
     tab.drop("other.csv", b"a,b\n1,2\n2,3\n3,7\n")
-    tab.go(tab.page.url.partition("#")[2] + "&frames=20000&format=.mp4")
+    tab.add("frames=20000&format=.mp4")
 
     tab["#export"].click()
     expect(tab["#exporting progress"]).to_have_attribute("value", re.compile(r"0\.\d+"))
@@ -249,16 +237,14 @@ def add_a_point(tab):
     assert "--xlim" in tab.command
 
 
-def test_other_cells_start_afresh(server, visit):
-    tab = visit(server)
+def test_other_cells_start_afresh(tab):
     paste(tab, "a\tb\n1\t2\n2\t3\n3\t5\n")
-    tab.go(tab.page.url.partition("#")[2] + "&y=b&lr=0.1")
+    tab.add("y=b&lr=0.1")
     paste(tab, "area\tprice\n100\t20\n200\t30\n300\t50\n")
     assert tab.command == "gdanim render pasted.txt -o pasted.gif"
 
 
-def test_edits_and_their_fixed_axes_go_when_the_rows_change(server, visit):
-    tab = visit(server)
+def test_edits_and_their_fixed_axes_go_when_the_rows_change(tab):
     tab.drop("rows.csv", b"a,b\n1,2\n2,3\n3,5\n")
     add_a_point(tab)
     tab.drop("rows.csv", b"a,b\n100,2\n200,3\n300,5\n400,6\n")
@@ -272,31 +258,31 @@ def test_edits_and_their_fixed_axes_go_when_the_rows_change(server, visit):
     assert tab.command == "gdanim render rows.csv --missing 200 -o rows.gif"
 
 
-def test_a_new_point_has_the_class_that_was_chosen(server, visit):
-    tab = visit(server)
+def test_a_new_point_has_the_class_that_was_chosen(tab):
     tab.drop("kinds.csv", b"a,kind\n1,u\n2,v\n3,w\n4,u\n5,v\n6,w\n")
-    tab.go(tab.page.url.partition("#")[2] + "&x=a&y=kind&steps=2&point=0:&point=3:")
+    tab.add("x=a&y=kind&steps=2&point=0:&point=3:")
     tab["#new-class select"].select_option(label="w")
     tab["#canvas"].press("a")
     tab.settle()
     assert tab.download("#table")[1].endswith(b",w\r\n")
 
 
-def test_a_reload_keeps_the_light_theme_on_a_dark_system(server, visit):
-    tab = visit(server)
-    tab.page.emulate_media(color_scheme="dark")
-    tab.page.goto("about:blank")
-    tab.page.goto(server.address)
-    expect(tab["#text"]).to_contain_text("--theme dark")
+def test_it_opens_playing_in_the_systems_theme_and_a_reload_loses_nothing(server, visit):
+    tab = visit(server, color_scheme="dark", reduced_motion="no-preference")
+    expect(tab["#canvas"]).not_to_have_attribute("data-frame", "0")
+    tab.page.emulate_media(reduced_motion="reduce")
+    tab["#play"].click()
+    assert "--theme dark" in tab.command
     tab["#set-theme"].select_option("")
-    tab.settle()
+    tab["#pin"].click()
+    tab.type("lr", "0.5")
     tab.page.reload()
     tab.settle()
-    assert tab.command == "gdanim render penguins -o penguins.gif"
+    assert tab.command == "gdanim render penguins --run optimizer=gd --run lr=0.5 -o penguins.gif"
 
 
-def test_a_formula_may_change_its_number_of_variables(server, visit):
-    tab = visit(server, "landscape=bowl&init=-2,1")
+def test_a_formula_may_change_its_number_of_variables(tab):
+    tab.go("landscape=bowl&init=-2,1&pin=init=1,1 lr=0.1")
     for formula, start in [("x^2", "3"), ("x^2+y^2", "3,2"), ("x-log(x)", "3")]:
         tab["#formula"].fill(formula)
         tab.page.keyboard.press("Enter")
@@ -307,8 +293,8 @@ def test_a_formula_may_change_its_number_of_variables(server, visit):
     expect(tab["#source-error"]).to_be_empty()
 
 
-def test_keys_work_from_a_slider_and_a_clicker_goes_from_caption_to_caption(server, visit):
-    tab = visit(server, "data=line&steps=20&caption=4: One&caption=11: Two")
+def test_keys_work_from_a_slider_and_a_clicker_goes_from_caption_to_caption(tab):
+    tab.go("data=line&steps=20&caption=4: One&caption=11: Two")
     tab["#scrub"].press("ArrowRight")
     expect(tab["#step"]).to_have_text("step 1")
     tab["#present"].click()
@@ -316,12 +302,16 @@ def test_keys_work_from_a_slider_and_a_clicker_goes_from_caption_to_caption(serv
         tab["#starred-lr-slider"].press(key)
         expect(tab["#step"]).to_have_text(f"step {step}")
     assert "lr=" not in tab.page.url
+    tab["#starred-lr"].press("PageDown")  # the box in which a number is typed
+    expect(tab["#step"]).to_have_text("step 4")
     tab["#starred-lr-slider"].press("Space")
     expect(tab["#play"]).to_have_attribute("aria-label", "Pause")
+    tab["#starred-lr"].press("Escape")
+    expect(tab["#text"]).to_be_visible()
 
 
-def test_one_column_is_swapped_for_another(server, visit):
-    tab = visit(server, "data=penguins")
+def test_one_column_is_swapped_for_another(tab):
+    tab.go("data=penguins")
     tab["#features input[value=flipper_length_mm]"].click()
     expect(tab["#columns-error"]).to_have_text("Tick a column to predict from.")
     tab["#features input[value=bill_length_mm]"].click()
@@ -329,8 +319,41 @@ def test_one_column_is_swapped_for_another(server, visit):
     expect(tab["#features input:checked"]).to_have_count(1)
 
 
-def test_the_sidebar_says_nothing_that_the_picture_belies(server, visit):
-    tab = visit(server, "data=line&lr=0.05&pin=lr=0.05&optimizer=adam")
+def test_columns_that_are_chosen_faster_than_the_picture_comes_all_count(tab):
+    tab.go("data=penguins&steps=2")
+    tab.page.evaluate("""() => {
+        const target = document.querySelector("#target");
+        target.value = "bill_depth_mm";
+        target.dispatchEvent(new Event("change"));
+        for (const key of ["bill_length_mm", "year"]) document.querySelector(`input[value=${key}]`).click();
+    }""")
+    tab.settle()
+    assert "--x flipper_length_mm --x bill_length_mm --x year --y bill_depth_mm" in tab.command
+
+
+def test_a_wide_tables_question_takes_one_line_and_offers_every_column(tab):
+    rows = [[f"measurement {column}" for column in range(45)]]
+    rows += [[str(row * row * (column + 3) % 53) for column in range(45)] for row in range(9)]
+    tab.drop("wide.csv", "\n".join(map(",".join, rows)).encode())
+    assert tab[".question"].bounding_box()["height"] < 2 * tab["#open"].bounding_box()["height"]
+    expect(tab["#play"]).to_have_attribute("aria-label", "Play")  # the system asks for less motion
+    tab[".question select"].select_option(label="measurement 44")
+    tab[".question button"].click()
+    expect(tab["#text"]).to_contain_text("--y 'measurement 44'")
+
+
+def test_export_is_on_a_tablets_first_screen(tab):
+    tab.go("data=penguins&steps=2")
+    for width, height in [(768, 1024), (820, 1180), (1024, 768)]:
+        tab.page.set_viewport_size({"width": width, "height": height})
+        tab.page.evaluate("scrollTo(0, 0)")
+        for part in ("#export", "#canvas", "#set-lr-slider"):
+            box = tab[part].bounding_box()
+            assert box["y"] + box["height"] <= height and box["x"] + box["width"] <= width, (part, width)
+
+
+def test_the_sidebar_says_nothing_that_the_picture_belies(tab):
+    tab.go("data=line&lr=0.05&pin=lr=0.05&optimizer=adam")
     expect(tab["#pins span"]).to_have_text("Pinned: plain")
     expect(tab["#features .strength"]).to_have_count(1)
     tab.go("data=line&point=200:0,90")

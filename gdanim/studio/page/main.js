@@ -29,16 +29,18 @@ function present(isOn) {
  */
 function actionFor(event, player) {
   const { key, target } = event;
-  if (event.defaultPrevented || takesText(target)) return;
+  if (event.defaultPrevented) return;
+  if (address.state.present && !(event.ctrlKey || event.metaKey || event.altKey)) {
+    // A clicker's keys, which must work wherever the focus was left.
+    if (key === "PageUp" || key === "PageDown") return () => player.toBeat(key === "PageUp" ? -1 : 1);
+    if (key === "Escape") return () => present(false);
+  }
+  if (takesText(target)) return;
   if (event.ctrlKey || event.metaKey) {
     if (key.toLowerCase() !== "z") return;
     return event.shiftKey ? () => history.forward() : () => address.undo();
   }
-  if (key === "Escape" && address.state.present) return () => present(false);
   if (event.altKey || !(target instanceof Element)) return;
-  if (address.state.present && (key === "PageUp" || key === "PageDown")) {
-    return () => player.toBeat(key === "PageUp" ? -1 : 1); // a clicker's keys
-  }
   if (key === " " && !target.matches(TAKE_SPACE)) return () => player.toggle();
   if (target.matches(TAKE_ARROWS)) return;
   if (key === "ArrowLeft" || key === "ArrowRight") return () => player.step(key === "ArrowLeft" ? -1 : 1);

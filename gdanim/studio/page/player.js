@@ -34,7 +34,7 @@ export class Player {
     part("#back").onclick = () => this.step(-1);
     part("#forward").onclick = () => this.step(1);
     this.#scrub.oninput = () => this.#stopAt(this.#scrub.valueAsNumber);
-    this.play(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+    this.begin();
     requestAnimationFrame((now) => this.#tick(now));
   }
 
@@ -64,6 +64,11 @@ export class Player {
   play(isPlaying) {
     this.#isPlaying = isPlaying;
     part("#play").ariaLabel = isPlaying ? "Pause" : "Play";
+  }
+
+  /** Plays, unless the user's system asks for less motion. */
+  begin() {
+    this.play(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 
   toggle() {

@@ -11,6 +11,7 @@ import { onServer } from "./link.js";
 const FIRST_FORMULA = { landscape: ["x^2 + 3*y^2 + 2*sin(2*x)"] };
 const FORMULA = "formula";
 const PASTED = "pasted.txt";
+const HAS_A_START = /(^| )init=/;
 
 /** A file's key starts with a mark of its content. @param {string} key */
 const nameIn = (key) => key.replace(/^\w+:/, "");
@@ -66,8 +67,9 @@ export class Source {
 
   #useFormula() {
     const formula = this.#formula.value.trim();
-    // The old start may have other variables, or lie where the new formula is not defined.
-    if (formula) this.#address.change({ landscape: [formula], init: [] }, { control: "source" });
+    // An old start may have other variables, or lie where the new formula is not defined.
+    const pin = (this.#address.state.pin ?? []).filter((run) => !HAS_A_START.test(run));
+    if (formula) this.#address.change({ landscape: [formula], init: [], pin }, { control: "source" });
   }
 
   #takeFiles() {

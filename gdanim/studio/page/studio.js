@@ -14,6 +14,28 @@ import { Takeaway } from "./takeaway.js";
 import { Touch } from "./touch.js";
 
 const SHARP_FROM = 1500; // device pixels across the picture
+const MOST_BUTTONS = 5; // for the answers to a question; more would push the picture down
+
+/**
+ * @param {string[]} labels
+ * @param {(place: number) => void} choose
+ */
+function buttonsOf(labels, choose) {
+  return labels.map((label, place) =>
+    make("button", { type: "button", onclick: () => choose(place) }, label),
+  );
+}
+
+/**
+ * It waits for its button, since arrow keys change a menu at every press.
+ * @param {string[]} labels
+ * @param {string} ariaLabel
+ * @param {(place: number) => void} choose
+ */
+function menuOf(labels, ariaLabel, choose) {
+  const menu = make("select", { ariaLabel }, ...labels.map((label) => new Option(label)));
+  return [menu, make("button", { type: "button", onclick: () => choose(menu.selectedIndex) }, "Use this")];
+}
 
 export class Studio {
   player;
@@ -73,7 +95,7 @@ export class Studio {
       this.#link.ask("show", { id: this.#asked.id, state, is_sharp: isSharp, ...place });
       part("#work").ariaBusy = "true";
     }
-    if (how.control === "source" && how.place) this.player.play(true);
+    if (how.control === "source" && how.place) this.player.begin();
     this.#show();
   }
 
@@ -154,16 +176,18 @@ export class Studio {
 
   /** @param {Question} question */
   #cardFor({ option, question, detail, answers }) {
-    const buttons = answers.map(([label, values]) => {
-      // Another sheet or encoding has other columns, and any answer may give other rows.
-      /** @type {State} */
-      const outdated = ["sheet", "encoding"].includes(option) ? { x: [], y: [] } : {};
-      const answer = () =>
-        this.#address.change({ ...outdated, point: [], [option]: values }, { control: "source" });
-      return make("button", { type: "button", onclick: answer }, label);
-    });
+    // Another sheet or encoding has other columns, and any answer may give other rows.
+    /** @type {State} */
+    const outdated = ["sheet", "encoding"].includes(option) ? { x: [], y: [] } : {};
+    /** @param {number} place */
+    const answer = (place) => {
+      const values = answers[place]?.[1] ?? [];
+      this.#address.change({ ...outdated, point: [], [option]: values }, { control: "source" });
+    };
+    const labels = answers.map(([label]) => label);
+    const ways = labels.length > MOST_BUTTONS ? menuOf(labels, question, answer) : buttonsOf(labels, answer);
     const why = make("p", { className: "aside" }, detail);
-    return make("section", { className: "question" }, make("h2", {}, question), ...buttons, why);
+    return make("section", { className: "question" }, make("h2", {}, question), ...ways, why);
   }
 
   /**

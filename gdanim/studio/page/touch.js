@@ -64,7 +64,7 @@ export class Touch {
     link.on("start", ({ init }) => {
       if (!init) return;
       address.change({ init: [init] }, { control: "picture", place: { share: 0 } });
-      player.play(true);
+      player.begin();
     });
   }
 
