@@ -5,9 +5,6 @@ import json
 import re
 import subprocess
 import sys
-from contextlib import closing
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -34,21 +31,13 @@ ROUTES = [
 ]
 
 
-def ask(server, method, path, headers=None, body=None):
-    with closing(HTTPConnection("127.0.0.1", server.port, timeout=30)) as connection:
-        connection.request(method, path, body, headers or {})
-        response = connection.getresponse()
-        response.text = response.read().decode()
-        return response
-
-
 @pytest.mark.parametrize(("method", "path", "headers", "status"), ROUTES)
 def test_every_route_asks_for_the_token_the_host_and_the_origin(server, method, path, headers, status):
     right, port = path.format(server.token), server.port
-    assert ask(server, method, right, headers | {"Origin": f"http://127.0.0.1:{port}"}).status == status
-    assert ask(server, method, right, headers | {"Host": f"localhost:{port}"}).status == status
+    assert server.ask(method, right, headers | {"Origin": f"http://127.0.0.1:{port}"}).status == status
+    assert server.ask(method, right, headers | {"Host": f"localhost:{port}"}).status == status
     for token in ("", "x", server.token[:-1], server.token + "0", "%C3%A9"):
-        assert ask(server, method, path.format(token), headers).status == 403
+        assert server.ask(method, path.format(token), headers).status == 403
     for wrong in (
         {"Host": f"elsewhere.test:{port}"},
         {"Host": f"elsewhere.test:{port}", "Origin": f"http://elsewhere.test:{port}"},
@@ -56,19 +45,19 @@ def test_every_route_asks_for_the_token_the_host_and_the_origin(server, method, 
         {"Origin": f"http://127.0.0.1:{port + 1}"},
         {"Origin": "null"},
     ):
-        refused = ask(server, method, right, headers | wrong)
+        refused = server.ask(method, right, headers | wrong)
         assert refused.status == 403 and server.token not in refused.text
 
 
 @pytest.mark.parametrize(("method", "target"), [("OPTIONS", "*"), ("GET", "x")])
 def test_a_request_with_no_path_is_refused_like_any_other(server, method, target):
-    assert ask(server, method, target).status == 403
+    assert server.ask(method, target).status == 403
 
 
 def test_it_listens_on_loopback_alone_and_lets_the_page_load_nothing_else(server):
     listening = [each.laddr for each in server.process.net_connections() if each.status == psutil.CONN_LISTEN]
     assert listening == [("127.0.0.1", server.port)]
-    policy = ask(server, "GET", f"/?token={server.token}").headers["Content-Security-Policy"]
+    policy = server.ask("GET", f"/?token={server.token}").headers["Content-Security-Policy"]
     assert policy.startswith("default-src 'none'") and "unsafe" not in policy
 
 
@@ -76,14 +65,14 @@ def test_it_listens_on_loopback_alone_and_lets_the_page_load_nothing_else(server
     "path", ["page/../server.py", "page/..%2Fserver.py", "download/..%2F..%2Ferrors.txt"]
 )
 def test_an_address_cannot_name_a_file(server, path):
-    assert ask(server, "GET", f"/{server.token}/{path}").status == 404
+    assert server.ask("GET", f"/{server.token}/{path}").status == 404
 
 
 def test_an_upload_is_limited_and_stays_in_the_studios_folder(server):
     upload = f"/{server.token}/upload?name=..%2F..%2F..%2Fout.csv"
-    refused = ask(server, "PUT", upload, {"Content-Length": str(MAX_UPLOAD + 1)})
+    refused = server.ask("PUT", upload, {"Content-Length": str(MAX_UPLOAD + 1)})
     assert refused.status == 413 and "100 MB" in refused.text
-    assert ask(server, "PUT", upload, body=b"1,2\n" * 500_000).status == 200
+    assert server.ask("PUT", upload, body=b"1,2\n" * 500_000).status == 200
     (stored,) = server.folder.rglob("out.csv")
     assert stored.parents[2] == server.temporary
 
@@ -142,20 +131,3 @@ def test_other_commands_load_nothing_of_the_server():
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
     assert "gdanim.cli.studio" in modules
     assert not [name for name in modules if name.startswith(("tornado", "gdanim.studio"))]
-
-
-def test_the_browser_is_started_with_a_ticket_that_works_once(start, browser, eventually, tmp_path):
-    program, opened = tmp_path / "browser", tmp_path / "opened"
-    program.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/draft && mv {tmp_path}/draft {opened}\n')
-    program.chmod(0o755)
-    server = start("iris", browser=program)
-    eventually(opened.exists)
-    address = opened.read_text().strip()
-    path = urlsplit(address).path
-    assert server.token not in address
-    assert ask(server, "GET", path.replace("enter", "page/main.js")).status == 403
-    assert ask(server, "GET", path, {"Host": "elsewhere.test"}).status == 403
-    with closing(browser.new_page()) as page:
-        page.goto(address)
-        assert page.url == server.address and page.url.endswith("#data=iris")
-    assert ask(server, "GET", path).status == 403

@@ -5,6 +5,8 @@ import io
 import re
 import shlex
 import socket
+from contextlib import closing
+from urllib.parse import urlsplit
 
 import numpy as np
 import psutil
@@ -360,3 +362,20 @@ def test_the_sidebar_says_nothing_that_the_picture_belies(tab):
     expect(tab["#features .strength"]).to_have_count(0)
     tab.go("lesson=three-rates")
     expect(tab["#set-lr-slider"]).to_have_class("varies")
+
+
+def test_the_browser_is_started_with_a_ticket_that_works_once(start, browser, eventually, tmp_path):
+    program, opened = tmp_path / "browser", tmp_path / "opened"
+    program.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/draft && mv {tmp_path}/draft {opened}\n')
+    program.chmod(0o755)
+    server = start("iris", browser=program)
+    eventually(opened.exists)
+    address = opened.read_text().strip()
+    path = urlsplit(address).path
+    assert server.token not in address
+    assert server.ask("GET", path.replace("enter", "page/main.js")).status == 403
+    assert server.ask("GET", path, {"Host": "elsewhere.test"}).status == 403
+    with closing(browser.new_page()) as page:
+        page.goto(address)
+        assert page.url == server.address and page.url.endswith("#data=iris")
+    assert server.ask("GET", path).status == 403
