@@ -1,8 +1,6 @@
 """A table's columns, ranked by their correlation with the target."""
 
 import os
-import shlex
-import subprocess
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import combinations
@@ -15,6 +13,7 @@ from gdanim import settings
 from gdanim.errors import InputError
 from gdanim.exploring.survey import Profile, Survey, has_no_order, measure_against, survey
 from gdanim.files import Claims, PathLike, Staging, check_writable, printable_repr
+from gdanim.files.shell import for_this_shell, unlike_a_flag
 from gdanim.keywords import ExploreOptions
 from gdanim.parsers import one_of
 from gdanim.settings import ModelSettings, PictureSettings, ReadSettings, flag_of
@@ -121,20 +120,18 @@ def _command(data: Any, found: Survey, read: ReadSettings, positive: str | None)
         keywords = "".join(f", {name}={value!r}" for name, value in chosen.items())
         return f"gdanim.animate(gdanim.fit({found.best.key!r}, {found.target.key!r}, data=data{keywords}))"
     source = found.name if data is None else os.path.expanduser(os.fsdecode(data))
-    if source.startswith("-") and source != "-":
-        source = os.path.join(os.curdir, source)
+    if source != "-":
+        source = unlike_a_flag(source)
     words = ["gdanim", "render", source, "--x", found.best.key, "--y", found.target.key]
     for name, value in chosen.items():
         if isinstance(value, bool):
             words.append(flag_of(name if value else settings.OPTIONS[name].metadata["off"]))
         elif name == "missing":
-            words += [word for code in value for word in ("--missing", f"{code:.15g}")] or [
-                "--missing",
-                "none",
-            ]
+            for code in [f"{each:.15g}" for each in value] or ["none"]:
+                words += ["--missing", code]
         else:
             words += [flag_of(name), str(value).replace("\t", "tab")]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return for_this_shell(words)
 
 
 @spelled_out
