@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
+NO_MEMORY = "There is not enough memory for this job. Use fewer rows, steps or pixels."
+
 
 class Doubt(str):
     """The words of an error or a note that one option would settle, so that a page can offer buttons.

@@ -13,7 +13,7 @@ from gdanim import __version__
 from gdanim.cli.commands import build, fit, landscape, lesson, render
 from gdanim.cli.explore import explore
 from gdanim.cli.studio import studio
-from gdanim.errors import GdanimError
+from gdanim.errors import NO_MEMORY, GdanimError
 
 
 class _Commands(click.Group):
@@ -30,7 +30,7 @@ class _Commands(click.Group):
         except GdanimError as error:
             _fail(str(error), error.exit_code)
         except MemoryError:
-            _fail("There is not enough memory for this job. Use fewer rows, steps or pixels.", 1)
+            _fail(NO_MEMORY, 1)
         except KeyboardInterrupt:
             _fail("Interrupted.", 130)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from gdanim.cli.options import Decorated, SectionedCommand, given, options_of, options_of_job
+from gdanim.cli.options import Decorated, SectionedCommand, given, json_option, options_of, options_of_job
 from gdanim.cli.terminal import describe_output, print_json, print_outcome, progress_bar
 from gdanim.jobs.job import Job
 from gdanim.jobs.lessons import adapted, lesson_names, load_lesson
@@ -25,7 +25,6 @@ def _all(*decorators: Callable[[Any], Any]) -> Callable[[Decorated], Decorated]:
     return decorate
 
 
-_json = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 _training = options_of_job("run", "sweep", "history")
 _fitting = _all(options_of_job("x", "y"), options_of(DescentSettings, ModelSettings, ReadSettings))
 _table = _all(click.argument("data", required=False), _fitting)
@@ -33,7 +32,7 @@ _picture = _all(
     options_of_job("output", "embed"),
     click.option("--show", is_flag=True, help="Play it in a window."),
     click.option("--save-recipe", metavar="FILE.toml", help="Write the recipe that reproduces it."),
-    _json,
+    json_option,
     options_of(PictureSettings),
 )
 
@@ -68,7 +67,7 @@ def render(**options: Any) -> None:
 @options_of(PictureSettings, only=("symbols", "style", "outcome"))
 @click.option("--predict", multiple=True, metavar="X[,X2]", help="Predict at a point. Repeats.")
 @click.option("--compare", is_flag=True, help="Add scikit-learn's answers to the table.")
-@_json
+@json_option
 def fit(predict: tuple[str, ...], compare: bool, as_json: bool, **options: Any) -> None:
     """Train on a table and report, with no picture.
 
@@ -138,7 +137,7 @@ def lesson(name: str | None, **options: Any) -> None:
 @click.option(
     "--jobs", type=click.IntRange(1, 256), metavar="N", help="Renders at once. Default: one per core."
 )
-@_json
+@json_option
 def build(recipe: str, site: str | None, force: bool, jobs: int | None, as_json: bool) -> None:
     """Render every animation in a recipe that has changed."""
     from gdanim.jobs import building, built

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from gdanim.cli.options import SectionedCommand, given, options_of
+from gdanim.cli.options import SectionedCommand, given, json_option, options_of
 from gdanim.cli.terminal import print_json
 from gdanim.settings import EXPLORE_OPTIONS, ModelSettings, PictureSettings, ReadSettings
 
@@ -15,7 +15,7 @@ from gdanim.settings import EXPLORE_OPTIONS, ModelSettings, PictureSettings, Rea
 @click.option("--x", multiple=True, metavar="COL", help="Look only at this column. Repeats. Default: all.")
 @click.option("-o", "--output", multiple=True, metavar="FILE", help="Draw to .png, .svg or .pdf. Repeats.")
 @click.option("--plot", metavar="both|heatmap|scatter", help="What -o draws. Default: both.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+@json_option
 @options_of(ModelSettings, PictureSettings, ReadSettings, only=EXPLORE_OPTIONS)
 def explore(as_json: bool, **options: Any) -> None:
     """Rank a table's columns by correlation, and draw them.

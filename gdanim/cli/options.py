@@ -23,6 +23,8 @@ _RACING = ("Descent", "Model")
 _TRAINING = settings.names_in(DescentSettings, ModelSettings)
 _LISTS = ("panels", "split", "colours", "symbols", "words")  # a repeated flag adds to the list
 
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+
 
 def help_for(item: Field[Any]) -> str:
     text, default = item.metadata["help"], item.default

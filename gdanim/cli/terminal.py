@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gdanim.words.numbers import counted
+
 if TYPE_CHECKING:
     from gdanim.jobs.running import Outcome
 
@@ -43,7 +45,7 @@ def describe_output(output: dict[str, Any]) -> str:
     size = f"{output['bytes'] / 1e6:.1f} MB" if output["bytes"] >= 1e6 else f"{output['bytes'] / 1e3:.0f} KB"
     if not output["frames"]:  # subtitles
         return f"Wrote {output['path']}."
-    return f"Wrote {output['path']} ({output['frames']:,} frame{'s' * (output['frames'] != 1)}, {size})."
+    return f"Wrote {output['path']} ({counted(output['frames'], 'frame')}, {size})."
 
 
 def print_outcome(outcome: "Outcome", as_json: bool, snippets_only: bool = False) -> None:

@@ -19,10 +19,12 @@ from gdanim.parsers import one_of
 from gdanim.settings import ModelSettings, PictureSettings, ReadSettings, flag_of
 from gdanim.signatures import spelled_out
 from gdanim.words.numbers import counted
+from gdanim.words.shortening import cut_at_the_end
 
 FORMATS = ("png", "svg", "pdf")
 PLOTS = ("both", "heatmap", "scatter")
 MOST_DRAWN = 14
+LONGEST_NAME = 60  # characters, in the printed table
 
 
 @printable_repr
@@ -91,8 +93,8 @@ def _printable(text: str) -> str:
 
 
 def _row(profile: Profile, r: str) -> tuple[str, str, str, str]:
-    name = _printable(profile.variable.name)
-    return name if len(name) <= 60 else name[:59] + "…", r, f"{profile.missing:,}", profile.remark
+    name = cut_at_the_end(_printable(profile.variable.name), LONGEST_NAME)
+    return name, r, f"{profile.missing:,}", profile.remark
 
 
 def _format_of(path: PathLike) -> str:

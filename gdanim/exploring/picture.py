@@ -22,6 +22,7 @@ from gdanim.scene.layout.text import Typesetter
 from gdanim.scene.layout.ticks import Axis, padded, ticks_for
 from gdanim.scene.theme import Theme, blend, styled, theme_named
 from gdanim.settings import PictureSettings
+from gdanim.words.shortening import cut_in_the_middle
 
 DPI = 144
 MOST_POINTS = 2_000
@@ -51,8 +52,7 @@ def drawing(
 
 def _shortened(name: str, longest: int = LONGEST_NAME) -> str:
     name = "".join(character if character.isprintable() else " " for character in name)
-    # Long names often differ only at the end.
-    return name if len(name) <= longest else f"{name[: longest * 2 // 3 - 1]}…{name[-(longest // 3) :]}"
+    return cut_in_the_middle(name, longest)
 
 
 def _printed(r: float) -> str:

@@ -11,6 +11,7 @@ from gdanim.words.numbers import superscript
 MOST_DECIMALS, SMALLEST_PLAIN, LARGEST_PLAIN = 6, 1e-3, 1e6  # past these, a power of ten is easier to read
 DIGITS = 3  # significant ones, which leave an error of 0.5% at most
 MOST_DIGITS = 5  # before a power of ten
+NEARLY_ALL = 99.9  # per cent
 
 NumberFormat = Callable[[float], str]
 
@@ -50,3 +51,8 @@ def for_span(span: float) -> NumberFormat:
     """For a position on an axis of that length, to about a thousandth of it."""
     decimals = decimals_for(span * 0.3)
     return lambda value: with_decimals(value, decimals)
+
+
+def percent_right(right: float, rows: int) -> float:
+    """A classifier with any row wrong is never rounded up to 100."""
+    return 100.0 if right == rows else min(100 * right / rows, NEARLY_ALL)

@@ -11,7 +11,7 @@ from scene.looking import assert_every_frame_is_legible, assert_fast_equals_fres
 
 import gdanim
 from gdanim.errors import InputError
-from gdanim.scene.panels.answers import percent
+from gdanim.words.digits import percent_right
 
 PETALS = ["petal_length", "petal_width"]
 FEATURES = [PETALS[:1], PETALS, ["sepal_width", *PETALS]]
@@ -68,7 +68,7 @@ def test_each_run_of_a_race_has_its_accuracy(x):
 
 
 def test_only_a_faultless_model_has_a_hundred_percent():
-    assert [percent(share) for share in (1, 0.9999, 143 / 150)] == ["100.0", "99.9", "95.3"]
+    assert [percent_right(right, 10_000) for right in (10_000, 9_999, 9_530)] == [100, 99.9, 95.3]
 
 
 @pytest.mark.parametrize("features", [1, 2, 3])

@@ -10,6 +10,7 @@ from gdanim.descent.record import Record
 from gdanim.models.losses.hinge import ON_MARGIN
 from gdanim.models.sampling import sample_rows
 from gdanim.words.catalogue import Words
+from gdanim.words.digits import percent_right
 
 MOST_ASKED = 20_000  # rows in each frame, which give a share to within a point
 
@@ -23,11 +24,6 @@ def classes_given(run: Record, outputs: Floats) -> Indices:
     if outputs.ndim == 2:
         return np.asarray(outputs.argmax(axis=1))
     return (outputs > (run.scores.threshold if run.scores else 0.5)).astype(np.intp)
-
-
-def percent(share: float) -> str:
-    """100.0 only if no row is wrong."""
-    return f"{100 * share if share == 1 else min(100 * share, 99.9):.1f}"
 
 
 class Answers:
@@ -71,8 +67,9 @@ class Answers:
             outputs = self._outputs_at(moment)
         if not len(outputs) or np.isnan(outputs).any():
             return "–"
-        share = float(np.mean(classes_given(self.run, outputs) == self._actual))
-        return "≈" * (not self._is_exact) + words.say("accuracy.percent", share=words.number(percent(share)))
+        right = int(np.count_nonzero(classes_given(self.run, outputs) == self._actual))
+        share = words.number(f"{percent_right(right, len(outputs)):.1f}")
+        return "≈" * (not self._is_exact) + words.say("accuracy.percent", share=share)
 
     def right_rows(self, moment: float) -> Indices:
         return np.asarray(self.rows[classes_given(self.run, self._outputs_at(moment)) == self._actual])

@@ -7,6 +7,7 @@ from gdanim.data.dataset import Variable
 from gdanim.descent.record import Record
 from gdanim.story.cast import ERRORS, Cast
 from gdanim.words.markup import CLOSE, OPEN
+from gdanim.words.shortening import cut_in_the_middle
 
 MAPS = ("contour", "surface")
 LONGEST_NAME = 24  # characters, in a caption that would not fit otherwise
@@ -107,7 +108,4 @@ def as_text(name: str) -> str:
 
 def shortened(name: str) -> str:
     """A name with maths in it cannot be cut."""
-    if len(name) <= LONGEST_NAME or OPEN in name:
-        return name
-    tail = LONGEST_NAME // 3  # long names often differ only at the end
-    return f"{name[: LONGEST_NAME - tail - 1]}…{name[-tail:]}"
+    return name if OPEN in name else cut_in_the_middle(name, LONGEST_NAME)

@@ -7,8 +7,7 @@ from gdanim.story.explaining.causes import hindrance_of
 from gdanim.story.explaining.lines import Line, Need, said
 from gdanim.story.explaining.sight import Sight, as_text, shortened
 from gdanim.words.catalogue import Message
-
-NEARLY_ALL = 99.9  # per cent; a classifier with any row wrong is never rounded up to 100
+from gdanim.words.digits import percent_right
 
 
 def worth_of(sight: Sight) -> list[Line]:
@@ -94,4 +93,4 @@ def _accuracy_in_words(scores: list[results.Score]) -> list[Message]:
 
 
 def percent_of(score: results.Score) -> float:
-    return 100.0 if score.value == score.rows else min(100 * score.value / score.rows, NEARLY_ALL)
+    return percent_right(score.value, score.rows)
