@@ -1,7 +1,7 @@
 """Array types, and numbers from other frameworks, which are handled without importing them."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +9,22 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Share = TypeVar("Share", float, Floats)
 
 
 def log_spaced(length: int, most: int) -> Indices:
     """At most that many of `length` places, from the first to the last, and closest together at the start."""
     return np.unique(np.geomspace(1, length, most).round().astype(np.intp) - 1)
+
+
+def grid_points(sides: Iterable[Floats]) -> Floats:
+    """A row for each point of the grid with these values along its sides. Of two, the first varies faster."""
+    return np.column_stack([each.ravel() for each in np.meshgrid(*sides)])
+
+
+def eased(share: Share) -> Share:
+    """From 0 to 1, and gentle at both ends."""
+    return share * share * (3 - 2 * share)
 
 
 def as_array(value: Any) -> NDArray[Any]:

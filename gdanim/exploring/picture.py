@@ -26,6 +26,7 @@ from gdanim.words.shortening import cut_in_the_middle
 
 DPI = 144
 MOST_POINTS = 2_000
+DENSITY_BINS = 128
 LONGEST_NAME = 30
 MARGIN, GUTTER = 26.0, 46.0
 TITLE_SIZE, HEADING_SIZE, NAME_SIZE, NOTE_SIZE = 24.0, 18.0, 15.0, 14.0
@@ -63,11 +64,11 @@ def _square(left: float, top: float, side: float) -> list[tuple[float, float]]:
     return [(left, top), (left + side, top), (left + side, top + side), (left, top + side)]
 
 
-def density(shares: Floats, count: int = 128) -> tuple[Floats, Floats]:
+def density(shares: Floats) -> tuple[Floats, Floats]:
     """A Gaussian kernel density on [0, 1] with Scott's bandwidth, from binned values, peaking at 1."""
-    heights, edges = np.histogram(shares, count, (0, 1))
+    heights, edges = np.histogram(shares, DENSITY_BINS, (0, 1))
     centres = (edges[1:] + edges[:-1]) / 2
-    bandwidth = max(float(shares.std()) * len(shares) ** -0.2, 1 / count)
+    bandwidth = max(float(shares.std()) * len(shares) ** -0.2, 1 / DENSITY_BINS)
     curve = np.exp(-0.5 * ((centres[:, None] - centres) / bandwidth) ** 2) @ heights
     return centres, curve / curve.max()
 

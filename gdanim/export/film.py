@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.arrays import mixed
+from gdanim.arrays import eased, mixed
 from gdanim.export import ffmpeg, video
 from gdanim.export.clip import Clip
 from gdanim.export.painter import Change, Painter, Sink
 from gdanim.export.text import one_line
 from gdanim.export.yuv import Yuv420
 from gdanim.story.captions import reading_time
-from gdanim.story.staging import REVEAL_FADE, eased
+from gdanim.story.staging import REVEAL_FADE
 
 
 class Chapter(NamedTuple):

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gdanim.arrays import Floats, Indices, Mask, log_spaced
+from gdanim.arrays import Floats, Indices, Mask, eased, log_spaced
 from gdanim.descent.race import cost_is_logarithmic, steady
 from gdanim.descent.record import Record, between
 from gdanim.errors import InputError
@@ -181,5 +181,4 @@ def _eased(moments: Floats) -> Floats:
     frames = frames_of_step[which_step]
     part = moments - steps
     part = np.where(frames >= RESTING_FRAMES, np.minimum(part / (1 - REST), 1), part)
-    smoothstep = part * part * (3 - 2 * part)
-    return np.where(frames >= EASING_FRAMES, steps + smoothstep, moments)
+    return np.where(frames >= EASING_FRAMES, steps + eased(part), moments)

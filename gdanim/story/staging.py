@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from gdanim.arrays import eased
 from gdanim.story.frame import Fade, Frame
 from gdanim.story.script import Cue, Script
 
@@ -43,8 +44,3 @@ def _frames_of(cue: Cue, place: int, before: Frame, fps: float, is_opening: bool
 def _fading(before: Frame, after: Frame, count: int) -> Iterator[Frame]:
     for place in range(1, count + 1):
         yield replace(after, fade=Fade(before, eased(place / (count + 1))))
-
-
-def eased(share: float) -> float:
-    """Gentle at both ends."""
-    return share * share * (3 - 2 * share)

@@ -155,15 +155,15 @@ class Timeline:
         return self.pausing(-1, -self.pauses[-1]).tick_by_tick()
 
 
-def timeline_for(runs: Sequence[Record], settings: PictureSettings, script: Script | None = None) -> Timeline:
-    frames = with_cues(moments_for(runs, settings).tolist(), script or Script(), settings.fps)
+def timeline_for(runs: Sequence[Record], settings: PictureSettings, script: Script) -> Timeline:
+    frames = with_cues(moments_for(runs, settings).tolist(), script, settings.fps)
     return held_at_the_end(frames, settings, script)
 
 
-def held_at_the_end(frames: list[Frame], settings: PictureSettings, script: Script | None) -> Timeline:
+def held_at_the_end(frames: list[Frame], settings: PictureSettings, script: Script) -> Timeline:
     frames[-1] = replace(frames[-1], duration=max(frames[-1].duration, 1 / settings.fps) + settings.hold)
     timeline = Timeline(frames, settings.fps)
-    if script and script.cues and timeline.ticks.sum() > MAX_FRAMES:
+    if script.cues and timeline.ticks.sum() > MAX_FRAMES:
         raise InputError(
             f"With its beats the clip has {timeline.ticks.sum():,} frames; the limit is {MAX_FRAMES:,}."
         )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, eased
 from gdanim.scene.layout.text import Box
 
 SMALLEST_TILE, LARGEST_TILE = 23.0, 84.0  # points
@@ -32,7 +32,7 @@ class Wiring(NamedTuple):
         starts = self.centres[layer - 1][None, :, None] + flow * self.side / 2
         ends = self.centres[layer][:, None, None] - flow * self.side / 2
         along = np.linspace(0, 1, EDGE_POINTS)[:, None]
-        across = along * along * (3 - 2 * along)
+        across = eased(along)
         return np.asarray(starts + (ends - starts) * np.where(flow, along, (along + across) / 2))
 
 

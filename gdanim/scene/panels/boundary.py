@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, grid_points
 from gdanim.descent.record import Record
 from gdanim.models.sampling import sample_rows
 from gdanim.scene.artists.points import DENSE, axis_for, draw_points, point_style
@@ -209,7 +209,7 @@ class BoundaryPanel(ModelPanel):
         probes = self.run.probes
         grid = [np.linspace(low, high, VIEW_SIDE) for low, high in chart.view.T]
         points = np.tile(probes.points[0], (VIEW_SIDE**2, 1))
-        points[:, probes.columns] = np.column_stack([each.ravel() for each in np.meshgrid(*grid)])
+        points[:, probes.columns] = grid_points(grid)
         predictor = cache(lambda table: table.predictor(points))
 
         def regions_at(run: Record, moment: float) -> Regions:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, grid_points
 from gdanim.models.network import Network
 from gdanim.models.sampling import sample_rows
 from gdanim.models.table import TableObjective
@@ -25,7 +25,7 @@ class Responses:
         self.features: list[int] = varying.tolist()
         ranges = [np.linspace(*padded(x[:, j].min(), x[:, j].max()), SIDE) for j in self.features]
         points = np.tile(x.mean(axis=0), (SIDE ** len(ranges), 1))
-        points[:, varying] = np.column_stack([each.ravel() for each in np.meshgrid(*ranges)])
+        points[:, varying] = grid_points(ranges)
         self._inputs = network.inputs(points)
 
     def _reliance(self, theta: Floats, features: Indices) -> Floats:

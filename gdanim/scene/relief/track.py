@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
 from gdanim.arrays import Floats
+from gdanim.descent.record import between
 from gdanim.scene.artists.lines import Head
 from gdanim.scene.artists.trace import Trace
 from gdanim.scene.relief.camera import Camera
@@ -90,11 +91,7 @@ class Track(Trace):
 
     def _dot_at(self, moment: float, places: Floats) -> Floats:
         """NaN off the surface."""
-        row = self._row_at(moment)
-        if row + 1 == len(places) or moment <= self.times[row]:
-            return np.asarray(places[row])
-        share = (moment - self.times[row]) / (self.times[row + 1] - self.times[row])
-        return np.asarray(places[row] + share * (places[row + 1] - places[row]))
+        return np.asarray(between(self.times, places, moment))
 
     def _way_out(self, moment: float, places: Floats) -> tuple[Floats, Floats]:
         """Where it last left the surface, or else will first come on to it, and the way outwards there."""

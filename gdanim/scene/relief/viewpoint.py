@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, grid_points
 from gdanim.scene.relief.camera import Camera
 from gdanim.scene.relief.heights import Heights, is_in_range
 from gdanim.scene.relief.hiding import is_hidden
@@ -35,7 +35,7 @@ def rise_for(heights: Heights) -> float:
 def best_view(heights: Heights, paths: Sequence[Floats], landmarks: Floats) -> Camera:
     """All are places on the floor. `landmarks` are the starts, the ends and the minima."""
     steps = np.linspace(-0.45, 0.45, GROUND_SIDE)
-    ground = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+    ground = grid_points([steps, steps])
     # Each part of a path counts once, however long a run lingers there.
     trodden = np.unique((np.vstack(paths).clip(-1, 1) * PATH_CELLS).round(), axis=0) / PATH_CELLS
     groups = [_on_surface(heights, each) for each in (trodden, landmarks, ground)]

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, grid_points
 from gdanim.data.dataset import Variable
 from gdanim.descent.ground import Ground
 from gdanim.descent.record import Record
@@ -212,5 +212,4 @@ def _lowest_around(run: Record) -> float:
     assert run.problem is not None
     reach = SURVEYED_REACHES * run.problem.reach(run.theta_at(0))
     sides = [np.linspace(at - reach, at + reach, SURVEY_SIDE) for at in run.theta_at(run.steps)]
-    points = np.column_stack([side.ravel() for side in np.meshgrid(*sides)])
-    return float(finite(run.problem.cost(points)).min(initial=run.cost[-1]))
+    return float(finite(run.problem.cost(grid_points(sides))).min(initial=run.cost[-1]))

@@ -16,7 +16,7 @@ LONGEST_NAME = 24  # characters, in a caption that would not fit otherwise
 class Sight:
     def __init__(self, cast: Cast) -> None:
         self.cast, self.run = cast, cast.runs[0]
-        self.start = min(int(run.iterations[0]) for run in cast.runs)
+        self.start = cast.first
         self.is_landscape = all(run.problem and run.dataset is None for run in cast.runs)
         datasets = [run.dataset for run in cast.runs]
         first = datasets[0]
@@ -44,6 +44,11 @@ class Sight:
         return (ERRORS,) if self.fit in ("curve", "rows") and len(self.cast.runs) == 1 else ()
 
     @property
+    def passing_errors(self) -> tuple[str, ...]:
+        """The same, unless the user wants them all the time."""
+        return () if self.cast.settings.residuals else self.errors
+
+    @property
     def compares_losses(self) -> bool:
         """Whether one model is fitted to the same rows with a different loss in each run."""
         tables = [run.table for run in self.cast.runs if run.table and not run.own_cost]
@@ -61,11 +66,6 @@ class Sight:
     @property
     def has_output_per_class(self) -> bool:
         return self.run.has_predictions and self.run.probe_at(0).ndim == 2
-
-    @property
-    def passing_errors(self) -> tuple[str, ...]:
-        """The same, unless the user wants them all the time."""
-        return () if self.cast.settings.residuals else self.errors
 
     @property
     def cost_plot(self) -> str | None:
