@@ -141,6 +141,10 @@ class Words(Formatter):
         """What a picture calls something that options know by `name`. A user's own piece keeps its name."""
         return self.say(key) if (key := f"{table}.{name}") in self._entries else name
 
+    def remarked(self, name: str, *remarks: str) -> str:
+        """As in "cost (standardised, log scale)"."""
+        return self.say("axis.remarked", name=name, remarks=list(remarks)) if remarks else name
+
     def column(self, column: Column) -> ColumnWords:
         if (key := f"column.{column.bundled_set}.{column.name}") in self._entries:
             label = self.say(key)

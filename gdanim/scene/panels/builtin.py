@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record
 from gdanim.scene.artists.readout import LiveText, SizedText
+from gdanim.scene.artists.trace import Trace
 from gdanim.scene.descriptions import parameter_names
 from gdanim.scene.drawn import drawn_on
 from gdanim.scene.labels.label import CORNERS, Label
@@ -23,6 +26,7 @@ from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.stage import Stage
+from gdanim.scene.theme import GUIDE_DASHES
 from gdanim.story.frame import View
 
 if TYPE_CHECKING:
@@ -129,6 +133,24 @@ class BuiltinPanel(Panel):
 
     def parameter_names(self, run: Record) -> list[str]:
         return parameter_names(run, self.words)
+
+    @property
+    def guide_style(self) -> dict[str, Any]:
+        """Of a line that a run is compared with."""
+        return {"color": self.theme.muted, "linewidth": 1.5, "linestyle": GUIDE_DASHES}
+
+    def trace_of(
+        self,
+        styled_run: StyledRun,
+        path: tuple[Floats, Floats, Line2D],
+        head_at: Callable[[Record, float], Floats],
+    ) -> Trace:
+        """A run's way through θ, from its times, its points and its line. It ends once it is far outside."""
+        assert self.chart
+        run = styled_run.run
+        trace = Trace(*path, self.stage.head(self.axes, styled_run), partial(head_at, run), run)
+        trace.end_if_lost(run, self.widest_view(self.chart))
+        return trace
 
     # Parts, which a beat can hide or point at.
 

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.record import Record
-from gdanim.scene.artists.trace import Trace, spread_rows
+from gdanim.scene.artists.trace import spread_rows
 from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.layout.chart import Chart, shaped
 from gdanim.scene.panels.bands import Bands
@@ -83,13 +83,10 @@ class ContourPanel(TerrainPanel):
             self.run.takes_batches or self.run.runs_away or self._anatomy or self._workings
         )
         self._downhill = stage.line(axes, color=self.theme.ink, linewidth=2) if has_arrow else None
-        self._traces = []
-        for path, styled_run in zip(paths, self.styled_runs, strict=True):
-            trace = Trace(
-                *path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run), styled_run.run
-            )
-            trace.end_if_lost(styled_run.run, self.widest_view(chart))
-            self._traces.append(trace)
+        self._traces = [
+            self.trace_of(styled_run, path, self._head_at)
+            for styled_run, path in zip(self.styled_runs, paths, strict=True)
+        ]
         self.label_paths(self._traces)
         if not self.is_race:
             self._label_one_run(chart, *paths[0][:2])

@@ -17,9 +17,9 @@ from gdanim.scene.artists.trace import Trace, trace_over_time
 from gdanim.scene.labels.label import ABOVE, BELOW, DIAGONALS, LEFT, RIGHT
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.panels.builtin import NAME_SIZE, BuiltinPanel
-from gdanim.scene.panels.cost_axis import cost_axis, shared_lowest, with_room_below
+from gdanim.scene.panels.cost_axis import cost_axis, lowest_drawn, shared_lowest, with_room_below
 from gdanim.scene.run_styles import StyledRun
-from gdanim.scene.theme import GUIDE_DASHES, blend
+from gdanim.scene.theme import blend
 from gdanim.story.cast import OPTIMUM, START, VALIDATION
 from gdanim.story.costs import ShownCost
 from gdanim.story.frame import Frame
@@ -31,7 +31,6 @@ BESIDE_DOT = (DIAGONALS[0], RIGHT, ABOVE, DIAGONALS[1], LEFT, *DIAGONALS[2:], BE
 GAPS = (14.0, 30.0)  # from a dot to its label
 NAME_ROOM = 35.0  # points, under the line of the lowest cost
 TALL_PLOT = 90.0  # points; in one that is no lower, the dashed line always has its name
-FAR_BELOW = 1e3  # times below a log axis, where a cost of zero is put
 
 
 class CostPanel(BuiltinPanel):
@@ -44,7 +43,7 @@ class CostPanel(BuiltinPanel):
             y = with_room_below(y, lowest, NAME_ROOM / height)
         chart = self.set_axes(self._time.axis, y)
         axes.xaxis.grid(False)
-        self._floor = chart.y.low / FAR_BELOW if chart.y.kind == "log" else -np.inf
+        self._floor = lowest_drawn(chart.y)
         self._traces: list[Trace] = []
         self._stars: list[tuple[int, Line2D]] = []
         self._late_heads: list[tuple[int, Head]] = []  # each is hidden until its first cost
@@ -59,7 +58,7 @@ class CostPanel(BuiltinPanel):
             self._build_one(self.styled_runs[0], has_validation)
 
     def _draw_lowest(self, chart: Chart, lowest: float) -> None:
-        chart.axes.axhline(lowest, color=self.theme.muted, linewidth=1.5, linestyle=GUIDE_DASHES, zorder=3)
+        chart.axes.axhline(lowest, **self.guide_style, zorder=3)
         ends = np.array([(chart.x.high, lowest), (chart.x.low, lowest)])
         self.labels.avoid_line(ends)
         self.pointable(OPTIMUM, np.array([self._time.axis.middle, lowest]))

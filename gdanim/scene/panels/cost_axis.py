@@ -22,6 +22,9 @@ MOST_RANGE, BELOW_THE_WORST = 1e7, 1e3
 MARGIN = 0.04
 FARTHEST_LOWEST = 4  # lengths of the axis; a lowest cost any farther below would flatten the run
 ROUNDING = 1e-4  # of a cost that a user worked out, perhaps in float32
+FAR_BELOW = 1e3  # times below a log axis, where a cost of zero is put
+NOT_ABOVE_ZERO = "--log-cost needs a cost above zero, and this one is not. Leave it out."
+LIMIT_NOT_ABOVE_ZERO = "With --log-cost, --cost-lim must start above zero."
 
 
 def shared_lowest(stage: Stage, runs: Sequence[Record]) -> float | None:
@@ -45,10 +48,10 @@ def cost_axis(stage: Stage, runs: Sequence[Record], lowest: float | None) -> Axi
     shown = finite(np.concatenate([_in_view(cost, values) for cost in costs for values in _curves_of(cost)]))
     is_logarithmic = cost_is_logarithmic(runs, settings.log_cost)
     if is_logarithmic and (shown.min() < 0 or shown.max() <= 0):
-        raise InputError("--log-cost needs a cost above zero, and this one is not. Leave it out.")
+        raise InputError(NOT_ABOVE_ZERO)
     if settings.cost_lim and settings.cost_lim[0] <= 0:
         if settings.log_cost:
-            raise InputError("With --log-cost, --cost-lim must start above zero.")
+            raise InputError(LIMIT_NOT_ABOVE_ZERO)
         is_logarithmic = False
     headroom = len(costs) < len(runs)  # so that a diverging run is seen to leave
     log_limits = _log_limits(costs, shown[shown > 0], lowest, headroom) if shown.max() > 0 else None
@@ -68,6 +71,11 @@ def with_room_below(axis: Axis, cost: float, share: float) -> Axis:
     if axis.kind == "log":
         return replace(axis, low=cost * (cost / axis.high) ** stretch)
     return replace(axis, low=cost - stretch * (axis.high - cost), least_tick=min(cost, axis.low))
+
+
+def lowest_drawn(axis: Axis) -> float:
+    """A log axis has no place for a cost of zero."""
+    return axis.low / FAR_BELOW if axis.kind == "log" else -np.inf
 
 
 def _curves_of(cost: ShownCost) -> list[Floats]:
@@ -109,13 +117,14 @@ def _log_limits(
 
 def _labels(stage: Stage, runs: Sequence[Record], is_logarithmic: bool) -> list[str]:
     """The fullest first. All but the shortest say so if the cost is not in the data's units."""
-    say, costs = stage.words.say, [stage.costs[run] for run in runs]
+    words, say, costs = stage.words, stage.words.say, [stage.costs[run] for run in runs]
     remarks = list(dict.fromkeys(say(cost.remark) for cost in costs if cost.remark))
     if not are_comparable(runs):
         remarks = [say("axis.own_costs")]
-
-    def label(name: str, remarks: list[str]) -> str:
-        return say("axis.remarked", name=name, remarks=remarks) if remarks else name
-
     name, scale = say("axis.cost"), [say("axis.log_scale")] * is_logarithmic
-    return [label(name, remarks + scale), label(name, remarks), label(stage.words.notation.J, remarks), name]
+    return [
+        words.remarked(name, *remarks, *scale),
+        words.remarked(name, *remarks),
+        words.remarked(words.notation.J, *remarks),
+        name,
+    ]

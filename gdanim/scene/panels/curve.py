@@ -18,6 +18,7 @@ from gdanim.scene.labels.label import ABOVE, BELOW, DIAGONALS
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.maths import unmarked
 from gdanim.scene.layout.ticks import Axis, padded
+from gdanim.scene.panels.error_bars import ErrorBars
 from gdanim.scene.panels.model import CHANCE_RANGE, OUTPUT_MARGIN, ModelPanel
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.theme import MARKERS
@@ -57,8 +58,7 @@ class CurvePanel(ModelPanel):
         self.draw_level_margins(chart)
         self.build_optima(chart)
         self.build_squares(chart, np.column_stack([self._x, self._y]), self._predicted)
-        with self.part(ERRORS):
-            self._build_residuals(axes)
+        self._bars = self._error_bars()
         self.build_extras(chart, lambda run: partial(self._shape, run))
         self._lines = [self._fit_line(each) for each in self.styled_runs]
         self._heads = [self.stage.head(axes, each, size=11) for each in self.styled_runs]
@@ -96,15 +96,10 @@ class CurvePanel(ModelPanel):
         draw_points(chart, np.delete(x, held), np.delete(y, held), len(y), self.theme.points)
         self.avoid_rows(x, y)
 
-    def _build_residuals(self, axes: Axes) -> None:
+    def _error_bars(self) -> ErrorBars:
         rows = sample_rows(len(self._y), MOST_RESIDUALS // len(self.styled_runs) + 1)
-        self._bars = np.full((2, len(rows), 3), np.nan)  # NaN lifts the pen between bars
-        self._bars[0, :, :2], self._bars[1, :, 0] = self._x[rows, None], self._y[rows]
         width = 2.6 if len(rows) < 20 else 1.0
-        self._residuals = [
-            self.stage.line(axes, styled_run, linewidth=width, alpha=0.55)
-            for styled_run in (self.styled_runs if self.settings.residuals else ())
-        ]
+        return ErrorBars(self, self._x[rows], self._y[rows], linewidth=width, alpha=0.55)
 
     def _label_line(self, place: int, styled_run: StyledRun) -> None:
         """Each run of a race has its marker at an x of its own, so that they stay apart as the lines meet."""
@@ -125,8 +120,9 @@ class CurvePanel(ModelPanel):
         return run.table.predict(run.theta_at(moment), self.dataset.x[rows])
 
     def _on_longest_error(self, run: Record, moment: float) -> Floats:
-        x, y = self._bars[0, :, 0], self._bars[1, :, 0]
-        predicted = np.interp(x, *self._shape(run, moment)).clip(*sorted(self.axes.get_ylim()))
+        x, y = self._bars.x, self._bars.actual
+        bottom, top = sorted(self.axes.get_ylim())
+        predicted = np.interp(x, *self._shape(run, moment)).clip(bottom, top)
         row = np.abs(predicted - y).argmax()
         return np.array([x[row], (y[row] + predicted[row]) / 2])
 
@@ -187,7 +183,6 @@ class CurvePanel(ModelPanel):
             shape = self._shape(styled_run.run, moment)
             line.set_data(shape)
             self._show_marker(index, shape)
-            if self._residuals:
-                self._bars[1, :, 1] = np.interp(self._bars[0, :, 0], shape[0], shape[1]).clip(*self._bounds)
-                self._residuals[index].set_data(self._bars.reshape(2, -1))
+            if self._bars.lines:
+                self._bars.show(index, np.interp(self._bars.x, *shape).clip(*self._bounds))
         self.show_rings(moment, self._x, self._y)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from matplotlib.colors import to_hex
@@ -32,7 +31,6 @@ from gdanim.scene.panels.builtin import NAME_SIZE, READOUT_SIZE, BuiltinPanel
 from gdanim.scene.panels.equation import written_equation
 from gdanim.scene.panels.strip import Entry, Strip
 from gdanim.scene.run_styles import StyledRun
-from gdanim.scene.theme import GUIDE_DASHES
 from gdanim.story.cast import LINE, OPTIMUM, POINTS, SQUARES, TRAIL
 from gdanim.story.frame import Frame
 
@@ -56,11 +54,6 @@ class ModelPanel(BuiltinPanel):
     def prepare(self) -> None:
         assert self.run.dataset is not None
         self.dataset = self.run.dataset
-        self.guide_style: dict[str, Any] = {
-            "color": self.theme.muted,
-            "linewidth": 1.5,
-            "linestyle": GUIDE_DASHES,
-        }
         self.optima = self.exact_optima() if self.settings.optimum else []
         self.has_threshold = self.run.scores is not None and self.run.probe_at(0).ndim == 1
         self._equation_places = EQUATION_PLACES if self.is_alone or self.run.classifies else CORNERS[0]

@@ -54,7 +54,7 @@ class ParamsPanel(BuiltinPanel):
         )
         name = label = self.say("axis.parameters")
         if all(run.problem and run.problem.is_standardised for run in self.peers):
-            label = self.say("axis.remarked", name=name, remarks=self.say("cost.standardised"))
+            label = self.words.remarked(name, self.say("cost.standardised"))
         return Axis(*padded(finite(seen).min(), finite(seen).max(), 0.07), label, shorter=(name,))
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:

@@ -17,8 +17,9 @@ from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.maths import unmarked
 from gdanim.scene.layout.text import on_one_line
 from gdanim.scene.layout.ticks import Axis, padded
+from gdanim.scene.panels.error_bars import ErrorBars
 from gdanim.scene.panels.model import CHANCE_RANGE, ModelPanel
-from gdanim.story.cast import ERRORS, OPTIMUM
+from gdanim.story.cast import OPTIMUM
 from gdanim.story.frame import Frame
 
 MOST_MOVING = 800  # points, which the runs of a race share
@@ -107,15 +108,9 @@ class ParityPanel(ModelPanel):
         if len(self._rows) < len(self.dataset.y):
             self.note(self.say("detail.some_rows", shown=len(self._rows), rows=len(self.dataset.y)))
         self._across = self._x_of(self._rows)
-        self._bars = np.full((2, len(self._rows), 3), np.nan)
-        self._bars[0, :, :2], self._bars[1, :, 0] = self._across[:, None], self._goals()
         points = np.column_stack([self._across, self._goals()])
         self.build_squares(drawn, points, lambda run, rows, moment: self._predicted(run, moment)[rows])
-        with self.part(ERRORS):
-            self._residuals = [
-                self.stage.line(axes, styled_run, linewidth=0.7, alpha=0.35)
-                for styled_run in (self.styled_runs if self.settings.residuals else ())
-            ]
+        self._bars = ErrorBars(self, self._across, self._goals(), linewidth=0.7, alpha=0.35)
         self._build_clouds(drawn)
         self.build_extras(drawn, None)
         self._heads = [self.stage.head(axes, styled_run) for styled_run in self.styled_runs]
@@ -164,9 +159,8 @@ class ParityPanel(ModelPanel):
             predicted = self._predicted(styled_run.run, moment).clip(*self._bounds)
             self._show_cloud(index, moment, predicted)
             self._point_after(index, predicted)
-            if self._residuals:
-                self._bars[1, :, 1] = predicted
-                self._residuals[index].set_data(self._bars.reshape(2, -1))
+            if self._bars.lines:
+                self._bars.show(index, predicted)
         marked = [(run, rings.line, rings.rows_at(moment)) for run, rings in self.rings]
         for answers, line in self.margin_rings:
             marked.append((answers.run, line, np.intersect1d(answers.within_margin(moment), self._rows)))

@@ -18,6 +18,7 @@ from gdanim.errors import InputError
 from gdanim.scene.artists.trace import FAR, spread_rows
 from gdanim.scene.layout.ticks import Axis, ticks_for
 from gdanim.scene.panels.base import Panel
+from gdanim.scene.panels.cost_axis import LIMIT_NOT_ABOVE_ZERO, NOT_ABOVE_ZERO
 from gdanim.scene.panels.terrain import TerrainPanel
 from gdanim.scene.relief.camera import Camera
 from gdanim.scene.relief.framing import Framing
@@ -83,9 +84,9 @@ class SurfacePanel(TerrainPanel):
     def _scale(self, costs: Floats, visited: Floats) -> HeightScale:
         logarithmic, limits = self.settings.log_cost, self.settings.cost_lim
         if logarithmic and limits and limits[0] <= 0:
-            raise InputError("With --log-cost, --cost-lim must start above zero.")
+            raise InputError(LIMIT_NOT_ABOVE_ZERO)
         if logarithmic and (visited < 0).any():
-            raise InputError("--log-cost needs a cost above zero, and this one is not. Leave it out.")
+            raise InputError(NOT_ABOVE_ZERO)
         return scale_for(costs, visited, logarithmic, limits)
 
     def _floor(self, points: Floats) -> Floats:
@@ -115,7 +116,7 @@ class SurfacePanel(TerrainPanel):
         self.turn_to(None)
         log_scale = self.say("axis.log_scale")
         if self.scale.is_logarithmic and all(label.text != log_scale for label in self.rulers.labels):
-            self.note(self.say("axis.remarked", name=self.notation.J, remarks=log_scale), is_essential=True)
+            self.note(self.words.remarked(self.notation.J, log_scale), is_essential=True)
 
     def _frame(self, own: Camera) -> None:
         timeline, self.orbits = self.stage.timeline, self.settings.camera == "orbit"

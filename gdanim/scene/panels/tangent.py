@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,13 +9,13 @@ from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record
-from gdanim.scene.artists.trace import Trace, spread_rows
+from gdanim.scene.artists.trace import spread_rows
 from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.panels.following import sharpest, windows_following
-from gdanim.scene.panels.function_view import function_view
+from gdanim.scene.panels.function_view import CURVE_POINTS, function_view
 from gdanim.scene.panels.parabola import fitted_parabola
 from gdanim.scene.panels.plane import optima_of
 from gdanim.scene.panels.step_arrows import step_arrows
@@ -26,7 +25,6 @@ from gdanim.story.cast import OPTIMUM, START
 from gdanim.story.frame import Frame
 from gdanim.words.digits import for_span
 
-CURVE_POINTS = 400
 NUDGE = 1e-3  # points, over which the slope is taken
 TANGENT_REACH = 52.0  # points, each way
 
@@ -60,10 +58,7 @@ class TangentPanel(BuiltinPanel):
         self._anatomy = step_arrows(self, chart, self._level_with)
         self._traces = []
         for path, styled_run in zip(paths, self.styled_runs, strict=True):
-            trace = Trace(
-                *path, stage.head(axes, styled_run), partial(self._head_at, styled_run.run), styled_run.run
-            )
-            trace.end_if_lost(styled_run.run, self.widest_view(chart))
+            trace = self.trace_of(styled_run, path, self._head_at)
             self._traces.append(trace)
             trace.keep_clear(self.labels, weight=0.5)
             self.run_is_at(styled_run, trace.place_at)

@@ -40,7 +40,7 @@ class TerrainPanel(BuiltinPanel):
     def axis_for(self, limits: tuple[float, float], name: str) -> Axis:
         if not self.plane.problem.is_standardised or self.plane.is_slice:
             return Axis(*limits, name)
-        label = self.say("axis.remarked", name=name, remarks=self.say("cost.standardised"))
+        label = self.words.remarked(name, self.say("cost.standardised"))
         return Axis(*limits, label, shorter=(name,))
 
     def mark_minima(self, axes: Axes, places: Floats) -> Line2D:

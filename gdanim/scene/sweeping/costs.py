@@ -11,10 +11,10 @@ from gdanim.descent.record import Record
 from gdanim.scene.artists.clock import TimeAxis
 from gdanim.scene.artists.trace import Trace, trace_over_time
 from gdanim.scene.panels.builtin import NAME_SIZE
-from gdanim.scene.panels.cost import BESIDE_DOT, FAR_BELOW, GAPS
-from gdanim.scene.panels.cost_axis import cost_axis, shared_lowest
+from gdanim.scene.panels.cost import BESIDE_DOT, GAPS
+from gdanim.scene.panels.cost_axis import cost_axis, lowest_drawn, shared_lowest
 from gdanim.scene.sweeping.panel import SweptPanel
-from gdanim.scene.theme import GUIDE_DASHES, blend
+from gdanim.scene.theme import blend
 from gdanim.story.cast import OPTIMUM
 from gdanim.story.frame import Frame
 
@@ -25,10 +25,10 @@ class SweptCost(SweptPanel):
         time, lowest = TimeAxis(sweep, self.words), shared_lowest(stage, sweep)
         chart = self.set_axes(time.axis, cost_axis(stage, sweep, lowest))
         axes.xaxis.grid(False)
-        floor = chart.y.low / FAR_BELOW if chart.y.kind == "log" else -np.inf
+        floor = lowest_drawn(chart.y)
         if lowest is not None and chart.y.low <= lowest:
             with self.part(OPTIMUM):
-                axes.axhline(lowest, color=self.theme.muted, linewidth=1.5, linestyle=GUIDE_DASHES)
+                axes.axhline(lowest, **self.guide_style)
         self._held_line = held_line = stage.line(axes, styled_run, color=self.theme.muted, linewidth=2.4)
         line, head = stage.line(axes, styled_run, linewidth=3.2), stage.head(axes, styled_run)
 

@@ -10,7 +10,7 @@ from gdanim.arrays import Floats, log_spaced
 from gdanim.descent.record import Record
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.panels.boundary import BoundaryPanel
-from gdanim.scene.panels.curve import CurvePanel
+from gdanim.scene.panels.curve import FAR_OUTSIDE, CurvePanel
 from gdanim.scene.panels.model import ModelPanel
 from gdanim.scene.sweeping.panel import SweptPanel
 from gdanim.story.cast import TRAIL
@@ -18,7 +18,6 @@ from gdanim.story.frame import Frame
 
 MOST_IN_TRAIL = 20
 FAINTEST, STRONGEST = 0.2, 0.5
-FAR_OUTSIDE = 1e4  # views; the renderer loses precision on longer lines
 
 
 class _WithTrail(SweptPanel, ModelPanel):

@@ -6,6 +6,7 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.errors import InputError
+from gdanim.scene.panels.cost_axis import NOT_ABOVE_ZERO
 from gdanim.scene.sweeping.panel import SweptPanel
 from gdanim.scene.theme import blend
 from gdanim.sweeps.wording import settings_at
@@ -29,14 +30,14 @@ class OutcomePanel(SweptPanel):
     def with_units(self, name: str, *more: str) -> str:
         units = self.stage.costs[self.reel.sweep[0]].remark
         remarks = [*([self.say(units)] if units and self.reel.outcomes.kind != "steps" else []), *more]
-        return self.say("axis.remarked", name=name, remarks=remarks) if remarks else name
+        return self.words.remarked(name, *remarks)
 
     def is_logarithmic(self, shown: Floats) -> bool:
         can_be = shown.min() >= 0 and shown.max() > 0
         if self.settings.log_cost is None or self.reel.outcomes.kind == "steps":
             return bool(can_be and shown.max() > LOG_RANGE * shown.min())
         if self.settings.log_cost and not can_be:
-            raise InputError("--log-cost needs a cost above zero, and this one is not. Leave it out.")
+            raise InputError(NOT_ABOVE_ZERO)
         return self.settings.log_cost
 
     def number_for(self, value: float) -> str:

@@ -27,6 +27,6 @@ def axis_of(scale: Scale, words: Words, margin: float = 0.5) -> Axis:
     """`margin` is in values, at each end."""
     name = label = words.say(setting_name(scale.name))
     if scale.spacing == "log":
-        label = words.say("axis.remarked", name=name, remarks=words.say("axis.log_scale"))
+        label = words.remarked(name, words.say("axis.log_scale"))
         name = words.say("axis.logged", name=name)
     return Axis(-margin, len(scale.values) - 1 + margin, label, named=ticks_of(scale, words), shorter=(name,))

@@ -16,7 +16,6 @@ from gdanim.scene.panels.builtin import NAME_SIZE
 from gdanim.scene.panels.cost import BESIDE_DOT
 from gdanim.scene.sweeping.outcome_panel import OutcomePanel
 from gdanim.scene.sweeping.scale_axis import axis_of
-from gdanim.scene.theme import GUIDE_DASHES
 from gdanim.story.frame import Frame
 from gdanim.sweeps.outcomes import final_cost
 from gdanim.words.digits import finite
@@ -91,7 +90,7 @@ class Summary(OutcomePanel):
         return points
 
     def _shade_divergence(self, chart: Chart) -> None:
-        sweep, theme, axes = self.reel.sweep, self.theme, chart.axes
+        sweep, axes = self.reel.sweep, chart.axes
         scale, limit = sweep.scales[0], sweep.stable_limit
         at_limit = scale.place_of(limit) if limit is not None and scale.covers(limit) else None
         spans = [
@@ -103,7 +102,7 @@ class Summary(OutcomePanel):
             right = chart.x.high if places[-1] == len(sweep) - 1 else places[-1] + 0.5
             axes.axvspan(left, right, color=self.lost_colour, linewidth=0, zorder=0)
         if at_limit is not None:
-            axes.axvline(at_limit, color=theme.muted, linewidth=1.5, linestyle=GUIDE_DASHES)
+            axes.axvline(at_limit, **self.guide_style)
             self._name_edge(chart, at_limit, self.say("sweep.limit", limit=limit), ways=(-1, 1))
         elif spans:  # the longest is named, from its inner edge
             word = self.say("sweep.ending.diverged")

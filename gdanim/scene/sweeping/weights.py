@@ -33,7 +33,7 @@ class SweptWeights(SweptPanel):
         known = np.append(weights[np.isfinite(weights)], 0)
         name = label = self.say("sweep.weights" if table else "axis.parameters")
         if table and table.is_standardised:
-            label = self.say("axis.remarked", name=name, remarks=self.say("cost.standardised"))
+            label = self.words.remarked(name, self.say("cost.standardised"))
         y = Axis(*padded(known.min(), known.max(), 0.08), label, shorter=(name,))
         self.set_axes(axis_of(reel.sweep.scales[0], self.words), y)
         axes.xaxis.grid(False)
