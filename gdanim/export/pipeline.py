@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -58,18 +59,6 @@ def export(
     With the `staging` of a larger job, the files appear only when that job ends. A `film_part`
     is written from the same drawing, and is not among the outputs.
     """
-    if staging is None:
-        with Staging() as own:
-            return export(
-                make_scene,
-                options,
-                paths,
-                embed=embed,
-                progress=progress,
-                staging=own,
-                film_part=film_part,
-                is_sweep=is_sweep,
-            )
     targets = plan(paths, options, embed)
     if is_sweep and not options.keys() & {"size", "preset"}:
         targets = [_sized_for_sliders(target) for target in targets]
@@ -78,7 +67,8 @@ def export(
         ffmpeg.look_for_it_early()
     scenes = _Scenes(make_scene)
     try:
-        return _write_targets(targets, scenes.scene_for, options, staging, Tally(progress), film_part)
+        with Staging() if staging is None else nullcontext(staging) as drafts:
+            return _write_targets(targets, scenes.scene_for, options, drafts, Tally(progress), film_part)
     except OutputError:
         # Any OSError while writing is taken for the disk's. One from a user's panel or hook is theirs to see.
         if not scenes.failures:

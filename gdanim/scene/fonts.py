@@ -17,7 +17,10 @@ from gdanim.errors import GdanimWarning, InputError, did_you_mean
 from gdanim.files import resolved
 from gdanim.settings import FONT_SUFFIXES
 
-SOURCE_SANS = Path(font_source_sans_pro.font_directory)
+SOURCE_SANS = {  # by weight
+    400: Path(font_source_sans_pro.font_directory, "SourceSansPro-Regular.ttf"),
+    600: Path(font_source_sans_pro.font_directory, "SourceSansPro-Semibold.ttf"),
+}
 CHINESE = Path(words.__file__).with_name("chinese") / "NotoSansSC-subset.otf"
 SYMBOLS = "DejaVu Sans"  # comes with matplotlib, and has what Source Sans lacks, such as ∇
 
@@ -53,10 +56,7 @@ def _in_files(plain: Path, bold: Path | None = None) -> Typeface:
 
 @cache
 def usual_typeface() -> Typeface:
-    source_sans = _in_files(
-        SOURCE_SANS / "SourceSansPro-Regular.ttf", SOURCE_SANS / "SourceSansPro-Semibold.ttf"
-    )
-    return source_sans + Typeface((SYMBOLS,))
+    return _in_files(*SOURCE_SANS.values()) + Typeface((SYMBOLS,))
 
 
 def _installed() -> Iterator[tuple[str, str, Typeface]]:

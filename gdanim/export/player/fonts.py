@@ -7,7 +7,6 @@ from functools import lru_cache
 from pathlib import Path
 
 FAMILY, CHINESE_FAMILY = "gdanim sans", "gdanim chinese"  # as the style sheets call them
-FILES = {400: "SourceSansPro-Regular.ttf", 600: "SourceSansPro-Semibold.ttf"}  # by weight
 UNUSED_TABLES = ["GPOS", "GSUB", "GDEF", "BASE", "DSIG", "SVG "]
 
 
@@ -31,7 +30,7 @@ def font_faces(text: str, language: str) -> str:
     from gdanim.scene.fonts import CHINESE, SOURCE_SANS  # loads matplotlib
 
     letters = frozenset(text + string.printable)
-    faces = [_face(FAMILY, weight, SOURCE_SANS / name, letters) for weight, name in FILES.items()]
+    faces = [_face(FAMILY, weight, path, letters) for weight, path in SOURCE_SANS.items()]
     if language == "zh":
         faces.append(_face(CHINESE_FAMILY, 400, CHINESE, letters))
     return "\n".join(faces)
