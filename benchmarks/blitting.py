@@ -4,13 +4,17 @@ It draws gdanim's default picture with stock matplotlib artists, blits those tha
 to FFmpeg. It imports nothing of gdanim's. It is told the layout and each frame's iteration, which gdanim
 must work out, and its labels have no halo.
 """
+# ruff: noqa: E402
 
 import csv
+import gc
 import json
 import subprocess
 import sys
 from itertools import groupby
 from pathlib import Path
+
+gc.disable()  # before the slow imports, as gdanim's command line all but does
 
 import font_source_sans_pro
 import imageio_ffmpeg
@@ -40,10 +44,13 @@ STYLE = {
     "ytick.major.size": 0,
     "lines.solid_capstyle": "round",
 }
+# For video, the options that gdanim has found quickest. A GIF's palette comes from its first frame.
 ENCODERS = {
-    ".mp4": "-c:v libx264 -preset veryfast -pix_fmt yuv420p",
-    ".webm": "-c:v libvpx-vp9 -deadline realtime -cpu-used 6 -pix_fmt yuv420p",
-    ".gif": "-vf split[a][b];[a]palettegen=stats_mode=diff[p];"
+    ".mp4": "-pix_fmt yuv420p -c:v libx264 -preset veryfast -qp 28 -g 500 -x264-params "
+    "scenecut=0:b-adapt=0:weightp=0:weightb=0:me=dia:trellis=1:no-deblock=1:ipratio=2:threads=2",
+    ".webm": "-pix_fmt yuv420p -c:v libvpx-vp9 -crf 36 -b:v 0 -g 500 -deadline realtime -cpu-used 6 "
+    "-tune-content screen -static-thresh 1 -lag-in-frames 0 -threads 2",
+    ".gif": "-vf split[a][b];[a]trim=end_frame=1,palettegen[p];"
     "[b][p]paletteuse=dither=none:diff_mode=rectangle",
 }
 

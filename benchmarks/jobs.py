@@ -16,6 +16,8 @@ from gdanim.data import bundled
 from gdanim.jobs.recipes import listed
 from gdanim.settings import flag_of
 
+ON_ONE_THREAD = ["env", "OPENBLAS_NUM_THREADS=1"]  # for peers, as gdanim's command line sets it
+
 
 def write_table(path: Path, rows: int, seed: int) -> str:
     """Three features a, b and c, a target y that bends a little, a 0/1 target, and a grade from 0 to 2."""
@@ -52,7 +54,14 @@ def by_blitting(job: dict) -> list:
     runs = gdanim.fit(data=job["data"])
     moments = gdanim.animate(runs, frames=job["frames"], hold=job["hold"]).scene().moments.tolist()
     script = Path(__file__).with_name("blitting.py").resolve()
-    return [sys.executable, script, bundled.path_of(job["data"]), job["output"], json.dumps(moments)]
+    return [
+        *ON_ONE_THREAD,
+        sys.executable,
+        script,
+        bundled.path_of(job["data"]),
+        job["output"],
+        json.dumps(moments),
+    ]
 
 
 def encoder_alone(job: dict, folder: Path) -> float:

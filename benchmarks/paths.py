@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import tomli_w
-from jobs import by_cli, by_worker, encoder_alone, write_table
-from measure import GDANIM, side_by_side, watched
+from jobs import ON_ONE_THREAD, by_cli, by_worker, encoder_alone, write_table
+from measure import GDANIM, side_by_side
 
 from gdanim.jobs.lessons import load_lesson
 from gdanim.registries import OPTIMIZERS, PANELS
@@ -53,11 +53,15 @@ def _has_a_peer(job: dict) -> bool:
 
 
 def _report(name: str, size: str, commands: list[list], folder: Path, job: dict | None = None) -> None:
-    cli, api = side_by_side(commands, folder, rounds=1)
-    peer = floor = ""
     if job and _has_a_peer(job):
-        loop = watched(by_worker("peer", job | {"output": "peer-" + job["output"]}), folder, 0.1)
-        peer = f"{loop.seconds / cli.seconds:.1f}"
+        commands = [
+            *commands,
+            [*ON_ONE_THREAD, *by_worker("peer", job | {"output": "peer-" + job["output"]})],
+        ]
+    cli, api, *peers = side_by_side(commands, folder, rounds=1)
+    peer = floor = ""
+    if job and peers:
+        peer = f"{peers[0].seconds / cli.seconds:.1f}"
         if job["output"].endswith((".mp4", ".webm", ".html")):
             floor = f"{cli.seconds / encoder_alone(job, folder):.1f}"
     print(

@@ -81,6 +81,7 @@ def peer(job: dict) -> None:
 
 
 def _blitted(scene):
+    """For a scene whose camera holds still."""
     canvas = scene.figure.canvas
     scene.update(scene.moments[0])
     with scene.only_still():
@@ -116,7 +117,7 @@ def _to_folder(scene, output: str) -> None:
 
     Path(output).mkdir(exist_ok=True)
     for number, picture in enumerate(_blitted(scene)):
-        imsave(f"{output}{number}.png", picture)
+        imsave(f"{output}{number}.png", picture, pil_kwargs={"compress_level": 3})
 
 
 def numpy_loop(job: dict) -> None:
