@@ -2,13 +2,15 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from itertools import islice
 from typing import Any
 
-from gdanim.errors import did_you_mean
+from gdanim.errors import InputError, did_you_mean
 from gdanim.words.catalogue import Phrase
 
 MAX_TEXT = 500
+MAX_ITEMS = 1_000_000
 
 # A parser takes what was typed or passed, and raises ValueError with the words that follow the option's name.
 Parser = Callable[[Any], Any]
@@ -84,9 +86,8 @@ def text(value: Any) -> str:
 def items(value: Any) -> list[Any]:
     if isinstance(value, str):
         return [part for part in re.split(r"[,\s]+", value.strip("()[] ")) if part]
-    if hasattr(value, "ravel"):
-        return list(value.ravel())
-    return list(value) if isinstance(value, Iterable) else [value]
+    flat = value.ravel() if hasattr(value, "ravel") else value
+    return list(flat) if is_list(flat) else [flat]
 
 
 def point(value: Any) -> tuple[float, ...]:
@@ -108,4 +109,10 @@ def angles(value: Any) -> tuple[float, float]:
 
 
 def is_list(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) > 0
+    """Every list passes here, so this is where one is refused that is too long even to read."""
+    if not isinstance(value, Iterable) or isinstance(value, str) or getattr(value, "ndim", 1) == 0:
+        return False
+    # len() itself fails on a huge range.
+    if isinstance(value, Collection) and list(islice(value, MAX_ITEMS, MAX_ITEMS + 1)):
+        raise InputError(f"An option takes at most {MAX_ITEMS:,} values.")
+    return True

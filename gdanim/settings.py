@@ -725,8 +725,7 @@ def build(group: type[Settings], options: Mapping[str, Any]) -> Settings:
 
 def as_list(value: Any) -> list[Any]:
     """For a keyword that takes none, one or several."""
-    is_several = isinstance(value, Iterable) and not isinstance(value, str)
-    return list(value) if is_several else [] if value is None else [value]
+    return list(value) if is_list(value) else [] if value is None else [value]
 
 
 def check_run_count(count: int) -> None:

@@ -16,7 +16,8 @@ from gdanim.data.bundled import path_of
 from gdanim.data.dataset import Variable
 from gdanim.exploring.picture import Sheet, density
 from gdanim.scene.fonts import usual_typeface
-from gdanim.scene.theme import THEMES, styled
+from gdanim.scene.styling import styled
+from gdanim.scene.theme import THEMES
 
 
 def test_boston_has_the_published_correlations():

@@ -30,8 +30,10 @@ _fitting = _all(options_of_job("x", "y"), options_of(DescentSettings, ModelSetti
 _table = _all(click.argument("data", required=False), _fitting)
 _picture = _all(
     options_of_job("output", "embed"),
-    click.option("--show", is_flag=True, help="Play it in a window."),
-    click.option("--save-recipe", metavar="FILE.toml", help="Write the recipe that reproduces it."),
+    click.option("--show", is_flag=True, help="Play the animation in a window."),
+    click.option(
+        "--save-recipe", metavar="FILE.toml", help="Write the recipe that makes this animation again."
+    ),
     json_option,
     options_of(PictureSettings),
 )
@@ -135,7 +137,10 @@ def lesson(name: str | None, **options: Any) -> None:
 @click.option("--site", metavar="DIR", help="Also write a web page of all the figures to this folder.")
 @click.option("--force", is_flag=True, help="Render even what has not changed.")
 @click.option(
-    "--jobs", type=click.IntRange(1, 256), metavar="N", help="Renders at once. Default: one per core."
+    "--jobs",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="Render this many figures at a time. Default: one per core.",
 )
 @json_option
 def build(recipe: str, site: str | None, force: bool, jobs: int | None, as_json: bool) -> None:

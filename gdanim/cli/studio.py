@@ -6,7 +6,11 @@ import click
 @click.command()
 @click.argument("data", required=False)
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=8642, metavar="N", help="The first port to try."
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8642,
+    metavar="N",
+    help="The first port to try. Default: 8642.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def studio(data: str | None, port: int, no_browser: bool) -> None:

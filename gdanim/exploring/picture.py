@@ -20,7 +20,8 @@ from gdanim.exploring.survey import has_no_order
 from gdanim.scene.fonts import typeface_for, usual_typeface
 from gdanim.scene.layout.text import Typesetter
 from gdanim.scene.layout.ticks import Axis, padded, ticks_for
-from gdanim.scene.theme import Theme, blend, styled, theme_named
+from gdanim.scene.styling import styled
+from gdanim.scene.theme import Theme, blend, theme_named
 from gdanim.settings import PictureSettings
 from gdanim.words.shortening import cut_in_the_middle
 

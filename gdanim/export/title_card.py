@@ -13,7 +13,7 @@ from gdanim.scene.layout.grid import within_margins
 from gdanim.scene.layout.header import LOGO_HEIGHT
 from gdanim.scene.layout.maths import typed
 from gdanim.scene.stage import Stage
-from gdanim.scene.theme import styled
+from gdanim.scene.styling import styled
 
 # In points.
 TITLE_SIZE, SUBTITLE_SIZE = 48.0, 26.0

@@ -12,6 +12,7 @@ from gdanim.beats import as_table
 from gdanim.descent.race_settings import options_of_run
 from gdanim.errors import InputError
 from gdanim.files import expanded, resolved
+from gdanim.files.shell import unlike_a_flag
 from gdanim.jobs.job import ABOUT_TABLES, Job, listed
 
 NOT_IN_THE_PICTURE = ("about", "output", "history", "embed")
@@ -49,10 +50,6 @@ def words_for(options: Mapping[str, Any], outputs: Sequence[str], lesson: str | 
 
 def build_command(recipe: Path) -> str:
     return shlex.join(["gdanim", "build", unlike_a_flag(recipe.name)])
-
-
-def unlike_a_flag(path: str) -> str:
-    return "./" + path if path.startswith("-") else path
 
 
 def _relative(name: str, path: str, folder: Path) -> str:

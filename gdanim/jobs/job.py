@@ -38,13 +38,15 @@ class Job:
     x: tuple[str | int, ...] = job_key(
         str, int, repeats=True, metavar="COL", help="A feature, by name or 1-based number. Repeats."
     )
-    y: str | int | None = job_key(str, int, metavar="COL", help="The target.")
+    y: str | int | None = job_key(
+        str, int, metavar="COL", help="The column to predict, by name or 1-based number."
+    )
     output: tuple[str, ...] = job_key(
         str,
         repeats=True,
         metavar="FILE",
-        help=".gif, .mp4, .webm, .html, .png, .svg, .pdf, .pptx, .vtt or folder/. Repeats. "
-        "Default: a new GIF.",
+        help="The file to write: .gif, .mp4, .webm, .html, .png, .svg, .pdf, .pptx, .vtt or folder/. "
+        "Repeats. Default: a new GIF.",
         short="-o",
     )
     history: str | None = job_key(str, metavar="FILE.csv", help="Write θ and the cost at every iteration.")
@@ -56,13 +58,14 @@ class Job:
         dict,
         repeats=True,
         metavar='"A=1 B=2"',
-        help="One run of a race, over the shared options. Repeats.",
+        help="Add a run to a race, with these options in place of the shared ones. Repeats.",
     )
     sweep: tuple[str, ...] = job_key(
         str,
         repeats=True,
         metavar="NAME=A:B[:N]",
-        help="A whole run for each value, as in lr=0.01:2 or lr=0.1,0.5,1. Twice for two sliders.",
+        help="Make a whole run for each value of a setting, as in lr=0.01:2 or lr=0.1,0.5,1. "
+        "Give it twice for two sliders.",
     )
     options: Mapping[str, Any] = field(default_factory=dict)  # the settings that were given, as they were
     folder: Path = Path()  # where its paths start

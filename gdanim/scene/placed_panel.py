@@ -18,9 +18,10 @@ from gdanim.scene.assignments import Assignment
 from gdanim.scene.descriptions import headings_for
 from gdanim.scene.drawn import drawn_on
 from gdanim.scene.labels.plot_labels import PlotLabels
+from gdanim.scene.layout.box import Box
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.lens import Lens
-from gdanim.scene.layout.text import Box, TextBlock
+from gdanim.scene.layout.text import TextBlock
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.regions import Region, fingerprints, style_of_patch

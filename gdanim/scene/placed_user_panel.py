@@ -14,13 +14,14 @@ from gdanim.scene.assignments import PanelSource
 from gdanim.scene.drawn import data_limits, inside
 from gdanim.scene.kept import Kept
 from gdanim.scene.layout.axes_state import read_state, write_state
+from gdanim.scene.layout.box import Box
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.margins import TICK_SIZE
 from gdanim.scene.layout.maths import typed
-from gdanim.scene.layout.text import Box, TextBlock
+from gdanim.scene.layout.text import TextBlock
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.placed_panel import PlacedPanel
-from gdanim.scene.theme import for_users_code
+from gdanim.scene.styling import for_users_code
 from gdanim.scene.user_drawing import UserDrawing
 from gdanim.story.frame import Frame
 

@@ -8,7 +8,7 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.errors import InputError
 from gdanim.scene.artists.pointer import PointingArrow, PointingBrackets, ink_of
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 from gdanim.scene.panels.terrain import TerrainPanel
 from gdanim.scene.placed_panel import PlacedPanel
 from gdanim.scene.stage import Stage

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.text import Text
 
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 
 BLEED = 3.0  # points that ink may stray outside a region; under half of the narrowest gutter
 

@@ -22,11 +22,11 @@ from gdanim.scene.drawn import drawn_on_figure
 from gdanim.scene.fonts import typeface_for, usual_typeface
 from gdanim.scene.kept import Kept
 from gdanim.scene.layout import grid
+from gdanim.scene.layout.box import Box
 from gdanim.scene.layout.caption_band import CaptionBand
 from gdanim.scene.layout.header import draw_header
 from gdanim.scene.layout.maths import in_plain_text, typed
 from gdanim.scene.layout.standings import Standings
-from gdanim.scene.layout.text import Box
 from gdanim.scene.mechanism import check_drawn
 from gdanim.scene.panels.builtin import BuiltinPanel
 from gdanim.scene.placed_panel import PlacedBuiltin, PlacedPanel
@@ -36,7 +36,8 @@ from gdanim.scene.regions import Region, fingerprints, style_of_patch
 from gdanim.scene.run_numbers import RunNumbers
 from gdanim.scene.run_styles import style_runs
 from gdanim.scene.stage import Stage
-from gdanim.scene.theme import styled, theme_named
+from gdanim.scene.styling import styled
+from gdanim.scene.theme import theme_named
 from gdanim.scene.user_drawing import AxesByName, Hook, UserDrawing
 from gdanim.settings import PictureSettings
 from gdanim.story.cast import Cast

@@ -24,9 +24,11 @@ from gdanim.scene.artists.moving_line import MovingLine
 from gdanim.scene.artists.readout import LiveText, Readout, SizedText
 from gdanim.scene.drawn import drawn_on
 from gdanim.scene.fonts import Typeface
-from gdanim.scene.layout.text import Box, Typesetter
+from gdanim.scene.layout.box import Box
+from gdanim.scene.layout.text import Typesetter
 from gdanim.scene.run_styles import StyledRun
-from gdanim.scene.theme import Theme, styled
+from gdanim.scene.styling import styled
+from gdanim.scene.theme import Theme
 from gdanim.settings import PictureSettings
 from gdanim.story.costs import ShownCost
 from gdanim.story.script import Script

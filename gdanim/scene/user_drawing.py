@@ -17,7 +17,7 @@ from gdanim.scene.drawn import data_limits, drawn_on_figure, inside
 from gdanim.scene.kept import Kept
 from gdanim.scene.layout.axes_state import AxesState, read_state, write_state
 from gdanim.scene.stage import Stage
-from gdanim.scene.theme import for_users_code
+from gdanim.scene.styling import for_users_code
 from gdanim.story.frame import Frame
 
 Hook = Callable[[Mapping[str, Axes], Frame], object]

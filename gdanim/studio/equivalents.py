@@ -1,11 +1,9 @@
 """The command, the Python and the recipe that each give a state's clip."""
 
-import os
-import re
-import shlex
 import tomllib
 from typing import Any
 
+from gdanim.files.shell import for_this_shell
 from gdanim.jobs.command_line import words_for
 from gdanim.jobs.saving import recipe_text
 from gdanim.settings import PICTURE_OPTIONS
@@ -14,18 +12,8 @@ from gdanim.studio.state import Work
 LINE = 72  # characters, past which a call is written an argument to a line
 
 
-def _quoted_for_windows(word: str) -> str:
-    """subprocess.list2cmdline would leave x^2 bare, and the Command Prompt would make it x2."""
-    if re.fullmatch(r"[\w./:=-]+", word):
-        return word
-    backslashes_doubled = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word)
-    return '"' + backslashes_doubled.replace('"', r"\"") + '"'
-
-
 def command_for(work: Work) -> str:
-    """Quoted for this system's shell."""
-    words = words_for(work.typed, work.job.output, work.lesson)
-    return " ".join(map(_quoted_for_windows, words)) if os.name == "nt" else shlex.join(words)
+    return for_this_shell(words_for(work.typed, work.job.output, work.lesson))
 
 
 def _call(start: str, arguments: list[str]) -> str:

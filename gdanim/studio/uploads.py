@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gdanim.data.bundled import BUNDLED
 from gdanim.errors import InputError, did_you_mean
 from gdanim.files import expanded, reporting
-from gdanim.jobs.command_line import unlike_a_flag
+from gdanim.files.shell import unlike_a_flag
 
 MAX_UPLOAD = 100_000_000  # bytes in one file
 MAX_UPLOADS = 1_000_000_000  # and in all of them

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from gdanim.data.bundled import BUNDLED, DEFAULT
 from gdanim.descent.loop import Progress
-from gdanim.errors import GdanimError
+from gdanim.errors import NO_MEMORY, GdanimError
 from gdanim.jobs.lessons import lesson_names, load_lesson
 from gdanim.landscapes.named import SURFACES
 from gdanim.studio.controls import all_controls
@@ -98,7 +98,7 @@ class Worker:
             return str(error)
         self._preview = Preview(self._scratch)  # its scene may be half built
         if isinstance(error, MemoryError):
-            return "There is not enough memory for this job. Use fewer rows, steps or pixels."
+            return NO_MEMORY
         traceback.print_exception(error)
         return f"gdanim failed with {type(error).__name__}, which is a bug. The terminal has the details."
 

@@ -13,7 +13,7 @@ from support import class_data, regression_data
 import gdanim
 from gdanim.scene.labels.ink import Ink
 from gdanim.scene.labels.planning import cheapest_way
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 
 
 def box_of(scene, start):

@@ -14,7 +14,7 @@ from support import redraw
 
 import gdanim
 from gdanim.errors import InputError
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 from gdanim.scene.relief.camera import Camera
 from gdanim.scene.relief.heights import SIDE, Heights, refined
 from gdanim.scene.relief.hiding import NOTHING, Cuts, is_hidden

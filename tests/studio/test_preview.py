@@ -115,7 +115,7 @@ def test_the_command_finds_a_table_under_its_own_name(name, is_dropped, tmp_path
 def test_a_command_for_windows_keeps_the_characters_that_its_shells_take(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     work = work_for({"landscape": ["x^2"], "init": ["1"], "title": ['R&D "one"']}, None, tmp_path)
-    monkeypatch.setattr(equivalents, "os", SimpleNamespace(name="nt"))
+    monkeypatch.setattr("gdanim.files.shell.os", SimpleNamespace(name="nt"))
     command = equivalents.command_for(work)
     assert command == r'gdanim landscape "x^2" --init 1 --title "R&D \"one\"" -o descent.gif'
 

@@ -55,7 +55,7 @@ class TimeAxis:
             self.axis = Axis(*padded(first, last + (last - first) * for_names, MARGIN), name, "count")
         elif last >= LONG_RUN and settled < EARLY_SHARE * last:  # or the fall would hug the left edge
             low, high = np.sinh(padded(0, np.arcsinh(last) * (1 + for_names), MARGIN))
-            label = words.say("axis.remarked", name=name, remarks=words.say("axis.log_scale"))
+            label = words.remarked(name, words.say("axis.log_scale"))
             self.axis = Axis(low, high, label, "log count", shorter=(name,))
         else:
             self.axis = Axis(

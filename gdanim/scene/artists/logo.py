@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 from gdanim.errors import InputError
 from gdanim.files import resolved
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 
 if TYPE_CHECKING:
     from gdanim.scene.stage import Stage

@@ -10,7 +10,7 @@ from matplotlib.patches import Polygon
 from gdanim.arrays import Floats
 from gdanim.scene.artists.lines import OutlinedLine
 from gdanim.scene.labels.ink import Ink
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 from gdanim.scene.stage import Stage
 
 GAP, LENGTH = 13.0, 52.0  # points, from the thing to the tip and from there to the tail

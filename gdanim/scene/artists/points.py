@@ -8,12 +8,13 @@ from matplotlib.colors import to_rgb
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Variable
 from gdanim.descent.record import Record
+from gdanim.scene.layout.box import Box
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.maths import unmarked
-from gdanim.scene.layout.text import Box
 from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.stage import Stage
 from gdanim.words.catalogue import Words
+from gdanim.words.shortening import cut_at_the_end
 
 DENSE = 4000  # above this many, points are binned and shaded by count
 POINTED = 1.2  # a marker with corners needs this much more size to look as large
@@ -22,14 +23,10 @@ MOST_HIGHLIGHTED = 256
 
 
 def axis_for(variable: Variable, limits: tuple[float, float], words: Words) -> Axis:
-    names = [_short(unmarked(words.class_name(variable, label))) for label in variable.labels]
+    names = [cut_at_the_end(unmarked(words.class_name(variable, label)), 12) for label in variable.labels]
     named = tuple((float(code), name) for code, name in enumerate(names))
     label = unmarked(words.column(variable).label)
     return Axis(*limits, label, "date" if variable.is_date else "number", named or None)
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= 12 else text[:11] + "…"
 
 
 def point_size(count: int, box: Box) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.arrays import Floats, Indices
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 
 CELL = 3.0  # points
 PERIODS = 8  # of the clip, each with a map of its own, since paths grow

@@ -9,7 +9,7 @@ import numpy as np
 from gdanim.arrays import Floats, Indices, Mask
 from gdanim.scene.labels.ink import PERIODS, Ink, MovingInk
 from gdanim.scene.labels.label import Label
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 
 LEFT_OUT = -1  # in place of a choice
 INSET = 4.0  # points, between a label and the plot's edge

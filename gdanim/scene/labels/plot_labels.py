@@ -11,7 +11,7 @@ from gdanim.scene.artists.readout import Readout
 from gdanim.scene.labels.ink import PERIODS, Ink, MovingInk
 from gdanim.scene.labels.label import Label
 from gdanim.scene.labels.planning import LEFT_OUT, Choices, Planner
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 from gdanim.scene.stage import Stage
 
 # The price of covering a cell that has a data point in it, or a piece of a line.

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from matplotlib.patches import Rectangle
 
-from gdanim.scene.layout.text import LEADING, Box, TextBlock
+from gdanim.scene.layout.box import Box
+from gdanim.scene.layout.text import LEADING, TextBlock
 from gdanim.scene.stage import Stage
 from gdanim.scene.theme import blend
 

@@ -11,9 +11,10 @@ from matplotlib.text import Text
 
 from gdanim.arrays import Floats
 from gdanim.scene.layout.axes_state import read_state, write_state
+from gdanim.scene.layout.box import Box
 from gdanim.scene.layout.margins import TICK_GAP, TICK_SIZE, Margins, measure
 from gdanim.scene.layout.maths import MathsText
-from gdanim.scene.layout.text import Box, TextBlock
+from gdanim.scene.layout.text import TextBlock
 from gdanim.scene.layout.ticks import Axis, padded_on_log
 from gdanim.scene.stage import Stage
 from gdanim.story.frame import View

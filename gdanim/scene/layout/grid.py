@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 
 SIDE_MARGIN, SIDE_SHARE = 24.0, 0.026  # the second, of a narrow page's width
 TOP_MARGIN, BOTTOM_MARGIN = 12.0, 8.0

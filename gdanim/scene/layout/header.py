@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gdanim.scene.artists.logo import draw_logo
-from gdanim.scene.layout.text import DESCENT, LEADING, Box, TextBlock
+from gdanim.scene.layout.box import Box
+from gdanim.scene.layout.text import DESCENT, LEADING, TextBlock
 from gdanim.scene.stage import Stage
 
 TITLE_SIZE, SMALLEST_TITLE, SETTINGS_SIZE = 28.0, 21.0, 20.0

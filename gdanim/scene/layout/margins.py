@@ -4,7 +4,8 @@ import math
 from itertools import pairwise
 from typing import NamedTuple
 
-from gdanim.scene.layout.text import LEADING, Box, TextBlock
+from gdanim.scene.layout.box import Box
+from gdanim.scene.layout.text import LEADING, TextBlock
 from gdanim.scene.layout.ticks import Axis, Ticks, ticks_for
 from gdanim.scene.stage import Stage
 from gdanim.words.catalogue import Words

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import zip_longest
 
+from gdanim.scene.layout.box import Box
 from gdanim.scene.layout.grid import TableSize
-from gdanim.scene.layout.text import LEADING, Box, TextBlock
+from gdanim.scene.layout.text import LEADING, TextBlock
 from gdanim.scene.ranking import Ranking, Row
 from gdanim.scene.run_styles import StyledRun
 from gdanim.scene.stage import Stage

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdanim.arrays import Floats, eased
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 
 SMALLEST_TILE, LARGEST_TILE = 23.0, 84.0  # points
 TILE_GAP = 5.0

@@ -17,11 +17,11 @@ from gdanim.scene.descriptions import parameter_names
 from gdanim.scene.drawn import drawn_on
 from gdanim.scene.labels.label import CORNERS, Label
 from gdanim.scene.labels.plot_labels import PlotLabels
+from gdanim.scene.layout.box import Box
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.grid import Cell
 from gdanim.scene.layout.margins import measure
 from gdanim.scene.layout.maths import typed
-from gdanim.scene.layout.text import Box
 from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.run_styles import StyledRun

@@ -7,8 +7,9 @@ from matplotlib.colors import to_hex, to_rgb
 
 from gdanim.data.dataset import Variable
 from gdanim.scene.artists.readout import SizedText
+from gdanim.scene.layout.box import Box
 from gdanim.scene.layout.maths import unmarked
-from gdanim.scene.layout.text import Box, on_one_line
+from gdanim.scene.layout.text import on_one_line
 from gdanim.scene.panels.builtin import NAME_SIZE
 from gdanim.scene.stage import Stage
 from gdanim.scene.theme import MARKERS, Theme, blend, marker_at

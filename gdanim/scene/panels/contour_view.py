@@ -7,7 +7,7 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 from gdanim.scene.layout.ticks import Axis
 from gdanim.scene.panels.plane import Plane, paths_in_view
 

@@ -21,9 +21,10 @@ from gdanim.scene.artists.squares import MOST_SQUARES, Squares
 from gdanim.scene.artists.trail import Trail
 from gdanim.scene.descriptions import optimum_name
 from gdanim.scene.labels.label import ABOVE, BELOW, CORNERS, DIAGONALS, Label
+from gdanim.scene.layout.box import Box
 from gdanim.scene.layout.chart import Chart
 from gdanim.scene.layout.grid import LABEL_ROOM
-from gdanim.scene.layout.text import LEADING, Box
+from gdanim.scene.layout.text import LEADING
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.accuracy import accuracy_entries
 from gdanim.scene.panels.answers import Answers, margin_of

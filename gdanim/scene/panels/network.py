@@ -12,8 +12,9 @@ from gdanim.descent.record import Record
 from gdanim.models.network import Network
 from gdanim.models.terms import written
 from gdanim.scene.artists.tiles import Tiles
+from gdanim.scene.layout.box import Box
 from gdanim.scene.layout.maths import unmarked
-from gdanim.scene.layout.text import LEADING, Box, TextBlock, on_one_line
+from gdanim.scene.layout.text import LEADING, TextBlock, on_one_line
 from gdanim.scene.layout.wiring import wiring_for
 from gdanim.scene.panels.base import Panel
 from gdanim.scene.panels.builtin import ALWAYS, BuiltinPanel

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gdanim.scene.artists.readout import LiveText, SizedText
-from gdanim.scene.layout.text import LEADING, Box
+from gdanim.scene.layout.box import Box
+from gdanim.scene.layout.text import LEADING
 from gdanim.scene.stage import Stage
 
 SIZE = 20.0

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 
 MOST_STRETCH = 0.75  # by which a side view may be widened or heightened to fill its cell
 CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])  # anticlockwise

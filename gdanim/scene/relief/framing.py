@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 from gdanim.scene.relief.camera import CORNERS, Camera
 from gdanim.scene.relief.heights import Heights
 from gdanim.scene.relief.rulers import Draughtsman

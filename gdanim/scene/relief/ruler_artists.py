@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
 from gdanim.scene.artists.readout import Readout
-from gdanim.scene.layout.text import Box
+from gdanim.scene.layout.box import Box
 from gdanim.scene.relief.camera import CORNERS, Camera
 from gdanim.scene.relief.lighting import tones_of
 from gdanim.scene.relief.rulers import MOST_LABELS, Rulers

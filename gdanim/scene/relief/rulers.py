@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.scene.layout.text import LEADING, Box
+from gdanim.scene.layout.box import Box
+from gdanim.scene.layout.text import LEADING
 from gdanim.scene.layout.ticks import Axis, Ticks
 from gdanim.scene.relief.camera import CORNERS, Camera
 from gdanim.scene.relief.scale import HeightScale

@@ -6,7 +6,8 @@ from typing import Any
 
 from matplotlib.lines import Line2D
 
-from gdanim.scene.layout.text import LEADING, Box, TextBlock
+from gdanim.scene.layout.box import Box
+from gdanim.scene.layout.text import LEADING, TextBlock
 from gdanim.scene.stage import Stage
 from gdanim.scene.sweeping.scale_axis import ticks_of
 from gdanim.sweeps.scale import Scale

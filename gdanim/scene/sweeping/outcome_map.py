@@ -10,7 +10,8 @@ from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats, Mask
 from gdanim.descent.record import Record
-from gdanim.scene.layout.text import LEADING, Box, TextBlock
+from gdanim.scene.layout.box import Box
+from gdanim.scene.layout.text import LEADING, TextBlock
 from gdanim.scene.sweeping.outcome_panel import OutcomePanel
 from gdanim.scene.sweeping.scale_axis import axis_of
 from gdanim.scene.theme import blend

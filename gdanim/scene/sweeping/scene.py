@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
+from gdanim.scene.layout.box import Box
 from gdanim.scene.layout.grid import within_margins
 from gdanim.scene.layout.header import SETTINGS_SIZE
 from gdanim.scene.layout.maths import in_plain_text, typed
-from gdanim.scene.layout.text import Box
 from gdanim.scene.run_styles import style_runs
 from gdanim.scene.scene import SaidBeat, Scene
 from gdanim.scene.stage import Stage
