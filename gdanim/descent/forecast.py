@@ -16,17 +16,11 @@ def theta_after(
     Along each of its axes, a step multiplies the error by `shrinkage` of the curvature there. That is exact
     for plain descent on squared error. Log loss is usually steeper on the way, so it is a little quicker.
     """
-    optimum, parabola = objective.optimum_near(start), objective.parabola_at_optimum
-    if optimum is None or parabola is None:
+    optimum, bowl = objective.optimum_near(start), objective.bowl
+    if optimum is None or bowl is None:
         return None
-    # L1 takes a weight to zero in a few steps, and then holds it there.
-    free = np.ones(objective.size, dtype=bool) if objective.l1 is None else optimum != 0
-    theta = optimum.copy()
-    if free.any():
-        _, strengths, axes = np.linalg.svd(parabola[:, free], full_matrices=False)
-        error = axes @ (start - optimum)[free]
-        theta[free] += (error * np.minimum(shrinkage(strengths**2), 1.0) ** steps) @ axes
-    return theta
+    error = bowl.axes @ (start - optimum)
+    return np.asarray(optimum + (error * np.minimum(shrinkage(bowl.curvatures), 1.0) ** steps) @ bowl.axes)
 
 
 def larger_root(total: Floats, product: Floats | float) -> Floats:

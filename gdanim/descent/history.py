@@ -12,13 +12,13 @@ from gdanim.descent.advice import advice_on
 from gdanim.descent.anatomy import Anatomy
 from gdanim.descent.ground import Ground
 from gdanim.descent.judging import ground_at_rest, verdict_on
-from gdanim.descent.loop import Course, Progress, at_the_start, descend, take_steps
+from gdanim.descent.loop import Course, Progress, descend, take_steps
 from gdanim.descent.network_advice import why_flat
 from gdanim.descent.optimizers.newton import Log
 from gdanim.descent.optimizers.optimizer import Step
 from gdanim.descent.plan import Plan
 from gdanim.descent.record import Record
-from gdanim.descent.settling import plan_for
+from gdanim.descent.settling import run_for
 from gdanim.descent.trials import tried_cure
 from gdanim.models.objective import Objective
 from gdanim.settings import DescentSettings
@@ -128,8 +128,7 @@ class History(Record):
 
 
 def train(objective: Objective, settings: DescentSettings, progress: Progress | None = None) -> History:
-    plan = plan_for(objective, settings)
-    return history_of(plan, descend(plan, at_the_start(plan), settings, progress))
+    return history_of(*run_for(objective, settings, progress))
 
 
 def train_each(

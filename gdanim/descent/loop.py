@@ -13,6 +13,8 @@ from gdanim.settings import DescentSettings
 
 # Costs and stopping tests take a stretch of steps at once, which is what keeps a step cheap.
 SHORTEST_STRETCH, LONGEST_STRETCH = 16, 2048
+FORMULA_STRETCH = 256  # the shortest for a set number of steps on a formula, each of which is very quick
+MOST_IN_STRETCH = 1_000_000  # steps × parameters; an optimizer keeps several arrays for each step
 WASTED_SHARE = 1 / 8  # stretches lengthen with the run, so at most this much work falls after its end
 
 Progress = Callable[[int, int], None]  # called with the work done and the most that there can be
@@ -93,6 +95,9 @@ def _pulled_to_zero(theta: Floats, pull: Floats) -> Floats:
 
 
 def _next_stretch(plan: Plan, done: int, last_step: int) -> range:
-    shortest = 1 if plan.aims else SHORTEST_STRETCH  # such steps are few, and too slow to waste
-    length = min(max(int(done * WASTED_SHARE), shortest), LONGEST_STRETCH)
+    shortest = FORMULA_STRETCH if plan.objective.typed and plan.steps else SHORTEST_STRETCH
+    if plan.aims:  # such steps are few, and too slow to waste
+        shortest = 1
+    longest = min(LONGEST_STRETCH, MOST_IN_STRETCH // plan.objective.size + 1)
+    length = min(max(int(done * WASTED_SHARE), shortest), longest)
     return range(done, min(done + length, last_step))

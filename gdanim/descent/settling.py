@@ -4,7 +4,7 @@ Steps of one size would cross the optimum for ever, so the rate is halved again 
 and the run stops on the way. No formula says how soon that is, so it is tried.
 """
 
-from gdanim.descent.loop import at_the_start, descend
+from gdanim.descent.loop import Course, Progress, at_the_start, descend
 from gdanim.descent.plan import HALVINGS, Plan
 from gdanim.models.objective import Objective
 from gdanim.settings import DescentSettings
@@ -17,16 +17,34 @@ UNTIL_ARRIVED = DescentSettings()
 
 def plan_for(objective: Objective, settings: DescentSettings) -> Plan:
     """It does not depend on the run's length, so that a short run is the start of a long one."""
+    return _rehearsed(objective, settings)[0]
+
+
+def run_for(
+    objective: Objective, settings: DescentSettings, progress: Progress | None
+) -> tuple[Plan, Course]:
+    """The plan and its run. A trial that arrived is that very run, unless its end was given."""
+    plan, trial = _rehearsed(objective, settings)
+    if trial and plan.steps is None and settings.tol is None:
+        return plan, trial
+    return plan, descend(plan, at_the_start(plan), settings, progress)
+
+
+def _rehearsed(objective: Objective, settings: DescentSettings) -> tuple[Plan, Course | None]:
     plan = Plan(objective, settings)
     if not objective.has_corners or plan.search or settings.lr or settings.schedule:
-        return plan
+        return plan, None
     if plan.is_noisy or objective.optimum is None:
-        return plan.halving_every(max(plan.step_cap() // BLIND_HALVINGS, 1))
+        return plan.halving_every(max(plan.step_cap() // BLIND_HALVINGS, 1)), None
     most = plan.step_cap() // HALVINGS
     *trials, last = (
         plan.halving_every(min(patience, most), boost) for patience, boost in _trials(objective, most)
     )
-    return next((trial for trial in trials if _arrives(trial)), last)
+    for trial in trials:
+        course = descend(trial, at_the_start(trial), UNTIL_ARRIVED)
+        if course.reason == "optimum":
+            return trial, course
+    return last, None
 
 
 def _trials(objective: Objective, most: int) -> list[tuple[int, int]]:
@@ -34,7 +52,3 @@ def _trials(objective: Objective, most: int) -> list[tuple[int, int]]:
     classifies = objective.table is not None and objective.table.classifies
     trials = [(patience, boost if classifies else 1) for patience, boost in TRIALS]
     return [trial for trial in trials[:-1] if trial[0] < most] + trials[-1:]
-
-
-def _arrives(trial: Plan) -> bool:
-    return descend(trial, at_the_start(trial), UNTIL_ARRIVED).reason == "optimum"

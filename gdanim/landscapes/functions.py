@@ -10,7 +10,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, flattened
 from gdanim.errors import InputError
-from gdanim.landscapes.gradients import Slope
+from gdanim.landscapes.gradients import Slope, guarded
 from gdanim.landscapes.landscape import Landscape
 from gdanim.words.catalogue import in_symbols
 from gdanim.words.numbers import counted
@@ -33,7 +33,7 @@ def on_point_of(function: Callable[..., Any], size: int) -> Callable[[Any], Any]
 def _nan_outside_domain(
     function: Callable[[Floats], Any], shape: tuple[int, ...]
 ) -> Callable[[Floats], Floats]:
-    def guarded(theta: Floats) -> Floats:
+    def at(theta: Floats) -> Floats:
         try:
             value = function(theta.copy())
         except OverflowError:
@@ -50,7 +50,7 @@ def _nan_outside_domain(
             raise InputError(f"{which} per point, not {numbers.size}.")
         return numbers.reshape(shape)
 
-    return guarded
+    return at
 
 
 def _numbers_in(value: Any) -> Floats:
@@ -91,6 +91,7 @@ def from_function(
     value_at = _nan_outside_domain(at_point, ())
     # Adding nothing keeps autograd from warning about a branch that returns a constant.
     derived = Slope(lambda theta: at_point(theta) + 0 * theta[0], value_at, precision)
+    slope = _nan_outside_domain(_as_it_is_written(gradient, start)[0], (size,)) if gradient else derived
     name = getattr(function, "__name__", "")
     variables = ", ".join(["{x}", "{y}"][:size])
     # The panels call it J, so the title does too.
@@ -98,7 +99,7 @@ def from_function(
     return Landscape(
         in_symbols(f"{head}({variables})", name=name),
         lambda *columns: [value_at(theta) for theta in np.column_stack(columns)],
-        _nan_outside_domain(_as_it_is_written(gradient, start)[0], (size,)) if gradient else derived,
+        guarded(slope),
         derived,
         size,
         identity=function,

@@ -12,6 +12,18 @@ from gdanim.models.differences import central_differences, nudges_for
 from gdanim.words.catalogue import Message, message
 
 
+def guarded(slope: Callable[[Floats], Any]) -> Callable[[Floats], Floats]:
+    """The slope as an array, without warnings. It is not asked about a point that has overflowed."""
+
+    def at(theta: Floats) -> Floats:
+        if not np.isfinite(theta).all():
+            return np.full(len(theta), np.nan)
+        with np.errstate(all="ignore"):
+            return np.asarray(slope(theta), dtype=float).reshape(len(theta))
+
+    return at
+
+
 class Slope:
     """Decides at each point, since a function may reach what autograd cannot trace only in some branch."""
 

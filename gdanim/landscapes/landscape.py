@@ -30,7 +30,7 @@ class Landscape(Objective):
 
     name: Message  # as the title shows it
     function: Callable[..., Any]
-    slope: Callable[[Floats], Any]
+    slope: Callable[[Floats], Floats]
     derived: Slope  # for the Hessian, and for `slope` where nothing quicker is at hand
     size: int
     identity: object  # equal for two landscapes of the same function
@@ -69,10 +69,7 @@ class Landscape(Objective):
             return float(self.function(*theta))
 
     def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
-        if not np.isfinite(theta).all():
-            return np.full(self.size, np.nan)
-        with np.errstate(all="ignore"):
-            return np.asarray(self.slope(theta), dtype=float).reshape(self.size)
+        return self.slope(theta)
 
     def hessian(self, theta: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -126,10 +123,11 @@ class Landscape(Objective):
         is_low = (self.cost(points) <= self.cost(start[None])).reshape(-1, count)
         reached = np.zeros_like(is_low)
         reached.flat[np.abs(points - start).sum(axis=1).argmin()] = True
+        framed = np.pad(reached, 1)
         for _ in range(2 * count):  # each round spreads to the eight neighbours
-            framed = np.pad(reached, 1)
             rows = framed[:-2] | framed[1:-1] | framed[2:]
             reached = (rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]) & is_low
+            framed[1:-1, 1:-1] = reached
         return np.vstack([start, points[reached.ravel()]])
 
     def _bends_among(self, points: Floats, width: float) -> tuple[float, float]:

@@ -3,14 +3,16 @@
 import math
 import re
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.errors import InputError, did_you_mean
 from gdanim.landscapes import formula
 from gdanim.landscapes.expressions import FUNCTIONS
 from gdanim.landscapes.functions import on_point_of
-from gdanim.landscapes.gradients import Slope
+from gdanim.landscapes.gradients import Slope, guarded
 from gdanim.landscapes.landscape import Landscape
 from gdanim.landscapes.variables import USUAL
 from gdanim.words.catalogue import Message, in_symbols, named
@@ -93,11 +95,18 @@ def from_text(text: str) -> Landscape:
     size = len(parsed.variables)
     at_point = on_point_of(parsed.function, size)
     derived = Slope(at_point, at_point)
+    careful = guarded(derived)
 
-    def slope(theta: Floats) -> Any:
-        _, *slopes = parsed.with_slopes(tuple(theta))
+    def slope(theta: Floats) -> Floats:
+        point = theta.tolist()
+        try:
+            _, by_first, by_second = parsed.with_slopes(point)
+        except (ArithmeticError, ValueError):
+            return careful(theta)
         # At a kink or a pole the chain rule gives 0 × ∞, and the general way is more careful.
-        return slopes[:size] if math.isfinite(sum(slopes)) else derived(theta)
+        if not math.isfinite(by_first + by_second + sum(point)):
+            return careful(theta)
+        return np.array((by_first, by_second)[:size])
 
     is_usual = tuple(parsed.variables) == USUAL[:size]
     return Landscape(

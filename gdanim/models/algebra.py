@@ -1,6 +1,7 @@
 """The linear algebra behind exact optima."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -11,10 +12,18 @@ BLOCK_ROWS = 8192  # at a time, which keeps the work in the cache
 RIDGE = 1e-13  # keeps the lasso solvable when its active columns are collinear
 SLACK = 1e-9  # a weight that is wanted by less than this share more than L1 allows stays at zero
 ROUNDS_PER_WEIGHT = 20  # far more than it takes to let a weight in and out
+FACTORS_AT_ONCE = 200  # the product of this many numbers, each up to 30, is still a float
+FAINTEST_PIVOT = 1e-10  # of a unit diagonal; below it, a direct solution keeps too few digits
 
 
 def chunks(count: int, size: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, count, size))
+
+
+def sum_of_logs(factors: Floats) -> Floats:
+    """Along the last axis, of numbers from 1 to 30. Logarithms are slow, so log a + log b is log ab."""
+    starts = np.arange(0, factors.shape[-1], FACTORS_AT_ONCE)
+    return np.asarray(np.log(np.multiply.reduceat(factors, starts, axis=-1)).sum(axis=-1))
 
 
 def reduce_rows(blocks: Iterable[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
@@ -39,10 +48,20 @@ def least_squares(matrix: Floats, target: Floats) -> Floats:
     return solution
 
 
+def solve_if_sound(matrix: Floats, target: Floats) -> Floats | None:
+    """For a symmetric matrix. It is far quicker than `least_squares`, but gives up if nearly singular."""
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+        lengths = np.sqrt(np.diag(matrix))
+        scaled = matrix / np.outer(lengths, lengths)
+        if np.diag(np.linalg.cholesky(scaled)).min() ** 2 > FAINTEST_PIVOT:
+            return np.asarray(np.linalg.solve(scaled, target / lengths) / lengths)
+    return None
+
+
 def null_space(matrix: Floats) -> Floats:
     """Orthonormal columns that span the directions along which θ changes no prediction."""
     lengths = column_lengths(matrix)
-    _, strengths, directions = np.linalg.svd(matrix / lengths)
+    _, strengths, directions = np.linalg.svd(matrix / lengths, full_matrices=len(matrix) < len(lengths))
     rank = np.count_nonzero(strengths > RANK_TOLERANCE * strengths[0])
     return np.asarray(np.linalg.qr((directions[rank:] / lengths).T)[0])
 

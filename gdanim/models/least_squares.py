@@ -10,9 +10,10 @@ from gdanim.models.linear import Linear, products
 from gdanim.models.linear_objective import LinearObjective, blocks_of
 from gdanim.models.losses.loss import Loss
 from gdanim.models.newton import Optimum
+from gdanim.models.passes import in_parts
 from gdanim.models.penalty import Parabola
 from gdanim.models.rows import TrainingRows
-from gdanim.models.table import STEP_CAP, in_parts
+from gdanim.models.table import STEP_CAP
 from gdanim.settings import ModelSettings
 
 

@@ -13,7 +13,7 @@ from gdanim.models.algebra import BLOCK_ROWS, chunks, null_space, reduce_rows
 from gdanim.models.coefficients import Coefficients
 from gdanim.models.linear import Linear
 from gdanim.models.losses.loss import Loss
-from gdanim.models.objective import Absence, Curvature
+from gdanim.models.objective import Absence, Bowl, Curvature
 from gdanim.models.penalty import Parabola
 from gdanim.models.rows import TrainingRows
 from gdanim.models.table import TableObjective
@@ -82,6 +82,17 @@ class LinearObjective(TableObjective):
     @cached_property
     def parabola_at_optimum(self) -> Floats | None:
         return None if self.optimum is None else self._parabola(self.optimum)[0]
+
+    @cached_property
+    def bowl(self) -> Bowl | None:
+        if self.optimum is None or self.parabola_at_optimum is None:
+            return None
+        # L1 takes a weight to zero in a few steps, and then holds it there.
+        is_free = np.ones(self.size, dtype=bool) if self.l1 is None else self.optimum != 0
+        _, strengths, free_axes = np.linalg.svd(self.parabola_at_optimum[:, is_free], full_matrices=False)
+        axes = np.zeros((len(strengths), self.size))
+        axes[:, is_free] = free_axes
+        return Bowl(axes, strengths**2)
 
     @cached_property
     def flat_directions(self) -> Floats:

@@ -1,11 +1,6 @@
 """The cost of a network. It has many minima, and no formula for any of them."""
 
-from functools import partial
-
-import numpy as np
-
-from gdanim.arrays import Floats, Indices, Mask
-from gdanim.models.algebra import chunks
+from gdanim.arrays import Floats, Mask
 from gdanim.models.losses.loss import Loss
 from gdanim.models.network import Network
 from gdanim.models.objective import Curvature
@@ -14,7 +9,6 @@ from gdanim.models.table import TableObjective
 from gdanim.settings import ModelSettings
 from gdanim.words.catalogue import Message, message, named
 
-OUTPUTS_AT_ONCE = 60_000  # of all the units together, which keeps a pass in the cache
 # A default run takes about a second at most. Its work is counted in units' outputs.
 MOST_WORK, WEIGHTS_PER_OUTPUT = 250_000_000, 25
 FEWEST_STEPS, MOST_STEPS = 300, 5_000
@@ -35,44 +29,10 @@ class NetworkObjective(TableObjective):
         units = sum(model.widths[1:])
         self.step_cap = min(int(MOST_WORK / self.rows / (units + self.size / WEIGHTS_PER_OUTPUT)), MOST_STEPS)
         self.numbers_per_row = units
-        self._blocks = list(chunks(self.rows, OUTPUTS_AT_ONCE // units))
-        self._met_losses: dict[bytes, float] = {}  # by θ
 
     @property
     def network(self) -> Network:
         return self.model
-
-    # A gradient's forward pass meets the loss on its way. Keeping that spares the cost a pass of its own.
-
-    def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
-        if rows is not None:
-            return super().gradient(theta, rows)
-        losses: list[float] = []
-
-        def slopes_at(scores: Floats, y: Floats) -> Floats:
-            losses.append(self.loss.values(scores, y).sum())
-            return self.loss.slopes(scores, y)
-
-        first, *others = (
-            self.model.backward(theta, self.inputs[block], partial(slopes_at, y=self.training.y[block]))
-            for block in self._blocks
-        )
-        self._met_losses[theta.tobytes()] = sum(losses)
-        return self.penalty.with_slope(sum(others, first) / self.rows, theta)
-
-    def _total_loss(self, theta: Floats) -> float:
-        return sum(
-            self.loss.values(self.model.predict(theta, self.inputs[block]), self.training.y[block]).sum()
-            for block in self._blocks
-        )
-
-    def cost(self, thetas: Floats) -> Floats:
-        met, self._met_losses = self._met_losses, {}
-        losses = [met.get(theta.tobytes()) or self._total_loss(theta) for theta in thetas]
-        return self.penalty.added_to(np.array(losses) / self.rows, thetas)
-
-    def terrain(self, thetas: Floats) -> Floats:
-        return super().terrain(thetas) if self.is_sketched else super().cost(thetas)
 
     # When to stop.
 

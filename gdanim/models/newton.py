@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -54,8 +55,8 @@ class ConvexProblem:
         return design, self.y
 
     def cost(self, theta: Floats) -> float:
-        mean = self.loss.values(self.scores(theta), self.y).mean(keepdims=True)
-        return float(self.penalty.added_to(mean, theta[None])[0])
+        mean = self.loss.totals(self.scores(theta), self.y) / len(self.y)
+        return float(self.penalty.added_to(np.array([mean]), theta[None])[0])
 
     def parabola(self, theta: Floats) -> Parabola:
         def weighted(part: slice) -> Parabola:
@@ -65,6 +66,14 @@ class ConvexProblem:
         matrix, pull = reduce_rows(map(weighted, chunks(len(self.y), BLOCK_ROWS)))
         matrix, pull = matrix / len(self.y) ** 0.5, pull / len(self.y) ** 0.5
         return self.penalty.bending((matrix, matrix @ theta + pull))
+
+    def quick_step(self, theta: Floats) -> Floats | None:
+        """Newton's step, where there is a quicker way to it than the parabola, and rounding hides nothing."""
+        return None
+
+    @cached_property
+    def term_sizes(self) -> Floats:
+        return np.resize(np.abs(self.design).mean(axis=0), self.size)
 
 
 class _Stage(NamedTuple):
@@ -109,32 +118,32 @@ def _newton_steps(problem: ConvexProblem) -> Iterator[_Stage]:
     theta = np.zeros(problem.size)
     cost = problem.cost(theta)
     for _ in range(NEWTON_STEPS):
-        step = problem.penalty.step_to_lowest(problem.parabola(theta), theta)
+        if (step := problem.quick_step(theta)) is None:
+            step = problem.penalty.step_to_lowest(problem.parabola(theta), theta)
         if (np.abs(problem.scores(step)) < SETTLED * (1 + np.abs(problem.scores(theta)))).all():
             yield _Stage(theta + step, 0.0, has_settled=True)
             return
-        step = _downhill_part(problem, theta, step, cost)
+        earlier = cost
+        step, cost = _downhill_part(problem, theta, step, cost)
         theta = theta + step
-        earlier, cost = cost, problem.cost(theta)
         yield _Stage(theta, earlier - cost, has_settled=False)
         if not step.any():
             return
 
 
-def _downhill_part(problem: ConvexProblem, theta: Floats, step: Floats, cost: float) -> Floats:
-    """The step, halved until it raises the cost by no more than rounding could."""
-    term_sizes = np.resize(np.abs(problem.design).mean(axis=0), problem.size)
-    rounding = EPSILON * (ROUNDINGS * cost + term_sizes @ np.abs(theta))
+def _downhill_part(problem: ConvexProblem, theta: Floats, step: Floats, cost: float) -> tuple[Floats, float]:
+    """The step, halved until it raises the cost by no more than rounding could, and the cost after it."""
+    rounding = EPSILON * (ROUNDINGS * cost + problem.term_sizes @ np.abs(theta))
     for _ in range(HALVINGS):
-        if problem.cost(theta + step) <= cost + rounding:
-            return step
+        if (new_cost := problem.cost(theta + step)) <= cost + rounding:
+            return step, new_cost
         step = step / 2
-    return np.zeros_like(step)
+    return np.zeros_like(step), cost
 
 
 def _is_pinned(problem: ConvexProblem, theta: Floats) -> bool:
     """Whether the steps ended because θ is right, and not because rounding hides a direction from them."""
-    if problem.penalty.l1 is not None:
+    if problem.penalty.l1 is not None or problem.quick_step(theta) is not None:
         return True
     at_start, at_end = (null_space(problem.parabola(point)[0]) for point in (np.zeros_like(theta), theta))
     return at_end.size <= at_start.size
@@ -146,9 +155,7 @@ def _separates_but_for(tied: Mask, contests_around: Callable[[Mask], tuple[Float
         return False
     design, y = contests
     boundaries = separation.boundaries_through(design[tied])
-    off = np.zeros(len(design), dtype=bool)
-    for boundary in boundaries.T:
-        off |= separation.sides(design, y, boundary) != 0
+    off = np.asarray(separation.sides(design, y, boundaries.T).any(axis=0))
     if not off.any() or off[tied].any():
         return False
     mix, in_doubt = _best_mix(design[off] @ boundaries, y[off])

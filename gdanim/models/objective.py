@@ -27,6 +27,13 @@ class Curvature(NamedTuple):
     is_local: bool = False  # whether L was measured only on ground below the start
 
 
+class Bowl(NamedTuple):
+    """The shape of the cost about its optimum."""
+
+    axes: Floats  # a row each. They leave alone any weight that L1 holds at zero
+    curvatures: Floats  # along each, from the largest down
+
+
 class Objective(ABC):
     """A cost of θ, with its gradient. A Hessian and an exact optimum are optional.
 
@@ -86,8 +93,7 @@ class Objective(ABC):
         return self.optimum
 
     @property
-    def parabola_at_optimum(self) -> Floats | None:
-        """A matrix A such that AᵀA is the cost's curvature at the optimum."""
+    def bowl(self) -> Bowl | None:
         return None
 
     def miss(self, thetas: Floats) -> Floats:

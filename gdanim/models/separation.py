@@ -8,7 +8,7 @@ a direction and checks it on every row.
 import numpy as np
 
 from gdanim.arrays import Floats, Mask
-from gdanim.models.algebra import column_lengths, null_space
+from gdanim.models.algebra import BLOCK_ROWS, chunks, column_lengths, null_space, reduce_rows
 from gdanim.models.losses.log_loss import margins_of
 from gdanim.models.terms import plain_values, terms_of
 from gdanim.settings import ModelSettings
@@ -17,10 +17,13 @@ ROUNDING = 1e-12  # a margin below this share of its terms' sizes counts as zero
 NOISE = 1e-9  # a computed direction's entries below this share of the largest are taken for zeros
 
 
-def sides(design: Floats, y: Floats, direction: Floats) -> Floats:
-    """For each row, 1 if it is on its own side, −1 if on the other, and 0 if on the boundary."""
-    margins = margins_of(design @ direction, y)
-    rounding = ROUNDING * (np.abs(design) @ np.abs(direction))
+def sides(design: Floats, y: Floats, directions: Floats) -> Floats:
+    """For each row, 1 if it is on its own side, −1 if on the other, and 0 if on the boundary.
+
+    Several directions add an axis in front.
+    """
+    margins = margins_of(directions @ design.T, y)
+    rounding = ROUNDING * (np.abs(directions) @ np.abs(design).T)
     return np.where(np.abs(margins) > rounding, np.sign(margins), 0.0)
 
 
@@ -40,7 +43,10 @@ def design_around(x: Floats, tied: Mask, settings: ModelSettings) -> Floats:
 
 def boundaries_through(rows: Floats) -> Floats:
     """Columns that span the directions of θ whose boundary passes through all of these rows."""
-    return without_noise(null_space(np.asarray(np.linalg.qr(rows, "r"))))
+    reduced, _ = reduce_rows(
+        (rows[part], np.zeros(len(rows[part]))) for part in chunks(len(rows), BLOCK_ROWS)
+    )
+    return without_noise(null_space(reduced))
 
 
 def without_noise(directions: Floats) -> Floats:

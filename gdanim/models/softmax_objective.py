@@ -5,6 +5,7 @@ import numpy as np
 from gdanim.arrays import Floats, Mask
 from gdanim.models.linear_objective import LinearObjective
 from gdanim.models.losses.cross_entropy import softmax
+from gdanim.models.newton import Optimum
 from gdanim.models.softmax import Softmax
 from gdanim.models.softmax_problem import SoftmaxProblem, hessian_of
 from gdanim.words.catalogue import Message, message
@@ -32,6 +33,14 @@ class SoftmaxObjective(LinearObjective):
     @property
     def _idle_directions(self) -> int:
         return self.model.terms if self.penalty.l2 is None else int(self.settings.intercept)
+
+    def _solve(self) -> Optimum:
+        """Of the optima that give the same probabilities, the one whose classes add up to zero."""
+        found = super()._solve()
+        if found.theta is None or self.l1 is not None:
+            return found
+        weights = self.model.by_class(found.theta)
+        return Optimum(np.ravel(weights - weights.mean(axis=0)))
 
     def optimum_near(self, theta: Floats) -> Floats | None:
         optimum = super().optimum_near(theta)

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from gdanim.arrays import Floats, Mask
-from gdanim.models.algebra import BLOCK_ROWS, chunks
+from gdanim.models.algebra import chunks, solve_if_sound
 from gdanim.models.losses.cross_entropy import is_own_class, softmax
 from gdanim.models.newton import ConvexProblem
 from gdanim.models.penalty import Parabola
 
 FAINTEST_BEND = 1e-14  # of the strongest; anything less is rounding
+HESSIAN_ROWS = 1024  # at a time; each has a number for every weight
 MOST_CONTEST_NUMBERS = 50_000_000
 
 
@@ -19,7 +20,7 @@ def hessian_of(design: Floats, chances: Floats) -> Floats:
     """The mean over the rows of (diag(p) − ppᵀ) ⊗ xxᵀ. `chances` are (classes, rows)."""
     classes, terms = len(chances), design.shape[1]
     hessian = np.zeros((classes * terms, classes * terms))
-    for part in chunks(len(design), BLOCK_ROWS):
+    for part in chunks(len(design), HESSIAN_ROWS):
         weighted = (chances[:, None, part] * design[part].T).reshape(classes * terms, -1)
         hessian -= weighted @ weighted.T
     # A class's own block balances the others. Taken as p − p², it would be lost where p is nearly 1.
@@ -63,6 +64,16 @@ class SoftmaxProblem(ConvexProblem):
         """A Hessian squares the terms' likeness, so it is taken on orthogonal ones and mapped back."""
         orthogonal, triangle = np.linalg.qr(self.design)
         return orthogonal, np.kron(np.eye(self.classes), triangle)
+
+    def quick_step(self, theta: Floats) -> Floats | None:
+        if self.penalty.l1 is not None:
+            return None
+        chances, rows = softmax(self.scores(theta)), len(self.y)
+        gradient = self.penalty.with_slope(np.ravel((chances - self._is_own.T) @ self.design) / rows, theta)
+        hessian = hessian_of(self.design, chances) + self.penalty.hessian
+        # The cost is level where all classes move together. A bend there keeps the step from wandering.
+        together = np.tile(self.design.T @ self.design / rows, (self.classes, self.classes)) / self.classes**2
+        return solve_if_sound(hessian + together, -gradient)
 
     def parabola(self, theta: Floats) -> Parabola:
         orthogonal, from_theta = self._factors

@@ -1,6 +1,5 @@
 """The cost of a model on a table: its mean loss over the training rows, plus any penalty."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -15,6 +14,7 @@ from gdanim.models.losses.loss import Loss
 from gdanim.models.model import Model
 from gdanim.models.network import Network
 from gdanim.models.objective import Curvature, Objective, Start
+from gdanim.models.passes import CostOf, Passes, in_parts
 from gdanim.models.penalty import Penalty
 from gdanim.models.rows import TrainingRows
 from gdanim.models.sampling import sample_rows
@@ -25,7 +25,6 @@ from gdanim.words.labels import Facet
 from gdanim.words.notation import Notation
 
 SKETCH_ROWS = 1000  # that the terrain is drawn from
-SCORES_AT_ONCE = 12_000  # few enough for their memory to be reused
 USUAL_REACH = 5.0  # a large weight for a standardised feature, for when the optimum is not known
 LARGEST_INPUT = 1e70  # its fourth power, which the curvature of a square holds, is still a float
 # Each step visits every row, so a run of no set length is capped by steps × rows.
@@ -33,14 +32,6 @@ MOST_ROW_VISITS = 500_000_000
 STEP_CAP = 1_000_000
 SAME_SCORE = 1e-6  # of a change that matters
 POWER_ROUNDS, NUDGE = 20, 1e-6  # for finding the largest curvature
-
-CostOf = Callable[[Floats], Floats]  # a number for each row of thetas
-
-
-def in_parts(summarise: CostOf, thetas: Floats, rows: int) -> Floats:
-    """`summarise(thetas)`, for a few θ at a time, so that memory does not grow with steps × rows."""
-    parts = chunks(len(thetas), max(1, SCORES_AT_ONCE // rows))
-    return np.concatenate([np.zeros(0), *(summarise(thetas[part]) for part in parts)])
 
 
 def _instead(slopes: Floats, scores: Floats) -> Floats:
@@ -103,20 +94,22 @@ class TableObjective(Objective):
             raise InputError(f"--init needs {self.size} numbers with commas between{order}; got {len(init)}.")
         return np.array(init, dtype=float)
 
-    def _mean_loss(self, thetas: Floats, inputs: Floats, y: Floats) -> Floats:
-        def mean(some: Floats) -> Floats:
-            return np.asarray(self.loss.values(self.model.predict(some, inputs), y).mean(axis=1))
+    def _passes_over(self, inputs: Floats, y: Floats) -> Passes:
+        return Passes(self.model, self.loss, inputs, y, self.numbers_per_row)
 
-        return in_parts(mean, thetas, len(y) * self.numbers_per_row)
+    @cached_property
+    def _passes(self) -> Passes:
+        return self._passes_over(self.inputs, self.training.y)
 
     def cost(self, thetas: Floats) -> Floats:
-        return self.penalty.added_to(self._mean_loss(thetas, self.inputs, self.training.y), thetas)
+        return self.penalty.added_to(self._passes.mean_loss(thetas), thetas)
 
     def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
-        inputs, y = self.inputs, self.training.y
-        if rows is not None:
-            inputs, y = inputs[rows], y[rows]
-        gradient = self.model.backward(theta, inputs, partial(self.loss.slopes, y=y)) / len(y)
+        if rows is None:
+            gradient = self._passes.gradient(theta)
+        else:
+            slopes_at = partial(self.loss.slopes, y=self.training.y[rows])
+            gradient = self.model.backward(theta, self.inputs[rows], slopes_at) / len(rows)
         return self.penalty.with_slope(gradient, theta)
 
     def validation_cost(self, thetas: Floats) -> Floats | None:
@@ -128,7 +121,7 @@ class TableObjective(Objective):
             return self._loss_on_other_rows(thetas, x, self.training.scaled(y))
 
     def _loss_on_other_rows(self, thetas: Floats, x: Floats, y: Floats) -> Floats:
-        return self._mean_loss(thetas, self.model.inputs(x), y)
+        return self._passes_over(self.model.inputs(x), y).mean_loss(thetas)
 
     # Predictions, in the data's units.
 
@@ -238,9 +231,8 @@ class TableObjective(Objective):
         return rows, anchor, tilt, lift
 
     def _cost_on(self, rows: Indices, thetas: Floats) -> Floats:
-        return self.penalty.added_to(
-            self._mean_loss(thetas, self.inputs[rows], self.training.y[rows]), thetas
-        )
+        losses = self._passes_over(self.inputs[rows], self.training.y[rows]).mean_loss(thetas)
+        return self.penalty.added_to(losses, thetas)
 
     def terrain(self, thetas: Floats) -> Floats:
         if not self.is_sketched:

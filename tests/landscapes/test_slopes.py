@@ -24,10 +24,10 @@ def test_random_formulas_have_autograds_slopes():
         text, point = "x*y + " + random_formula(random, 3), random.uniform(0.2, 2, 2)
         try:
             parsed = parse(text)
-        except ValueError:  # a constant part that is not a real number
+            value, *ours = parsed.with_slopes(point.tolist())
+        except (ValueError, ArithmeticError):  # a part that is not a real number
             continue
         with np.errstate(all="ignore"):
-            value, *ours = parsed.with_slopes(tuple(point))
             theirs = autograd.grad(lambda at, parsed=parsed: parsed.function(*at))(point)
         if np.isfinite([value, *ours, *theirs]).all():
             assert ours == pytest.approx(theirs, rel=1e-10, abs=1e-12), text
@@ -43,6 +43,8 @@ def test_random_formulas_have_autograds_slopes():
         ("x^0 + y^2", (0, 3), (0, 6)),
         ("x^y", (0, 2), (0, 0)),
         ("x^3", (-2,), (12,)),
+        ("tanh(x) + y", (800, 1), (0, 1)),
+        ("log(x)", (-2,), (-0.5,)),
     ],
 )
 def test_kinks_and_zeros(text, point, slope):

@@ -25,7 +25,7 @@ def test_the_optimum_under_l1(seed, outlier, offset, unit):
     x, y = table(seed)
     expected = slopes_by_scikit_learn(x, y, l1=0.05)
     y[0] = outlier
-    run = gdanim.fit(x * unit, (y + offset) * unit, cost="mae", l1=0.05 * unit, scale="none", steps=0)
+    run = gdanim.fit(x * unit, (y + offset) * unit, cost="mae", l1=0.05 * unit, scale="none", lr=1, steps=0)
     assert run.table.optimum[1:] == pytest.approx(expected, abs=1e-5)
 
 

@@ -29,8 +29,13 @@ class Hinge(Loss):
         return np.maximum(1 - margins_of(scores, y), 0)
 
     def slopes(self, scores: Floats, y: Floats) -> Floats:
-        signs = 2 * y - 1
-        return -signs * (signs * scores < 1)
+        wrong_way = 1 - 2 * y
+        return wrong_way * (wrong_way * scores > -1)
+
+    def total_and_slopes(self, scores: Floats, y: Floats) -> tuple[Floats, Floats]:
+        wrong_way = 1 - 2 * y
+        values = np.maximum(1 + wrong_way * scores, 0)
+        return values.sum(), wrong_way * (values > 0)
 
     def pieces(self, y: Floats) -> Pieces:
         return Pieces(centres=2 * y - 1, lowest=-y, highest=1 - y, widths=np.zeros(len(y)))

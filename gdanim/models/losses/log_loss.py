@@ -5,12 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdanim.arrays import Floats
+from gdanim.models.algebra import sum_of_logs
 from gdanim.models.losses.loss import FLATTEST, Loss
 from gdanim.words.catalogue import Message, message
 
+FAINT_LOSS = 1e-3  # a mean loss below this would lose too many digits in 1 + odds
+
 
 def sigmoid(score: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * score)  # cannot overflow, unlike 1/(1 + exp(−score))
+    with np.errstate(over="ignore"):  # an infinite power gives 0, as it should
+        return np.asarray(1 / (1 + np.exp(-score)))
 
 
 def margins_of(scores: Floats, y: Floats) -> Floats:
@@ -18,9 +22,26 @@ def margins_of(scores: Floats, y: Floats) -> Floats:
     return scores * (2 * y - 1)
 
 
-def _chance_against(margins: Floats) -> Floats:
-    # Through logarithms, since a far point still counts when its chance of error is 10⁻³⁰.
-    return np.exp(-np.logaddexp(0, margins))
+def _long_odds(scores: Floats) -> Floats:
+    """The odds of the less likely class. They are at most 1, so they cannot overflow."""
+    return np.exp(-np.abs(scores))
+
+
+def _chances(margins: Floats) -> tuple[Floats, Floats]:
+    """For the row's own class, and against it. A far point still counts when the second is 10⁻³⁰."""
+    odds = _long_odds(margins)
+    likely, unlikely = 1 / (1 + odds), odds / (1 + odds)
+    is_right = margins > 0
+    return np.where(is_right, likely, unlikely), np.where(is_right, unlikely, likely)
+
+
+def _totals(scores: Floats, y: Floats, odds: Floats) -> Floats:
+    """The sum of the values, with few logarithms."""
+    logs = sum_of_logs(1 + odds)
+    if (is_faint := logs < FAINT_LOSS * len(y)).any():
+        logs = np.where(is_faint, np.log1p(odds).sum(axis=-1), logs)
+    mistakes = (scores > 0) - y  # ±1 for a row on the wrong side
+    return np.asarray(logs + np.vecdot(scores, mistakes))
 
 
 @dataclass(frozen=True)
@@ -36,23 +57,30 @@ class LogLoss(Loss):
 
     def values(self, scores: Floats, y: Floats) -> Floats:
         # A form that stays finite. The second term is the margin of a row on the wrong side.
-        return np.log1p(np.exp(-np.abs(scores))) + (np.maximum(scores, 0) - scores * y)
+        return np.log1p(_long_odds(scores)) + (np.maximum(scores, 0) - scores * y)
 
     def slopes(self, scores: Floats, y: Floats) -> Floats:
         return sigmoid(scores) - y
+
+    def totals(self, scores: Floats, y: Floats) -> Floats:
+        return _totals(scores, y, _long_odds(scores))
+
+    def total_and_slopes(self, scores: Floats, y: Floats) -> tuple[Floats, Floats]:
+        odds = _long_odds(scores)
+        chances = np.maximum(odds, scores > 0) / (1 + odds)  # the sigmoid, on either side of zero
+        return _totals(scores, y, odds), chances - y
 
     @property
     def largest_bend(self) -> float:
         return 0.25  # where the probability is a half
 
     def bends(self, scores: Floats, y: Floats) -> Floats:
-        return _chance_against(scores) * _chance_against(-scores)
+        return np.multiply(*_chances(scores))
 
     def parabolas(self, scores: Floats, y: Floats) -> tuple[Floats, Floats]:
         """Only a row on the wrong side has its bend raised: one on the right side must be able to fade."""
-        margins = margins_of(scores, y)
-        wrong = _chance_against(margins)
-        right = np.maximum(_chance_against(-margins), FLATTEST)
+        right, wrong = _chances(margins_of(scores, y))
+        right = np.maximum(right, FLATTEST)
         root = np.sqrt(wrong * right)
         return root, margins_of(root / right, y)
 

@@ -52,6 +52,14 @@ class Loss(ABC):
     def slopes(self, scores: Floats, y: Floats) -> Floats:
         """The derivative of each value by its score."""
 
+    def totals(self, scores: Floats, y: Floats) -> Floats:
+        """The sum of the values over the rows."""
+        return np.asarray(self.values(scores, y).sum(axis=-1))
+
+    def total_and_slopes(self, scores: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """For one θ. A loss whose two answers share slow work can do that work once."""
+        return self.totals(scores, y), self.slopes(scores, y)
+
     @property
     def largest_bend(self) -> float | None:
         """The most that `bends` can be. With both, a linear model gets an exact optimum."""
