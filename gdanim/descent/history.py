@@ -12,6 +12,7 @@ from gdanim.descent.advice import advice_on
 from gdanim.descent.anatomy import Anatomy
 from gdanim.descent.ground import Ground
 from gdanim.descent.judging import ground_at_rest, verdict_on
+from gdanim.descent.lengths import check_race, steps_on
 from gdanim.descent.loop import Course, Progress, descend, take_steps
 from gdanim.descent.network_advice import why_flat
 from gdanim.descent.optimizers.newton import Log
@@ -134,10 +135,15 @@ def train(objective: Objective, settings: DescentSettings, progress: Progress | 
 def train_each(
     tasks: Sequence[tuple[Objective, DescentSettings]], progress: Progress | None
 ) -> list[History]:
+    check_race(sum(cost.size * steps_on(cost.rows, cost.size, settings) for cost, settings in tasks))
     for objective, settings in tasks[1:]:
         if objective.table:  # whose runs can be slow, so a refusal must not wait for the earlier ones
             Plan(objective, settings)
-    return [train(*task, progress) for task in tasks]
+    runs = []
+    for task in tasks:
+        runs.append(train(*task, progress))
+        check_race(sum(run.steps * run.problem.size for run in runs))  # for runs of no set length
+    return runs
 
 
 def history_of(plan: Plan, course: Course) -> History:

@@ -90,9 +90,13 @@ def check_suits(method: Method, settings: DescentSettings, objective: Objective,
             "Newton's method divides by the curvature, and this cost has none: it is straight between its "
             "corners. Use --optimizer gd or lbfgs, or a smooth cost."
         )
-    if objective.size > MAX_HESSIAN_SIDE:
+    check_hessian_fits(settings, objective.size)
+
+
+def check_hessian_fits(settings: DescentSettings, size: int) -> None:
+    if size > MAX_HESSIAN_SIDE and optimizer_for(settings).uses_hessian:
         raise InputError(
-            f"Newton's method needs a Hessian of {objective.size:,} × {objective.size:,} at every step; "
+            f"Newton's method needs a Hessian of {size:,} × {size:,} at every step; "
             f"the limit is {MAX_HESSIAN_SIDE} parameters. --optimizer lbfgs needs no Hessian."
         )
 

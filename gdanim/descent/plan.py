@@ -10,6 +10,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.batches import Batches
+from gdanim.descent.lengths import longest_run, steps_asked
 from gdanim.descent.method import check_suits, method_for, needs_zero_start
 from gdanim.descent.optimizers.guard import guarded_step
 from gdanim.descent.optimizers.optimizer import RATE_DIGITS, Step
@@ -18,7 +19,7 @@ from gdanim.descent.schedules import Schedule, checked, schedule_from
 from gdanim.errors import InputError
 from gdanim.models.objective import Objective
 from gdanim.registries import name_of
-from gdanim.settings import MAX_RECORD, MAX_STEPS, DescentSettings
+from gdanim.settings import DescentSettings
 from gdanim.words.catalogue import Message, in_symbols, message, named, verbatim
 from gdanim.words.labels import SYMBOLS, Facet
 
@@ -58,7 +59,9 @@ class Plan:
         with np.errstate(all="ignore"):
             self.start_cost = objective.cost_at(self.start)
         if not abs(self.start_cost) < LARGEST_COST:
-            raise InputError(f"The cost at the start is {self.start_cost:g}. Choose another --start.")
+            is_penalised = objective.table and not objective.table.penalty.is_absent
+            cure = "Choose another --start" + (", or a smaller penalty" if is_penalised else "")
+            raise InputError(f"The cost at the start is {self.start_cost:g}. {cure}.")
         self.lr, self.schedule = self._rates()
         self.patience: int | None = None  # the steps between halvings, if gdanim chose the schedule
 
@@ -118,18 +121,9 @@ class Plan:
 
     # How long the run is.
 
-    @property
-    def _longest(self) -> int:
-        return min(MAX_STEPS, MAX_RECORD // self.objective.size)
-
     def steps_in(self, settings: DescentSettings, done: int = 0) -> int | None:
         """The steps that `settings` asks for, if it does."""
-        steps = settings.steps if settings.epochs is None else settings.epochs * self.per_epoch
-        if steps is not None and done + steps > self._longest:
-            raise InputError(
-                f"That is {done + steps:,} steps; the limit for this model is {self._longest:,}."
-            )
-        return steps
+        return steps_asked(settings, self.per_epoch, self.objective.size, done)
 
     def step_cap(self, done: int = 0) -> int:
         """The most steps still to take, when the settings do not say."""
@@ -149,7 +143,7 @@ class Plan:
             cap = min(cap, int(noisy_steps))
         elif self.objective.optimum is None:
             cap = min(cap, NO_OPTIMUM_STEPS)
-        return min(cap, self._longest - done)
+        return min(cap, longest_run(self.objective.size) - done)
 
     @property
     def _swings_for_ever(self) -> bool:

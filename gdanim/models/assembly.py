@@ -18,6 +18,8 @@ from gdanim.models.network import Network
 from gdanim.models.network_objective import NetworkObjective
 from gdanim.models.piecewise_objective import PiecewiseObjective
 from gdanim.models.rows import TrainingRows
+from gdanim.models.sampling import training_count
+from gdanim.models.sizes import check_copies, checked_size
 from gdanim.models.softmax_objective import SoftmaxObjective
 from gdanim.models.table import TableObjective
 from gdanim.registries import LOSSES, MODELS, name_of
@@ -37,9 +39,29 @@ def wants_classes(settings: ModelSettings) -> bool | None:
     return None if settings.model is None else MODELS.resolve(settings.model).class_loss is not None
 
 
-def objective_for(dataset: Dataset, settings: ModelSettings, seed: int = 0) -> TableObjective:
+def _model_chosen(dataset: Dataset, settings: ModelSettings) -> str | type:
     classes = len(dataset.target.labels)
-    chosen = settings.model or ("softmax" if classes > 2 else "logistic" if classes else "linear")
+    return settings.model or ("softmax" if classes > 2 else "logistic" if classes else "linear")
+
+
+def _scores_for(loss: Loss, target: Variable) -> int:
+    return len(target.labels) if loss.scores_each_class else 1
+
+
+def size_for(dataset: Dataset, settings: ModelSettings) -> int | None:
+    """The number of θ, unless it is past a limit. None for the user's own model, which alone knows."""
+    chosen = _model_chosen(dataset, settings)
+    if not isinstance(chosen, str):
+        return None
+    kind: type[Model] = MODELS.resolve(chosen)
+    scores = _scores_for(_loss_for(kind, settings, dataset.target), dataset.target)
+    rows = training_count(len(dataset.y), settings.validation)
+    return checked_size(Network if settings.hidden else kind, rows, len(dataset.features), settings, scores)
+
+
+def objective_for(dataset: Dataset, settings: ModelSettings, seed: int = 0) -> TableObjective:
+    size_for(dataset, settings)
+    chosen = _model_chosen(dataset, settings)
     kind: type[Model] = MODELS.resolve(chosen)
     loss = _loss_for(kind, settings, dataset.target)
     name = name_of(chosen)
@@ -51,18 +73,22 @@ def objective_for(dataset: Dataset, settings: ModelSettings, seed: int = 0) -> T
         name = "linear"  # its scores are not log-odds
     with np.errstate(all="ignore"):
         training = TrainingRows(dataset, settings, seed, settings.scale == "xy" and not loss.classifies)
-        scores = classes if loss.scores_each_class else 1
+        scores = _scores_for(loss, dataset.target)
         model = kind(training.x, dataset.features, settings.with_defaults(), scores)
     return _objective_class(model, loss, training)(training, model, loss, settings, name)
 
 
 def objectives_for(dataset: Dataset, runs: Iterable[tuple[ModelSettings, int]]) -> Iterator[TableObjective]:
     """For each run's settings and seed. Runs with the same cost share an objective, and so its optimum."""
+    costs = [(settings, seed if settings.validation else 0) for settings, seed in runs]
+    all_terms = [(replace(settings.with_defaults(), l1=0.0, l2=0.0), split) for settings, split in costs]
+    for settings, _ in costs:
+        size_for(dataset, settings)
+    check_copies(dataset, [settings for settings, _ in set(all_terms)])
     by_cost: dict[tuple[ModelSettings, int], TableObjective] = {}
     by_terms: dict[tuple[ModelSettings, int], TableObjective] = {}
-    for settings, seed in runs:
-        split = seed if settings.validation else 0
-        cost, terms = (settings, split), (replace(settings.with_defaults(), l1=0.0, l2=0.0), split)
+    for cost, terms in zip(costs, all_terms, strict=True):
+        settings, split = cost
         if terms not in by_terms:
             by_cost[cost] = by_terms[terms] = objective_for(dataset, settings, split)
         elif cost not in by_cost:

@@ -12,7 +12,7 @@ from gdanim.models.activations import ACTIVATIONS
 from gdanim.models.linear import Linear
 from gdanim.models.losses.loss import Loss
 from gdanim.models.model import SlopesAt
-from gdanim.settings import MAX_DESIGN, MAX_WEIGHTS, ModelSettings
+from gdanim.settings import ModelSettings
 
 OUTPUT_GAIN = 0.5  # small, so that the first predictions are unsure
 BIAS_SPREAD = 0.5  # of the gain, so that the first layer's units do not all turn at the middle of the data
@@ -47,7 +47,6 @@ class Network:
             biases = slice(weights.stop, weights.stop + units)
             self._places.append((weights, biases, units))
             self.size = biases.stop
-        _check_size(len(x), self.size)
         self.penalised = np.zeros(self.size)
         for layer in self.layers(self.penalised):
             layer.weights[:] = 1
@@ -103,14 +102,3 @@ class Network:
                 slopes = layer.weights.T.dot(slopes)
                 slopes *= self.activation.slope(below)
         return np.concatenate(pieces[::-1])
-
-
-def _check_size(rows: int, weights: int) -> None:
-    if weights > MAX_WEIGHTS:
-        raise InputError(
-            f"That network has {weights:,} weights; the limit is {MAX_WEIGHTS:,}. Lower --hidden."
-        )
-    if rows * weights > MAX_DESIGN:
-        raise InputError(
-            f"{rows:,} rows × {weights:,} weights is above the limit of {MAX_DESIGN:,}. Lower --hidden."
-        )

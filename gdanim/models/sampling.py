@@ -13,13 +13,19 @@ def permutation(size: int, *key: int) -> Indices:
     return np.random.RandomState(np.random.PCG64(key)).permutation(size)
 
 
-def held_out_rows(rows: int, share: float, seed: int) -> Indices:
+def training_count(rows: int, share: float) -> int:
+    """How many of the rows are left when this share is held out."""
     if not share:
-        return np.arange(0)
-    held = max(1, round(rows * share))
-    if rows - held < 2:
+        return rows
+    left = rows - max(1, round(rows * share))
+    if left < 2:
         raise InputError(f"--validation {share:g} leaves fewer than two of the {rows} rows to train on.")
-    return np.sort(permutation(rows, seed, SPLIT)[:held])
+    return left
+
+
+def held_out_rows(rows: int, share: float, seed: int) -> Indices:
+    held = rows - training_count(rows, share)
+    return np.sort(permutation(rows, seed, SPLIT)[:held]) if held else np.arange(0)
 
 
 def sample_rows(rows: int, most: int) -> Indices:

@@ -4,11 +4,10 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.data.dataset import Variable
-from gdanim.errors import InputError
 from gdanim.models.linear import Linear
 from gdanim.models.losses.cross_entropy import CROSS_ENTROPY
 from gdanim.models.model import SlopesAt
-from gdanim.settings import MAX_FEATURES, ModelSettings
+from gdanim.settings import ModelSettings
 
 
 class Softmax(Linear):
@@ -22,11 +21,6 @@ class Softmax(Linear):
         super().__init__(x, features, settings)
         self.classes, self.terms = scores, self.size
         self.size = self.classes * self.terms
-        if self.size > MAX_FEATURES:
-            raise InputError(
-                f"{self.classes} classes × {self.terms:,} terms is {self.size:,} weights; "
-                f"the limit is {MAX_FEATURES:,}."
-            )
         self.penalised = np.tile(self.penalised, self.classes)
 
     def by_class(self, thetas: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Asking a user's model about its data, and turning what it answers into numbers."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -16,7 +17,7 @@ from gdanim.models.sampling import sample_rows
 from gdanim.recording.classifiers import RowOutputs
 from gdanim.recording.model_inputs import makers_like
 from gdanim.recording.model_state import Watch, undisturbed
-from gdanim.settings import MAX_CLASSES
+from gdanim.settings import MAX_CLASSES, MAX_DESIGN
 
 CHECK_BITS = 3  # a classifier is also asked about the rows: the first 2³ times, then 2² for each doubling
 CHECKED_ROWS = 2_000
@@ -168,13 +169,22 @@ def _is_missing(label: object) -> bool:
     return not isinstance(label, str) and str(label) in ("None", "nan", "<NA>")
 
 
+def _copy_of(x: Any) -> Floats:
+    if (count := math.prod(getattr(x, "shape", ()))) > MAX_DESIGN:
+        raise InputError(
+            f"x has {count:,} numbers; the limit is {MAX_DESIGN:,}. "
+            "Pass some of the rows. Recorder() with no data takes the costs alone."
+        )
+    try:
+        return np.array(as_array(x), dtype=float)
+    except (TypeError, ValueError):
+        raise InputError("x must hold only numbers, as the model takes them.") from None
+
+
 def _dataset_of(x: Any, y: Any) -> tuple[Dataset, NDArray[Any]]:
     """The rows as the user's model sees them, uncoded and with any column of ones; and y as it came."""
     answers = np.array(as_array(y))
-    try:
-        table = np.array(as_array(x), dtype=float)
-    except (TypeError, ValueError):
-        raise InputError("x must hold only numbers, as the model takes them.") from None
+    table = _copy_of(x)
     if min(table.ndim, answers.ndim) == 0 or len(table) != len(answers) or len(table) < 2:
         raise InputError(
             f"x and y need the same two or more rows; their shapes are {table.shape} and {answers.shape}."

@@ -18,6 +18,7 @@ from gdanim.recording.run_file import write_run
 from gdanim.settings import MAX_STEPS
 
 SNAPSHOT_BYTES = 32_000_000
+MAX_THETA = 2_000_000  # numbers; however far they are thinned, a few dozen snapshots remain
 DETAIL_BITS = 9  # every one of the first 2⁹ snapshots is kept, then 2⁸ for each doubling
 
 
@@ -235,11 +236,19 @@ def _number(value: Any, name: str) -> float:
 def _numbers(theta: Any) -> Floats:
     try:
         numbers = flattened(theta)
+    except MemoryError:
+        raise _too_many_numbers() from None
     except (TypeError, ValueError):
         raise InputError("theta= takes numbers: an array, or a nest of them such as parameters().") from None
     if not numbers.size:
         raise InputError("theta= holds no numbers. A generator such as parameters() can be read only once.")
+    if numbers.size > MAX_THETA:
+        raise _too_many_numbers()
     return numbers
+
+
+def _too_many_numbers() -> InputError:
+    return InputError(f"theta= takes at most {MAX_THETA:,} numbers. Pass one layer's, or leave it out.")
 
 
 def _whole(value: Any, name: str, least: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from gdanim.descent.lengths import steps_on
 from gdanim.descent.plan import Plan
 from gdanim.descent.stopping import ARRIVED
 from gdanim.errors import InputError
@@ -31,15 +32,20 @@ def check_numbers(numbers: int, objective: Objective, is_open_ended: bool) -> No
 def check_forecast(tasks: Sequence[Task]) -> None:
     numbers = 0
     for objective, settings in tasks:
-        if objective.table or settings.steps:  # a landscape's default length is short
-            plan = Plan(objective, settings)
-            numbers += numbers_in(objective, _fewest_steps(plan) if plan.steps is None else plan.steps)
-            check_numbers(numbers, objective, plan.steps is None)
+        steps = steps_on(objective.rows, objective.size, settings)
+        is_open_ended = settings.steps is None and settings.epochs is None
+        if is_open_ended and objective.is_quadratic:
+            steps = _fewest_steps(Plan(objective, settings))
+        numbers += numbers_in(objective, steps)
+        check_numbers(numbers, objective, is_open_ended)
+    for objective, settings in tasks[1:]:
+        if objective.table:  # whose runs can be slow, so a refusal must not wait for the earlier ones
+            Plan(objective, settings)
 
 
 def _fewest_steps(plan: Plan) -> int:
     """That theory says a run of no set length will take, to within a half; 0 where it cannot say."""
-    is_foreseeable = plan.objective.is_quadratic and not (plan.schedule or plan.settings.tol or plan.is_noisy)
+    is_foreseeable = not (plan.schedule or plan.settings.tol or plan.is_noisy)
     if not is_foreseeable or plan.rate_limit is None or plan.lr >= plan.rate_limit:
         return 0
     steps = plan.step_cap()

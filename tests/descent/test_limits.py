@@ -1,0 +1,83 @@
+"""Whatever is past a limit is refused by counting, before anything slow or large is made."""
+
+import numpy as np
+import pytest
+
+import gdanim
+from gdanim.descent import history, lengths
+from gdanim.models import linear
+from gdanim.models.assembly import size_for
+
+RANDOM = np.random.default_rng(0)
+X = RANDOM.normal(size=(20_000, 30))
+NUMBERS, CLASSES = X[:, 0], np.array(list("abcdefghijklmnopqrst"))[np.arange(len(X)) % 20]
+
+
+def too_late(*_):
+    raise AssertionError("The work had begun.")
+
+
+@pytest.mark.parametrize(
+    ("y", "options", "words"),
+    [
+        (NUMBERS, {"degree": 60, "hidden": 6}, "10,813 weights; the limit is 10,000"),
+        (CLASSES, {"degree": 4}, "2,420 weights; the limit is 2,000"),
+        (NUMBERS, {"degree": [66, 67]}, "2,010 terms"),
+        (NUMBERS, {"sweep": "degree=1:4", "cross_terms": True}, "5,455 terms"),
+        (NUMBERS, {"sweep": "degree=1:60:60"}, "60 versions of the table"),
+        (NUMBERS, {"sweep": "seed=1:404:404", "validation": 0.2}, "500,960,000 numbers"),
+    ],
+)
+def test_a_model_is_refused_before_any_is_built(y, options, words, monkeypatch):
+    monkeypatch.setattr(linear, "Basis", too_late)
+    with pytest.raises(gdanim.InputError, match=words):
+        gdanim.race(X, y, **options)
+
+
+def test_runs_that_share_their_terms_count_as_one_table():
+    assert len(gdanim.race(X, NUMBERS, sweep="lr=0.01:0.1:1000", steps=0)) == 1000
+
+
+@pytest.mark.parametrize(
+    ("y", "options"),
+    [
+        (NUMBERS, {"degree": 3, "intercept": False}),
+        (NUMBERS, {"degree": 2, "cross_terms": True, "hidden": "4,3"}),
+        (CLASSES, {"degree": 2}),
+        (CLASSES, {"hidden": 5}),
+    ],
+)
+def test_the_count_is_the_size_of_theta(y, options):
+    run = gdanim.fit(X[:100, :3], y[:100], steps=0, lr=0.1, **options)
+    assert size_for(run.dataset, run.table.asked) == run.theta.shape[1]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"data": "penguins", "lr": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6], "steps": 8_333_334},
+        {"data": "moons", "lr": [0.1, 0.2, 0.3, 0.4], "epochs": 50_000, "batch_size": 1},
+        {"landscape": "bowl", "seed": range(100), "steps": 10**7},
+    ],
+)
+def test_a_race_has_the_limit_of_one_run_on_what_it_records(options, monkeypatch):
+    monkeypatch.setattr(history, "train", too_late)
+    with pytest.raises(gdanim.InputError, match="over 100,000,000 numbers"):
+        gdanim.race(**options)
+
+
+def test_a_race_of_no_set_length_is_stopped_when_it_passes_the_limit(monkeypatch):
+    monkeypatch.setattr(lengths, "MAX_RECORD", 400)
+    assert all(run.converged for run in gdanim.race(data="penguins", lr=[0.5, 0.6, 0.7]))
+    with pytest.raises(gdanim.InputError, match="over 400 numbers"):
+        gdanim.race(data="penguins", lr=[0.1, 0.11, 0.12])
+
+
+def test_a_recorder_refuses_too_large_a_theta_or_table():
+    gdanim.Recorder().record(1.0, theta=np.zeros(2_000_000))
+    for count in (2_000_001, 10**15):
+        with pytest.raises(gdanim.InputError, match="at most 2,000,000 numbers"):
+            gdanim.Recorder().record(1.0, theta=np.broadcast_to(0.0, count))
+    images = np.broadcast_to(np.uint8(0), (10**6, 3, 10**4, 10**4))
+    with pytest.raises(gdanim.InputError, match="the limit is 500,000,000"):
+        gdanim.Recorder(images, np.arange(10**6) % 2)
