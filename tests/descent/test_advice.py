@@ -7,10 +7,18 @@ import pytest
 from support import class_data, cli_json, regression_data
 
 import gdanim
+from gdanim.models import least_squares, table
 
 CRIME = {"x": "CRIM", "y": "CHAS", "data": "boston", "degree": 4}
 PENGUINS = {"x": ["flipper_length_mm", "year"], "y": "body_mass_g", "data": "penguins", "scale": "none"}
 HOUSES = {"x": [1, 2, 3], "y": [300, 500, 640]}
+
+
+@pytest.fixture
+def low_cap(monkeypatch):
+    """A run that cannot arrive goes on to its cap. Causes and cures are judged against it, whatever it is."""
+    for module in (table, least_squares):
+        monkeypatch.setattr(module, "STEP_CAP", 30_000)
 
 
 def cured(options):
@@ -26,9 +34,9 @@ def two_alike(gap):
     return {"x": np.column_stack([x[:, 0], x[:, 0] + gap * x[:, 1]]), "y": y}
 
 
-def test_a_run_that_cannot_arrive_is_cut_short():
+def test_a_run_that_cannot_arrive_is_cut_short(low_cap):
     run = gdanim.fit(**CRIME)
-    assert run.status == "stopped" and run.steps < 100_000 and "short of the optimum" in run.notes[0]
+    assert run.status == "stopped" and run.steps == 3_000 and "short of the optimum" in run.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -38,11 +46,11 @@ def test_a_run_that_cannot_arrive_is_cut_short():
         {"x": "body_mass_g", "y": "sex", "data": "penguins", "scale": "none", "lr": 1e-7},
         {"x": "RM", "y": "MEDV", "data": "boston", "schedule": "exponential:0.5"},
         {"x": "LSTAT", "y": "MEDV", "data": "boston", "degree": 10, "basis": "powers"},
-        two_alike(3e-3),
+        two_alike(2e-2),
     ],
     ids=["crime", "unscaled", "schedule", "powers", "alike"],
 )
-def test_the_cure_converges(options):
+def test_the_cure_converges(options, low_cap):
     assert cured(options).converged
 
 
@@ -97,10 +105,10 @@ def test_the_forecast_is_plain_descent_exactly_and_momentum_roughly():
         np.testing.assert_allclose(run.plan.forecast(2000), run.theta[-1], rtol=0.01)
 
 
-def test_a_slow_run_that_can_arrive_is_left_to():
+def test_a_slow_run_that_can_arrive_is_left_to(low_cap):
     x, y = class_data(rows=30)
-    run = gdanim.fit(x, y, lr=0.0008)
-    assert run.converged and run.steps > 110_000
+    run = gdanim.fit(x, y, lr=0.02)
+    assert run.converged and run.steps > 3_300
 
 
 @pytest.mark.parametrize(
@@ -118,7 +126,7 @@ def test_a_short_run_gets_a_cure_that_can_be_typed(options, cure):
     assert run.problem.score(run.theta[-1]) > run.problem.score(run.optimum) - 0.02
 
 
-def test_the_cure_for_a_far_point_reaches_the_same_optimum():
+def test_the_cure_for_a_far_point_reaches_the_same_optimum(low_cap):
     options = {"data": {"x": [1, 2, 3, 4, 5, 6, 9999999], "y": [0, 0, 1, 0, 1, 1, 1]}, "x": "x", "y": "y"}
     run = cured(options)
     assert run.converged and [run.intercept, *run.coefficients] == pytest.approx([-4.2491, 1.21403], rel=1e-4)

@@ -5,8 +5,9 @@ import pytest
 
 import gdanim
 from gdanim.descent import history, lengths
-from gdanim.models import linear
+from gdanim.models import linear, sizes
 from gdanim.models.assembly import size_for
+from gdanim.settings import DescentSettings, ModelSettings
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=(20_000, 30))
@@ -34,8 +35,21 @@ def test_a_model_is_refused_before_any_is_built(y, options, words, monkeypatch):
         gdanim.race(X, y, **options)
 
 
-def test_runs_that_share_their_terms_count_as_one_table():
-    assert len(gdanim.race(X, NUMBERS, sweep="lr=0.01:0.1:1000", steps=0)) == 1000
+def test_runs_that_share_their_terms_count_as_one_table(monkeypatch):
+    monkeypatch.setattr(sizes, "MAX_DESIGN", 1_000)
+    assert len(gdanim.race(X[:100, :3], NUMBERS[:100], sweep="l2=0.1:1:5", steps=0)) == 5
+    with pytest.raises(gdanim.InputError, match="5 versions"):
+        gdanim.race(X[:100, :3], NUMBERS[:100], sweep="validation=0.1:0.5:5", steps=0)
+
+
+def test_newton_and_a_long_run_can_be_refused_before_the_model_is_built(monkeypatch):
+    dataset = gdanim.fit(X[:100], NUMBERS[:100], steps=0).dataset
+    monkeypatch.setattr(linear, "Basis", too_late)
+    model = ModelSettings(degree=17)  # 511 parameters
+    lengths.check_before_building(dataset, [(model, DescentSettings(steps=195_694))])
+    for descent, words in (({"optimizer": "newton"}, "511 × 511"), ({"steps": 195_695}, "is 195,694")):
+        with pytest.raises(gdanim.InputError, match=words):
+            lengths.check_before_building(dataset, [(model, DescentSettings(**descent))])
 
 
 @pytest.mark.parametrize(

@@ -36,13 +36,16 @@ def test_each_row_is_that_of_a_plain_loop(seed, intercept):
     design = with_ones(x) if intercept else x
     run = gdanim.fit(x, y, scale="none", intercept=intercept, lr=0.004, steps=40, seed=seed)
     theta = np.random.RandomState(seed).rand(design.shape[1])
-    for k in range(41):
+    path = []
+    for _ in range(41):
+        path.append(theta)
         error = design @ theta - y
-        np.testing.assert_allclose(run.theta[k], theta, atol=1e-12)
-        np.testing.assert_allclose(run.residuals[k], -error, atol=1e-10)
-        np.testing.assert_allclose(run.predictions[k], design @ theta, atol=1e-10)
-        assert run.cost[k] == pytest.approx(np.mean(error**2) / 2)
         theta = theta - 0.004 * design.T @ error / len(y)
+    predictions = path @ design.T
+    np.testing.assert_allclose(run.theta, path, atol=1e-12)
+    np.testing.assert_allclose([run.residuals[k] for k in range(41)], y - predictions, atol=1e-10)
+    np.testing.assert_allclose([run.predictions[k] for k in range(41)], predictions, atol=1e-10)
+    assert run.cost == pytest.approx(np.mean((predictions - y) ** 2, axis=1) / 2)
 
 
 @given(

@@ -81,7 +81,7 @@ def test_gradients_and_200_steps_are_pytorchs(y, options):
     ],
 )
 def test_gradients_and_hessians_match_differences_of_the_cost(y, options, l2, hidden):
-    run = gdanim.fit(X, y, hidden=hidden, l2=l2, steps=0, **options)
+    run = gdanim.fit(X, y, hidden=hidden, l2=l2, lr=1, steps=0, **options)
     problem, theta = run.problem, run.theta[0]
     nudges = 1e-6 * np.eye(len(theta))
     slopes = (problem.cost(theta + nudges) - problem.cost(theta - nudges)) / 2e-6

@@ -46,7 +46,7 @@ def least_hinge(x, y, l1=0.0):
 @pytest.mark.parametrize(("file", "x", "y"), TABLES)
 def test_absolute_error_on_public_files(public_data, file, x, y):
     x, y = columns_of(public_data / file, x, y)
-    table = gdanim.fit(x, y, cost="mae", scale="none", steps=0).table
+    table = gdanim.fit(x, y, cost="mae", scale="none", lr=1, steps=0).table
     cost, theta = least_absolute(x, y)
     assert table.cost_at(table.optimum) == pytest.approx(cost, rel=1e-10)
     assert table.optimum_near(theta) == pytest.approx(theta, rel=1e-6)
@@ -57,7 +57,7 @@ def test_absolute_error_on_public_files(public_data, file, x, y):
 def test_huber_on_public_files(public_data, file, x, y, delta):
     x, y = columns_of(public_data / file, x, y)
     design = with_ones((x - x.mean(axis=0)) / x.std(axis=0, ddof=1))
-    table = gdanim.fit(x, y, cost=f"huber:{delta}", scale="x", steps=0).table
+    table = gdanim.fit(x, y, cost=f"huber:{delta}", scale="x", lr=1, steps=0).table
     exact = {"xtol": 1e-15, "ftol": 1e-15, "gtol": 1e-15}
     start = least_absolute(design[:, 1:], y)[1]
     best = least_squares(lambda theta: design @ theta - y, start, loss="huber", f_scale=delta, **exact).x
@@ -77,7 +77,7 @@ def test_hinge_on_public_files_is_scikit_learns_support_vector_machine(public_da
         scaled = (x - x.mean(axis=0)) / x.std(axis=0, ddof=1)
         machine = SVC(kernel="linear", C=1 / (l2 * len(y)), tol=1e-10).fit(scaled, y)
         best = np.r_[machine.intercept_, machine.coef_[0]]
-        table = gdanim.fit(x, y, cost="hinge", l2=l2, steps=0).table
+        table = gdanim.fit(x, y, cost="hinge", l2=l2, lr=1, steps=0).table
         assert table.optimum_near(best) == pytest.approx(best, abs=2e-5)
 
 
@@ -94,7 +94,7 @@ def test_random_problems_with_ties_far_points_and_l1_have_the_linear_programs_co
         y = (np.argsort(np.argsort(y)) >= rows / 2).astype(float)
     l1 += 0.05 * (seed % 8 == 2)
     options = {"cost": "hinge"} if seed % 2 else {"cost": "mae", "model": "linear"}
-    table = gdanim.fit(x, y, scale="none", l1=l1, steps=0, **options).table
+    table = gdanim.fit(x, y, scale="none", l1=l1, lr=1, steps=0, **options).table
     cost, theta = (least_hinge if seed % 2 else least_absolute)(x, y, l1)
     assert table.cost_at(table.optimum) == pytest.approx(cost, rel=1e-8, abs=1e-10)
     assert table.miss(theta[None])[0] < 1e-4
@@ -105,7 +105,7 @@ def test_random_problems_with_ties_far_points_and_l1_have_the_linear_programs_co
 
 def test_a_level_floor_is_known_as_one():
     """Each x has two rows, and any line between them costs the same."""
-    run = gdanim.fit([0, 0, 1, 1], [0, 2, 10, 14], cost="mae", scale="none", steps=0)
+    run = gdanim.fit([0, 0, 1, 1], [0, 2, 10, 14], cost="mae", scale="none", lr=1, steps=0)
     table = run.table
     assert not table.has_one_optimum and any("level floor" in note for note in run.notes)
     assert table.optimum_near(np.array([0.5, 12.0])) == pytest.approx([0.5, 12])
@@ -114,7 +114,7 @@ def test_a_level_floor_is_known_as_one():
 
 
 def test_separable_classes_have_the_widest_margin_as_their_optimum():
-    run = gdanim.fit([0, 1, 5, 9], [0, 0, 1, 1], cost="hinge", scale="none", steps=0)
+    run = gdanim.fit([0, 1, 5, 9], [0, 0, 1, 1], cost="hinge", scale="none", lr=1, steps=0)
     assert run.table.optimum == pytest.approx([-1.5, 0.5], abs=1e-4) and not run.table.has_one_optimum
 
 

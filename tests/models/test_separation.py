@@ -125,7 +125,7 @@ def test_an_optimum_that_rounding_hides_is_not_found_and_not_denied(far):
 
 
 def test_oceania_overlaps_the_other_continents(public_data):
-    words = ("--x", "pop", "--y", "continent", "--positive", "Oceania", "--degree", 3)
+    words = ("--x", "pop", "--y", "continent", "--positive", "Oceania", "--degree", 3, "--steps", 100)
     report = cli_json("fit", public_data / "gapminder.tsv", *words)
     (run,) = report["runs"]
     assert run["optimum"]["cost"] < run["final_cost"] and "separable" not in str(report)
