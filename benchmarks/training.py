@@ -1,5 +1,6 @@
 """How long training takes: every model on drawn tables, steps on a formula, and ten times the work."""
 
+import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -107,6 +108,16 @@ BY_HAND = {
     ),
 }
 FORMULA_STEPS, FORMULA_RATE = 1_000, 0.0005
+SCRIPTS = (
+    f"""import gdanim
+gdanim.landscape("(1 - x)^2 + 100*(y - x^2)^2", start={{start}}, lr={FORMULA_RATE}, steps={FORMULA_STEPS})""",
+    f"""import numpy as np
+path = [np.array({{start}})]
+for _ in range({FORMULA_STEPS}):
+    x, y = path[-1]
+    gradient = np.array([-2 * (1 - x) - 400 * x * (y - x**2), 200 * (y - x**2)])
+    path.append(path[-1] - {FORMULA_RATE} * gradient)""",
+)
 
 
 def _costs_by_hand(formula: str, start: np.ndarray) -> np.ndarray:
@@ -129,7 +140,7 @@ def _in_turns(*works, rounds: int) -> list[float]:
 
 
 def formulas(folder: Path, seed: int) -> None:
-    """In one process, since imports would hide the steps. Our time includes parsing and the verdict."""
+    """First in one process, since imports hide the steps. Our time includes parsing and the verdict."""
     start = np.random.default_rng(seed).uniform(-1.5, 1.5, 2)
     for formula in BY_HAND:
         ways = [partial(way, formula, start) for way in (_costs_by_gdanim, _costs_by_hand)]
@@ -137,6 +148,10 @@ def formulas(folder: Path, seed: int) -> None:
         ours, theirs = _in_turns(*ways, rounds=51)
         detail = f"{1e3 * ours:.1f} ms against {1e3 * theirs:.1f} ms of processor time"
         row(f"{FORMULA_STEPS:,} steps on `{formula}`, against numpy by hand", ours / theirs, "≤ 2", detail)
+    scripts = [[sys.executable, "-c", script.format(start=start.tolist())] for script in SCRIPTS]
+    ours, theirs = (run.seconds for run in side_by_side(scripts, folder, 9))
+    detail = f"{ours:.2f} s against {theirs:.2f} s"
+    row("The second of them as a whole script, imports included", ours / theirs, "≤ 2", detail)
 
 
 def _record(calls: int, x: np.ndarray, y: np.ndarray) -> None:

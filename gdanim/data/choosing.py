@@ -8,6 +8,7 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.data.columns import Column, folded_text
+from gdanim.data.missing_codes import ends_of
 from gdanim.data.table import Table, listed, quoted
 from gdanim.errors import Doubt, InputError, did_you_mean
 
@@ -69,7 +70,7 @@ def _label_of(table: Table, place: int) -> str:
 
 def varies(values: Floats) -> bool:
     """Whether values differ by more than rounding."""
-    low, high = (float(end.reduce(values, initial=np.nan)) for end in (np.fmin, np.fmax))
+    low, high = ends_of(values)
     return high - low > 2 * math.ulp(max(abs(low), abs(high)))
 
 

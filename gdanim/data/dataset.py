@@ -14,6 +14,11 @@ from gdanim.words.columns import namesakes_among
 FIRST_YEAR = 1969  # of the hundred that two digits stand for, as in strptime
 
 
+def days_from(dates: NDArray[Any]) -> Floats:
+    """Since the start of 1970."""
+    return (dates.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+
+
 class Writing(NamedTuple):
     """How a column's cells were written, so that a value typed later can be read alike."""
 
@@ -46,7 +51,7 @@ class Variable:
                 labels = [label.lower() for label in self.labels]
                 return np.array([labels.index(str(value).strip().lower()) for value in values], dtype=float)
             if self.is_date and values.dtype.kind not in "fiu":
-                return (values.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+                return days_from(values)
             if np.isfinite(numbers := values.astype(float)).all():
                 return numbers
         except (TypeError, ValueError):

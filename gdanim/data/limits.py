@@ -20,6 +20,10 @@ def check(source: str, count: int, limit: int, unit: str) -> None:
         raise InputError(f"{source} has more than {limit:,} {unit}, which is the most that gdanim reads.")
 
 
+def most_unpacked(packed_bytes: int) -> int:
+    return max(ANY_UNPACKING, MAX_UNPACKING * packed_bytes)
+
+
 def check_sheet(source: str, height: int, width: int) -> None:
     check(source, width, MAX_COLUMNS, "columns")
     check(source, height * width, MAX_SHEET_CELLS, "cells, up to its last row and column")

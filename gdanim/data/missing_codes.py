@@ -25,20 +25,20 @@ def holds_code(values: Floats, codes: Sequence[float]) -> Mask:
     return found
 
 
-def _ends(values: Floats) -> tuple[float, float]:
+def ends_of(values: Floats) -> tuple[float, float]:
     return float(np.fmin.reduce(values, initial=np.nan)), float(np.fmax.reduce(values, initial=np.nan))
 
 
 def likely_codes(values: Floats) -> list[float]:
     """The typical codes that lie far from a column's other values."""
     uses: dict[float, int] = {}
-    while typical := [float(f"{end:.7g}") for end in _ends(values) if _is_typical(end, uses)]:
+    while typical := [float(f"{end:.7g}") for end in ends_of(values) if _is_typical(end, uses)]:
         is_code = holds_code(values, typical[:1])
         uses[typical[0]] = int(np.count_nonzero(is_code))
         values = values[~is_code]
     if not uses:
         return []
-    low, high = _ends(values)
+    low, high = ends_of(values)
     count = int(np.count_nonzero(~np.isnan(values)))
     are_prices = 2 * np.count_nonzero(values % 10 >= 9) > count  # 999 follows 199 and 249
     far = [code for code in uses if low < high and _is_far(code, uses[code], low, high, count)]

@@ -127,9 +127,12 @@ def with_witnesses(places: Sequence[int], height: int, width: int) -> Sequence[i
     return list(dict.fromkeys([*places, *range(width)])) if height * width <= SMALL else places
 
 
+def and_more(count: int) -> str:
+    return f" and {count:,} more" if count > 0 else ""
+
+
 def left_out(first: str, text: str, count: int, reason: str) -> str:
-    more = f" and {count - 1:,} more" if count > 1 else ""
-    return f"Left out {first} ({quoted(text)}){more} {reason}."
+    return f"Left out {first} ({quoted(text)}){and_more(count - 1)} {reason}."
 
 
 def on_encoding(text: str) -> Doubt:
@@ -150,5 +153,4 @@ def quoted(text: str, longest: int = 50) -> str:
 
 
 def listed(texts: Sequence[str], most: int = 20) -> str:
-    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return ", ".join(map(quoted, texts[:most])) + rest
+    return ", ".join(map(quoted, texts[:most])) + and_more(len(texts) - most)

@@ -60,9 +60,17 @@ def _after_aimed_steps(plan: Plan, course: Course) -> Message | None:
     return in_turn(message(key, steps=steps), cure)
 
 
+def _only_bounces(plan: Plan, course: Course) -> bool:
+    """Whether it went on to its cap only because its bounces now and then landed a little lower."""
+    if plan.is_noisy or not course.is_open_ended or len(course.cost) < LONG_RUN:
+        return False
+    gain = course.cost[: len(course.cost) // 2].min() - course.cost.min()
+    return bool(0 < gain < np.diff(course.cost[-RECENT_STEPS:]).max())
+
+
 def _why_unsettled(plan: Plan, course: Course) -> Message | None:
     """The cause, if the run has stopped improving for a reason other than slowness."""
-    if course.reason != "stalled" and not course.cost[-1] > course.cost[0]:
+    if not (course.reason == "stalled" or course.cost[-1] > course.cost[0] or _only_bounces(plan, course)):
         return None
     if course.cost[-1] > course.cost[0] and sets_off_uphill(plan, course):
         return message("trouble.uphill")

@@ -15,7 +15,7 @@ from gdanim.descent.method import check_suits, method_for, needs_zero_start
 from gdanim.descent.optimizers.guard import guarded_step
 from gdanim.descent.optimizers.optimizer import RATE_DIGITS, Step
 from gdanim.descent.optimizers.searching import searched_step
-from gdanim.descent.schedules import Schedule, checked, schedule_from
+from gdanim.descent.schedules import Schedule, checked, halving_text, schedule_from
 from gdanim.errors import InputError
 from gdanim.models.objective import Objective
 from gdanim.registries import name_of
@@ -69,7 +69,7 @@ class Plan:
         """From `boost` times its own rate."""
         halving = copy(self)
         halving.patience, halving.lr = steps, float(f"{boost * self.lr:.{RATE_DIGITS}g}")
-        halving.schedule = schedule_from(f"step:{steps},0.5", halving.lr, None)
+        halving.schedule = schedule_from(halving_text(steps), halving.lr, None)
         return halving
 
     def _stepper(self) -> Callable[..., Step]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from gdanim.descent.record import Record
 from gdanim.words.labels import telling_apart
+from gdanim.words.notation import Notation
 
 MANY_STARTS = 4
 SAME_PLACE = 0.03  # of the spread of the starts
@@ -41,3 +42,16 @@ def cost_is_logarithmic(runs: Sequence[Record], asked: bool | None) -> bool:
     lowest, highest = min(map(np.nanmin, costs)), max(map(np.nanmax, costs))
     has_two_to_compare = sum(map(np.count_nonzero, costs)) > 1
     return bool(lowest >= 0 and highest > DECADES * lowest and has_two_to_compare)
+
+
+def unit_of(runs: Sequence[Record]) -> str:
+    """What their shared clock counts. A step that learns from all rows is an epoch too."""
+    if all(run.unit == "step" for run in runs):
+        return "step"
+    return "epoch" if all(run.unit == "epoch" or run.steps_per_epoch == 1 for run in runs) else "either"
+
+
+def notation_for(runs: Sequence[Record], course: Notation) -> Notation:
+    """The course's, with the letters of a formula that all the runs share."""
+    first, *others = (run.problem.notation_from(course) if run.problem else course for run in runs)
+    return first if all(other == first for other in others) else course

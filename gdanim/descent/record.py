@@ -23,7 +23,6 @@ from gdanim.models.objective import Objective
 from gdanim.models.table import TableObjective
 from gdanim.words.catalogue import WORDS, Message, message, verbatim
 from gdanim.words.labels import Facet, labels
-from gdanim.words.notation import Notation
 from gdanim.words.numbers import significant
 
 RUNAWAY_SPEED = 10  # times its first step, for a run that is falling off a landscape
@@ -412,16 +411,3 @@ class PerIteration:
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.asarray(self[:], dtype=dtype)
-
-
-def unit_of(runs: Sequence[Record]) -> str:
-    """What their shared clock counts. A step that learns from all rows is an epoch too."""
-    if all(run.unit == "step" for run in runs):
-        return "step"
-    return "epoch" if all(run.unit == "epoch" or run.steps_per_epoch == 1 for run in runs) else "either"
-
-
-def notation_for(runs: Sequence[Record], course: Notation) -> Notation:
-    """The course's, with the letters of a formula that all the runs share."""
-    first, *others = (run.problem.notation_from(course) if run.problem else course for run in runs)
-    return first if all(other == first for other in others) else course

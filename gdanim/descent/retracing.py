@@ -12,6 +12,7 @@ from gdanim.arrays import Floats
 from gdanim.descent.loop import Course, take_steps
 from gdanim.descent.optimizers.choice import settings_taken_by
 from gdanim.descent.plan import Plan
+from gdanim.descent.schedules import halving_text
 
 STRETCH = 16  # steps, too few for rounding to grow much
 SAME_PLACE = 1e-6  # of θ's largest size so far
@@ -23,7 +24,7 @@ def defaults_in(plan: Plan) -> dict[str, Any]:
     chosen = {name: getattr(plan.optimizer, name) for name in settings_taken_by(plan.settings.optimizer)}
     chosen["lr"] = plan.lr
     if plan.patience:
-        chosen["schedule"] = f"step:{plan.patience},0.5"
+        chosen["schedule"] = halving_text(plan.patience)
     return {name: value for name, value in chosen.items() if getattr(plan.settings, name) is None}
 
 

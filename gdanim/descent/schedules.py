@@ -40,6 +40,10 @@ def _cosine(lr: float, length: float, t: int) -> float:
     return lr * (1 + math.cos(math.pi * min(t / length, 1))) / 2
 
 
+def halving_text(every: int) -> str:
+    return f"step:{every},0.5"
+
+
 def schedule_from(text: str, lr: float, planned_steps: int | None) -> Schedule:
     name, _, arguments = text.partition(":")
     name = name.strip().removesuffix("-time")

@@ -14,8 +14,9 @@ from gdanim.animation import animate, check_window
 from gdanim.data import bundled
 from gdanim.data.predicting import typed_point
 from gdanim.descent.loop import Progress
+from gdanim.descent.race import notation_for
 from gdanim.descent.race_settings import table_race
-from gdanim.descent.record import Record, notation_for
+from gdanim.descent.record import Record
 from gdanim.errors import GdanimWarning, InputError
 from gdanim.files import Claims, PathLike, Staging, check_writable
 from gdanim.jobs import summary

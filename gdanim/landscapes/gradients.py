@@ -8,7 +8,7 @@ import autograd
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.models.differences import central_differences, nudges_for
+from gdanim.models.differences import central_differences, hessian_by_differences, nudges_for
 from gdanim.words.catalogue import Message, message
 
 
@@ -56,8 +56,7 @@ class Slope:
             if not np.isnan(traced).any():
                 return traced
         # A gradient that is itself by differences keeps only two thirds of the digits.
-        changes = central_differences(gradient, theta, nudges_for(theta, self._precision ** (2 / 3)))
-        return (changes + changes.T) / 2
+        return hessian_by_differences(gradient, theta, nudges_for(theta, self._precision ** (2 / 3)))
 
     def _traced(self, theta: Floats) -> Floats | None:
         with suppress(Exception):  # each library refuses autograd's numbers in its own way

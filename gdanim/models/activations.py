@@ -22,6 +22,7 @@ def tanh(total: Floats) -> Floats:
         return np.asarray(1 - 2 / (1 + np.exp(2 * total)))
 
 
+USUAL_ACTIVATION = "tanh"
 ACTIVATIONS = {
     "tanh": Activation(tanh, lambda output: 1 - output * output, gain=5 / 3),
     "relu": Activation(lambda total: np.maximum(total, 0), np.sign, gain=2**0.5),

@@ -19,6 +19,13 @@ MOST_CANCELLATION = 100  # terms this much larger than their sum's range take to
 Range = tuple[float, float]
 
 
+def _coefficients(thetas: Floats, per_theta: Floats, centre: float) -> Floats:
+    with np.errstate(all="ignore"):
+        coefficients = thetas @ per_theta.T
+    coefficients[..., 0] += centre
+    return coefficients
+
+
 class Equation(NamedTuple):
     """score = c₀ + Σ cᵢ·(a product of feature − origin), in the data's units; for a classifier, log-odds."""
 
@@ -30,10 +37,7 @@ class Equation(NamedTuple):
 
     def coefficients(self, thetas: Floats) -> Floats:
         """c₀, c₁, … along the last axis."""
-        with np.errstate(all="ignore"):
-            coefficients = thetas @ self.per_theta.T
-        coefficients[..., 0] += self.centre
-        return coefficients
+        return _coefficients(thetas, self.per_theta, self.centre)
 
     def factors(self, x: Mapping[int, Floats]) -> Floats:
         """What each coefficient multiplies, a row for each point."""
@@ -56,10 +60,7 @@ class Coefficients:
 
     def of(self, thetas: Floats) -> Floats:
         """The intercept, then the coefficients, along the last axis."""
-        with np.errstate(all="ignore"):
-            coefficients = thetas @ self.per_theta.T
-        coefficients[..., 0] += self._training.y_centre
-        return coefficients
+        return _coefficients(thetas, self.per_theta, self._training.y_centre)
 
     def theta_for(self, coefficients: Floats) -> Floats:
         """The reverse of `of`, for rows that have an intercept only if the model does."""

@@ -15,6 +15,11 @@ def central_differences(function: Function, point: Floats, nudges: Floats) -> Fl
     return np.array(slopes)
 
 
+def hessian_by_differences(gradient: Function, point: Floats, nudges: Floats) -> Floats:
+    changes = central_differences(gradient, point, nudges)
+    return (changes + changes.T) / 2
+
+
 def nudges_for(point: Floats, precision: float = float(np.finfo(float).eps)) -> Floats:
     """`precision` is the relative rounding error of a value; its cube root balances that against bending."""
     return np.diag(np.cbrt(precision) * np.maximum(np.abs(point), 1))

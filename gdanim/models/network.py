@@ -8,7 +8,7 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.data.dataset import Variable
 from gdanim.errors import InputError
-from gdanim.models.activations import ACTIVATIONS
+from gdanim.models.activations import ACTIVATIONS, USUAL_ACTIVATION
 from gdanim.models.linear import Linear
 from gdanim.models.losses.loss import Loss
 from gdanim.models.model import SlopesAt
@@ -38,7 +38,7 @@ class Network:
         if not settings.intercept:
             raise InputError("--no-intercept is for linear models: every unit of a network has a bias.")
         self.linear = Linear(x, features, settings)  # whose terms are the inputs
-        self.activation = ACTIVATIONS[settings.activation or "tanh"]
+        self.activation = ACTIVATIONS[settings.activation or USUAL_ACTIVATION]
         self.widths = (self.linear.size - 1, *settings.hidden, scores)
         self.size = 0
         self._places = []

@@ -1,6 +1,7 @@
 """The cost of a network. It has many minima, and no formula for any of them."""
 
 from gdanim.arrays import Floats, Mask
+from gdanim.models.activations import USUAL_ACTIVATION
 from gdanim.models.losses.loss import Loss
 from gdanim.models.network import Network
 from gdanim.models.objective import Curvature
@@ -54,6 +55,6 @@ class NetworkObjective(TableObjective):
         return ADAPTIVE_REACH
 
     def _layers_in_words(self) -> Message:
-        activation = named("activation", self.settings.activation or "tanh")
+        activation = named("activation", self.settings.activation or USUAL_ACTIVATION)
         units = "+".join(map(str, self.settings.hidden))
         return message("setting.hidden", units=units, activation=activation)

@@ -145,8 +145,12 @@ def _is_pinned(problem: ConvexProblem, theta: Floats) -> bool:
     """Whether the steps ended because θ is right, and not because rounding hides a direction from them."""
     if problem.penalty.l1 is not None or problem.quick_step(theta) is not None:
         return True
-    at_start, at_end = (null_space(problem.parabola(point)[0]) for point in (np.zeros_like(theta), theta))
-    return at_end.size <= at_start.size
+
+    def flat_at(point: Floats) -> int:
+        return null_space(problem.parabola(point)[0]).size
+
+    at_end = flat_at(theta)
+    return at_end == 0 or at_end <= flat_at(np.zeros_like(theta))
 
 
 def _separates_but_for(tied: Mask, contests_around: Callable[[Mask], tuple[Floats, Floats] | None]) -> bool:

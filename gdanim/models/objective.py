@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from gdanim.arrays import Floats, Indices, Mask
-from gdanim.models.differences import central_differences, nudges_for
+from gdanim.models.differences import hessian_by_differences, nudges_for
 from gdanim.words.catalogue import WORDS, Message
 from gdanim.words.labels import Facet
 from gdanim.words.notation import Notation
@@ -74,8 +74,7 @@ class Objective(ABC):
 
     def hessian(self, theta: Floats) -> Floats:
         """∇²J, as a matrix of (size, size)."""
-        changes = central_differences(self.gradient, theta, nudges_for(theta))
-        return (changes + changes.T) / 2
+        return hessian_by_differences(self.gradient, theta, nudges_for(theta))
 
     # The exact optimum, where there is a way to find it.
 

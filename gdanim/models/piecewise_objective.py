@@ -149,9 +149,7 @@ class PiecewiseObjective(LinearObjective):
 
     @cached_property
     def parabola_at_optimum(self) -> Floats | None:
-        if self.has_corners:
-            return None
-        return None if self.optimum is None else self._parabola(self.optimum)[0]
+        return None if self.has_corners else super().parabola_at_optimum
 
     def curvature(self, start: Floats) -> Curvature:
         """With corners, that of a parabola whose default steps are a tenth of the way to go."""

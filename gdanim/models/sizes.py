@@ -7,7 +7,6 @@ from gdanim.data.dataset import Dataset
 from gdanim.errors import InputError
 from gdanim.models.model import Model
 from gdanim.models.network import Network
-from gdanim.models.softmax import Softmax
 from gdanim.models.terms import check_size, count_terms
 from gdanim.settings import MAX_DESIGN, MAX_FEATURES, MAX_WEIGHTS, ModelSettings
 
@@ -19,7 +18,7 @@ def checked_size(kind: type[Model], rows: int, features: int, settings: ModelSet
     if kind is Network:
         return _checked_weights(rows, (terms, *settings.hidden, scores))
     terms += settings.intercept
-    if kind is Softmax and scores * terms > MAX_FEATURES:
+    if scores > 1 and scores * terms > MAX_FEATURES:
         raise InputError(
             f"{scores} classes × {terms:,} terms is {scores * terms:,} weights; "
             f"the limit is {MAX_FEATURES:,}."

@@ -33,7 +33,7 @@ def clock_of(columns: list[Column], drawn: list[Column], is_training: Mask) -> C
     """Epochs, where there is a cost for each; otherwise steps, or else the rows of training."""
     rows = drawn[0].rows
     columns = [each for each in columns if not _is_a_setting(each)]
-    letters = [each for each in columns if each.subject in _LETTERS and _are_whole(each.values[rows])]
+    letters = [each for each in columns if each.subject in _LETTERS and are_whole(each.values[rows])]
     steps, epochs = counting(columns, STEPS) or counting(letters, _LETTERS), counting(columns, EPOCHS)
     if epochs and (steps is None or _has_a_row_per_epoch(drawn, epochs)):
         return Clock(epochs.name, epochs.values, "epoch")
@@ -44,7 +44,7 @@ def clock_of(columns: list[Column], drawn: list[Column], is_training: Mask) -> C
     return Clock(steps.name, steps.values)
 
 
-def _are_whole(times: Floats) -> bool:
+def are_whole(times: Floats) -> bool:
     return bool(((times >= 0) & (times < LAST_STEP) & (times == times.round())).all())
 
 
@@ -55,7 +55,7 @@ def _is_a_setting(column: Column) -> bool:
 
 def _has_a_row_per_epoch(drawn: list[Column], epochs: Column) -> bool:
     main, *others = (np.diff(epochs.values[column.rows]) for column in drawn)
-    if "step" in words_in(drawn[0].name) or not _are_whole(epochs.values[drawn[0].rows]):
+    if "step" in words_in(drawn[0].name) or not are_whole(epochs.values[drawn[0].rows]):
         return False
     return bool((main == 1).all()) and all((rises >= 1).all() for rises in others)
 
@@ -91,7 +91,7 @@ def check_is_one_run(columns: list[Column], rows: Mask, clock: Clock, path: Path
 def series_of(column: Column, clock: Clock, is_main: bool, path: PathLike) -> Series:
     """A row is superseded by any later one that is no further on."""
     times, values, name = clock.times[column.rows], column.values[column.rows], quoted(str(clock.name))
-    if not _are_whole(times):
+    if not are_whole(times):
         raise InputError(
             f"{path}: {name} must hold a whole number on every row with a {quoted(column.name)}."
         )

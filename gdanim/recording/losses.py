@@ -5,27 +5,19 @@ from collections.abc import Callable
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.models.losses.log_loss import LOG_LOSS, margins_of
+from gdanim.models.losses.absolute_error import MAE
+from gdanim.models.losses.hinge import HINGE
+from gdanim.models.losses.huber import HUBER
+from gdanim.models.losses.log_loss import LOG_LOSS
 from gdanim.models.losses.squared_error import HALF_MSE
 
 Loss = Callable[[Floats, Floats], Floats]
 
 half_squared_error: Loss = HALF_MSE.values
 log_loss_of_logits: Loss = LOG_LOSS.values
-
-
-def absolute_error(values: Floats, y: Floats) -> Floats:
-    return np.abs(values - y)
-
-
-def huber(values: Floats, y: Floats) -> Floats:
-    """With δ = 1, as in PyTorch's HuberLoss and SmoothL1Loss."""
-    error = np.abs(values - y)
-    return np.where(error < 1, error**2 / 2, error - 0.5)
-
-
-def hinge(scores: Floats, y: Floats) -> Floats:
-    return np.maximum(0, 1 - margins_of(scores, y))
+absolute_error: Loss = MAE.values
+huber: Loss = HUBER.values  # with δ = 1, as in PyTorch's HuberLoss and SmoothL1Loss
+hinge: Loss = HINGE.values
 
 
 def squared_hinge(scores: Floats, y: Floats) -> Floats:

@@ -142,7 +142,7 @@ class _Contents:
         if ABOUT not in self._members or len(self._members) > MOST_ARRAYS:
             raise _foreign(path)
         unpacked = sum(each.file_size for name, each in self._members.items() if name != ABOUT)
-        believable = max(limits.ANY_UNPACKING, limits.MAX_UNPACKING * expanded(path).stat().st_size)
+        believable = limits.most_unpacked(expanded(path).stat().st_size)
         most = min(limits.MAX_BYTES + MOST_ABOUT_BYTES, believable)
         limits.check(str(path), unpacked, most, "bytes when unpacked")
         limits.check(str(path), self._members[ABOUT].file_size, 2 * MOST_ABOUT_BYTES, "bytes of names")

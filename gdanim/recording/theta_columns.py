@@ -8,6 +8,7 @@ import numpy as np
 from gdanim.arrays import Floats, Indices
 from gdanim.errors import InputError
 from gdanim.models.table import TableObjective
+from gdanim.recording.log_clock import are_whole
 from gdanim.words.numbers import counted
 
 _ITERATION = re.compile(r"(iter(ation)?|step|epoch)s?|[ikt]")
@@ -116,10 +117,7 @@ def iterations_in(names: list[str], values: Floats) -> Indices:
     if column is None:
         return np.arange(len(values))
     numbers = values[:, column]
-    if (
-        not ((numbers >= 0) & (numbers < 1e12) & (numbers == numbers.round())).all()
-        or (np.diff(numbers) <= 0).any()
-    ):
+    if not are_whole(numbers) or (np.diff(numbers) <= 0).any():
         raise InputError(
             f"The history's {names[column]!r} column must hold whole numbers that rise from row to row."
         )

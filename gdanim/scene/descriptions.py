@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from gdanim.descent.record import Record, notation_for, unit_of
+from gdanim.descent.race import notation_for, unit_of
+from gdanim.descent.record import Record
 from gdanim.models.table import TableObjective
 from gdanim.scene.layout.header import HeaderContent
 from gdanim.scene.layout.maths import typed, unmarked

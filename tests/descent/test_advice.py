@@ -130,3 +130,8 @@ def test_the_cure_for_a_far_point_reaches_the_same_optimum(low_cap):
     options = {"data": {"x": [1, 2, 3, 4, 5, 6, 9999999], "y": [0, 0, 1, 0, 1, 1, 1]}, "x": "x", "y": "y"}
     run = cured(options)
     assert run.converged and [run.intercept, *run.coefficients] == pytest.approx([-4.2491, 1.21403], rel=1e-4)
+
+
+def test_a_run_that_bounces_until_its_cap_is_not_blamed_on_flat_ground(low_cap):
+    run = gdanim.fit(*regression_data(), optimizer="adam", beta2=0.745)
+    assert "too large to settle" in run.notes[0]

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gdanim.arrays import as_array
 from gdanim.data import limits
+from gdanim.data.dataset import days_from
 from gdanim.data.table import (
     SMALL,
     Cells,
@@ -29,7 +31,7 @@ def _as_array(values: Any) -> NDArray[Any]:
     if isinstance(values, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(values), np.array(None), values.data)
     if hasattr(values, "detach"):  # a tensor that records gradients
-        values = values.detach().cpu()
+        return as_array(values)
     if hasattr(values, "to_numpy"):
         return np.asarray(values.to_numpy())
     if hasattr(values, "__array__"):
@@ -73,8 +75,7 @@ def _cells(name: str, values: Any) -> Cells:
     if array.ndim != 1 or (array.dtype == object and len(array) and isinstance(array[0], list | tuple)):
         raise InputError(f"{quoted(name)} must have one value in each row, and rows must be of one length.")
     if array.dtype.kind == "M":
-        days = (array.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
-        return Cells(days, is_date=True)
+        return Cells(days_from(array), is_date=True)
     if array.dtype.kind in "fiu":
         return Cells(array.astype(float, copy=False))
     try:

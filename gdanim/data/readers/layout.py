@@ -10,7 +10,7 @@ from typing import Any
 from gdanim.data import limits
 from gdanim.data.dates import fiscal_year, moment
 from gdanim.data.numerals import is_missing, numeral, proven_mark
-from gdanim.data.table import Conventions, left_out
+from gdanim.data.table import Conventions, and_more, left_out
 from gdanim.errors import InputError
 from gdanim.settings import ReadSettings
 
@@ -386,7 +386,7 @@ class Layout:
                 text = (self.delimiter or " ").join(_words(cells))
                 notes.append(left_out(f"{self.line_word} {line}", text, len(rows), reason))
         if lines := sorted(line for lines in self._short_lines.values() for line in lines):
-            more = f" and {len(lines) - 1:,} more" if len(lines) > 1 else ""
+            more = and_more(len(lines) - 1)
             notes.append(f"Too few cells in line {lines[0]}{more}: the last columns count as missing there.")
         return notes
 

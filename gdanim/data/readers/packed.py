@@ -52,7 +52,7 @@ def _refusing_damage(source: str) -> Iterator[None]:
 @contextmanager
 def unpacked(stream: IO[bytes], source: str) -> Iterator[IO[bytes]]:
     """The table inside a gzip, bzip2, xz or zip file; any other stream as it is."""
-    limit = min(limits.MAX_BYTES, max(limits.ANY_UNPACKING, limits.MAX_UNPACKING * stream.seek(0, 2)))
+    limit = min(limits.MAX_BYTES, limits.most_unpacked(stream.seek(0, 2)))
     stream.seek(0)
     start = stream.read(16)
     stream.seek(0)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.descent.record import Record, unit_of
+from gdanim.descent.race import unit_of
+from gdanim.descent.record import Record
 from gdanim.story.costs import ShownCost, measure_of
 from gdanim.story.explaining.course import floor_of, known_costs
 from gdanim.story.explaining.results import final_errors, outlier_of, scores_of
