@@ -1,4 +1,4 @@
-"""The fastest peer: python blitting.py PENGUINS.csv OUTPUT MOMENTS, where the last is a JSON list.
+"""The fastest peer: python blitting.py PENGUINS.csv OUTPUT usual|tuned MOMENTS; the last is a JSON list.
 
 It draws gdanim's default picture with stock matplotlib artists, blits those that move, and pipes the canvas
 to FFmpeg. It imports nothing of gdanim's. It is told the layout and each frame's iteration, which gdanim
@@ -44,20 +44,24 @@ STYLE = {
     "ytick.major.size": 0,
     "lines.solid_capstyle": "round",
 }
-# For video, the options that gdanim has found quickest. A GIF's palette comes from its first frame.
-ENCODERS = {
+PALETTE = "-vf split[a][b];[a]{}[p];[b][p]paletteuse=dither=none:diff_mode=rectangle"
+USUAL = {
+    ".mp4": "-pix_fmt yuv420p -c:v libx264 -preset veryfast",
+    ".gif": PALETTE.format("palettegen=stats_mode=diff"),
+}
+# For video, the options that gdanim has found quickest. A GIF's palette comes from its first frame alone.
+TUNED = {
     ".mp4": "-pix_fmt yuv420p -c:v libx264 -preset veryfast -qp 28 -g 500 -x264-params "
     "scenecut=0:b-adapt=0:weightp=0:weightb=0:me=dia:trellis=1:no-deblock=1:ipratio=2:threads=2",
     ".webm": "-pix_fmt yuv420p -c:v libvpx-vp9 -crf 36 -b:v 0 -g 500 -deadline realtime -cpu-used 6 "
     "-tune-content screen -static-thresh 1 -lag-in-frames 0 -threads 2",
-    ".gif": "-vf split[a][b];[a]trim=end_frame=1,palettegen[p];"
-    "[b][p]paletteuse=dither=none:diff_mode=rectangle",
+    ".gif": PALETTE.format("trim=end_frame=1,palettegen"),
 }
 
 
-def encoder(output: str, width: int, height: int) -> subprocess.Popen:
+def encoder(output: str, width: int, height: int, encoders: dict = TUNED) -> subprocess.Popen:
     raw = f"-f rawvideo -pixel_format rgba -video_size {width}x{height} -framerate 25 -i pipe:0"
-    options = f"-loglevel error -y {raw} {ENCODERS[Path(output).suffix]}".split()
+    options = f"-loglevel error -y {raw} {encoders[Path(output).suffix]}".split()
     command = [imageio_ffmpeg.get_ffmpeg_exe(), *options, output]
     return subprocess.Popen(command, stdin=subprocess.PIPE, pipesize=1 << 20)
 
@@ -110,7 +114,7 @@ def draw_still(x: np.ndarray, y: np.ndarray, costs: np.ndarray) -> Figure:
     return figure
 
 
-def main(data: str, output: str, moments: list[float]) -> None:
+def main(data: str, output: str, encoders: dict, moments: list[float]) -> None:
     x, y = read(data)
     history = descend(x, y, round(moments[-1]))
     steps, costs = np.arange(history.shape[1]), history[2]
@@ -128,7 +132,7 @@ def main(data: str, output: str, moments: list[float]) -> None:
     readout = cost.text(0, 0, "", **bold)
     ends = np.array(fit.get_xlim())
 
-    with encoder(output, 1280, 720) as ffmpeg:
+    with encoder(output, 1280, 720, encoders) as ffmpeg:
         for moment, repeats in groupby(moments):
             step = int(moment)
             intercept, slope, now = (np.interp(moment, steps, values) for values in history)
@@ -147,4 +151,4 @@ def main(data: str, output: str, moments: list[float]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], json.loads(sys.argv[3]))
+    main(sys.argv[1], sys.argv[2], {"usual": USUAL, "tuned": TUNED}[sys.argv[3]], json.loads(sys.argv[4]))

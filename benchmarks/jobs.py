@@ -49,7 +49,7 @@ def by_worker(way: str, job: dict) -> list:
     return [sys.executable, Path(__file__).with_name("worker.py").resolve(), way, json.dumps(job)]
 
 
-def by_blitting(job: dict) -> list:
+def by_blitting(job: dict, encoders: str) -> list:
     """The peer for the default scene, with the same iteration in each frame."""
     runs = gdanim.fit(data=job["data"])
     moments = gdanim.animate(runs, frames=job["frames"], hold=job["hold"]).scene().moments.tolist()
@@ -60,6 +60,7 @@ def by_blitting(job: dict) -> list:
         script,
         bundled.path_of(job["data"]),
         job["output"],
+        encoders,
         json.dumps(moments),
     ]
 

@@ -32,21 +32,23 @@ def export(folder: Path, seed: int) -> None:
             size = (folder / (stem + suffix)).stat().st_size
             return f"{run.seconds:.2f} s, {run.megabytes:.0f} MB, {size / 1e3:.0f} KB"
 
-        peer = by_blitting(job | {"output": "peer" + suffix})
-        blit, cli, api = side_by_side([peer, by_cli(ours), by_worker("api", ours)], folder)
+        peers = [by_blitting(job | {"output": kind + suffix}, kind) for kind in ("tuned", "usual")]
+        blit, usual, cli, api = side_by_side([*peers, by_cli(ours), by_worker("api", ours)], folder)
         floor = f"; FFmpeg alone {encoder_alone(ours, folder):.2f} s" if suffix == ".mp4" else ""
         row(
-            f"{name}, 400 frames: blitting against the CLI",
+            f"{name}, 400 frames: tuned blitting against the CLI",
             blit.seconds / cli.seconds,
             target,
-            f"{told(blit, 'peer')} against {told(cli, 'ours')}{floor}",
+            f"{told(blit, 'tuned')} against {told(cli, 'ours')}{floor}",
         )
         row(
-            f"{name}: blitting against the Python API",
+            f"{name}: tuned blitting against the Python API",
             blit.seconds / api.seconds,
             target,
             f"{api.seconds:.2f} s",
         )
+        work = f"{name}: blitting with FFmpeg's usual options against the CLI"
+        row(work, usual.seconds / cli.seconds, target, told(usual, "usual"))
         slow = watched(by_worker("funcanimation", job | {"output": "slow" + suffix}), folder, 0.1)
         row(
             f"{name}: FuncAnimation.save against the CLI",

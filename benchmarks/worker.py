@@ -58,7 +58,7 @@ def funcanimation(job: dict) -> None:
 
 def peer(job: dict) -> None:
     """For any scene: blitting piped to FFmpeg, or matplotlib's own way for the other formats."""
-    from blitting import ENCODERS
+    from blitting import TUNED
     from matplotlib.figure import Figure
 
     animation, output = animation_for(job)
@@ -69,7 +69,7 @@ def peer(job: dict) -> None:
     scene = animation.scene()
     with scene.styled():
         scene.figure.__class__ = Figure  # a peer sets its style once, not on every draw
-        if suffix in ENCODERS:
+        if suffix in TUNED:
             _to_ffmpeg(scene, output)
         elif suffix == ".pdf":
             _to_pages(scene, output)
