@@ -35,13 +35,25 @@ def _chances(margins: Floats) -> tuple[Floats, Floats]:
     return np.where(is_right, likely, unlikely), np.where(is_right, unlikely, likely)
 
 
-def _totals(scores: Floats, y: Floats, odds: Floats) -> Floats:
-    """The sum of the values, with few logarithms."""
-    logs = sum_of_logs(1 + odds)
-    if (is_faint := logs < FAINT_LOSS * len(y)).any():
-        logs = np.where(is_faint, np.log1p(odds).sum(axis=-1), logs)
-    mistakes = (scores > 0) - y  # ±1 for a row on the wrong side
-    return np.asarray(logs + np.vecdot(scores, mistakes))
+class _Guesses:
+    """What the loss and its slopes both need. A row's guess is its more likely class."""
+
+    def __init__(self, scores: Floats) -> None:
+        self._scores, self._classes = scores, (scores > 0).astype(float)
+        self._odds = _long_odds(scores)
+        self._whole = 1 + self._odds
+
+    def total_loss(self, y: Floats) -> Floats:
+        """The sum of `LogLoss.values`, with few logarithms."""
+        logs = sum_of_logs(self._whole)
+        if (is_faint := logs < FAINT_LOSS * len(y)).any():
+            logs = np.where(is_faint, np.log1p(self._odds).sum(axis=-1), logs)
+        mistakes = self._classes - y  # ±1 for a row on the wrong side
+        return np.asarray(logs + np.vecdot(self._scores, mistakes))
+
+    def chances(self) -> Floats:
+        """The sigmoid: 1/(1 + odds) where the guess is class 1, and odds/(1 + odds) elsewhere."""
+        return np.asarray(np.maximum(self._odds, self._classes) / self._whole)
 
 
 @dataclass(frozen=True)
@@ -63,12 +75,11 @@ class LogLoss(Loss):
         return sigmoid(scores) - y
 
     def totals(self, scores: Floats, y: Floats) -> Floats:
-        return _totals(scores, y, _long_odds(scores))
+        return _Guesses(scores).total_loss(y)
 
     def total_and_slopes(self, scores: Floats, y: Floats) -> tuple[Floats, Floats]:
-        odds = _long_odds(scores)
-        chances = np.maximum(odds, scores > 0) / (1 + odds)  # the sigmoid, on either side of zero
-        return _totals(scores, y, odds), chances - y
+        guesses = _Guesses(scores)
+        return guesses.total_loss(y), guesses.chances() - y
 
     @property
     def largest_bend(self) -> float:
