@@ -111,7 +111,7 @@ def with_flags_as_code(text):
 def bounds_of(parse):
     """The bounds that `parsers.number` or `parsers.whole` was given, if it made this parser."""
     given = inspect.getclosurevars(parse).nonlocals
-    return {"above": False, "below": False} | given if "low" in given else None
+    return given if "low" in given else None
 
 
 def range_of(low, high, above=False, below=False):
@@ -124,10 +124,10 @@ def range_of(low, high, above=False, below=False):
 
 
 def limit_of(setting):
-    parse = setting.metadata["parse"]
-    if bounds := bounds_of(parse):
+    if bounds := bounds_of(setting.metadata["parse"]):
         return range_of(**bounds)
-    return f"{parsers.MAX_TEXT} characters" if parse is parsers.text else setting.metadata["limit"]
+    is_prose = setting.metadata["metavar"] == "TEXT"
+    return f"{parsers.MAX_TEXT} characters" if is_prose else setting.metadata["limit"]
 
 
 def default_of(setting):

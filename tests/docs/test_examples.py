@@ -19,7 +19,7 @@ TUTORIAL = ROOT / "docs" / "tutorial.md"
 NOT_RUN = {
     r"(python3|py) -m venv |\S+pip install ": "Installing needs a package index. CI runs these steps.",
     r"(source )?\S+activate$": "It changes the reader's shell.",
-    r"\S+pytest$|bash \.ci/run$": "It would run these tests again.",
+    r"\S*pytest\b|bash \.ci/run$": "It would run these tests again.",
     r"python benchmarks/": "Benchmarks take minutes.",
     r"python tools/make_\w+\.py$": "It writes to the checkout. Other tests compare what it would write.",
     r"python examples/tutorial\.py$": "It writes to the checkout. A test below gives it another folder.",
@@ -44,14 +44,14 @@ def start_and_stop_the_studio(words):
             studio.terminate()
 
 
-def run_command(line):
+def run_command(line, status=0):
     """Returns what a terminal would show."""
     program, _, arguments = line.partition(" ")
     assert re.split(r"[/\\]", program)[-1] == "gdanim", f"Add this to NOT_RUN, with a reason: {line}"
     words = shlex.split(arguments, comments=True)
     if words[0] == "studio":
         return start_and_stop_the_studio(words)
-    result = run_cli(*words)
+    result = run_cli(*words, status=status)
     for path in re.findall(r"(?m)^Wrote (\S+) \(", result.stdout):
         assert os.path.getsize(path) > 0
     return result.output
@@ -63,7 +63,7 @@ def run_example(example, namespace):
             run_command(example.text)
         case "console":
             command, _, quoted = example.text.removeprefix("$ ").partition("\n")
-            assert run_command(command) == quoted
+            assert run_command(command, status=2 if quoted.startswith("Error:") else 0) == quoted
         case "python":
             exec(example.text, namespace)
         case "pycon":

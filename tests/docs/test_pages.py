@@ -74,8 +74,9 @@ def test_the_options_that_sentences_name_exist():
     known = {"--help", *(flag for param in params for flag in (*param.opts, *param.secondary_opts))}
     for page in PAGES:
         if page.name != "performance.md":  # the benchmarks have options of their own
-            spans = " ".join(span for token in tokens_of(page) for span in code_spans(token))
-            assert set(re.findall(r"--[a-z][\w-]*", spans)) <= known, page.name
+            spans = [span for token in tokens_of(page) for span in code_spans(token)]
+            ours = " ".join(span for span in spans if not span.startswith(("python ", "pytest ")))
+            assert set(re.findall(r"--[a-z][\w-]*", ours)) <= known, page.name
 
 
 def test_the_pictures_are_all_shown_and_keep_the_repository_light():
