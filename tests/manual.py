@@ -10,7 +10,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FILES = ("toml", "csv")
 # A command in a sentence. Without arguments, `gdanim render` is only a name.
-INLINE_COMMAND = re.compile(r"gdanim \w+ \S|(python|pytest|bash|source|pip) \S|\.venv/|\.\\\.venv")
+INLINE_COMMAND = re.compile(
+    r"gdanim \w+ \S|(python|pytest|bash|source|pip) \S|\[Console\]|\.venv/|\.\\\.venv"
+)
 
 
 class Example(NamedTuple):

@@ -20,6 +20,7 @@ NOT_RUN = {
     r"(python3|py) -m venv |\S+pip install ": "Installing needs a package index. CI runs these steps.",
     r"(source )?\S+activate$": "It changes the reader's shell.",
     r"\S*pytest\b|bash \.ci/run$": "It would run these tests again.",
+    r"\[Console\]": "It is a setting of Windows PowerShell.",
     r"python benchmarks/": "Benchmarks take minutes.",
     r"python tools/make_\w+\.py$": "It writes to the checkout. Other tests compare what it would write.",
     r"python examples/tutorial\.py$": "It writes to the checkout. A test below gives it another folder.",
