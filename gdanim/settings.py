@@ -309,7 +309,7 @@ class ModelSettings:
         _cost,
         "NAME",
         "The cost to minimise: half-mse, mse, mae or huber[:DELTA], or hinge for two classes.",
-        limit="DELTA above 0",
+        limit="DELTA between 1e-100 and 1e100",
         accepts="str | Loss",
     )
     l1: float = option(0.0, number(), "A", "Add the lasso penalty A·Σ|θ| to the cost.")

@@ -22,6 +22,8 @@ from gdanim.jobs import recipes
 from gdanim.jobs.lessons import lesson_names, load_lesson
 from gdanim.landscapes import formula, variables
 from gdanim.landscapes.named import SURFACES
+from gdanim.recording.recorded import LAST_STEP
+from gdanim.recording.recorder import MAX_THETA
 from gdanim.scene.assignments import MAX_PANELS
 from gdanim.sweeps.scale import NUMERIC
 from gdanim.words.languages import LANGUAGES
@@ -81,7 +83,7 @@ def listed(items, last="and"):
 
 
 def figure(number):
-    return f"{number:,.10g}" if number < 1e15 else f"1e{math.log10(number):.0f}"
+    return f"{number:,.13g}" if number < 1e15 else f"1e{math.log10(number):.0f}"
 
 
 def size(count):
@@ -196,9 +198,10 @@ def settings_of(group):
 
 def job_limits():
     rows = [
-        ("Steps × parameters", settings.MAX_RECORD),
+        ("Steps × parameters, added over all the runs of a race", settings.MAX_RECORD),
         ("Terms, with powers and products; for softmax, classes × terms", settings.MAX_FEATURES),
         ("Rows × terms, or rows × a network's weights", settings.MAX_DESIGN),
+        ("Numbers in all copies of the table, if runs differ in terms or validation", settings.MAX_DESIGN),
         ("Classes", settings.MAX_CLASSES),
         ("A network's weights and biases", settings.MAX_WEIGHTS),
         ("Parameters for Newton's method", MAX_HESSIAN_SIDE),
@@ -211,6 +214,10 @@ def job_limits():
         ("Operations in a formula", formula.MAX_OPERATIONS),
         ("Levels of nesting in a formula", formula.MAX_DEPTH),
         ("Characters in a variable's name", variables.LONGEST_NAME),
+        ("Runs in a file for `--replay`", settings.MAX_SWEPT),
+        ("Numbers in a recorder's `x`", settings.MAX_DESIGN),
+        ("Numbers in each `theta` that a recorder is given", MAX_THETA),
+        ("The bound on a recorder's `step` and `every`", LAST_STEP),
         ("Animations in a recipe", recipes.MAX_ANIMATIONS),
     ]
     files = [("A recipe's file", size(recipes.MAX_BYTES)), ("A style's file", size(style.MAX_BYTES))]
