@@ -439,7 +439,7 @@ class PictureSettings:
         _size,
         "WxH",
         "The picture's width and height in pixels.",
-        limit=f"{MIN_SIDE} to {MAX_SIDE:,} a side, {MAX_PIXELS:,} pixels (8K) in all, and a shape from 2:5 to 8:1",
+        limit=f"{MIN_SIDE} to {MAX_SIDE:,} a side, {MAX_PIXELS:,} pixels (8K) in all, shaped 2:5 to 8:1",
         accepts="str | Sequence[int]",
     )
     fps: float = option(25.0, number(0.1, 240), "N", "The number of frames in each second.")
