@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from covering import covering
 from hypothesis import settings
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -15,6 +16,21 @@ for library in ("OPENBLAS", "OMP", "MKL"):
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--every-case", action="store_true", help="run all cases of the tests marked covering")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem(collector):
+    """Unless every case is asked for, a test that is marked covering gets a selection of its cases."""
+    cases = yield
+    is_covering = isinstance(cases, list) and cases and cases[0].get_closest_marker("covering")
+    if not is_covering or collector.config.getoption("every_case"):
+        return cases
+    lengths = [len(mark.args[1]) for mark in cases[0].iter_markers("parametrize")]
+    return [case for case, is_kept in zip(cases, covering(lengths), strict=True) if is_kept]
 
 
 def pytest_sessionstart(session):

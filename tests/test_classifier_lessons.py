@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
+from test_lessons import runs
 
-from gdanim.jobs import running
 from gdanim.jobs.lessons import load_lesson
 
 
 def test_softmax():
-    (run,) = running.fit(load_lesson("softmax")).runs
+    (run,) = runs("softmax")
     assert run.converged and run.table.cost_at(run.optimum) == pytest.approx(0.278595, abs=1e-6)
     given, actual = run.predictions[-1].argmax(axis=1), run.dataset.y
     assert len(actual) == 150 and np.sum(given == actual) == 143
@@ -20,7 +20,7 @@ def test_softmax():
 
 def test_curved_boundary():
     lesson = load_lesson("curved-boundary")
-    line, curve = running.fit(lesson).runs
+    line, curve = runs("curved-boundary")
     assert curve.table.coefficients.names == [*line.table.coefficients.names, "x1²", "x1·x2", "x2²"]
     assert line.table.absence is None and line.table.cost_at(line.optimum) > 0.69
     right = [np.mean((run.predictions[-1] > 0.5) == run.dataset.y) for run in (line, curve)]

@@ -153,13 +153,24 @@ def test_switches_race_and_labels_name_the_runs_in_turn():
     ],
 )
 def test_a_lesson_takes_any_option_and_drops_the_title_that_it_outdates(words, key, values):
-    report = cli_json("lesson", *words, "-o", "a.png", "--save-recipe", "a.toml")
+    report = cli_json("lesson", *words, "-o", "a.png", "--size", "320x180", "--save-recipe", "a.toml")
     assert [run[key] for run in report["runs"]] == values
     assert "title" not in Path("a.toml").read_text(encoding="utf-8")
 
 
 def test_a_lesson_keeps_its_title_under_picture_options():
-    run_cli("lesson", "three-rates", "--theme", "dark", "-o", "a.png", "--save-recipe", "a.toml")
+    run_cli(
+        "lesson",
+        "three-rates",
+        "--theme",
+        "dark",
+        "-o",
+        "a.png",
+        "--size",
+        "320x180",
+        "--save-recipe",
+        "a.toml",
+    )
     assert "Too slow" in Path("a.toml").read_text(encoding="utf-8")
 
 

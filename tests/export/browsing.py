@@ -6,6 +6,7 @@ import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from export.decoding import pixels_of
 from playwright.sync_api import sync_playwright
@@ -37,7 +38,10 @@ def browser():
     if not CHROMIUM:
         pytest.skip("the browser tests need chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        launched = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+        # One window stays open, since a new tab takes half the time of a new window.
+        launched.new_context(offline=True).new_page()
+        yield launched
 
 
 @pytest.fixture
@@ -45,8 +49,11 @@ def visit(browser):
     """Opens a file; afterwards, checks that nothing went wrong and nothing was fetched from elsewhere."""
     problems, pages = [], []
 
-    def open_page(path, **options):
-        page = browser.new_page(offline=True, **options)
+    def open_page(path, viewport=None, reduced_motion=None, **device):
+        page = browser.new_page(offline=True, **device) if device else browser.contexts[0].new_page()
+        page.emulate_media(reduced_motion=reduced_motion)
+        if viewport:
+            page.set_viewport_size(viewport)
         page.on("console", lambda message: problems.append(message.text))
         page.on("pageerror", problems.append)
         page.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
@@ -76,7 +83,7 @@ def pixels_in(data_url):
 
 def drawn(scene, moments):
     """In full, by matplotlib."""
-    return [redraw(scene, moment)[..., :3].astype(int) for moment in moments]
+    return [redraw(scene, moment)[..., :3].astype(np.int16) for moment in moments]
 
 
 def numbers_in(text):

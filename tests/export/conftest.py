@@ -10,9 +10,15 @@ def run():
     return gdanim.fit(data="penguins")
 
 
+@pytest.fixture(scope="session")
+def short_run():
+    """A page has a picture of every step, so a run's length is what a page costs."""
+    return gdanim.fit(data="penguins", steps=20)
+
+
 @pytest.fixture
-def small(run):
-    return gdanim.animate(run, **SMALL)
+def small(short_run):
+    return gdanim.animate(short_run, **SMALL)
 
 
 @pytest.fixture(autouse=True)

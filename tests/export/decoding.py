@@ -29,18 +29,18 @@ def redraw(animation, frames, scene=None):
     for frame in frames:
         scene.update(scene.moments[frame])
         scene.figure.canvas.draw()
-        pictures.append(np.array(scene.figure.canvas.buffer_rgba())[..., :3].astype(int))
+        pictures.append(np.array(scene.figure.canvas.buffer_rgba())[..., :3].astype(np.int16))
     return pictures
 
 
 def pixels_of(path):
     with Image.open(path) as image:
-        return np.array(image.convert("RGB")).astype(int)
+        return np.array(image.convert("RGB")).astype(np.int16)
 
 
 def gif_frames(path):
     with Image.open(path) as image:
-        return [np.array(frame.convert("RGB")).astype(int) for frame in ImageSequence.Iterator(image)]
+        return [np.array(frame.convert("RGB")).astype(np.int16) for frame in ImageSequence.Iterator(image)]
 
 
 def gif_delays(path):
@@ -74,7 +74,8 @@ def video_frames(path):
 
 def nearest(picture, candidates):
     """Which of the candidates the picture shows."""
-    return int(np.argmin([np.square(picture - candidate).sum() for candidate in candidates]))
+    errors = (np.subtract(picture, candidate, dtype=np.float32).ravel() for candidate in candidates)
+    return int(np.argmin([error @ error for error in errors]))
 
 
 def elements(markup):

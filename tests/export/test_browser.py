@@ -157,9 +157,9 @@ def test_it_fills_the_screen_and_nothing_is_cut_off(visit, race, told, viewport)
         picture = page.locator(".gd-picture").bounding_box()
         assert picture["width"] == viewport["width"] or picture["height"] > 0.7 * viewport["height"]
         assert is_whole(page)
-        for control in page.locator("button, input, select").all():
-            box = control.bounding_box()
-            assert min(box["width"], box["height"]) >= 44
+        controls = page.locator("button, input, select")
+        boxes = controls.evaluate_all("all => all.map(control => control.getBoundingClientRect().toJSON())")
+        assert min(min(box["width"], box["height"]) for box in boxes) >= 44
 
 
 def test_a_projector_gets_a_sharp_picture_large_numbers_and_the_full_screen(visit, race):

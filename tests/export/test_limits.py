@@ -97,13 +97,20 @@ def test_the_default_format_suits_the_preset_and_the_embed(options, embed, suffi
     assert default_suffix(options, embed) == suffix
 
 
+@pytest.fixture(scope="module")
+def colourful(run, tmp_path_factory):
+    """An animation of many colours, and the bytes of its whole GIF."""
+    animation = gdanim.animate(run, size=(800, 450), duration=2, panels="surface,cost")
+    return animation, animation.save(tmp_path_factory.mktemp("whole") / "a.gif")[0].bytes
+
+
 @pytest.mark.parametrize(
     ("share", "losses"),
     [(1, []), (0.95, ["colours"]), (0.55, ["colours", "frames"]), (0.2, ["colours", "frames", "pixels"])],
 )
-def test_a_size_limit_gives_up_colours_then_frames_then_pixels(run, share, losses):
-    animation = gdanim.animate(run, size=(800, 450), duration=2, panels="surface,cost")  # it has many colours
-    limit = int(share * animation.save("full.gif")[0].bytes)
+def test_a_size_limit_gives_up_colours_then_frames_then_pixels(colourful, share, losses):
+    animation, whole = colourful
+    limit = int(share * whole)
     (output,) = animation.save("a.gif", max_size=limit)
     assert 0.7 * limit < output.bytes == os.path.getsize("a.gif") <= limit
     assert [word for word in ("colours", "frames", "pixels") if word in "".join(output.notes)] == losses

@@ -1,7 +1,10 @@
+import math
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import time
 import tracemalloc
 from pathlib import Path
 
@@ -25,16 +28,24 @@ def contents(folder="."):
     return {str(file.relative_to(folder)): file.read_bytes() for file in Path(folder).rglob("*.*")}
 
 
+@pytest.fixture(scope="module")
+def saved_before(short_run, tmp_path_factory):
+    """A folder with a file of each format."""
+    folder = tmp_path_factory.mktemp("before")
+    gdanim.animate(short_run, **SMALL).save(*(f"{folder}/{name}" for name in ALL), frames=2)
+    return folder
+
+
 def encoders():
     return [child for child in psutil.Process().children() if "ffmpeg" in child.name()]
 
 
-def test_the_same_command_gives_the_same_bytes_alone_or_with_other_outputs(run):
+def test_the_same_command_gives_the_same_bytes_alone_or_with_other_outputs(short_run):
     os.mkdir("together")
-    process = render("penguins", "--frames", "10", *(f"-otogether/{name}" for name in ALL))
+    process = render("penguins", "--steps", "20", "--frames", "10", *(f"-otogether/{name}" for name in ALL))
     os.mkdir("alone")
     for name in ALL:
-        gdanim.animate(run, **SMALL).save(f"alone/{name}")
+        gdanim.animate(short_run, **SMALL).save(f"alone/{name}")
     assert process.communicate() and process.returncode == 0
     assert len(contents("alone")) == 17 and contents("alone") == contents("together")
 
@@ -92,9 +103,9 @@ def test_checking_targets_loads_no_drawing_library():
     assert not {"matplotlib", "PIL"} & set(loaded.split())
 
 
-@pytest.mark.parametrize("at", [1, 15, 42], ids=["first pass", "later pass", "last frame"])
-def test_an_interrupted_save_leaves_every_old_file_and_nothing_else(small, at):
-    small.save(*ALL, frames=2)
+@pytest.mark.parametrize("at", [1, 15, math.inf], ids=["first pass", "later pass", "last frame"])
+def test_an_interrupted_save_leaves_every_old_file_and_nothing_else(small, saved_before, at):
+    shutil.copytree(saved_before, ".", dirs_exist_ok=True)
     before = contents()
 
     def interrupt(done, total):
@@ -106,6 +117,7 @@ def test_an_interrupted_save_leaves_every_old_file_and_nothing_else(small, at):
     assert contents() == before and not os.path.exists("new") and not encoders()
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("name", ["a.webm", "a.mp4", "a.html"])
 @pytest.mark.parametrize(("ending", "at"), [("kill", 3), ("terminate", 30), ("kill", 40)])
 def test_losing_ffmpeg_is_an_error_that_leaves_the_old_file(small, name, ending, at):
@@ -139,10 +151,10 @@ def test_a_missing_ffmpeg_is_a_plain_error(small, monkeypatch):
 
 @posix_only
 @pytest.mark.parametrize("name", ALL)
-def test_running_out_of_room_leaves_the_old_file(small, name):
+def test_running_out_of_room_leaves_the_old_file(small, saved_before, name):
     import resource
 
-    small.save(name, frames=2)
+    shutil.copytree(saved_before, ".", dirs_exist_ok=True)
     before, limits = contents(), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (8000, limits[1]))
     try:
@@ -159,7 +171,7 @@ def test_a_signal_leaves_no_partial_file_or_process(number, send):
     Path("a.gif").write_bytes(b"old")
     process = render("--frames", "50000", "-o", "a.gif", "-o", "b.mp4", start_new_session=True)
     while process.poll() is None and not any(draft.stat().st_size for draft in drafts_in_use(process)):
-        pass
+        time.sleep(0.01)
     children = psutil.Process(process.pid).children()
     getattr(os, send)(process.pid, number)
     assert "Traceback" not in process.communicate()[1] and process.returncode != 0

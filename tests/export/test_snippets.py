@@ -16,10 +16,11 @@ NAME = "a_b (50%) [1] #&'"
 
 
 @pytest.fixture
-def awkward(run):
-    return gdanim.animate(run, title=AWKWARD, **SMALL)
+def awkward(short_run):
+    return gdanim.animate(short_run, title=AWKWARD, **SMALL)
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("embed", ["html", "revealjs"])
 @pytest.mark.parametrize(
     ("suffix", "tag", "label"),
@@ -36,10 +37,10 @@ def test_html_holds_one_element_with_the_users_text_as_text(awkward, embed, suff
     assert "{{" not in output.snippet
 
 
-def test_alt_text_gives_the_runs_own_numbers(run, small):
+def test_alt_text_gives_the_runs_own_numbers(short_run, small):
     alt = elements(small.save("a.gif", embed="html")[0].snippet)[0][1]["alt"]
     numbers = [float(number) for number in re.findall(r"\d+(?:\.\d+)?", alt)]
-    for fact in (run.cost[0], run.cost[-1], run.steps):
+    for fact in (short_run.cost[0], short_run.cost[-1], short_run.steps):
         assert any(number == pytest.approx(fact, abs=0.005) for number in numbers)
 
 

@@ -14,10 +14,10 @@ from support import cli_json, refusal
 import gdanim
 
 
-def test_a_still_is_the_result_with_its_trail_unless_told_otherwise(run, small):
+def test_a_still_is_the_result_with_its_trail_unless_told_otherwise(short_run, small):
     small.save("trail.png")
     small.save("plain.png", trail=False)
-    assert (pixels_of("trail.png") == redraw(gdanim.animate(run, trail=True, **SMALL), [-1])[0]).all()
+    assert (pixels_of("trail.png") == redraw(gdanim.animate(short_run, trail=True, **SMALL), [-1])[0]).all()
     assert (pixels_of("plain.png") == redraw(small, [-1])[0]).all()
     assert (pixels_of("trail.png") != pixels_of("plain.png")).any()
 
@@ -70,13 +70,13 @@ def test_an_svg_is_well_formed_vector_art_whatever_its_title(small):
     assert root.findall(".//{*}path") and not root.findall(".//{*}image") + root.findall(".//{*}script")
 
 
-def test_a_pdf_has_a_vector_page_for_each_frame(run, small):
+def test_a_pdf_has_a_vector_page_for_each_frame(short_run, small):
     (output,) = small.save("a.pdf", title="Heavy penguins")
     pages = PdfReader("a.pdf", strict=True).pages
     assert len(pages) == output.frames == 10
     for page, moment in zip(pages, small.scene().moments, strict=True):
         text = "".join(page.extract_text().split())
-        assert "Heavypenguins" in text and f"J={run.cost_at(moment):.3f}" in text
+        assert "Heavypenguins" in text and f"J={short_run.cost_at(moment):.3f}" in text
         assert not page.images
 
 

@@ -137,8 +137,9 @@ def test_a_line_fitted_to_labels_is_drawn_as_the_line(levels, give):
     np.testing.assert_allclose(heights, np.polyval(np.polyfit(x[:, 0], y, 1), across), atol=1e-6)
     axes = last_frame(record).figure.axes[0]
     assert set(axes.lines[0].get_ydata()) == set(levels) and heights.max() > 1
-    assert "σ" not in words(record) and "P(" not in words(record)
-    assert ("best fit" in words(record)) == ("theta" in give)
+    said = words(record)
+    assert "σ" not in said and "P(" not in said
+    assert ("best fit" in said) == ("theta" in give)
     if give == "predict":
         assert axes.get_ylim()[0] < heights.min() and heights.max() < axes.get_ylim()[1]
 
@@ -153,6 +154,7 @@ def test_a_plane_fitted_to_labels_divides_them_half_way(levels, give):
     assert (drawn_classes(record, x) == (fitted > np.mean(levels))).all()
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("batch", [None, 1, 32])
 @pytest.mark.parametrize("link", [None, sigmoid, lambda z: z > 0, lambda z: sigmoid(np.outer(z, [-1, 1]))])
 def test_log_loss_is_logistic_however_predict_answers(link, batch):
@@ -173,6 +175,7 @@ def test_logits_become_probabilities_and_margins_stay_as_they_are(rows):
         assert claims_nothing(record) == (loss == "hinge")
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("method", ["predict", "decision_function"])
 @pytest.mark.parametrize("cost", ["hinge", "error rate"])
 @pytest.mark.parametrize("kind", [SGDClassifier, Perceptron])

@@ -47,6 +47,7 @@ def outputs(model, x):
     return model.eval()(torch.as_tensor(x).float()).detach().numpy().squeeze()
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("noisy", [False, True])
 @pytest.mark.parametrize(
     ("loss_of", "last_layer", "threshold"),

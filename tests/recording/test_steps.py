@@ -47,7 +47,8 @@ def test_each_kind_of_cost_keeps_its_own_steps():
     run = recorder.history()
     assert (run.iterations.tolist(), run.validation_iterations.tolist()) == ([10, 20, 30], [15, 25, 35])
     assert (run.steps, run.best_iteration) == (35, 25) and "not finite" not in repr(run)
-    assert all(each in words(run) for each in ("step 35", "training 3.33", "validation 7.00"))
+    said = words(run)
+    assert all(each in said for each in ("step 35", "training 3.33", "validation 7.00"))
     scene = gdanim.animate(run).scene()
     assert not any("validation" in each.get_text() for each in scene.readouts)  # there is none yet
 

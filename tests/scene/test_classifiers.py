@@ -175,6 +175,7 @@ def test_a_conic_has_its_equation_and_a_network_has_none():
     assert "x₁x₂" in text and not any("σ" in each for each in said_in(at(30, network)))
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("x", FEATURES)
 @pytest.mark.parametrize("options", [{"batch_size": 16}, HINGE, {"lr": 1e300}])
 def test_the_fast_path_is_the_full_redraw(x, options):

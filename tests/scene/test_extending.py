@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pytest
@@ -215,15 +216,18 @@ def tidy():
     return hook
 
 
+@cache
+def drawn_plainly(size, moment):
+    return redraw(gdanim.animate(RUN, draw=plain, size=size).scene(), moment)
+
+
 @pytest.mark.parametrize("new_hook", [lambda: plain, made_once, made_at_the_start, half_and_half, tidy])
 def test_a_hook_may_be_written_in_any_style_and_used_again(new_hook):
     hook = new_hook()
     for size in ((800, 450), (600, 600)):
         painter = Painter(gdanim.animate(RUN, draw=hook, size=size).scene())
         for moment in (*OUT_OF_ORDER, 3):
-            assert_same(
-                painter.paint(moment), redraw(gdanim.animate(RUN, draw=plain, size=size).scene(), moment)
-            )
+            assert_same(painter.paint(moment), drawn_plainly(size, moment))
 
 
 def test_panels_and_hooks_follow_a_scene_to_new_runs():
@@ -270,8 +274,9 @@ def decorate(axes, frame):
 def test_what_a_hook_changes_holds_for_its_frame_alone(hook):
     animation = gdanim.animate(RUN, draw=hook, **SIZE)
     assert_fast_equals_fresh(animation.scene, OUT_OF_ORDER)
-    assert (redraw(animation.scene(), 10) != redraw(gdanim.animate(RUN, **SIZE).scene(), 10)).sum() > 10_000
-    assert_legible(animation.scene(), 10)
+    scene = animation.scene()
+    assert (redraw(scene, 10) != redraw(gdanim.animate(RUN, **SIZE).scene(), 10)).sum() > 10_000
+    assert_legible(scene, 10)
 
 
 def test_hooks_and_panels_are_given_the_whole_frame():
@@ -289,9 +294,11 @@ def test_hooks_and_panels_are_given_the_whole_frame():
     assert seen[-2:] == ["Look", (["fit", "fit 2", "Listener"], "Look")]
 
 
+@pytest.mark.covering
+@pytest.mark.parametrize("is_in_hook", [True, False])
 @pytest.mark.parametrize("error", [ZeroDivisionError, FileNotFoundError])
 @pytest.mark.parametrize("name", ["a.gif", "a.mp4", "a.svg", "a.pdf", "frames/"])
-def test_a_mistake_shows_its_own_traceback_and_leaves_no_file(error, name):
+def test_a_mistake_shows_its_own_traceback_and_leaves_no_file(name, error, is_in_hook):
     class Faulty(gdanim.Panel):
         def update(self, frame):
             faulty(None, frame)
@@ -300,10 +307,10 @@ def test_a_mistake_shows_its_own_traceback_and_leaves_no_file(error, name):
         if frame.step > 5:
             raise error("mine")
 
-    for options in ({"draw": faulty}, {"panels": [Faulty]}):
-        with pytest.raises(error, match="mine") as caught:
-            gdanim.animate(RUN, frames=4, size=(480, 270), **options).save(name)
-        assert caught.traceback[-1].name == "faulty" and os.listdir() == []
+    options = {"draw": faulty} if is_in_hook else {"panels": [Faulty]}
+    with pytest.raises(error, match="mine") as caught:
+        gdanim.animate(RUN, frames=4, size=(480, 270), **options).save(name)
+    assert caught.traceback[-1].name == "faulty" and os.listdir() == []
 
 
 class WrongBuild(gdanim.Panel):

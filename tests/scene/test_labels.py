@@ -104,6 +104,7 @@ def test_many_parameters_get_a_few_names_and_no_legend():
     assert_every_frame_is_legible(scene, 0.034)
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("size", ["1280x720", "720x720", "720x1280"])
 @pytest.mark.parametrize("panels", ["fit,cost", "fit,params,cost", "contour"])
 def test_the_cost_is_printed_in_every_frame(panels, size):

@@ -36,6 +36,7 @@ def test_plots_cover_most_of_a_wide_frame(run, panels):
     assert sum(areas(gdanim.animate(run, panels=panels).scene())) >= 0.55
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("size", SHAPES)
 @pytest.mark.parametrize("panels", ["fit,cost", "cost,fit", "contour,fit,cost"])
 def test_the_first_panel_is_the_largest(panels, size):
@@ -59,6 +60,7 @@ def test_it_says_standardised_when_that_applies(panels, scale):
     assert ("standardised" in " ".join(said_in(scene))) == (scale != "none")
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("size", SHAPES)
 @pytest.mark.parametrize("limits", [{}, {"xlim": (-1, 1), "ylim": (-0.2, 1.1)}, {"ylim": (-1, 1)}])
 def test_a_round_bowl_is_round(limits, size):
@@ -183,10 +185,10 @@ def test_a_crowded_portrait_breaks_no_word_and_keeps_its_sums_inside(options, la
     assert "stand" not in scene.figure.axes[1].get_ylabel().replace("standardis", "")
 
 
-@pytest.mark.parametrize("step", [30, 31, 39, 40])
-def test_the_arrow_of_a_run_that_swings_away_is_on_the_side_where_the_run_is(step):
+def test_the_arrow_of_a_run_that_swings_away_is_on_the_side_where_the_run_is():
     run = gdanim.landscape("x^2 + 0.1*y^2", (1, 1), lr=1.3, steps=40)
     scene = gdanim.animate(run, panels="contour").scene()
-    scene.update(step)
-    ((x, _),) = arrows(scene)
-    assert np.sign(x) == (-1) ** step
+    for step in (30, 31, 39, 40):
+        scene.update(step)
+        ((x, _),) = arrows(scene)
+        assert np.sign(x) == (-1) ** step

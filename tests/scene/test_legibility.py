@@ -10,6 +10,7 @@ from gdanim.jobs.lessons import lesson_names, load_lesson
 from gdanim.words.languages import LANGUAGES
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("size", SHAPES)
 @pytest.mark.parametrize("name", lesson_names())

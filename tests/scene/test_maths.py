@@ -29,11 +29,12 @@ def test_it_is_typeset_in_every_format(place, tmp_path):
     animation = animation_with(place, f"$5 {FRACTION} 学习 $6")
     assert_legible(animation.scene(), 3)
     # Spaces mean nothing in maths, and a great deal in text.
+    typeset = pixels(animation)
     assert np.array_equal(
-        pixels(animation), pixels(animation_with(place, r"$5 \(\frac {1} {m}\sum_i \eta ^2\) 学习 $6"))
+        typeset, pixels(animation_with(place, r"$5 \(\frac {1} {m}\sum_i \eta ^2\) 学习 $6"))
     )
-    assert not np.array_equal(pixels(animation), pixels(animation_with(place, "$5 学习 $6")))
-    animation.save(tmp_path / "a.pdf", tmp_path / "a.svg", at=3)
+    assert not np.array_equal(typeset, pixels(animation_with(place, "$5 学习 $6")))
+    animation.save(tmp_path / "a.pdf", tmp_path / "a.svg", at=3, frames=2)
     written = PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
     assert "$5" in written and "$6" in written and "frac" not in written
     assert "\ufdd0" not in (tmp_path / "a.svg").read_text("utf-8").split("</metadata>")[0]

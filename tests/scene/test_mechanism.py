@@ -1,5 +1,7 @@
 """Error squares, the parts of a step and a penalty's shapes, against geometry worked out here."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from matplotlib.collections import PolyCollection
@@ -38,12 +40,11 @@ def arrows_in(scene, moment, panel=0):
 
 @pytest.mark.parametrize("size", ["1280x720", "500x900"])
 @pytest.mark.parametrize("features", [1, 3])
-@pytest.mark.parametrize("view", [{}, {"fit": View((0, 3), None)}])
-def test_each_square_is_square_on_the_page_with_its_error_for_a_side(features, size, view):
+def test_each_square_is_square_on_the_page_with_its_error_for_a_side(features, size):
     x, y = regression_data(features=features)
     run = gdanim.fit(x[:15], y[:15], steps=9)
     scene = scene_of(run, squares=True, size=size)
-    for step in (0, 9, 2):
+    for view, step in product([{}, {"fit": View((0, 3), None)}], (0, 9, 2)):
         scene.update(Frame(iteration=step, view=view))
         corners = squares_in(scene)
         assert corners[:, 0, 1] == pytest.approx(y[:15])
@@ -93,17 +94,17 @@ def test_the_parts_add_up_to_the_step_in_any_order_of_asking(optimizer, more):
         assert "rest" not in moves and ("l1" in more or "l1" not in moves)
 
 
-@pytest.mark.parametrize("moment", [2, 2.4, 2.99])
-def test_momentum_is_half_the_last_step_and_then_a_push(moment):
+def test_momentum_is_half_the_last_step_and_then_a_push():
     run = ravine(optimizer="momentum", momentum=0.5)
     scene = scene_of(run, anatomy=True, symbols="beta=γ alpha=η J=L")
     before, here, after = run.theta[1:4]
     carried = here + 0.5 * (here - before)
     assert after == pytest.approx(carried - 0.3 * here * (0.2, 4))
-    assert arrows_in(scene, moment) == pytest.approx(
-        np.array([(here, after), (here, carried), (carried, after)])
-    )
-    assert {"γ × last step", "−η∇L", "this step"} <= set(said_in(scene)) and "−∇L" not in said_in(scene)
+    for moment in (2, 2.4, 2.99):
+        assert arrows_in(scene, moment) == pytest.approx(
+            np.array([(here, after), (here, carried), (carried, after)])
+        )
+        assert {"γ × last step", "−η∇L", "this step"} <= set(said_in(scene)) and "−∇L" not in said_in(scene)
 
 
 def test_nesterov_pushes_and_then_looks_ahead_by_a_share_of_the_move_between_pushes():

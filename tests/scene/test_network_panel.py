@@ -89,6 +89,7 @@ def edges_of(panel):
     return found
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("size", ["1280x720", "720x1280"])
 @pytest.mark.parametrize("step", [0, 40])
 @pytest.mark.parametrize("name", ["one feature", "two features", "three classes"])
@@ -220,7 +221,7 @@ def test_the_fast_path_draws_what_a_full_redraw_does(name):
 
 
 def test_an_svg_and_a_pdf_hold_each_tile(tmp_path):
-    animation = gdanim.animate(trained("two features"), panels=["network"])
+    animation = gdanim.animate(trained("two features"), panels=["network"], frames=2)
     for ending in ("svg", "pdf"):
         animation.save(tmp_path / f"still.{ending}")
     assert (tmp_path / "still.svg").read_text().count("<image") == 10
@@ -243,6 +244,7 @@ def assert_tidy(scene):
         assert text.get_text().strip("…")
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("size", SHAPES)
 @pytest.mark.parametrize("name", NETWORKS)
 def test_nothing_is_clipped_or_overlaps_in_any_shape(name, size):

@@ -1,5 +1,7 @@
 """Axes, names and marks that a reader could take for something else."""
 
+from functools import cache
+
 import contourpy
 import numpy as np
 import pytest
@@ -36,11 +38,16 @@ def centre_of(scene, text):
     return box.get_points().mean(axis=0)
 
 
+@cache
+def long_run():
+    return iris(hidden=3, steps=2000)
+
+
+@pytest.mark.covering
 @pytest.mark.parametrize("language", ["en", "fr", "de"])
 @pytest.mark.parametrize("size", [TALL, (520, 1280), (1280, 720)])
 def test_a_log_axis_always_says_so(size, language):
-    run = iris(hidden=3, steps=2000)
-    scene = ended(run, panels="fit,network,cost,params", log_cost=True, size=size, language=language)
+    scene = ended(long_run(), panels="fit,network,cost,params", log_cost=True, size=size, language=language)
     axes = [axis for each in scene.figure.axes for axis in (each.xaxis, each.yaxis)]
     labels = [axis.get_label_text() for axis in axes if axis.get_scale() != "linear"]
     assert len(labels) == 3 and all("log" in label for label in labels), labels

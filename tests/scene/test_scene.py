@@ -13,7 +13,7 @@ import pytest
 from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 from PIL import Image
-from scene.looking import assert_every_frame_is_legible, still_words_in, words_in
+from scene.looking import assert_every_frame_is_legible, assert_same, still_words_in, words_in
 from support import class_data, redraw, regression_data
 
 import gdanim
@@ -68,6 +68,7 @@ def scene_of(name, **more):
     return gdanim.animate(runs, **options | more).scene()
 
 
+@pytest.mark.covering
 @pytest.mark.filterwarnings("ignore::gdanim.GdanimWarning")
 @pytest.mark.parametrize("size", SHAPES)
 @pytest.mark.parametrize("name", SCENES)
@@ -89,7 +90,7 @@ def test_the_fast_path_equals_a_full_redraw(name):
     with fast.styled():
         painter = Painter(fast)
         for moment in fast.moments[[-1, 0, 70, 20]]:  # out of order, since an update has no memory
-            assert np.abs(painter.paint(moment).astype(int) - redraw(slow, moment)).max() <= 2
+            assert_same(painter.paint(moment), redraw(slow, moment))
 
 
 def test_a_readout_looks_like_ordinary_text():

@@ -235,7 +235,7 @@ def test_there_is_no_surface_where_the_cost_is_undefined_or_a_pole(function, the
     present, absent = panel.heights.at(np.array([there, missing]) / 4)
     assert 0 <= present <= 1 and not 0 <= absent <= 1
     assert panel.scale.high - panel.scale.low < 30 and len(cost_ticks(panel)[0]) > 1
-    assert len(np.unique(redraw(scene, 0).reshape(-1, 4), axis=0)) > 100
+    assert len(np.unique(redraw(scene, 0).view(np.uint32))) > 100
 
 
 # The runs.

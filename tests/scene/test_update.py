@@ -116,8 +116,9 @@ def test_digits_keep_their_places():
         texts = [(text, box) for text, box in texts_of(scene, moment) if "." in text.get_text()]
         return [box.left + text.width_of(text.get_text().partition(".")[0]) for text, box in texts]
 
-    for moment in range(60):
-        assert points(moment) == pytest.approx(points(0), abs=1)
+    first = points(0)
+    for moment in range(1, 60):
+        assert points(moment) == pytest.approx(first, abs=1)
 
 
 def test_a_races_rows_are_named_and_a_finished_run_takes_no_step():
@@ -143,6 +144,7 @@ RUNS = {
 }
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("size", ["1280x720", "720x720", "720x1280"])
 @pytest.mark.parametrize("panels", ["update", "fit,update", "fit,cost,params,update"])
 @pytest.mark.parametrize("name", RUNS)

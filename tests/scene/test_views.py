@@ -74,8 +74,9 @@ def test_a_hidden_panel_leaves_bare_paper_and_comes_back():
     animation = gdanim.animate(RUN, **SIZE)
     without_cost = Frame(iteration=4, hidden=frozenset({"cost"}))
     assert_fast_equals_fresh(animation.scene, [without_cost, 4, without_cost])
-    hidden, whole = (redraw(animation.scene(), frame) for frame in (without_cost, 4))
-    rows, columns = animation.scene().regions[2].pixels(450 / 7.2, 450)
+    scene = animation.scene()
+    whole, hidden = (redraw(scene, frame) for frame in (4, without_cost))
+    rows, columns = scene.regions[2].pixels(450 / 7.2, 450)
     assert (hidden[rows, columns] == 255).all() and (whole[rows, columns] < 255).any()
     assert (hidden[:, : columns.start] == whole[:, : columns.start]).all()
 
@@ -129,7 +130,8 @@ def test_a_long_tick_never_meets_the_axis_label(rate):
     assert_legible(gdanim.animate(run, text_scale=2, size=(720, 720), language="fr").scene(), 300)
 
 
-@pytest.mark.parametrize("below", np.linspace(5.02, 5.4, 8).tolist())
-def test_long_ticks_keep_apart_in_the_corner(below):
-    limits = (-below * 1e-12, 9e-12)
-    assert_legible(gdanim.animate(RUN, panels="fit").scene(), Frame(view={"fit": View(limits, limits)}))
+def test_long_ticks_keep_apart_in_the_corner():
+    scene = gdanim.animate(RUN, panels="fit").scene()
+    for below in np.linspace(5.02, 5.4, 8).tolist():
+        limits = (-below * 1e-12, 9e-12)
+        assert_legible(scene, Frame(view={"fit": View(limits, limits)}))

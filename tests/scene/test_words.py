@@ -7,11 +7,11 @@ import pytest
 from scene.looking import said_in
 from scene.test_scene import SCENES, example
 from support import numbers_in, run_cli
+from test_lessons import runs as lesson_runs
 
 import gdanim
 from gdanim.descent.verdict import Cause
 from gdanim.jobs.lessons import load_lesson
-from gdanim.jobs.running import _train
 from gdanim.words.catalogue import catalogue
 from gdanim.words.languages import LANGUAGES
 
@@ -67,7 +67,7 @@ def test_a_courses_words_replace_ours_everywhere():
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_early_stopping_names_its_lowest_point_in_every_language(code):
     job = load_lesson("early-stopping")
-    (run,) = _train(job, None)
+    (run,) = lesson_runs("early-stopping")
     scene = gdanim.animate(run, **job.picture | {"language": code}).scene()
     assert scene.words.say("mark.lowest_at", step=run.best_iteration) in said_in(scene, run.steps)
 

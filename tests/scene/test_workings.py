@@ -112,6 +112,7 @@ def test_a_beat_can_hide_them():
     assert not any("accepted" in text or "fitted" in text for text in said_in(scene))
 
 
+@pytest.mark.covering
 @each_method
 @pytest.mark.parametrize("look", [{}, {"anatomy": True}, {"camera": "follow"}, {"panels": "contour,update"}])
 def test_every_frame_is_legible_and_the_fast_path_is_true(method, look):

@@ -8,6 +8,7 @@ from PIL import Image
 from scene.looking import assert_every_frame_is_legible, assert_fast_equals_fresh, said_in
 from scene.test_scene import SHAPES
 from support import cli_json, redraw, run_cli
+from test_lessons import runs as lesson_runs
 
 import gdanim
 from gdanim.jobs import running
@@ -46,6 +47,7 @@ def is_drawn(points, lines):
     return any(line.shape == points.shape and np.allclose(line, points) for line in lines)
 
 
+@pytest.mark.covering
 @pytest.mark.parametrize("size", SHAPES)
 @pytest.mark.parametrize("name", CASES)
 def test_no_text_overlaps_or_is_small_and_the_axes_hold_still(name, size):
@@ -148,9 +150,8 @@ def test_files(tmp_path, monkeypatch):
 
 @cache
 def lesson(name):
-    job = load_lesson(name)
-    runs = running.fit(job).runs
-    stops = gdanim.animate(runs, **job.picture).scene().timeline
+    runs = lesson_runs(name)
+    stops = gdanim.animate(runs, **load_lesson(name).picture).scene().timeline
     return runs, [runs[stops[stop.held].step] for stop in stops.stops]
 
 

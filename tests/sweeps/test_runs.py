@@ -57,7 +57,7 @@ RANGES = {
     "seed": ("1,5", {"validation": 0.2}),
     "momentum": ("0:0.9:3", {}),
     "beta1": ("0:0.9:3", {"optimizer": "adam"}),
-    "beta2": ("0.5:0.99:3", {"optimizer": "adam"}),
+    "beta2": ("0.5:0.99:3", {"optimizer": "adam", "steps": 300}),
     "eps": ("1e-8:1:3", {"optimizer": "rmsprop", "steps": 30}),
     "weight_decay": ("0:1:3", {"optimizer": "adamw", "steps": 30}),
 }
