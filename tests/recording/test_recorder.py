@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -114,6 +116,8 @@ def test_tensors_in_and_out():
 
 def test_a_long_run_keeps_every_cost_its_early_steps_and_its_end(monkeypatch):
     monkeypatch.setattr(recorder_module, "SNAPSHOT_BYTES", 500_000)
+    # Once other tests have loaded PyTorch, guarding its state makes each call ten times slower.
+    monkeypatch.delitem(sys.modules, "torch", raising=False)
     recorder = gdanim.Recorder(X, Y)
     for call in range(30_002):
         recorder.record(1 / (1 + call), lambda x, call=call: x * call, theta=[call, 0, 0])
