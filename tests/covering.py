@@ -4,11 +4,10 @@ from itertools import product
 
 
 def covering(lengths):
-    """For each case, in the order of the product, whether it is kept.
+    """For each case, in the order of the product, whether it is kept. Every value is still tried.
 
-    The shortest list takes its values in turn, where it would multiply the cases. Of two lists, every
-    value is still tried. Of three, every value still meets every value of the other lists.
+    The longest list is gone through once, and the others take their values in turn.
     """
     assert len(lengths) > 1, "one list is not a cross product"
-    shortest = min(lengths)
-    return [sum(places) % shortest == 0 for places in product(*map(range, lengths))]
+    kept = {tuple(turn % length for length in lengths) for turn in range(max(lengths))}
+    return [places in kept for places in product(*map(range, lengths))]
