@@ -13,17 +13,22 @@ import reading
 import recording
 import studio
 import targets
+import training
 
 import gdanim
 
-PARTS = targets.PARTS | {
-    "orbit": orbit.orbit,
-    "pages": pages.pages,
-    "reading": reading.reading,
-    "recording": recording.recording,
-    "studio": studio.studio,
-    "paths": paths.paths,
-}
+PARTS = (
+    targets.PARTS
+    | training.PARTS
+    | {
+        "orbit": orbit.orbit,
+        "pages": pages.pages,
+        "reading": reading.reading,
+        "recording": recording.recording,
+        "studio": studio.studio,
+        "paths": paths.paths,
+    }
+)
 HEADERS = {"reading": reading.HEADER, "paths": paths.HEADER}
 
 parser = argparse.ArgumentParser(description=__doc__)

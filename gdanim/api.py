@@ -11,6 +11,7 @@ from gdanim.data import bundled
 from gdanim.data.dataset import Dataset
 from gdanim.data.loading import dataset_from_arrays, load_dataset
 from gdanim.descent.history import History, train, train_each
+from gdanim.descent.lengths import check_before_building
 from gdanim.descent.loop import Progress
 from gdanim.descent.method import with_one_start
 from gdanim.descent.race_settings import RunSpec, landscape_race, table_race
@@ -170,6 +171,7 @@ def _on_table(x: Any, y: Any, data: Any, options: Mapping[str, Any], runs: Runs 
     read, entrants = table_race(options, runs)
     dataset = _dataset(x, y, data, read, [model for model, _ in entrants])
     check_cross_terms_are_used(len(dataset.features), [model for model, _ in entrants])
+    check_before_building(dataset, entrants)
     objectives = objectives_for(dataset, [(model, descent.seed) for model, descent in entrants])
     tasks = [(objective, descent) for objective, (_, descent) in zip(objectives, entrants, strict=True)]
     return with_one_start(tasks)
