@@ -460,7 +460,9 @@ class PictureSettings:
     residuals: bool = option(False, switch, "", "Draw each point's error as a bar.", off="no_residuals")
     squares: bool = option(False, switch, "", "Draw each error as a square.", off="no_squares")
     anatomy: bool = option(False, switch, "", "Draw each step as arrows for its parts.", off="no_anatomy")
-    trail: bool = option(False, switch, "", "Leave earlier fits behind, fading.", off="no_trail")
+    trail: bool = option(
+        False, switch, "", "Leave earlier fits behind, fading. Default: only in a still.", off="no_trail"
+    )
     optimum: bool = option(True, switch, "", "Mark the exact optimum.", off="no_optimum")
     log_cost: bool | None = option(
         None,

@@ -138,7 +138,7 @@ def default_of(setting):
         case None | ():
             return in_words.removesuffix(".")
         case bool():
-            return "on" if setting.default else "off"
+            return in_words.removesuffix(".") or ("on" if setting.default else "off")
         case tuple():
             return "x".join(map(str, setting.default))
         case float():

@@ -39,7 +39,9 @@ class Scale:
         return float(np.interp(warp(value), warp(self.values), range(len(self.values))))
 
     def covers(self, value: float) -> bool:
-        return self.values[0] <= value <= self.values[-1]
+        """A value that was worked out, such as a stable limit of 2, may miss an end by its last digits."""
+        first, last = self.values[0], self.values[-1]
+        return first <= value <= last or math.isclose(value, first) or math.isclose(value, last)
 
 
 def scales_from(swept: Swept) -> list[Scale]:

@@ -23,9 +23,11 @@ def settings_at(sweep: Sweep, index: int) -> Message:
     return in_symbols("{each}", each=each)
 
 
-def ending_of(run: History) -> Message:
-    """How long it is, and how it ends."""
+def ending_of(run: History, outcome: str) -> Message:
+    """How long it is, and how it ends. `outcome` is the kind by which the runs are compared."""
     if run.status == "diverged":
         return message("sweep.ending.falls" if run.verdict.cause == "falls" else "sweep.ending.diverged")
+    if outcome == "steps" and run.reason == "steps" and not run.converged:
+        return message("sweep.unfinished")
     has_arrived = run.converged and run.reason in ON_ARRIVAL
     return message("sweep.ending.converged" if has_arrived else "label.steps", steps=run.steps)

@@ -79,3 +79,13 @@ def test_a_run_that_leaves_the_domain_is_not_the_best(formula):
     runs = gdanim.race(landscape=formula, start=1, steps=100, sweep="lr=0.0001,0.001,0.1")
     assert [run.reason for run in runs] == ["steps", "steps", "domain"]
     assert outcomes_of(runs).best == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_sweep_that_ends_on_the_stable_limit_marks_it_and_says_that_its_last_run_fails(seed):
+    """On standardised data with one feature the limit is 2, give or take its last digit."""
+    scene = gdanim.animate(gdanim.race(*regression_data(seed), sweep="lr=0.5:2:4")).scene()
+    scene.update(3)
+    texts = [readout.get_text().replace("\n", " ") for readout in scene.readouts]
+    assert "does not arrive" in texts
+    assert any("limit" in text for text in texts)

@@ -63,7 +63,7 @@ class SweepScene(Scene):
             return say(settings_at(sweep, int(moment)))
 
         def ending_at(moment: float) -> str:
-            return say(ending_of(sweep[int(moment)]))
+            return say(ending_of(sweep[int(moment)], self._reel.outcomes.kind))
 
         def both_at(moment: float) -> str:
             return say("heading.with_remark", label=values_at(moment), remark=ending_at(moment))
@@ -123,7 +123,8 @@ class SweepScene(Scene):
         if run.validation_cost is not None:
             costs["sweep.outcome.validation"] = run.validation_cost[-1]
         units = self._costs[run].remark
-        lines = [say("heading.with_remark", label=settings_at(sweep, index), remark=ending_of(run))]
+        ending = ending_of(run, self._reel.outcomes.kind)
+        lines = [say("heading.with_remark", label=settings_at(sweep, index), remark=ending)]
         for name, cost in costs.items():
             named = message("axis.remarked", name=message(name), remarks=units) if units else message(name)
             lines.append(say(in_symbols("{named} = {cost:4digits}", named=named, cost=cost)))
