@@ -10,13 +10,13 @@ from gdanim.descent.loop import Course
 from gdanim.descent.network_advice import advice_on_network
 from gdanim.descent.plan import Plan
 from gdanim.descent.remedies import FAR, cause_and_cure, excess_at, excess_of, what_to_try
+from gdanim.descent.stalling import RECENT_STEPS, largest_bounce
 from gdanim.descent.trials import converges, tried_cure
 from gdanim.models.table import TableObjective
 from gdanim.words.catalogue import Message, in_turn, message
 
 # A run of a set length is expected to end short. It gets advice only if a much longer one would too.
 MUCH_LONGER, LONG_RUN = 10, 1_000
-RECENT_STEPS = 100  # that show whether a run is bouncing or creeping
 LAST_SHARE = 0.1  # of a noisy run, whose typical cost is neither lucky nor unlucky
 WORTH_A_TRIAL = ("adam", "momentum")  # the first that the run did not use; a trial takes as long as a run
 
@@ -65,7 +65,7 @@ def _only_bounces(plan: Plan, course: Course) -> bool:
     if plan.is_noisy or not course.is_open_ended or len(course.cost) < LONG_RUN:
         return False
     gain = course.cost[: len(course.cost) // 2].min() - course.cost.min()
-    return bool(0 < gain < np.diff(course.cost[-RECENT_STEPS:]).max())
+    return bool(0 < gain < largest_bounce(course.cost))
 
 
 def _why_unsettled(plan: Plan, course: Course) -> Message | None:
@@ -77,6 +77,13 @@ def _why_unsettled(plan: Plan, course: Course) -> Message | None:
     theta, cost = course.theta[-RECENT_STEPS:], course.cost[-RECENT_STEPS:]
     is_creeping = (np.diff(cost) < 0).all() or (theta == theta[0]).all()
     return plan.optimizer.why_held_back(theta[-1]) or (None if is_creeping else message("cause.too_large"))
+
+
+def _why_kept_small(plan: Plan, course: Course) -> Message | None:
+    """The optimizer's own reason, if a larger θ would cost less."""
+    theta = course.theta[-1]
+    cause = plan.optimizer.why_held_back(theta)
+    return cause if cause and plan.objective.gradient(theta) @ theta < 0 else None
 
 
 def _without_an_optimum(plan: Plan, course: Course) -> Message | None:
@@ -93,7 +100,8 @@ def _without_an_optimum(plan: Plan, course: Course) -> Message | None:
         return None
     if ends_below_zero(course.cost):
         return message("short.still_falling", steps=steps)
-    return in_turn(message("short.of_minimum", steps=steps), _optimizer_that_arrives(plan))
+    opening = message("short.of_minimum", steps=steps)
+    return in_turn(opening, _why_kept_small(plan, course), _optimizer_that_arrives(plan))
 
 
 def _optimizer_that_arrives(plan: Plan) -> Message | None:
@@ -121,6 +129,8 @@ def _short_of_the_optimum(plan: Plan, table: TableObjective, course: Course) -> 
         return in_turn(opening, cause)
     if (plan.batches or not course.is_open_ended) and not is_far:
         return None
+    if cause := _why_kept_small(plan, course):  # no forecast allows for that, so none can vouch for a cure
+        return in_turn(opening, cause)
     if plan.forecast(steps) is None:  # nothing is known of the user's own optimizer
         return opening if course.is_open_ended else None
     if not course.is_open_ended and (steps == 0 or would_be_within(FAR, max(MUCH_LONGER * steps, LONG_RUN))):

@@ -8,6 +8,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices, Mask
 from gdanim.descent.plan import NEAR, Plan
+from gdanim.descent.stalling import StallWatch
 from gdanim.models.objective import Objective
 from gdanim.settings import DescentSettings
 
@@ -17,7 +18,6 @@ OVERFLOWING = 1e100  # a cost past this ends any run
 UNUSABLE_COST, UNUSABLE_THETA = 1e200, 1e140  # a step to these is not even recorded: drawing would overflow
 FALLEN_OFF = 20  # times the starting cost, below zero, on a surface whose whole window is known
 SEPARATED_COST = 0.05  # low enough to show a boundary that has settled
-STALL_STEPS = 2_000
 LEVEL_STEPS = 500  # a network may pause for almost this long before it finds its way
 SLOWED = 0.25  # of the first half's gain; a run whose second half gains more is slow, and not level
 LAST_STRIDE = 0.1  # of the radius; at a flat minimum, such as that of x¹⁰, many such strides remain
@@ -68,7 +68,7 @@ class Stopper:
         self.is_open_ended = asked is None
         self.last_step = self._done + (plan.step_cap(self._done) if asked is None else asked)
         self._recent_costs = cost_so_far[-2 * plan.per_epoch :]
-        self._best_cost, self._best_step = float(cost_so_far[-1]), self._done
+        self._watch = StallWatch(plan, self._done, float(cost_so_far[-1]))
         self._lowest = np.fmin.accumulate(cost_so_far)
         self._floor, self._ceiling = self._cost_limits()
 
@@ -94,8 +94,10 @@ class Stopper:
         ends = [(int(is_met.argmax()) + keeps, reason) for reason, is_met, keeps in rules if is_met.any()]
         if ends:
             return min(ends, key=lambda end: end[0])
-        has_stalled = self._has_stalled(stretch.cost)
         self._done += len(stretch.cost)
+        has_stalled = self.is_open_ended and self._watch.has_stalled(
+            self._done, stretch.theta[-1], stretch.cost
+        )
         return len(stretch.cost), "stalled" if has_stalled else None
 
     def _failures(self, stretch: Stretch) -> list[_Rule]:
@@ -192,12 +194,3 @@ class Stopper:
             is_flat &= ~(could_travel > radius_for(plan.start, stretch.theta[-1]))
         stays_flat = np.append(is_flat[1:], False)  # or momentum is only passing through
         return is_flat & stays_flat
-
-    def _has_stalled(self, cost: Floats) -> bool:
-        """True once the second half of an open-ended run has found nothing better than the first."""
-        if cost.min() < self._best_cost:
-            self._best_cost, self._best_step = float(cost.min()), self._done + 1 + int(cost.argmin())
-        if self._plan.patience:  # its next halving may yet find better
-            return False
-        waited = self._done + len(cost) - self._best_step
-        return self.is_open_ended and not self._plan.is_noisy and waited > max(STALL_STEPS, self._best_step)

@@ -132,6 +132,41 @@ def test_the_cure_for_a_far_point_reaches_the_same_optimum(low_cap):
     assert run.converged and [run.intercept, *run.coefficients] == pytest.approx([-4.2491, 1.21403], rel=1e-4)
 
 
-def test_a_run_that_bounces_until_its_cap_is_not_blamed_on_flat_ground(low_cap):
+def test_a_run_that_bounces_until_its_cap_is_not_blamed_on_flat_ground(monkeypatch):
+    monkeypatch.setattr(least_squares, "STEP_CAP", 8_000)
     run = gdanim.fit(*regression_data(), optimizer="adam", beta2=0.745)
-    assert "too large to settle" in run.notes[0]
+    assert run.reason == "steps" and "too large to settle" in run.notes[0]
+
+
+@pytest.mark.parametrize("options", [{}, {"steps": 3_000}, {"batch_size": 10}])
+def test_decay_is_named_however_the_run_ends(options, monkeypatch):
+    monkeypatch.setattr(least_squares, "STEP_CAP", 3_000)
+    run = gdanim.fit(*regression_data(), optimizer="adamw", weight_decay=5, **options)
+    assert run.reason == "steps" and "AdamW's decay" in run.notes[0]
+
+
+def test_decay_is_not_blamed_when_it_pulls_towards_the_optimum():
+    run = gdanim.fit(*regression_data(), optimizer="adamw", init=(90, 90), lr=1e-5, steps=50)
+    assert "The rate does not suit" in run.notes[0]
+
+
+def test_decay_is_named_where_no_optimum_is_known():
+    run = gdanim.landscape("(x - 5)^2", start=0, optimizer="adamw", weight_decay=1, lr=0.001)
+    assert run.reason == "steps" and "AdamW's decay" in run.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"optimizer": "adam", "beta2": 0.745}, "to settle"),
+        ({"optimizer": "adamw", "weight_decay": 3}, "decay"),
+    ],
+)
+def test_trifling_records_do_not_keep_a_trapped_run_going(options, cause, low_cap):
+    run = gdanim.fit(*regression_data(), **options)
+    assert run.cost.argmin() > run.steps / 2
+    assert run.reason == "stalled" and cause in run.notes[0]
+
+
+def test_a_slow_run_that_is_not_trapped_goes_on(low_cap):
+    assert gdanim.fit(*regression_data(), optimizer="adam", lr=1e-7).steps == 30_000
