@@ -16,6 +16,7 @@ from gdanim import parsers, registries, settings, style
 from gdanim.cli import cli
 from gdanim.cli.options import SECTIONS
 from gdanim.data import bundled, limits
+from gdanim.descent.lengths import MAX_RACE_RECORD
 from gdanim.descent.method import MAX_HESSIAN_SIDE
 from gdanim.export.presets import MB
 from gdanim.jobs import recipes
@@ -198,7 +199,7 @@ def settings_of(group):
 
 def job_limits():
     rows = [
-        ("Steps × parameters, added over all the runs of a race", settings.MAX_RECORD),
+        ("Steps × parameters, added over all the runs of a race", MAX_RACE_RECORD),
         ("Terms, with powers and products; for softmax, classes × terms", settings.MAX_FEATURES),
         ("Rows × terms, or rows × a network's weights", settings.MAX_DESIGN),
         ("Numbers in all copies of the table, if runs differ in terms or validation", settings.MAX_DESIGN),

@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from gdanim.data.dataset import Dataset
 from gdanim.descent.method import check_hessian_fits
 from gdanim.errors import InputError
-from gdanim.models.assembly import size_for
+from gdanim.models.assembly import keeps_terms, size_for, terms_key
 from gdanim.models.sampling import training_count
+from gdanim.models.sizes import check_copies
 from gdanim.settings import MAX_RECORD, MAX_STEPS, DescentSettings, ModelSettings
+
+MAX_RACE_RECORD = 5 * MAX_RECORD  # a run of no set length may take all that one run is allowed
 
 
 def longest_run(size: int) -> int:
@@ -33,10 +36,10 @@ def steps_on(rows: int, size: int, settings: DescentSettings) -> int:
 
 def check_race(recorded: int) -> None:
     """`recorded` is steps × parameters, over all its runs."""
-    if recorded > MAX_RECORD:
+    if recorded > MAX_RACE_RECORD:
         raise InputError(
-            f"These runs would record over {MAX_RECORD:,} numbers (steps × parameters), which is the limit. "
-            "Give fewer --steps, or fewer runs."
+            f"These runs would record over {MAX_RACE_RECORD:,} numbers (steps × parameters), "
+            "which is the limit. Give fewer --steps, or fewer runs."
         )
 
 
@@ -46,3 +49,8 @@ def check_before_building(dataset: Dataset, runs: Sequence[tuple[ModelSettings, 
         if size := size_for(dataset, model):
             steps_on(training_count(len(dataset.y), model.validation), size, descent)
             check_hessian_fits(descent, size)
+    kept: dict[tuple[ModelSettings, int], bool] = {}
+    for model, descent in runs:
+        terms = terms_key(model, descent.seed)
+        kept[terms] = kept.get(terms) or bool(descent.batch_size) or keeps_terms(dataset, model)
+    check_copies(dataset, [(model, is_kept) for (model, _), is_kept in kept.items()])

@@ -19,7 +19,7 @@ from gdanim.models.network_objective import NetworkObjective
 from gdanim.models.piecewise_objective import PiecewiseObjective
 from gdanim.models.rows import TrainingRows
 from gdanim.models.sampling import training_count
-from gdanim.models.sizes import check_copies, checked_size
+from gdanim.models.sizes import checked_size
 from gdanim.models.softmax_objective import SoftmaxObjective
 from gdanim.models.table import TableObjective
 from gdanim.registries import LOSSES, MODELS, name_of
@@ -78,17 +78,24 @@ def objective_for(dataset: Dataset, settings: ModelSettings, seed: int = 0) -> T
     return _objective_class(model, loss, training)(training, model, loss, settings, name)
 
 
+def keeps_terms(dataset: Dataset, settings: ModelSettings) -> bool:
+    """Whether a step on all the rows needs their terms. Least squares needs only its small factors."""
+    chosen = _model_chosen(dataset, settings)
+    return chosen != "linear" or bool(settings.hidden) or not _loss_named(settings.cost).is_quadratic
+
+
+def terms_key(settings: ModelSettings, seed: int) -> tuple[ModelSettings, int]:
+    """The same for runs that can share their rows and terms. A seed matters only if it splits the rows."""
+    return replace(settings.with_defaults(), l1=0.0, l2=0.0), seed if settings.validation else 0
+
+
 def objectives_for(dataset: Dataset, runs: Iterable[tuple[ModelSettings, int]]) -> Iterator[TableObjective]:
     """For each run's settings and seed. Runs with the same cost share an objective, and so its optimum."""
-    costs = [(settings, seed if settings.validation else 0) for settings, seed in runs]
-    all_terms = [(replace(settings.with_defaults(), l1=0.0, l2=0.0), split) for settings, split in costs]
-    for settings, _ in costs:
-        size_for(dataset, settings)
-    check_copies(dataset, [settings for settings, _ in set(all_terms)])
     by_cost: dict[tuple[ModelSettings, int], TableObjective] = {}
     by_terms: dict[tuple[ModelSettings, int], TableObjective] = {}
-    for cost, terms in zip(costs, all_terms, strict=True):
-        settings, split = cost
+    for settings, seed in runs:
+        terms = _, split = terms_key(settings, seed)
+        cost = settings, split
         if terms not in by_terms:
             by_cost[cost] = by_terms[terms] = objective_for(dataset, settings, split)
         elif cost not in by_cost:

@@ -13,6 +13,7 @@ from gdanim.models.model import Model
 SCORES_AT_ONCE = 12_000  # of several θ; few enough for their memory to be reused
 ROWS_AT_ONCE, NUMBERS_AT_ONCE = 32_768, 120_000  # for one θ, which keeps a pass in the cache
 FEW_NUMBERS = 1_000  # in a pass so short that the costs of many θ are quicker to take together
+MOST_KEPT = 2_000_000  # θ × parameters; more than the loop asks about at once
 
 CostOf = Callable[[Floats], Floats]  # a number for each row of thetas
 
@@ -55,7 +56,8 @@ class Passes:
         return sum(others, first) / self._rows
 
     def mean_loss(self, thetas: Floats) -> Floats:
-        if self._numbers <= FEW_NUMBERS:
+        # The θ of a whole run or landscape are new, and too many to keep.
+        if self._numbers <= FEW_NUMBERS or thetas.size > MOST_KEPT:
             return in_parts(self._totals, thetas, self._numbers) / self._rows
         keys = [theta.tobytes() for theta in thetas]
         totals = np.array([self._known_totals.get(key, np.nan) for key in keys])

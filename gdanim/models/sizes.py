@@ -39,11 +39,17 @@ def _checked_weights(rows: int, widths: tuple[int, ...]) -> int:
     return weights
 
 
-def check_copies(dataset: Dataset, models: Iterable[ModelSettings]) -> None:
-    """Each of several models that differ in their terms or their split makes its own copy of the table."""
+def check_copies(dataset: Dataset, models: Iterable[tuple[ModelSettings, bool]]) -> None:
+    """Each of several models that differ in their terms or their split makes its own copy of the table.
+
+    Each comes with whether it keeps its terms.
+    """
     rows, features = dataset.x.shape
-    # Each keeps its terms and y. A split also keeps x, and the number of each row.
-    columns = [count_terms(features, each) + 1 + (features + 1) * bool(each.validation) for each in models]
+    # Each keeps y. A split also keeps x, and the number of each row.
+    columns = [
+        1 + keeps_terms * count_terms(features, model) + bool(model.validation) * (features + 1)
+        for model, keeps_terms in models
+    ]
     if len(columns) > 1 and rows * sum(columns) > MAX_DESIGN:
         raise InputError(
             f"These runs need {len(columns):,} versions of the table, with {rows * sum(columns):,} numbers "

@@ -15,10 +15,10 @@ from gdanim.models.objective import Objective
 from gdanim.recording.asking import Asker, Predict, is_milestone
 from gdanim.recording.recorded import LAST_STEP, Recorded, Series
 from gdanim.recording.run_file import write_run
-from gdanim.settings import MAX_STEPS
+from gdanim.settings import MAX_RECORD, MAX_STEPS
 
 SNAPSHOT_BYTES = 32_000_000
-MAX_THETA = 2_000_000  # numbers; however far they are thinned, a few dozen snapshots remain
+MAX_THETA = MAX_RECORD // 2  # numbers; the first and the latest are always kept
 DETAIL_BITS = 9  # every one of the first 2⁹ snapshots is kept, then 2⁸ for each doubling
 
 
@@ -177,7 +177,8 @@ class Recorder:
         if kept and kept[-1].step == snapshot.step:
             kept[-1] = snapshot._replace(number=kept[-1].number)
             return
-        if kept and not is_milestone(kept[-1].number, self._bits):
+        is_full = len(kept) > 1 and sum(sizes) * (len(kept) + 1) > MAX_RECORD  # thinning leaves a few dozen
+        if kept and (is_full or not is_milestone(kept[-1].number, self._bits)):
             kept.pop()
         while self._bits > 2 and 8 * sum(sizes) * len(kept) > SNAPSHOT_BYTES:
             self._bits -= 1

@@ -1,5 +1,7 @@
 """The quick ways to a cost and its gradient give what the plain formulas give."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy.special import expit, log_expit, log_softmax, softmax
@@ -80,6 +82,17 @@ def test_a_step_on_many_rows_needs_no_second_pass_for_its_cost(monkeypatch):
     monkeypatch.setattr(LogLoss, "totals", lambda *given: passed.append(len(given[1])) or totals(*given))
     run.resume(64)
     assert 0 < sum(passed) <= 8
+
+
+def test_the_costs_of_a_long_record_keep_no_copy_of_it(monkeypatch):
+    monkeypatch.setattr(passes, "MOST_KEPT", 10_000)
+    table = gdanim.fit(X[:20], TWO[:20], hidden="40,40", steps=0, lr=0.1).table
+    thetas = RANDOM.normal(size=(300, table.size))
+    tracemalloc.start()
+    table.cost(thetas)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < thetas.nbytes / 2
 
 
 def test_a_direct_solution_gives_up_on_a_nearly_singular_matrix_but_not_on_odd_units():
