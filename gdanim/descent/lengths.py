@@ -49,7 +49,7 @@ def check_before_building(dataset: Dataset, runs: Sequence[tuple[ModelSettings, 
         if size := size_for(dataset, model):
             steps_on(training_count(len(dataset.y), model.validation), size, descent)
             check_hessian_fits(descent, size)
-    kept: dict[tuple[ModelSettings, int], bool] = {}
+    kept: dict[tuple[ModelSettings, int], bool] = {}  # whether any run that shares these terms needs them
     for model, descent in runs:
         terms = terms_key(model, descent.seed)
         kept[terms] = kept.get(terms) or bool(descent.batch_size) or keeps_terms(dataset, model)

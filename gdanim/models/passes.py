@@ -39,7 +39,7 @@ class Passes:
 
     def gradient(self, theta: Floats) -> Floats:
         if self._numbers <= FEW_NUMBERS:
-            ((inputs, y),) = self._blocks
+            inputs, y = self._blocks[0]  # the only one
             return self._model.backward(theta, inputs, lambda scores: self._loss.slopes(scores, y)) / len(y)
         total = 0.0
 
@@ -49,11 +49,9 @@ class Passes:
             total += float(block_total)
             return slopes
 
-        first, *others = [
-            self._model.backward(theta, inputs, partial(slopes_at, y)) for inputs, y in self._blocks
-        ]
+        gradients = [self._model.backward(theta, inputs, partial(slopes_at, y)) for inputs, y in self._blocks]
         self._known_totals[theta.tobytes()] = total
-        return sum(others, first) / self._rows
+        return sum(gradients[1:], gradients[0]) / self._rows
 
     def mean_loss(self, thetas: Floats) -> Floats:
         # The θ of a whole run or landscape are new, and too many to keep.

@@ -67,8 +67,8 @@ class CrossEntropy(Loss):
         own = _at(places, behind).sum()
         slopes = np.exp(behind, out=behind)
         sums = slopes.sum(axis=CLASSES)
-        slopes *= 1 / sums
-        slopes.ravel()[places] -= 1
+        slopes *= 1 / sums  # now the probabilities
+        slopes.ravel()[places] -= 1  # less 1 for each row's own class
         return sum_of_logs(sums) - own, slopes
 
     @property

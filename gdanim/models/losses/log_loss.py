@@ -36,7 +36,10 @@ def _chances(margins: Floats) -> tuple[Floats, Floats]:
 
 
 class _Guesses:
-    """What the loss and its slopes both need. A row's guess is its more likely class."""
+    """What the loss and its slopes both need. A row's guess is its more likely class.
+
+    A row loses log(1 + the odds against its guess), and the size of its score too if the guess is wrong.
+    """
 
     def __init__(self, scores: Floats) -> None:
         self._scores, self._classes = scores, (scores > 0).astype(float)
