@@ -81,7 +81,8 @@ def _symbol(key: str, typed: Any) -> str:
         raise ValueError(f"needs a symbol for {key}, as in {_EXAMPLE}, not {typed!r:.40}")
     if not typed.strip(" ").isprintable():
         raise ValueError(
-            f"has {typed!r:.40} for {key}: between double quotes, a backslash starts an escape. Leave it out"
+            f"has {typed!r:.40} for {key}: between double quotes, a backslash starts an escape. "
+            "Put it between single quotes"
         )
     symbol = as_symbol(_without_tex(typed.strip()[:100]))
     if "\\" in symbol:
