@@ -203,6 +203,7 @@ def tab(shared_tab):
     """Tests take turns with one, since each new tab starts a process and loads matplotlib."""
     yield shared_tab
     shared_tab.page.set_viewport_size(DESK)
+    shared_tab.settle()  # or a picture that is on its way would bring its own place in the clip
     shared_tab["#scrub"].fill("0")  # which also pauses
     shared_tab.page.evaluate("""() => {
         for (const fold of document.querySelectorAll("details")) fold.open = false;
