@@ -20,6 +20,7 @@ NEWTON_STEPS = 120  # a far point takes about five for each of its digits
 SETTLED = 1e-6  # Newton's method has arrived when a step changes no score by more than this share
 LEVEL = 1e-9  # a fall in cost so small that the rows still in doubt have settled
 DECIDED = 12.0  # the margin of a row that is no longer in doubt: a chance of error of six in a million
+LEVEL_STEPS = 5  # that may pass before it settles, if no proof of separation could end them
 HALVINGS = 60
 EPSILON = float(np.finfo(float).eps)
 ROUNDINGS = 100  # that a mean over the rows may have gathered
@@ -49,6 +50,10 @@ class ConvexProblem:
     def margins(self, theta: Floats) -> Floats:
         """One for each contest: how far the row's own class leads another."""
         return margins_of(self.scores(theta), self.y)
+
+    @property
+    def is_too_large_for_proof(self) -> bool:
+        return False
 
     def contests(self, design: Floats) -> tuple[Floats, Floats] | None:
         """The design and y of a two-class problem with the same margins; None if that is too large."""
@@ -95,12 +100,16 @@ def minimise(problem: ConvexProblem, x: Floats, settings: ModelSettings) -> Opti
             design = separation.design_around(x, tied_rows, settings)
         return problem.contests(design) if np.isfinite(design).all() else None
 
+    level_steps = 0
     for theta, fall, has_settled in _newton_steps(problem):
         if has_settled and _is_pinned(problem, theta):
             return Optimum(theta)
         if may_separate and _separates(problem, theta):
             return Optimum(None, "separable")
-        if may_separate and fall < LEVEL:
+        level_steps = level_steps + 1 if may_separate and fall < LEVEL else 0
+        if problem.is_too_large_for_proof and level_steps > LEVEL_STEPS:
+            break
+        if level_steps:
             tied = problem.margins(theta) < DECIDED
             if 0 < tied.sum() < fewest_tied and _separates_but_for(tied, contests_around):
                 return Optimum(None, "quasi-separable")

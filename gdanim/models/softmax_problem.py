@@ -51,9 +51,13 @@ class SoftmaxProblem(ConvexProblem):
         scores = self.scores(theta).T
         return (scores[self._is_own][:, None] - scores)[~self._is_own]
 
+    @property
+    def is_too_large_for_proof(self) -> bool:
+        return self.design.size * self.classes**2 > MOST_CONTEST_NUMBERS
+
     def contests(self, design: Floats) -> tuple[Floats, Floats] | None:
         """A contest's terms are the row's, under its own class, and their opposites under its rival."""
-        if design.size * self.classes**2 > MOST_CONTEST_NUMBERS:
+        if self.is_too_large_for_proof:
             return None
         rows, rivals = np.nonzero(~self._is_own)
         signs = self._is_own[rows] - np.eye(self.classes)[rivals]
