@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
 
@@ -65,9 +64,7 @@ def _patch(where: Indices, entries: NDArray[np.uint8], width: int) -> tuple[NDAr
 def _write(file: BinaryIO, entries: NDArray[np.uint8], left: int, top: int, delay: int) -> None:
     """A frame, and after it clear ones for as much of its delay as one frame cannot hold."""
     count = math.ceil(delay / LONGEST_DELAY)
-    first, *rest = (
-        end - start for start, end in pairwise(part * delay // count for part in range(count + 1))
-    )
+    first, *rest = np.diff(np.arange(count + 1) * delay // count).tolist()
     gif_blocks.write_frame(file, entries, left, top, first)
     for wait in rest:
         gif_blocks.write_frame(file, _CLEAR, 0, 0, wait)

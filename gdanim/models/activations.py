@@ -17,7 +17,7 @@ class Activation(NamedTuple):
 
 
 def tanh(total: Floats) -> Floats:
-    """1 − 2/(1 + e²ˣ), which takes half the time of np.tanh on most processors."""
+    """1 − 2/(1 + e²ˣ), which on a small table is quicker than np.tanh."""
     with np.errstate(over="ignore"):  # an infinite power gives 1, as it should
         return np.asarray(1 - 2 / (1 + np.exp(2 * total)))
 

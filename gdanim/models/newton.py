@@ -106,10 +106,11 @@ def minimise(problem: ConvexProblem, x: Floats, settings: ModelSettings) -> Opti
             return Optimum(theta)
         if may_separate and _separates(problem, theta):
             return Optimum(None, "separable")
-        level_steps = level_steps + 1 if may_separate and fall < LEVEL else 0
+        is_level = may_separate and fall < LEVEL
+        level_steps = level_steps + 1 if is_level else 0
         if problem.is_too_large_for_proof and level_steps > LEVEL_STEPS:
             break
-        if level_steps:
+        if is_level:
             tied = problem.margins(theta) < DECIDED
             if 0 < tied.sum() < fewest_tied and _separates_but_for(tied, contests_around):
                 return Optimum(None, "quasi-separable")
