@@ -76,7 +76,7 @@ def gif_writer(clip: Clip, painter: Painter, draft: Path) -> Iterator[Sink]:
     width, height = painter.size
     shown = np.full(width * height, palette.entries(np.array([painter.paper], PACKED))[0])
     waiting: deque[Future[None]] = deque()
-    with draft.open("wb") as file, ThreadPoolExecutor(1) as compressor:
+    with draft.open("w+b") as file, ThreadPoolExecutor(1) as compressor:
         file.write(gif_blocks.opening(painter.size, palette.rgba[:, :3], loops=not clip.settings.once))
 
         def add(change: Change) -> None:
