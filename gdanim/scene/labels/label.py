@@ -27,3 +27,4 @@ class Label:
     gaps: Sequence[float] = (10.0,)  # between the anchor and the text, in points
     is_essential: bool = False  # if not, it is left out where it would be in the way
     is_note: bool = False  # if so, the anchors are shares of the plot, and it lies at them as a corner does
+    breaks_lines: bool = False  # those that move; for at most one label on a plot

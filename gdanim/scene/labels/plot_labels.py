@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats, Indices
 from gdanim.scene.artists.readout import Readout
+from gdanim.scene.labels.gap import Gap
 from gdanim.scene.labels.ink import PERIODS, Ink, MovingInk
 from gdanim.scene.labels.label import Label
-from gdanim.scene.labels.planning import LEFT_OUT, Choices, Planner
+from gdanim.scene.labels.planning import INSET, LEFT_OUT, Choices, Planner
 from gdanim.scene.layout.box import Box
 from gdanim.scene.stage import Stage
 
@@ -28,6 +29,7 @@ class _Placed:
     readout: Readout
     choices: Choices
     chosen: Indices  # for each of the stage's sampled moments
+    gap: Gap | None
     last: tuple[object, Box | None] = (None, None)  # all that its last box depended on, and that box
 
 
@@ -96,9 +98,9 @@ class PlotLabels:
             )
             with stage.part(*self._wanted[label]):
                 readout = stage.readout(text.size, label.colour, bold=text.bold, halo=True)
-            self._placed.append(
-                _Placed(label, readout, choices, planner.plan(label, choices, anchors, sizes))
-            )
+            chosen = planner.plan(label, choices, anchors, sizes)
+            gap = Gap(self._axes) if label.breaks_lines else None
+            self._placed.append(_Placed(label, readout, choices, chosen, gap))
         # If two do meet, a number that follows its dot gives way to nothing.
         self._placed.sort(key=lambda each: not (each.label.is_essential and callable(each.label.anchors)))
 
@@ -168,15 +170,20 @@ class PlotLabels:
         taken = list(self._texts)
         for placed in self._placed:
             text, choice = placed.label.text.live_text(moment), int(placed.chosen[sample])
-            causes = (view, choice, placed.readout.width_of(text), callable(placed.label.anchors) and moment)
+            width = placed.readout.width_of(text)
+            causes = (view, choice, width, callable(placed.label.anchors) and moment)
             if causes != placed.last[0]:
                 placed.last = (causes, self._box_for(placed, text, moment, choice, plot))
             box = placed.last[1]
             if box is None or not placed.readout.get_visible() or any(box.meets(other) for other in taken):
                 placed.readout.set_text("")
+                box = None
             else:
                 taken.append(box)
                 placed.readout.write(text, box.left, box.top)
+            if placed.gap:  # as wide as the text is now, and up to the plot's edge
+                cleared = box and Box(box.left, box.bottom, box.left + width, box.top).grown(INSET)
+                placed.gap.leave(cleared, plot, view)
 
     @property
     def boxes(self) -> list[Box]:

@@ -181,7 +181,9 @@ class ModelPanel(BuiltinPanel):
         """The equation, and the cost if nothing else gives it."""
         colour = self.styled_runs[0].colour
         if equation:
-            self.labels.add(Label(equation, colour, self._equation_places, is_essential=True, is_note=True))
+            places = self._equation_places
+            label = Label(equation, colour, places, is_essential=True, is_note=True, breaks_lines=True)
+            self.labels.add(label)
         width = self.box.width / 2
         if self.gives_cost and (cost := self.readout([self.cost_text(self.run)], width, NAME_SIZE)):
             self.labels.add(Label(cost, colour, CORNERS[::-1], is_note=True))
