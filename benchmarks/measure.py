@@ -21,11 +21,12 @@ class Measured(NamedTuple):
     printed: str = ""
 
 
-def _resident(process: psutil.Process) -> int:
+def memory_of(process: psutil.Process) -> int:
+    """In bytes, with its children. Linux divides each shared page among its users, so that it counts once."""
     total = 0
     with suppress(psutil.Error):
         for each in (process, *process.children(recursive=True)):
-            total += each.memory_info().rss
+            total += each.memory_full_info().pss if psutil.LINUX else each.memory_info().rss
     return total
 
 
@@ -35,7 +36,7 @@ def watched(command: list, folder: Path | None = None, interval: float = 0.02) -
         start, peak = time.perf_counter(), 0
         process = psutil.Popen([str(word) for word in command], cwd=folder, stdout=out, stderr=errors)
         while process.poll() is None:
-            peak = max(peak, _resident(process))
+            peak = max(peak, memory_of(process))
             if time.perf_counter() - start > TIME_LIMIT:
                 process.kill()
             time.sleep(interval)
