@@ -55,6 +55,9 @@ class StyledFigure(Figure):
     fade: tuple[float, Callable[[], None], Callable[[], None]] | None = None
 
     def draw(self, renderer: RendererBase) -> None:
+        if isinstance(renderer, RendererAgg):
+            # Text is placed from the top. matplotlib 3.10 counts a part of a pixel there that has no row.
+            renderer.height = int(renderer.height)
         with self.styled():
             if self.fade is None or not isinstance(renderer, RendererAgg):
                 super().draw(renderer)
