@@ -3,16 +3,14 @@
 import base64
 import io
 import re
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+from chromium import launched
 from export.decoding import pixels_of
-from playwright.sync_api import sync_playwright
 from support import redraw
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PHONE, LAPTOP, PROJECTOR = ({"width": w, "height": h} for w, h in ((360, 640), (1366, 768), (1920, 1080)))
 
 # Expressions for any browser.
@@ -35,13 +33,10 @@ IS_WHOLE = """(() => {
 
 @pytest.fixture(scope="module")
 def browser():
-    if not CHROMIUM:
-        pytest.skip("the browser tests need chromium on PATH")
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+    with launched() as chromium:
         # One window stays open, since a new tab takes half the time of a new window.
-        launched.new_context(offline=True).new_page()
-        yield launched
+        chromium.new_context(offline=True).new_page()
+        yield chromium
 
 
 @pytest.fixture

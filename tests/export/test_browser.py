@@ -188,7 +188,7 @@ def test_back_finds_it_as_it_was_left(visit, player):
     type_iteration(page, "30")
     Path("other.html").write_text("<!doctype html><p>Elsewhere")
     page.goto(Path("other.html").resolve().as_uri())
-    page.evaluate("history.back()")
+    page.evaluate("setTimeout(() => history.back(), 50)")  # once this call has returned
     expect_at(page, 30)
     expect(page.get_by_label("Speed")).to_have_value("4")
     expect(page.get_by_role("slider")).to_have_value("30")

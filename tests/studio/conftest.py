@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -11,11 +10,11 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from chromium import launched
+from playwright.sync_api import expect
 
 import gdanim
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE = 60_000  # ms
 DESK = {"width": 1440, "height": 900}
 MAY_BE_IGNORED = (signal.SIGINT, signal.SIGHUP)  # by tests that run in the background
@@ -82,6 +81,16 @@ class Tab:
         return self.page.locator(selector)
 
     def settle(self):
+        # By itself, `expect` would look only once a second in the end, and so wait for too long.
+        self["#work"].evaluate(
+            """(work, patience) => new Promise(done => {
+                const look = () => work.ariaBusy === "false" && done();
+                new MutationObserver(look).observe(work, {attributeFilter: ["aria-busy"]});
+                setTimeout(done, patience);
+                look();
+            })""",
+            PATIENCE,
+        )
         expect(self["#work"]).to_have_attribute("aria-busy", "false")
 
     def go(self, settings):
@@ -162,11 +171,9 @@ def shell():
 
 @pytest.fixture(scope="module")
 def browser():
-    if not CHROMIUM:
-        pytest.skip("the browser tests need chromium on PATH")
     expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+    with launched() as chromium:
+        yield chromium
 
 
 @contextmanager
