@@ -1,6 +1,9 @@
 import compileall
 import gc
 import os
+import pickle
+from contextlib import chdir
+from ctypes import c_bool
 from pathlib import Path
 
 import pytest
@@ -8,7 +11,7 @@ from covering import covering
 from hypothesis import settings
 
 ROOT = Path(__file__).resolve().parents[1]
-COLLECT_AFTER = 50_000  # new objects; a scene makes far more than Python's usual 700
+COLLECT_AFTER = 200_000  # new objects; a scene makes far more than Python's usual 700
 
 # Each core has a worker of its own. Libraries read these as they load, so numpy is not imported above.
 for library in ("OPENBLAS", "OMP", "MKL"):
@@ -49,6 +52,30 @@ def pytest_collection():
         gc.freeze()
         gc.set_threshold(COLLECT_AFTER)
         gc.enable()
+
+
+def pytest_sessionfinish():
+    """One last collection finds any finaliser that fails. Those of pytest and Python would repeat it."""
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture
+def in_one_process(monkeypatch):
+    """For tests of what a build makes of its results. A new worker would load its fonts for each build."""
+    from gdanim.jobs import building, workers
+
+    def sent(message):
+        return pickle.loads(pickle.dumps(message))
+
+    def render_all(waiting, folder, count):
+        for index, job in waiting.items():
+            with chdir(folder):
+                result = workers._render_one(sent(job))
+            yield index, *sent(result)
+
+    monkeypatch.setattr(workers, "_stopping", c_bool(), raising=False)
+    monkeypatch.setattr(building, "render_all", render_all)
 
 
 @pytest.fixture(scope="session")

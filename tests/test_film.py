@@ -43,6 +43,7 @@ def titles():
 
 
 @pytest.mark.parametrize("fps", [10, 29.97])
+@pytest.mark.usefixtures("in_one_process")
 def test_each_chapter_is_a_card_and_then_its_animation(fps):
     tricky = "a < b & 5% --> c; d = #1 α \\"
     first = 'data = "line"\ntitle = "A line"\ncaption = "end: Done."\noutput = "a.mp4"'
@@ -66,6 +67,7 @@ def test_each_chapter_is_a_card_and_then_its_animation(fps):
         assert is_inked[60:120].sum() > 100 and not is_inked[:40].any() and not is_inked[140:].any()
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_a_card_has_the_logo():
     Image.new("RGB", (40, 40), "#00c000").save("logo.png")
     statuses(recipe(LINE, shared=SHARED + 'logo = "logo.png"\n'))
@@ -73,6 +75,7 @@ def test_a_card_has_the_logo():
     assert (np.abs(corner - [0, 192, 0]).max(axis=2) < 40).sum() > 30
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_only_what_changed_is_redone():
     assert statuses(recipe(LINE, BOWL)) == ["built"] * 3 and visible() == ["course.toml", "week1.mp4"]
     whole = Path("week1.mp4").read_bytes()
@@ -115,6 +118,7 @@ def test_a_failure_or_an_interruption_leaves_the_old_film(monkeypatch):
     assert statuses("course.toml") == ["unchanged", "unchanged", "built"] and titles()[1] == "A ravine"
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_a_film_over_the_recipes_size_limit_is_not_written():
     *_, film = gdanim.build(recipe(LINE, BOWL, shared=SHARED + 'max-size = "5KB"\n'))
     assert film.status == "failed" and "5 KB" in film.error and visible() == ["course.toml"]
@@ -148,6 +152,7 @@ def test_parts_are_not_kept_through_a_link_out_of_the_folder(tmp_path):
     assert "outside the recipe's folder" in refusal("build", recipe(LINE))
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_a_lone_animation_takes_a_top_level_beat_and_all_share_a_caption():
     (lone,) = gdanim.build(recipe(LINE + "\noutput = 'a.vtt'\n[[beat]]\nat = 1\nsay = 'One.'", shared=""))
     assert [beat["say"] for beat in lone.beats] == ["One."]

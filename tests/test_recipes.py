@@ -155,6 +155,7 @@ def test_mistakes_in_a_recipe_are_named(course, text, message):
     ],
     ids=lambda words: " ".join(map(str, words[:2])),
 )
+@pytest.mark.usefixtures("in_one_process")
 def test_a_saved_recipe_gives_the_same_bytes(course, words):
     piped = "day;wet\n2024-01-01;no\n2024-01-02;yes\n2024-01-05;no\n2024-01-09;yes\n"
     run_cli(
@@ -174,6 +175,7 @@ def test_a_saved_recipe_gives_the_same_bytes(course, words):
     assert (moved / "a.gif").read_bytes() == Path("a.gif").read_bytes()
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_the_ledger_is_never_written_through_a_link(course):
     (course / ".course.toml.gdanim-build.json").symlink_to(course.parent / "ledger")
     path = recipe(course, 'data = "line"')
@@ -233,6 +235,7 @@ CLEAN = 'version = 1\n[[animation]]\ndata = "tables/houses.csv"\nlr = [0.1, 0.5]
     ],
     ids=["Notepad", "old Mac", "numbers as text", "capitals", "backslashes", "escaped backslashes"],
 )
+@pytest.mark.usefixtures("in_one_process")
 def test_a_recipe_as_people_save_it_gives_the_same_bytes(course, text):
     (course / "tables").mkdir()
     (course / "houses.csv").rename(course / "tables/houses.csv")
@@ -259,6 +262,7 @@ def test_a_recipe_in_another_encoding_is_refused_with_the_cure(course, encoding)
         ("s-at-1.png", lambda path: path.write_bytes(b"")),
     ],
 )
+@pytest.mark.usefixtures("in_one_process")
 def test_any_damaged_file_is_rebuilt(course, name, harm):
     outputs = 'output = ["frames/", "a.mp4", "s.png"]\nembed = "html"\nat = [0, 1, 5]'
     path = recipe(course, f'data = "line"\n{outputs}')

@@ -133,6 +133,7 @@ def test_a_shell_reads_the_users_text_back(title):
     assert words[:-1] == ["render", "--title", title, "-o", "a.gif"]
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_neither_typed_in_data_nor_an_absolute_path_is_published(course, tmp_path):
     outside = shutil.copy(course / "my houses.csv", tmp_path / "outside.csv")
     path = recipe(
@@ -150,6 +151,7 @@ def test_neither_typed_in_data_nor_an_absolute_path_is_published(course, tmp_pat
         assert not re.search(rf"987654|987659|Private|{re.escape(tmp_path.name)}".encode(), content)
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_only_what_changed_is_written_and_what_left_is_removed(course):
     path = recipe(course, HOUSES + "\ny = 'price'", BOWL)
     gdanim.build(path)
@@ -168,6 +170,7 @@ def test_only_what_changed_is_written_and_what_left_is_removed(course):
     assert len(os.listdir(course / ".course.toml.gdanim-site")) == 1
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_a_failure_leaves_the_old_site_whole(course, bowl, monkeypatch):
     before = state_of()
     *_, site = built(recipe(course, BOWL + "\nlr = 0.01", 'data = "lost.csv"'))
@@ -185,6 +188,7 @@ def test_a_failure_leaves_the_old_site_whole(course, bowl, monkeypatch):
     assert "No space left" in site.error and state_of() == before
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_the_users_own_files_are_never_replaced(course):
     path = recipe(course, BOWL)
     Path("site").mkdir()
@@ -202,6 +206,7 @@ def test_the_users_own_files_are_never_replaced(course):
     )
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_a_manifest_cannot_name_files_elsewhere(course, bowl):
     manifest = json.loads(Path("site/.gdanim-site.json").read_text())
     manifest["files"]["../course/bowl.png"] = manifest["files"]["bowl.png"]
@@ -210,12 +215,14 @@ def test_a_manifest_cannot_name_files_elsewhere(course, bowl):
     assert (course / "bowl.png").exists() and not Path("site/bowl.png").exists()
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_a_site_in_the_recipes_folder_leaves_the_outputs_to_the_recipe(course, bowl):
     built(bowl, course)
     assert built(recipe(course, 'data = "line"'), course)[-1].status == "built"
     assert (course / "bowl.png").exists() and not (course / "bowl.html").exists()
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_the_index_works_from_a_file_with_a_film_and_the_users_text(course, visit):  # noqa: F811
     about = f"about = '''{AWKWARD}'''\nfilm = 'week.mp4'\nlanguage = 'de'\n"
     path = recipe(course, f"title = '''{AWKWARD}'''", BOWL, 'data = "line"', shared=SMALL + about)
@@ -252,6 +259,7 @@ def test_a_downloads_size_has_two_digits_and_the_languages_decimal_mark(bowl, co
     assert f"<small>{shown}</small>" in page
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_a_zip_of_frames_has_neither_the_users_pictures_nor_the_name_of_the_recipes_folder(course):
     Image.new("RGB", (4, 4)).save(course / "frame-0900.png")
     (course / "frame-0901.png").mkdir()
@@ -261,6 +269,7 @@ def test_a_zip_of_frames_has_neither_the_users_pictures_nor_the_name_of_the_reci
         assert frames.namelist() == ["frame-000.png", "frame-001.png", "frame-002.png"]
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_a_recipe_of_the_same_name_does_not_take_over_the_site(course, bowl, tmp_path):
     before = state_of()
     (other := tmp_path / "week2").mkdir()
@@ -273,6 +282,7 @@ def test_a_recipe_of_the_same_name_does_not_take_over_the_site(course, bowl, tmp
     )
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_a_copy_that_has_become_the_recipes_output_is_no_longer_the_sites_to_remove(course):
     for output in ("week1/bowl.png", "bowl.png", "other.png"):
         built(recipe(course, f'landscape = "bowl"\noutput = "{output}"'), course)
