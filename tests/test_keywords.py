@@ -33,6 +33,16 @@ gdanim.replay("h.csv", optimizer="adam")
 gdanim.animate(run, theme="drak")
 gdanim.animate(run).save("a.gif", lr=0.1)
 """
+# These have no part in the keywords' types, and reading them is most of mypy's work.
+MYPY_SETTINGS = """
+[mypy]
+follow_imports = silent
+ignore_missing_imports = True
+incremental = False
+[mypy-matplotlib.*,PIL.*,pptx.*,tornado.*,click.*,imageio.*,charset_normalizer.*,contourpy.*,IPython.*]
+follow_imports = skip
+follow_imports_for_stubs = True
+"""
 
 
 def test_the_typed_keywords_are_those_that_the_settings_give():
@@ -60,14 +70,8 @@ def test_help_lists_each_keyword(function, options):
 def test_a_type_checker_refuses_each_wrong_call_and_no_right_one(tmp_path):
     script = "import gdanim" + RIGHT + WRONG
     (tmp_path / "script.py").write_text(script, encoding="utf-8")
-    command = [
-        sys.executable,
-        "-m",
-        "mypy",
-        "--follow-imports=silent",
-        "--ignore-missing-imports",
-        "script.py",
-    ]
+    (tmp_path / "mypy.ini").write_text(MYPY_SETTINGS, encoding="utf-8")
+    command = [sys.executable, "-m", "mypy", f"--cache-dir={os.devnull}", "script.py"]
     environment = os.environ | {"MYPYPATH": str(ROOT)}
     result = subprocess.run(
         command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300
