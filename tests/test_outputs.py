@@ -2,10 +2,12 @@
 
 import builtins
 import os
+import shutil
 import stat
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import chdir
 from pathlib import Path
 from unittest import mock
 
@@ -40,9 +42,16 @@ def contents(folder="."):
     }
 
 
+@pytest.fixture(scope="module")
+def rendered_once(tmp_path_factory):
+    with chdir(folder := tmp_path_factory.mktemp("old")):
+        run_cli("render", "line", "--size", "320x180", "--frames", 5, *EVERYTHING)
+    return folder
+
+
 @pytest.fixture
-def old():
-    run_cli("render", "line", "--size", "320x180", "--frames", 5, *EVERYTHING)
+def old(rendered_once):
+    shutil.copytree(rendered_once, ".", dirs_exist_ok=True)
     return contents()
 
 

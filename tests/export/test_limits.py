@@ -70,8 +70,10 @@ def test_explicit_options_win_over_a_preset(run):
         ("a.mp4", {"hold": 0}, ["0.5 to 1,200 s"]),
     ],
 )
-def test_each_limit_that_the_user_passes_gets_a_note(run, name, options, limits):
-    (output,) = gdanim.animate(run, **{"preset": "x", "frames": 3} | options).save(name)
+def test_each_limit_that_the_user_passes_gets_a_note(short_run, name, options, limits):
+    (output,) = gdanim.animate(short_run, **{"preset": "x", "frames": 3, "panels": "cost"} | options).save(
+        name
+    )
     assert [note.partition("the limit for x is ")[2] for note in output.notes] == [
         f"{limit}." for limit in limits
     ]
@@ -121,8 +123,8 @@ def test_a_size_limit_gives_up_colours_then_frames_then_pixels(colourful, share,
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.html", "a.png", "a.pdf", "frames/"])
-def test_other_formats_meet_a_size_limit_too(run, name):
-    animation = gdanim.animate(run, size=(480, 270), frames=25)
+def test_other_formats_meet_a_size_limit_too(short_run, name):
+    animation = gdanim.animate(short_run, size=(480, 270), frames=25)
     limit = int(0.85 * animation.save(name)[0].bytes)
     (output,) = animation.save(name, max_size=limit)
     assert sum(file.stat().st_size for file in Path().rglob("*.*")) == output.bytes <= limit

@@ -10,7 +10,7 @@ import gdanim
 
 
 def last_frame(record, **options):
-    scene = gdanim.animate(record, **options).scene()
+    scene = gdanim.animate(record, **{"frames": 12} | options).scene()
     scene.update(scene.moments[-1])
     return scene
 

@@ -15,7 +15,7 @@ from gdanim.descent.stopping import Stopper
 from gdanim.models.table import TableObjective
 
 FROZEN = Path(__file__).parents[1] / "frozen"
-PICTURE = ["--size", "640x360", "--at", 2, "-o", "a.png"]
+PICTURE = ["--size", "640x360", "--frames", 12, "--at", 2, "-o", "a.png"]
 
 
 @pytest.fixture(autouse=True)

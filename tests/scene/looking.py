@@ -8,7 +8,7 @@ from gdanim.export.painter import Painter
 from gdanim.scene.artists.readout import Readout
 
 
-def still_words_in(scene):
+def _still_texts_in(scene):
     figure = scene.figure
     texts = [
         each for each in figure.get_children() if isinstance(each, Text) and not isinstance(each, Readout)
@@ -20,13 +20,14 @@ def still_words_in(scene):
                 low, high = sorted(axis.get_view_interval())
                 places = zip(axis.get_ticklocs(), axis.get_ticklabels(), strict=False)
                 texts += [axis.label, *(label for place, label in places if low <= place <= high)]
-    return _with_boxes(scene, texts)
+    return _shown(texts)
 
 
-def _with_boxes(scene, texts):
+def still_words_in(scene):
+    texts = _still_texts_in(scene)
     renderer = scene.figure.canvas.get_renderer()
     with scene.styled():
-        return [(text, text.get_window_extent(renderer)) for text in _shown(texts)]
+        return [(text, text.get_window_extent(renderer)) for text in texts]
 
 
 def _shown(texts):
@@ -46,7 +47,7 @@ def words_in(scene):
 def said_in(scene, moment=None):
     if moment is not None:
         scene.update(moment)
-    return [text.get_text() for text, _ in words_in(scene)]
+    return [text.get_text() for text in (*_still_texts_in(scene), *_shown(scene.readouts))]
 
 
 def assert_clear(scene, words):

@@ -16,8 +16,8 @@ FRACTION = r"\(\frac{1}{m}\sum_i \eta^2\)"
 
 def animation_with(place, text):
     if place == "label":
-        return gdanim.animate(gdanim.race(X, Y, run=[{"label": text}, {"lr": 0.5}], steps=5))
-    return gdanim.animate(RUN, **{place: text})
+        return gdanim.animate(gdanim.race(X, Y, run=[{"label": text}, {"lr": 0.5}], steps=5), frames=6)
+    return gdanim.animate(RUN, frames=6, **{place: text})
 
 
 def pixels(animation):

@@ -117,7 +117,10 @@ def test_squares_are_explained_and_take_the_place_of_the_bars(features):
 
 def test_a_failed_fit_gets_its_cause_and_no_slope():
     random = np.random.default_rng(0)
-    for make, cause in ((far_from_zero(), "Unscaled features"), (table(lr=0.001, steps=50), "small rate")):
+    for make, cause in (
+        (far_from_zero(steps=2000), "Unscaled features"),
+        (table(lr=0.001, steps=50), "small rate"),
+    ):
         said = " ".join(captions_of(make(random)))
         assert cause in said and "per unit" not in said
 
