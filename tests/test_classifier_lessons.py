@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from test_lessons import runs
+from lessons import runs
 
 from gdanim.jobs.lessons import load_lesson
 

@@ -1,9 +1,8 @@
 """What each lesson gives, against values worked out independently."""
 
-from functools import cache
-
 import numpy as np
 import pytest
+from lessons import alternates, digits, lengths, runs, scene_of, stops
 from scene.looking import said_in
 from support import cli_json, redraw, run_cli
 
@@ -12,28 +11,6 @@ from gdanim.errors import InputError
 from gdanim.jobs import running
 from gdanim.jobs.lessons import adapted, lesson_names, load_lesson
 from gdanim.registries import OPTIMIZERS
-
-
-@cache
-def runs(name):
-    return running.fit(load_lesson(name)).runs
-
-
-def digits(*values, places=6):
-    return pytest.approx(values[0] if len(values) == 1 else list(values), abs=0.51 * 10.0**-places)
-
-
-def stops(name):
-    """The iterations of its beats, at which the tests below check what the captions claim."""
-    return [beat["at"] for beat in load_lesson(name).picture["beat"]]
-
-
-def lengths(run):
-    return np.linalg.norm(np.diff(run.theta, axis=0), axis=1)
-
-
-def alternates(values):
-    return (values[1:] * values[:-1] < 0).all()
 
 
 def test_what_is_cost():
@@ -205,10 +182,6 @@ def test_picture_options_override_a_lessons_own(tmp_path, monkeypatch):
         "outputs"
     ]
     assert (output["path"], output["frames"]) == ("house-prices.gif", 5)
-
-
-def scene_of(name, **typed):
-    return gdanim.animate(runs(name), **adapted(load_lesson(name), typed).picture).scene()
 
 
 @pytest.mark.parametrize("name", lesson_names())

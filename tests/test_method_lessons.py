@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
+from lessons import alternates, digits, runs, stops
 from scipy import optimize
-from test_lessons import alternates, digits, runs, stops
 
 from gdanim.jobs.lessons import load_lesson
 

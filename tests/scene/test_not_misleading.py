@@ -5,9 +5,9 @@ from functools import cache
 import contourpy
 import numpy as np
 import pytest
+from lessons import runs, scene_of
 from matplotlib.colors import rgb_to_hsv, to_hex, to_rgb
 from scene.looking import assert_legible, said_in, words_in
-from test_lessons import runs, scene_of
 
 import gdanim
 from gdanim.scene.panels.class_regions import Regions

@@ -4,10 +4,10 @@ import re
 from typing import get_args
 
 import pytest
+from lessons import runs as lesson_runs
 from scene.looking import said_in
 from scene.test_scene import SCENES, example
 from support import numbers_in, run_cli
-from test_lessons import runs as lesson_runs
 
 import gdanim
 from gdanim.descent.verdict import Cause
@@ -18,7 +18,7 @@ from gdanim.words.languages import LANGUAGES
 
 def all_said(name, **more):
     runs, options = example(name)
-    scene = gdanim.animate(runs, **options | more).scene()
+    scene = gdanim.animate(runs, frames=6, **options | more).scene()
     return " ".join(
         [*said_in(scene, 1), *said_in(scene, scene.moments[-1]), scene.alt_text, *numbers_in(scene, 1)]
     )

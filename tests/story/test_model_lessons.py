@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
+from lessons import digits, runs, stops
 from sklearn.linear_model import LogisticRegression
-from test_lessons import digits, runs, stops
 
 from gdanim.jobs.lessons import load_lesson
 

@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 import pytest
+from lessons import runs as lesson_runs
 from PIL import Image
 from scene.looking import assert_every_frame_is_legible, assert_fast_equals_fresh, said_in
 from scene.test_scene import SHAPES
 from support import cli_json, redraw, run_cli
-from test_lessons import runs as lesson_runs
 
 import gdanim
 from gdanim.jobs import running

@@ -1,9 +1,9 @@
 """Every frame of every lesson can be read from the back row, in every shape and language."""
 
 import pytest
+from lessons import runs
 from scene.looking import assert_every_frame_is_legible
 from scene.test_scene import SHAPES
-from test_lessons import runs
 
 import gdanim
 from gdanim.jobs.lessons import lesson_names, load_lesson
