@@ -18,6 +18,7 @@ from gdanim.settings import ModelSettings
 
 NEWTON_STEPS = 120  # a far point takes about five for each of its digits
 SETTLED = 1e-6  # Newton's method has arrived when a step changes no score by more than this share
+CLOSING_IN = 0.1  # the most that a score then changes; rows that separate gain about 1 at every step
 LEVEL = 1e-9  # a fall in cost so small that the rows still in doubt have settled
 DECIDED = 12.0  # the margin of a row that is no longer in doubt: a chance of error of six in a million
 LEVEL_STEPS = 5  # that may pass before it settles, if no proof of separation could end them
@@ -87,6 +88,7 @@ class _Stage(NamedTuple):
     theta: Floats
     fall: float  # in cost
     has_settled: bool
+    is_closing_in: bool  # on an optimum, as no step along a boundary that separates would be
 
 
 def minimise(problem: ConvexProblem, x: Floats, settings: ModelSettings) -> Optimum:
@@ -101,7 +103,7 @@ def minimise(problem: ConvexProblem, x: Floats, settings: ModelSettings) -> Opti
         return problem.contests(design) if np.isfinite(design).all() else None
 
     level_steps = 0
-    for theta, fall, has_settled in _newton_steps(problem):
+    for theta, fall, has_settled, is_closing_in in _newton_steps(problem):
         if has_settled and _is_pinned(problem, theta):
             return Optimum(theta)
         if may_separate and _separates(problem, theta):
@@ -110,7 +112,7 @@ def minimise(problem: ConvexProblem, x: Floats, settings: ModelSettings) -> Opti
         level_steps = level_steps + 1 if is_level else 0
         if problem.is_too_large_for_proof and level_steps > LEVEL_STEPS:
             break
-        if is_level:
+        if is_level and not is_closing_in:  # a proof is slow
             tied = problem.margins(theta) < DECIDED
             if 0 < tied.sum() < fewest_tied and _separates_but_for(tied, contests_around):
                 return Optimum(None, "quasi-separable")
@@ -130,13 +132,14 @@ def _newton_steps(problem: ConvexProblem) -> Iterator[_Stage]:
     for _ in range(NEWTON_STEPS):
         if (step := problem.quick_step(theta)) is None:
             step = problem.penalty.step_to_lowest(problem.parabola(theta), theta)
-        if (np.abs(problem.scores(step)) < SETTLED * (1 + np.abs(problem.scores(theta)))).all():
-            yield _Stage(theta + step, 0.0, has_settled=True)
+        changes = np.abs(problem.scores(step))
+        if (changes < SETTLED * (1 + np.abs(problem.scores(theta)))).all():
+            yield _Stage(theta + step, 0.0, has_settled=True, is_closing_in=False)
             return
         earlier = cost
         step, cost = _downhill_part(problem, theta, step, cost)
         theta = theta + step
-        yield _Stage(theta, earlier - cost, has_settled=False)
+        yield _Stage(theta, earlier - cost, has_settled=False, is_closing_in=bool(changes.max() < CLOSING_IN))
         if not step.any():
             return
 
@@ -185,7 +188,7 @@ def _best_mix(design: Floats, y: Floats) -> tuple[Floats, Mask]:
     """The mix of the columns that best separates these rows, and the rows that it leaves in doubt."""
     design = design / np.abs(design).max(axis=1, keepdims=True)  # a row's length does not change its side
     problem = ConvexProblem(design, y, LOG_LOSS, Penalty())
-    for mix, fall, _ in _newton_steps(problem):
+    for mix, fall, *_ in _newton_steps(problem):
         if _separates(problem, mix):
             return mix, np.zeros(len(y), dtype=bool)
         if fall < LEVEL:

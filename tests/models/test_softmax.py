@@ -9,6 +9,7 @@ from sklearn.metrics import log_loss
 from support import cli_json, refusal, run_cli
 
 import gdanim
+from gdanim.models import newton
 
 NAMES = np.array([f"kind {letter}" for letter in "abcdefghijklmnopqrstu"])
 
@@ -157,3 +158,11 @@ def test_the_report_has_a_row_for_each_class_and_term():
         ["virginica:", term] for term in ("intercept", "petal_length", "petal_width")
     ]
     assert lines[-1].split() == ["accuracy", "0.953333", "0.953333"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_proof_of_separation_is_tried_while_closing_in_on_an_optimum(seed, monkeypatch):
+    """On a large table, one try takes ten times as long as finding the optimum."""
+    monkeypatch.setattr(newton, "_separates_but_for", lambda *_: pytest.fail("a proof was tried"))
+    x, codes = blobs(seed, classes=12, rows=1200, spread=1.7)
+    assert gdanim.fit(x, NAMES[codes], steps=0).problem.optimum is not None
