@@ -97,7 +97,7 @@ class Network:
         slopes = slopes_at(self._as_scores(last)).reshape(last.shape)
         pieces = []
         for layer, below in zip(reversed(layers), reversed(outputs), strict=True):
-            pieces += [slopes.sum(axis=1), slopes.dot(below.T).ravel()]
+            pieces += [slopes.sum(axis=1), (slopes @ below.T).ravel()]
             if layer is not layers[0]:
                 slopes = layer.weights.T.dot(slopes)
                 slopes *= self.activation.slope(below)

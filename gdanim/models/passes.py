@@ -11,7 +11,7 @@ from gdanim.models.losses.loss import Loss
 from gdanim.models.model import Model
 
 SCORES_AT_ONCE = 12_000  # of several θ; few enough for their memory to be reused
-ROWS_AT_ONCE, NUMBERS_AT_ONCE = 32_768, 120_000  # for one θ, which keeps a pass in the cache
+ROWS_AT_ONCE, NUMBERS_AT_ONCE = 32_768, 250_000  # for one θ, which keeps a pass in the cache
 FEW_NUMBERS = 1_000  # in a pass so short that the costs of many θ are quicker to take together
 MOST_KEPT = 2_000_000  # θ × parameters; more than the loop asks about at once
 

@@ -59,7 +59,7 @@ def test_cross_entropy_of_twenty_classes(spread, order):
 @pytest.mark.filterwarnings("error")
 def test_activations_near_and_far():
     totals = np.array([-np.inf, -1e5, -40, -1, -1e-9, 0, 1e-9, 1, 40, 1e5, np.inf])
-    np.testing.assert_allclose(tanh(totals), np.tanh(totals), rtol=0, atol=5e-16)
+    np.testing.assert_allclose(tanh(totals.copy()), np.tanh(totals), rtol=0, atol=5e-16)
     np.testing.assert_allclose(sigmoid(totals), expit(totals), rtol=1e-15)
 
 
