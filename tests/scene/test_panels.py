@@ -155,6 +155,15 @@ def test_dense_points_show_their_density_and_a_lone_outlier():
     assert darkness((0.1, 0.1)) > darkness((2.2, -1.2)) > darkness((9, -9)) > 30 > darkness((8, -8))
 
 
+def test_dense_rows_of_a_class_show_beside_a_curve_that_lies_along_them():
+    x = np.random.default_rng(0).normal(size=10_000)
+    scene = at(1, gdanim.fit(x, x > 0, steps=1, init=[0, 50]), optimum=False)
+    frame = redraw(scene, 1)
+    column, row = scene.figure.axes[0].transData.transform((0.8, 1)).astype(int)
+    for red, _, blue in frame[[-row - 7, -row + 6], column, :3].astype(int):
+        assert blue > red + 20  # the rows are blue, the curve is orange and the paper white
+
+
 @given(st.floats(-1e120, 1e120).filter(lambda value: not 0 < abs(value) < 1e-120))
 def test_a_number_is_short_has_no_gaps_and_keeps_its_value(value):
     text = with_decimals(value, decimals_for(value))

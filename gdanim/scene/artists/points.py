@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.colors import to_rgb
+from numpy.lib.stride_tricks import sliding_window_view
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Variable
@@ -46,7 +47,10 @@ def point_style(count: int, box: Box, colour: str, marker: str = "o") -> dict[st
     }
 
 
-def draw_points(chart: Chart, x: Floats, y: Floats, total: int, colour: str, marker: str = "o") -> None:
+def draw_points(
+    chart: Chart, x: Floats, y: Floats, total: int, colour: str, marker: str = "o", *, spread: int = 0
+) -> None:
+    """Dense rows `spread` by so many bins up and down. Rows at one height would otherwise be a hairline."""
     if total <= DENSE:
         chart.axes.plot(x, y, **point_style(total, chart.box, colour, marker))
         return
@@ -60,6 +64,9 @@ def draw_points(chart: Chart, x: Floats, y: Floats, total: int, colour: str, mar
 
     cell = bins(y, chart.y, rows) * (columns + 2) + bins(x, chart.x, columns)
     counts = np.bincount(cell, minlength=(rows + 2) * (columns + 2)).reshape(rows + 2, -1)[1:-1, 1:-1]
+    counts = sliding_window_view(np.pad(counts, [(spread, spread), (0, 0)]), 2 * spread + 1, axis=0).sum(
+        axis=-1
+    )
     depth = np.sqrt(counts / max(counts.max(), 1))
     image = np.empty((rows, columns, 4))
     image[..., :3] = np.multiply.outer(1 - 0.35 * depth, to_rgb(colour))

@@ -42,7 +42,7 @@ class ClassCurvesPanel(ModelPanel):
         with self.part(POINTS):
             for code, colour in enumerate(colours):
                 rows = self.dataset.y == code
-                draw_points(chart, self._x[rows], self._y[rows], len(rows), colour, marker_at(code))
+                draw_points(chart, self._x[rows], self._y[rows], len(rows), colour, marker_at(code), spread=1)
                 self._name_class(chart, code, colour)
             self.avoid_rows(self._x, self._y)
         width = 2.4 if count > FEW_CLASSES else 3.8

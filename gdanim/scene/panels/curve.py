@@ -26,6 +26,7 @@ from gdanim.story.cast import ERRORS, POINTS
 from gdanim.story.frame import Frame
 
 MOST_RESIDUALS = 150
+CLASS_SPREAD = 3  # bins, so that dense rows show on both sides of a curve that lies along them
 MARKER_PLACES = 120  # along x, for a marker whose own place is out of view
 FAR_OUTSIDE = 1e4  # views; the renderer loses precision on longer lines
 
@@ -89,11 +90,11 @@ class CurvePanel(ModelPanel):
 
     def _draw_data(self, chart: Chart) -> None:
         x, y = self._x, self._y
-        held = self.run.held_out
+        held, spread = self.run.held_out, CLASS_SPREAD if self.run.classifies else 0
         if len(held):
-            draw_points(chart, x[held], y[held], len(y), self.theme.muted, "^")
+            draw_points(chart, x[held], y[held], len(y), self.theme.muted, "^", spread=spread)
             self.note(MARKERS["^"] + " " + self.say("mark.held_out"))
-        draw_points(chart, np.delete(x, held), np.delete(y, held), len(y), self.theme.points)
+        draw_points(chart, np.delete(x, held), np.delete(y, held), len(y), self.theme.points, spread=spread)
         self.avoid_rows(x, y)
 
     def _error_bars(self) -> ErrorBars:
