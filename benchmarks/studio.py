@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import psutil
-from measure import GDANIM, timed
+from measure import GDANIM, memory_of, timed
 from PIL import Image
 from playwright.sync_api import sync_playwright
 from targets import row
@@ -89,8 +89,7 @@ def _megabytes(page, server: psutil.Process) -> float:
     """Of the server and its workers, and of the page's script."""
     tools = page.context.new_cdp_session(page)
     tools.send("HeapProfiler.collectGarbage")
-    resident = sum(each.memory_info().rss for each in (server, *server.children(recursive=True)))
-    return (resident + tools.send("Runtime.getHeapUsage")["usedSize"]) / 1e6
+    return (memory_of(server) + tools.send("Runtime.getHeapUsage")["usedSize"]) / 1e6
 
 
 def _first_picture(browser, folder: Path) -> None:

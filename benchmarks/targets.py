@@ -174,7 +174,9 @@ def engine(folder: Path, seed: int) -> None:
     )
     few, many = (
         min(
-            float(watched(by_worker("step_time", job | {"data": data, "steps": 100_000}), folder).printed)
+            float(
+                watched(by_worker("step_time", job | {"data": data, "steps": 100_000}), folder, 0.2).printed
+            )
             for _ in range(3)
         )
         for data in (small, large)
