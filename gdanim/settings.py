@@ -391,7 +391,8 @@ class _RunSettings:
         None,
         _schedule,
         "NAME:ARGS",
-        "Lower the rate over time, by step:EVERY,FACTOR, exponential:FACTOR, inverse:STEPS or cosine:STEPS.",
+        "Lower the rate over time, by step:EVERY,FACTOR, exponential:FACTOR, inverse:STEPS or cosine:STEPS. "
+        "For a classifier, rising raises it as the cost flattens, and constant keeps it.",
         accepts="str | Callable[[int], float]",
     )
     line_search: str | None = option(

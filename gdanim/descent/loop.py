@@ -8,6 +8,7 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.descent.optimizers.optimizer import Step
 from gdanim.descent.plan import Plan
+from gdanim.descent.rising import review_after
 from gdanim.descent.stopping import Stopper, Stretch
 from gdanim.settings import DescentSettings
 
@@ -43,6 +44,8 @@ def descend(plan: Plan, course: Course, until: DescentSettings, progress: Progre
     reason = None
     while reason is None and done < stopper.last_step:
         # Step.
+        if plan.rising:
+            plan.rising.review(done, theta)
         numbers = _next_stretch(plan, done, stopper.last_step)
         steps, stretch = take_steps(plan, theta, state, numbers, plan.rates_for(numbers))
 
@@ -100,4 +103,6 @@ def _next_stretch(plan: Plan, done: int, last_step: int) -> range:
         shortest = 1
     longest = min(LONGEST_STRETCH, MOST_IN_STRETCH // plan.objective.size + 1)
     length = min(max(int(done * WASTED_SHARE), shortest), longest)
+    if plan.rising:
+        length = min(review_after(done) - done, longest)
     return range(done, min(done + length, last_step))

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from gdanim.descent.line_search import LineSearch, search_from
 from gdanim.descent.optimizers.choice import optimizer_for
 from gdanim.descent.optimizers.optimizer import Optimizer
+from gdanim.descent.rising import can_rise
+from gdanim.descent.schedules import RISING
 from gdanim.errors import InputError
 from gdanim.models.objective import Objective
 from gdanim.registries import name_of
@@ -72,6 +74,11 @@ def check_suits(method: Method, settings: DescentSettings, objective: Objective,
     if settings.noise and objective.table:
         raise InputError(
             "--noise is for landscapes. On a table, noise comes from the rows: try --batch-size 8."
+        )
+    if settings.schedule == RISING and not can_rise(method.optimizer, objective, has_batches):
+        raise InputError(
+            "--schedule rising is for logistic or softmax regression, or a network for three or more "
+            "classes. It needs gd, momentum or nesterov, and no --batch-size. Leave it out."
         )
     if not (method.search or method.optimizer.uses_hessian):
         return

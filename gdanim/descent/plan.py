@@ -15,7 +15,8 @@ from gdanim.descent.method import check_suits, method_for, needs_zero_start
 from gdanim.descent.optimizers.guard import guarded_step
 from gdanim.descent.optimizers.optimizer import RATE_DIGITS, Step
 from gdanim.descent.optimizers.searching import searched_step
-from gdanim.descent.schedules import Schedule, checked, halving_text, schedule_from
+from gdanim.descent.rising import RisingRate, can_rise, is_slow_at_one_rate
+from gdanim.descent.schedules import RISING, WITHOUT_FORMULA, Schedule, checked, halving_text, schedule_from
 from gdanim.errors import InputError
 from gdanim.models.objective import Objective
 from gdanim.registries import name_of
@@ -64,6 +65,19 @@ class Plan:
             raise InputError(f"The cost at the start is {self.start_cost:g}. {cure}.")
         self.lr, self.schedule = self._rates()
         self.patience: int | None = None  # the steps between halvings, if gdanim chose the schedule
+        self.rising: RisingRate | None = None
+        if settings.schedule == RISING or self._rises_by_default():
+            self.schedule = self.rising = RisingRate(objective, self.optimizer, self.start, self.lr)
+
+    def _rises_by_default(self) -> bool:
+        settings, objective = self.settings, self.objective
+        if settings.lr or settings.schedule or self.search:
+            return False
+        if not can_rise(self.optimizer, objective, self.batches is not None):
+            return False
+        if objective.optimum is None:
+            return self.cap_at_one_rate() > objective.quick_steps
+        return is_slow_at_one_rate(objective, self.start)
 
     def halving_every(self, steps: int, boost: int = 1) -> "Plan":
         """From `boost` times its own rate."""
@@ -88,7 +102,12 @@ class Plan:
             return lr or 1.0, None  # where each search starts
         batch_size = self.batches.size if self.batches else None
         lr = lr or self.optimizer.default_rate(self.objective, self.start, batch_size)
-        return lr, None if schedule in (None, "constant") else schedule_from(str(schedule), lr, self.steps)
+        return lr, None if schedule in WITHOUT_FORMULA else schedule_from(str(schedule), lr, self.steps)
+
+    @property
+    def is_scheduled(self) -> bool:
+        """Whether a formula sets its rates. A rising rate goes at least as far as a constant one."""
+        return self.schedule is not None and self.rising is None
 
     def rate_at(self, step: int) -> float:
         return self.schedule(step) if self.schedule else self.lr
@@ -127,6 +146,12 @@ class Plan:
 
     def step_cap(self, done: int = 0) -> int:
         """The most steps still to take, when the settings do not say."""
+        cap = self.cap_at_one_rate(done)
+        if self.rising:
+            cap = max(cap, self.objective.quick_steps)
+        return min(cap, longest_run(self.objective.size) - done)
+
+    def cap_at_one_rate(self, done: int = 0) -> int:
         cap = self.objective.step_cap
         if self.objective.visits_rows and self._is_hopeless(done + cap):
             cap = int(cap * HOPELESS_SHARE)
@@ -143,7 +168,7 @@ class Plan:
             cap = min(cap, int(noisy_steps))
         elif self.objective.optimum is None:
             cap = min(cap, NO_OPTIMUM_STEPS)
-        return min(cap, longest_run(self.objective.size) - done)
+        return cap
 
     @property
     def _swings_for_ever(self) -> bool:
@@ -151,7 +176,7 @@ class Plan:
         return limit is not None and abs(self.lr - limit) <= RATE_ROUNDING * limit
 
     def _is_hopeless(self, steps: int) -> bool:
-        theta = None if self.batches or self.schedule else self.forecast(FORECAST_MARGIN * steps)
+        theta = None if self.batches or self.is_scheduled else self.forecast(FORECAST_MARGIN * steps)
         return theta is not None and bool(self.objective.miss(theta[None])[0] > NEAR)
 
     # What theory says of it.
@@ -240,6 +265,8 @@ class Plan:
     def _schedule_in_words(self) -> Message:
         if self.patience:
             return message("setting.halving", steps=self.patience)
+        if self.rising:
+            return message("setting.rising")
         schedule = self.settings.schedule or "constant"
         if not isinstance(schedule, str):
             name = name_of(schedule)

@@ -9,11 +9,15 @@ from gdanim.parsers import point
 
 Schedule = Callable[[int], float]
 
+RISING = "rising"  # which follows the run, and not the count of its steps
+WITHOUT_FORMULA = (None, "constant", RISING)
+
 FORMS = {
     "step": "step:EVERY,FACTOR, such as step:100,0.5",
     "exponential": "exponential:FACTOR, such as exponential:0.99",
     "inverse": "inverse:STEPS, such as inverse:50",
     "cosine": "cosine:STEPS, or plain cosine with --steps or --epochs",
+    RISING: "rising, with nothing after it",
 }
 
 

@@ -67,6 +67,7 @@ class Stopper:
         asked = plan.steps_in(until, self._done)
         self.is_open_ended = asked is None
         self.last_step = self._done + (plan.step_cap(self._done) if asked is None else asked)
+        self._first_step = self._done
         self._recent_costs = cost_so_far[-2 * plan.per_epoch :]
         self._watch = StallWatch(plan, self._done, float(cost_so_far[-1]))
         self._lowest = np.fmin.accumulate(cost_so_far)
@@ -91,6 +92,7 @@ class Stopper:
         """How many of the steps to keep, and the reason to stop there, if any."""
         with np.errstate(all="ignore"):
             rules = [*self._failures(stretch), *self._successes(stretch), *self._dead_ends(stretch)]
+        rules += self._far_enough(len(stretch.cost))
         ends = [(int(is_met.argmax()) + keeps, reason) for reason, is_met, keeps in rules if is_met.any()]
         if ends:
             return min(ends, key=lambda end: end[0])
@@ -160,6 +162,16 @@ class Stopper:
             return []
         return [_Rule("stuck", _strides(stretch) == 0, keeps_the_step=False)]
 
+    def _far_enough(self, count: int) -> list[_Rule]:
+        """A rising rate gives up sooner, but only once it has gone as far as one rate would have."""
+        plan, rising = self._plan, self._plan.rising
+        if rising is None or not self.is_open_ended:
+            return []
+        steps = np.arange(self._done, self._done + count) + 1
+        gone = rising.sum_of_first(steps) - rising.sum_of_first(self._first_step)
+        is_late = steps - self._first_step >= self._objective.quick_steps
+        return [_Rule(self.reason_at_last_step, is_late & (gone >= plan.lr * self._cap_at_one_rate))]
+
     def _fell_too_little(self, cost: Floats, tol: float) -> Mask:
         """With mini-batches, whole epochs' mean costs are compared, since one step's fall is noise."""
         epoch, earlier = self._plan.per_epoch, len(self._recent_costs)
@@ -175,6 +187,10 @@ class Stopper:
                     before, after = joined[end - 2 * epoch : end].reshape(2, epoch).mean(axis=1)
                     fall[place] = before - after
         return (fall >= 0) & (fall < tol)
+
+    @cached_property
+    def _cap_at_one_rate(self) -> int:
+        return self._plan.cap_at_one_rate(self._first_step)
 
     @cached_property
     def _first_slope(self) -> float:

@@ -7,7 +7,7 @@ from pathlib import Path
 from gdanim import export, settings
 from gdanim.descent.method import method_for
 from gdanim.descent.race_settings import RunSpec, landscape_race, table_race
-from gdanim.descent.schedules import schedule_from
+from gdanim.descent.schedules import WITHOUT_FORMULA, schedule_from
 from gdanim.errors import InputError
 from gdanim.jobs.job import Job
 from gdanim.settings import DescentSettings, PictureSettings
@@ -79,6 +79,6 @@ def _check_landscape(text: str, job: Job) -> None:
 
 def _check_descent(descent: DescentSettings) -> None:
     method_for(descent)
-    if isinstance(descent.schedule, str) and descent.schedule != "constant":
+    if isinstance(descent.schedule, str) and descent.schedule not in WITHOUT_FORMULA:
         length = descent.epochs if descent.steps is None else descent.steps
         schedule_from(descent.schedule, lr=1.0, planned_steps=length)  # only its form is in question

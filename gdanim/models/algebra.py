@@ -1,6 +1,6 @@
 """The linear algebra behind exact optima."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -56,6 +56,14 @@ def solve_if_sound(matrix: Floats, target: Floats) -> Floats | None:
         if np.diag(np.linalg.cholesky(scaled)).min() ** 2 > FAINTEST_PIVOT:
             return np.asarray(np.linalg.solve(scaled, target / lengths) / lengths)
     return None
+
+
+def most_stretched(multiply: Callable[[Floats], Floats], guess: Floats, rounds: int) -> Floats:
+    """The direction that a symmetric matrix stretches most, as long as that stretch: the power method."""
+    direction = guess
+    for _ in range(rounds):
+        direction = multiply(direction / (np.linalg.norm(direction) or 1.0))
+    return direction
 
 
 def null_space(matrix: Floats) -> Floats:

@@ -26,6 +26,7 @@ ROUNDING = 1e-7  # of a θ that is huge beside its natural size
 CONSTANT_SPREAD = 1e-12  # a term that varies by less than this share is the intercept's column of ones
 # A classifier has learnt something if it removes this share of the cost, or gets this many more rows right.
 LEAST_GAIN, LEAST_MORE_RIGHT = 0.03, 0.15
+TERMS_PER_SCORE = 60  # as many products as take the time of one score's exponential
 
 
 def blocks_of(model: Linear, x: Floats, y: Floats) -> Iterator[tuple[Floats, Floats]]:
@@ -42,6 +43,9 @@ class LinearObjective(TableObjective):
     ) -> None:
         super().__init__(training, model, loss, asked, model_name)
         self.has_bounded_gradient = loss.has_bounded_slope and self.penalty.l2 is None
+        if loss.is_log_loss and not loss.has_corners:
+            work_per_score = 1 + self.size / self.scores_per_row / TERMS_PER_SCORE
+            self.quick_steps = self._steps_in_a_second((self.scores_per_row + 1) * work_per_score)
 
     # Curvature.
 

@@ -10,7 +10,7 @@ from gdanim.models.table import TableObjective
 from gdanim.settings import ModelSettings
 from gdanim.words.catalogue import Message, message, named
 
-# A default run takes about a second at most. Its work is counted in units' outputs.
+# A default run at one rate takes two or three seconds at most. Its work is counted in units' outputs.
 MOST_WORK, WEIGHTS_PER_OUTPUT = 250_000_000, 25
 FEWEST_STEPS, MOST_STEPS = 300, 5_000
 SHARPENING = 2  # times; a network's cost grows more sharply curved as it learns
@@ -28,7 +28,10 @@ class NetworkObjective(TableObjective):
     ) -> None:
         super().__init__(training, model, loss, asked, model_name)
         units = sum(model.widths[1:])
-        self.step_cap = min(int(MOST_WORK / self.rows / (units + self.size / WEIGHTS_PER_OUTPUT)), MOST_STEPS)
+        work_per_row = units + self.size / WEIGHTS_PER_OUTPUT
+        self.step_cap = min(int(MOST_WORK / self.rows / work_per_row), MOST_STEPS)
+        if loss.scores_each_class:  # with one output, the first rate is soon as high as is safe
+            self.quick_steps = self._steps_in_a_second(work_per_row)
         self.numbers_per_row = units
 
     @property

@@ -7,7 +7,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices, Mask
 from gdanim.errors import InputError
-from gdanim.models.algebra import BLOCK_ROWS, chunks
+from gdanim.models.algebra import BLOCK_ROWS, chunks, most_stretched
 from gdanim.models.coefficients import Coefficients
 from gdanim.models.linear import Linear
 from gdanim.models.losses.loss import Loss
@@ -30,6 +30,8 @@ LARGEST_INPUT = 1e70  # its fourth power, which the curvature of a square holds,
 # Each step visits every row, so a run of no set length is capped by steps × rows.
 MOST_ROW_VISITS = 500_000_000
 STEP_CAP = 1_000_000
+# Work is counted in exponentials, and not timed, so that every machine takes the same steps.
+WORK_IN_A_SECOND, WORK_BESIDE_ROWS, FEWEST_QUICK_STEPS = 100_000_000, 2_000, 200
 SAME_SCORE = 1e-6  # of a change that matters
 POWER_ROUNDS, NUDGE = 20, 1e-6  # for finding the largest curvature
 
@@ -65,6 +67,11 @@ class TableObjective(Objective):
         self.has_coefficients = self._coefficients is not None and not loss.scores_each_class
         # Whether the prediction is a straight line in each feature.
         self.is_straight = self.has_coefficients and asked.degree == 1 and not loss.classifies
+
+    def _steps_in_a_second(self, work_per_row: float) -> int:
+        """But no more than a run at one rate could take."""
+        steps = WORK_IN_A_SECOND / (WORK_BESIDE_ROWS + self.rows * work_per_row)
+        return int(np.clip(steps, FEWEST_QUICK_STEPS, max(self.step_cap, self.fewest_steps)))
 
     def with_settings(self, asked: ModelSettings) -> "TableObjective":
         """For settings that give the same terms. The two share their rows, which may be large."""
@@ -128,6 +135,10 @@ class TableObjective(Objective):
     def predictor(self, x: Floats) -> CostOf:
         """From θ to predictions, or probabilities, at these points. Quick to call again and again."""
         return partial(self._outputs, self.model.inputs(x))
+
+    def scorer(self, x: Floats) -> CostOf:
+        """The same for the scores, which put a row's classes in the same order and need no exponentials."""
+        return partial(self.model.predict, inputs=self.model.inputs(x))
 
     def _outputs(self, inputs: Floats, thetas: Floats) -> Floats:
         return self.loss.outputs(self.training.unscaled(self.model.predict(thetas, inputs)))
@@ -193,13 +204,14 @@ class TableObjective(Objective):
         """As if the model were linear about the start, and the loss bent as much as it can everywhere."""
         inputs = self.inputs[sample_rows(self.rows, SKETCH_ROWS)]
         scores_at = partial(self.model.predict, inputs=inputs)
-        direction, stretch = np.random.RandomState(0).randn(self.size), 0.0
-        for _ in range(POWER_ROUNDS):  # each turns the direction towards the one that moves the scores most
-            nudge = direction / (np.linalg.norm(direction) or 1.0) * NUDGE
+
+        def bent(direction: Floats) -> Floats:
+            nudge = direction * NUDGE
             changes = (scores_at(start + nudge) - scores_at(start - nudge)) / (2 * NUDGE)
-            direction = self.model.backward(start, inputs, partial(_instead, changes)) / len(inputs)
-            stretch = float(np.linalg.norm(direction))
-        largest = (self.loss.largest_bend or 1.0) * stretch
+            return self.model.backward(start, inputs, partial(_instead, changes)) / len(inputs)
+
+        steepest = most_stretched(bent, np.random.RandomState(0).randn(self.size), POWER_ROUNDS)
+        largest = (self.loss.largest_bend or 1.0) * float(np.linalg.norm(steepest))
         return Curvature(float(largest + self.settings.l2) or 1.0, 0.0, is_local=True)
 
     def reach(self, start: Floats) -> float:

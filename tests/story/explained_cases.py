@@ -359,6 +359,7 @@ MAKERS = [
     with_outlier(cost="huber:0.3"),
     with_outlier(run=[{"cost": "mse"}, {"cost": "mae"}, {"cost": "huber:0.5"}]),
     table(2, cost="mae", validation=0.3),
+    classes(2, schedule="rising", steps=200),
     table(rows=30, cost="huber:1", validation=0.3, lr=[0.01, 0.5], steps=20),
     classes(1, cost="hinge", l2=0.1),
     classes(2, cost="hinge", l2=0.1),

@@ -323,6 +323,12 @@ def _(at, steps):
     return at.option("cost") in ("mae", "hinge") and np.allclose(at.run.lengths, halved, atol=0)
 
 
+@claim("The cost flattens on the way down, so the rate can rise")
+def _(at):
+    run, step = at.run, at.step
+    return (run.lengths[:step] == run.lr).all() and run.lengths[step] > run.lr
+
+
 # The way.
 
 

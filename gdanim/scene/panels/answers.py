@@ -39,7 +39,10 @@ class Answers:
         self._is_exact = len(self.rows) == len(rows) and (is_runnable or run.probes.kind == "rows")
         self._actual, x = run.dataset.y[self.rows], run.dataset.x[self.rows]
         self._outputs_at: Callable[[float], Floats]
-        if table and is_runnable:
+        if table and is_runnable and table.loss.scores_each_class:  # only their order matters here
+            scorer = table.scorer(x)
+            self._outputs_at = lru_cache(1)(lambda moment: scorer(run.theta_at(moment)).T)
+        elif table and is_runnable:
             predictor = table.predictor(x)
             self._outputs_at = lru_cache(1)(lambda moment: predictor(run.theta_at(moment)))
         else:

@@ -35,7 +35,8 @@ def workings_of(run: Record) -> list[Working]:
     if plan.noise:
         return [Working("noise", 0, {})]
     first_steps = [anatomy.of_step(number) for number in range(min(run.steps, FIRST_STEPS)) if plan.search]
-    return [*_newton(run, plan), *_memory(first_steps), *_search(plan, first_steps), *_halving(run, plan)]
+    of_rate = [*_halving(run, plan), *_rising(run, plan)]
+    return [*_newton(run, plan), *_memory(first_steps), *_search(plan, first_steps), *of_rate]
 
 
 def _newton(run: Record, plan: Plan) -> list[Working]:
@@ -74,6 +75,12 @@ def _search(plan: Plan, steps: Sequence[Dissected]) -> list[Working]:
 def _halving(run: Record, plan: Plan) -> list[Working]:
     patience = plan.patience
     return [Working("halving", patience, {"steps": patience})] if patience and patience < run.steps else []
+
+
+def _rising(run: Record, plan: Plan) -> list[Working]:
+    if plan.rising is None or run.lengths is None:
+        return []
+    return [Working("rising", int(step), {}) for step in np.flatnonzero(run.lengths > plan.lr)[:1]]
 
 
 def is_solved_at_once(run: Record) -> bool:
