@@ -35,7 +35,7 @@ def two_alike(gap):
 
 
 def test_a_run_that_cannot_arrive_is_cut_short(low_cap):
-    run = gdanim.fit(**CRIME)
+    run = gdanim.fit(**CRIME, schedule="constant")
     assert run.status == "stopped" and run.steps == 3_000 and "short of the optimum" in run.notes[0]
 
 
