@@ -9,7 +9,6 @@ from typing import Any, Unpack
 from gdanim import settings
 from gdanim.data import bundled
 from gdanim.data.dataset import Dataset
-from gdanim.data.loading import dataset_from_arrays, load_dataset
 from gdanim.descent.history import History, train, train_each
 from gdanim.descent.lengths import check_before_building
 from gdanim.descent.loop import Progress
@@ -186,6 +185,8 @@ def _on_landscape(
 
 
 def _dataset(x: Any, y: Any, data: Any, read: ReadSettings, models: list[ModelSettings]) -> Dataset:
+    from gdanim.data.loading import dataset_from_arrays, load_dataset  # a landscape needs no readers
+
     asked = {wants_classes(model) for model in models}
     choices: dict[str, Any] = {
         "positive": models[0].positive,

@@ -14,7 +14,7 @@ from gdanim.settings import DescentSettings
 
 # Costs and stopping tests take a stretch of steps at once, which is what keeps a step cheap.
 SHORTEST_STRETCH, LONGEST_STRETCH = 16, 2048
-FORMULA_STRETCH = 256  # the shortest for a set number of steps on a formula, each of which is very quick
+FORMULA_STRETCH = 1024  # the shortest for a set number of steps on a formula, each of which is very quick
 MOST_IN_STRETCH = 1_000_000  # steps × parameters; an optimizer keeps several arrays for each step
 WASTED_SHARE = 1 / 8  # stretches lengthen with the run, so at most this much work falls after its end
 

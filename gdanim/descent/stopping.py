@@ -104,8 +104,9 @@ class Stopper:
 
     def _failures(self, stretch: Stretch) -> list[_Rule]:
         theta, cost, gradients, _ = stretch
-        is_usable = (np.abs(cost) < UNUSABLE_COST) & (np.abs(theta).max(axis=1) < UNUSABLE_THETA)
-        is_undefined = np.asarray(np.isnan(theta).any(axis=1))
+        sizes = np.abs(theta, order="F").max(axis=1)  # in that order, short rows are far quicker
+        is_usable = (np.abs(cost) < UNUSABLE_COST) & (sizes < UNUSABLE_THETA)
+        is_undefined = np.isnan(sizes)
         if is_undefined.any():  # it is the optimizer's doing only if its gradient was sound
             is_undefined &= np.isfinite(gradients).all(axis=1)
         return [

@@ -69,7 +69,7 @@ def check_sources(job: Job) -> None:
 
 
 def _check_landscape(text: str, job: Job) -> None:
-    from gdanim.landscapes.named import from_text  # autograd is slow to load, and tables do not need it
+    from gdanim.landscapes.named import from_text  # tables need not wait for it to load
 
     landscape = from_text(text)
     for descent in landscape_race(job.training, _runs_of(job)):

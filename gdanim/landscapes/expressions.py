@@ -2,44 +2,49 @@
 
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import autograd.numpy as differentiable
 import numpy as np
+
+from gdanim.landscapes.tape import Runner, Tape, Term
 
 
 class Operation(NamedTuple):
     function: Callable[..., Any]  # takes arrays, and autograd can follow it
     of_floats: Callable[..., float]  # the same but many times quicker; it raises where numpy would give NaN
-    slopes: tuple[Callable[..., float], ...]  # by each operand, from the result and the operands
+    slopes: tuple[Callable[..., Term | float], ...]  # by each operand, from the result and the operands
 
 
-def _arithmetic(function: Callable[..., Any], *slopes: Callable[..., float]) -> Operation:
+def _arithmetic(function: Callable[..., Any], *slopes: Callable[..., Term | float]) -> Operation:
     return Operation(function, function, slopes)
 
 
+def _sign(a: float) -> float:
+    return float((a > 0) - (a < 0))
+
+
 FUNCTIONS = {
-    "sin": Operation(differentiable.sin, math.sin, (lambda result, a: math.cos(a),)),
-    "cos": Operation(differentiable.cos, math.cos, (lambda result, a: -math.sin(a),)),
-    "exp": Operation(differentiable.exp, math.exp, (lambda result, a: result,)),
-    "log": Operation(differentiable.log, math.log, (lambda result, a: 1 / a,)),
-    "sqrt": Operation(differentiable.sqrt, math.sqrt, (lambda result, a: 0.5 / result,)),
-    "abs": Operation(differentiable.abs, abs, (lambda result, a: (a > 0) - (a < 0),)),
-    "tanh": Operation(differentiable.tanh, math.tanh, (lambda result, a: math.cosh(a) ** -2,)),
+    "sin": Operation(np.sin, math.sin, (lambda result, a: a.through(math.cos),)),
+    "cos": Operation(np.cos, math.cos, (lambda result, a: a.through(math.sin) * -1,)),
+    "exp": Operation(np.exp, math.exp, (lambda result, a: result,)),
+    "log": Operation(np.log, math.log, (lambda result, a: 1 / a,)),
+    "sqrt": Operation(np.sqrt, math.sqrt, (lambda result, a: 0.5 / result,)),
+    "abs": Operation(np.abs, abs, (lambda result, a: a.through(_sign),)),
+    "tanh": Operation(np.tanh, math.tanh, (lambda result, a: a.through(math.cosh) ** -2,)),
 }
 OPERATORS = {
-    "+": _arithmetic(operator.add, lambda result, a, b: 1.0, lambda result, a, b: 1.0),
-    "-": _arithmetic(operator.sub, lambda result, a, b: 1.0, lambda result, a, b: -1.0),
+    "+": _arithmetic(operator.add, lambda result, a, b: 1, lambda result, a, b: 1),
+    "-": _arithmetic(operator.sub, lambda result, a, b: 1, lambda result, a, b: -1),
     "*": _arithmetic(operator.mul, lambda result, a, b: b, lambda result, a, b: a),
-    "/": _arithmetic(operator.truediv, lambda result, a, b: 1 / b, lambda result, a, b: -result / b),
+    "/": _arithmetic(operator.truediv, lambda result, a, b: 1 / b, lambda result, a, b: result / b * -1),
     "^": Operation(
         operator.pow,
         math.pow,
-        (lambda result, a, b: b * a ** (b - 1), lambda result, a, b: result * math.log(a)),
+        (lambda result, a, b: b * a ** (b + -1), lambda result, a, b: result * a.through(math.log)),
     ),
 }
-NEGATION = _arithmetic(operator.neg, lambda result, a: -1.0)
+NEGATION = _arithmetic(operator.neg, lambda result, a: -1)
 
 
 class Variable(NamedTuple):
@@ -53,8 +58,6 @@ class Applied(NamedTuple):
 
 Node = np.float64 | Variable | Applied  # a part without variables is worked out while parsing
 Point = tuple[Any, ...]  # a number, or an array, for each variable
-Sloped = tuple[float, float, float]  # a value, and its slope by each of two variables
-WithSlopes = Callable[[Sequence[float]], Sloped]
 
 
 def evaluator(node: Node) -> Callable[[Point], Any]:
@@ -66,66 +69,32 @@ def evaluator(node: Node) -> Callable[[Point], Any]:
     return lambda point: function(*[operand(point) for operand in operands])
 
 
-def with_slopes(node: Node) -> WithSlopes:
-    """The chain rule, laid out once. It is far quicker than tracing the formula at every step."""
-    if isinstance(node, Variable):
-        place, by_first, by_second = node.place, float(node.place == 0), float(node.place == 1)
-        return lambda point: (point[place], by_first, by_second)
-    assert isinstance(node, Applied)
-    match node.operands:
-        case (only,):
-            return _of_one(node.operation, with_slopes(only))
-        case (np.float64() as number, other):
-            return _with_number_first(node.operation, float(number), with_slopes(other))
-        case (other, np.float64() as number):
-            return _with_number_last(node.operation, with_slopes(other), float(number))
-    return _of_two(node.operation, *map(with_slopes, node.operands))
+def slopes_of(formula: Node, size: int) -> Runner:
+    """Backpropagation, written down once. That is far quicker than tracing the formula at every step."""
+    tape = Tape(size)
+    values: dict[int, Term] = {}  # of each node, by its id
+    slopes: dict[int, Term] = {}  # of the formula, by each variable
 
+    def forward(node: Node) -> Term:
+        if isinstance(node, Applied):
+            first, *others = map(forward, node.operands)
+            value = first.through(node.operation.of_floats, *others)
+        else:
+            value = tape.variables[node.place] if isinstance(node, Variable) else Term(tape, float(node))
+        values[id(node)] = value
+        return value
 
-def _of_one(operation: Operation, operand: WithSlopes) -> WithSlopes:
-    _, function, (slope,) = operation
+    def backward(node: Variable | Applied, slope: Term) -> None:
+        """`slope` is the formula's, by this node."""
+        if isinstance(node, Variable):
+            slopes[node.place] = slopes[node.place] + slope if node.place in slopes else slope
+            return
+        known = [values[id(each)] for each in (node, *node.operands)]
+        for operand, rule in zip(node.operands, node.operation.slopes, strict=True):
+            if not isinstance(operand, np.float64):
+                backward(operand, slope * rule(*known))
 
-    def evaluate(point: Sequence[float]) -> Sloped:
-        a, a_by_first, a_by_second = operand(point)
-        result = function(a)
-        by_a = slope(result, a)
-        return result, by_a * a_by_first, by_a * a_by_second
-
-    return evaluate
-
-
-def _with_number_first(operation: Operation, a: float, right: WithSlopes) -> WithSlopes:
-    _, function, (_, slope) = operation
-
-    def evaluate(point: Sequence[float]) -> Sloped:
-        b, b_by_first, b_by_second = right(point)
-        result = function(a, b)
-        by_b = slope(result, a, b)
-        return result, by_b * b_by_first, by_b * b_by_second
-
-    return evaluate
-
-
-def _with_number_last(operation: Operation, left: WithSlopes, b: float) -> WithSlopes:
-    _, function, (slope, _) = operation
-
-    def evaluate(point: Sequence[float]) -> Sloped:
-        a, a_by_first, a_by_second = left(point)
-        result = function(a, b)
-        by_a = slope(result, a, b)
-        return result, by_a * a_by_first, by_a * a_by_second
-
-    return evaluate
-
-
-def _of_two(operation: Operation, left: WithSlopes, right: WithSlopes) -> WithSlopes:
-    _, function, (left_slope, right_slope) = operation
-
-    def evaluate(point: Sequence[float]) -> Sloped:
-        a, a_by_first, a_by_second = left(point)
-        b, b_by_first, b_by_second = right(point)
-        result = function(a, b)
-        by_a, by_b = left_slope(result, a, b), right_slope(result, a, b)
-        return result, by_a * a_by_first + by_b * b_by_first, by_a * a_by_second + by_b * b_by_second
-
-    return evaluate
+    assert not isinstance(formula, np.float64)
+    forward(formula)
+    backward(formula, Term(tape, 1.0))
+    return tape.runner([slopes.get(place, Term(tape, 0.0)) for place in range(size)])

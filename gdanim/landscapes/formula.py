@@ -23,10 +23,10 @@ from gdanim.landscapes.expressions import (
     Node,
     Operation,
     Variable,
-    WithSlopes,
     evaluator,
-    with_slopes,
+    slopes_of,
 )
+from gdanim.landscapes.tape import Runner
 from gdanim.landscapes.variables import symbol_of
 from gdanim.words.numbers import SUBSCRIPT_DIGITS
 
@@ -43,7 +43,7 @@ _SPELLINGS = {"**": "^", "−": "-", "·": "*", "×": "*", "π": "pi"}
 
 class Formula(NamedTuple):
     function: Callable[..., Any]  # of each variable in turn; takes arrays
-    with_slopes: WithSlopes
+    slopes: Runner  # by each variable, at a point
     variables: dict[str, str]  # each one's name as it was typed, by its symbol, in order
     name: str  # of the function, if one was typed
     body: str  # the right side
@@ -71,6 +71,8 @@ class _Parser:
         self._tokens = [*((_spelled(token[0]), token.start()) for token in found), ("", len(text))]
         self._index = self._depth = self._operations = 0
         self._has_head = head is not None
+        self._names = [token for token, _ in self._tokens if _is_variable(token)]
+        self._all_symbols = set(map(symbol_of, self._names))
         self.variables = self._declared(head) if head else self._used()
 
     def _declared(self, head: re.Match[str]) -> dict[str, str]:
@@ -83,9 +85,9 @@ class _Parser:
     def _used(self) -> dict[str, str]:
         """Any beyond the first two are left out, and refused when the parser comes to them."""
         typed: dict[str, str] = {}
-        for token, _ in self._tokens:
-            if _is_variable(token) and len(typed) < variables.MOST:
-                typed.setdefault(symbol_of(token), token)
+        for name in self._names:
+            if len(typed) < variables.MOST:
+                typed.setdefault(symbol_of(name), name)
         return {symbol: typed.get(symbol, symbol) for symbol in variables.in_order(typed)}
 
     def fail(self, complaint: str, index: int | None = None) -> NoReturn:
@@ -167,8 +169,7 @@ class _Parser:
             hint = did_you_mean(name, FUNCTIONS) or " Write a product with *."
             self.fail(f"unknown name {name[:30]!r}; the functions are {', '.join(FUNCTIONS)}.{hint}")
         is_declared = self._has_head and symbol in symbols
-        all_symbols = {symbol_of(token) for token, _ in self._tokens if _is_variable(token)}
-        if not is_declared and (slip := variables.slip_in(name, all_symbols, list(FUNCTIONS))):
+        if not is_declared and (slip := variables.slip_in(name, self._all_symbols, list(FUNCTIONS))):
             self.fail(slip)
         if symbol not in symbols:
             known = list(self.variables.values())
@@ -210,7 +211,5 @@ def parse(text: str) -> Formula:
     node = parser.whole()
     if isinstance(node, np.float64):
         raise InputError("The formula is a constant. Use one or two variables, such as x and y.")
-    evaluate = evaluator(node)
-    return Formula(
-        lambda *point: evaluate(point), with_slopes(node), parser.variables, parser.name, parser.body
-    )
+    evaluate, slopes = evaluator(node), slopes_of(node, len(parser.variables))
+    return Formula(lambda *point: evaluate(point), slopes, parser.variables, parser.name, parser.body)

@@ -12,7 +12,7 @@ Function = Callable[..., Any]
 
 
 def landscape_of(function: str | Function, gradient: Function | None, start: object) -> Objective:
-    from gdanim.landscapes import functions, named  # autograd is slow to load, and tables do not need it
+    from gdanim.landscapes import functions, named  # tables need not wait for these to load
 
     if isinstance(function, str):
         if gradient is not None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
-import autograd
 import numpy as np
 
 from gdanim.arrays import Floats
@@ -33,11 +33,17 @@ class Slope:
         value_at: Callable[[Floats], Floats],
         precision: float = float(np.finfo(float).eps),
     ) -> None:
-        self._trace, self._value_at, self._precision = autograd.make_vjp(function), value_at, precision
-        gradient = autograd.elementwise_grad(function)
-        # Adding nothing keeps autograd from warning about a gradient that is constant.
-        self._trace_twice = autograd.jacobian(lambda theta: gradient(theta) + 0 * theta)
+        self._function, self._value_at, self._precision = function, value_at, precision
         self.remarks: list[Message] = []
+
+    @cached_property
+    def _tracers(self) -> tuple[Callable[[Floats], Any], Callable[[Floats], Any]]:
+        """For the first and the second derivatives."""
+        import autograd  # it is slow to load, and a formula seldom needs it
+
+        gradient = autograd.elementwise_grad(self._function)
+        # Adding nothing keeps autograd from warning about a gradient that is constant.
+        return autograd.make_vjp(self._function), autograd.jacobian(lambda theta: gradient(theta) + 0 * theta)
 
     def __call__(self, theta: Floats) -> Floats:
         traced = self._traced(theta)
@@ -51,15 +57,17 @@ class Slope:
 
     def hessian(self, theta: Floats, gradient: Callable[[Floats], Floats]) -> Floats:
         """`gradient` is for where autograd fails, and may be the user's own."""
+        _, trace_twice = self._tracers
         with suppress(Exception):
-            traced = np.asarray(self._trace_twice(theta.copy()), dtype=float)
+            traced = np.asarray(trace_twice(theta.copy()), dtype=float)
             if not np.isnan(traced).any():
                 return traced
         # A gradient that is itself by differences keeps only two thirds of the digits.
         return hessian_by_differences(gradient, theta, nudges_for(theta, self._precision ** (2 / 3)))
 
     def _traced(self, theta: Floats) -> Floats | None:
+        trace, _ = self._tracers
         with suppress(Exception):  # each library refuses autograd's numbers in its own way
-            backward, value = self._trace(theta.copy())
+            backward, value = trace(theta.copy())
             return np.asarray(backward(np.ones_like(value, dtype=float)), dtype=float)
         return None

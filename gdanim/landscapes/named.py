@@ -95,18 +95,15 @@ def from_text(text: str) -> Landscape:
     size = len(parsed.variables)
     at_point = on_point_of(parsed.function, size)
     derived = Slope(at_point, at_point)
-    careful = guarded(derived)
+    careful, quick = guarded(derived), parsed.slopes
 
     def slope(theta: Floats) -> Floats:
-        point = theta.tolist()
         try:
-            _, by_first, by_second = parsed.with_slopes(point)
+            slopes = quick(theta.tolist())
         except (ArithmeticError, ValueError):
             return careful(theta)
         # At a kink or a pole the chain rule gives 0 × ∞, and the general way is more careful.
-        if not math.isfinite(by_first + by_second + sum(point)):
-            return careful(theta)
-        return np.array((by_first, by_second)[:size])
+        return np.array(slopes) if math.isfinite(slopes[0] + slopes[-1]) else careful(theta)
 
     is_usual = tuple(parsed.variables) == USUAL[:size]
     return Landscape(

@@ -24,11 +24,11 @@ def test_random_formulas_have_autograds_slopes():
         text, point = "x*y + " + random_formula(random, 3), random.uniform(0.2, 2, 2)
         try:
             parsed = parse(text)
-            value, *ours = parsed.with_slopes(point.tolist())
+            ours = parsed.slopes(point.tolist())
         except (ValueError, ArithmeticError):  # a part that is not a real number
             continue
         with np.errstate(all="ignore"):
-            theirs = autograd.grad(lambda at, parsed=parsed: parsed.function(*at))(point)
+            value, theirs = autograd.value_and_grad(lambda at, parsed=parsed: parsed.function(*at))(point)
         if np.isfinite([value, *ours, *theirs]).all():
             assert ours == pytest.approx(theirs, rel=1e-10, abs=1e-12), text
             compared += 1
@@ -45,6 +45,10 @@ def test_random_formulas_have_autograds_slopes():
         ("x^3", (-2,), (12,)),
         ("tanh(x) + y", (800, 1), (0, 1)),
         ("log(x)", (-2,), (-0.5,)),
+        ("x", (5,), (1,)),
+        ("x - x + 3*y", (1, 1), (0, 3)),
+        ("f(a, b) = b^1", (1, 2), (0, 1)),
+        ("x*x*x + x/x", (2,), (12,)),
     ],
 )
 def test_kinks_and_zeros(text, point, slope):

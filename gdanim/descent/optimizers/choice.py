@@ -29,6 +29,8 @@ def optimizer_for(settings: DescentSettings) -> Optimizer:
     if _is_kind(choice):
         given = {setting: getattr(settings, setting) for setting in settings_taken_by(choice)}
         values = {setting: value for setting, value in given.items() if value is not None}
+        if isinstance(settings.optimizer, str):  # gdanim's own need no checks
+            return choice(**values)
         if inspect.isabstract(choice):
             raise InputError(f"The optimizer {name} needs a method {STEP}.")
         if not can_call(choice, **values):
