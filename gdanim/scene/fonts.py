@@ -100,7 +100,7 @@ def _lacking(path: str, characters: set[str]) -> set[str]:
 def typeface_for(texts: Iterable[str], font: str | None = None, language: str = "en") -> Typeface:
     """The user's font, the usual ones, and others for whatever those lack."""
     typeface = (_chosen(font) if font else Typeface()) + usual_typeface()
-    missing = {character for text in texts for character in text if character.isprintable()}
+    missing = set(filter(str.isprintable, set("".join(texts))))
     with typeface.known_to_matplotlib():
         for family in typeface.families:
             missing = _lacking(font_manager.findfont(font_manager.FontProperties(family=[family])), missing)

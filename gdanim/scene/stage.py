@@ -18,7 +18,7 @@ from matplotlib.transforms import Bbox
 from gdanim.arrays import Floats, mixed
 from gdanim.descent.record import Record
 from gdanim.scene.artists.clock import counter_text
-from gdanim.scene.artists.glyphs import Glyphs
+from gdanim.scene.artists.glyphs import glyphs_for, one_of_each_width
 from gdanim.scene.artists.lines import Head, OutlinedLine
 from gdanim.scene.artists.moving_line import MovingLine
 from gdanim.scene.artists.readout import LiveText, Readout, SizedText
@@ -103,7 +103,7 @@ class Stage:
         self.page = Box(0, 0, width * 72 / dpi, height * 72 / dpi)
         self.typesetter = Typesetter(self.figure, typeface.families, SMALLEST_TEXT)
         self._glyphs = cache(
-            lambda size, bold, dpi: Glyphs(self.typesetter.font(size, bold), dpi, self.figure.styled)
+            lambda size, bold, dpi: glyphs_for(self.typesetter.font(size, bold), dpi, theme, typeface)
         )
         self._dpi = dpi
         self.moving: list[Artist] = []
@@ -239,7 +239,7 @@ class Stage:
     def sized(self, text: LiveText | str, size: float, *, bold: bool = False) -> SizedText:
         """With the most room that it takes in any frame."""
         live_text = (lambda moment: text) if isinstance(text, str) else lru_cache(256)(text)
-        texts = set(map(live_text, self.sampled_moments.tolist()))
+        texts = one_of_each_width(map(live_text, self.sampled_moments.tolist()))
         width = max(self.width_of(each, size, bold=bold) for each in texts)
         return SizedText(live_text, size, width, 1 + max(each.count("\n") for each in texts), bold)
 

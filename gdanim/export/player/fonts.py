@@ -15,9 +15,11 @@ def _face(family: str, weight: int, path: Path, letters: frozenset[str]) -> str:
     from fontTools import subset
     from fontTools.ttLib import TTFont
 
-    subsetter = subset.Subsetter(subset.Options(hinting=False, drop_tables=UNUSED_TABLES))
+    subsetter = subset.Subsetter(subset.Options(hinting=False, drop_tables=[]))
     subsetter.populate(unicodes=map(ord, letters))
     with TTFont(path, recalcTimestamp=False) as font:
+        for table in set(UNUSED_TABLES) & set(font.keys()):
+            del font[table]  # or the subsetter would read it first, which is most of the work
         subsetter.subset(font)
         font.flavor = "woff"
         font.save(file := io.BytesIO())

@@ -5,23 +5,28 @@ Setting a label afresh costs more than the rest of a frame.
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties
 from numpy.typing import NDArray
 
+from gdanim.scene.fonts import Typeface
 from gdanim.scene.layout.maths import advance_of, for_matplotlib, reach_of
 from gdanim.scene.layout.ruler import ruler_for
 from gdanim.scene.layout.text import DESCENT, LEADING
+from gdanim.scene.styling import styled
+from gdanim.scene.theme import Theme
 from gdanim.words.markup import MATHS, OPEN
 
 HALO = 0.13  # the width of the clear paper around a letter, in font sizes
 OVERHANG = 0.3  # how far ink and halo may reach beyond a piece's box, in font sizes
+KEPT_FONTS, KEPT_PIECES, KEPT_LINES = 64, 256, 1024  # the last two for each font
 _PIECES = re.compile(f"{MATHS}|[0-9]|[^0-9{OPEN}]+")
+_AS_ZEROS = str.maketrans("123456789", "0" * 9)
 _AROUND = np.exp(2j * np.pi * np.arange(12) / 12)
 
 Coverage = NDArray[np.uint8]  # for ink and then for its halo: rows from the bottom up, and columns
@@ -40,9 +45,9 @@ class Glyphs:
         self.descent = round(DESCENT * self._size) + self.margin
         self._height = math.ceil(LEADING * self._size) + 2 * self.margin
         self._ruler = ruler_for(dpi)
-        self._advance = cache(self._measure)
-        self._piece = cache(self._draw)
-        self.starts = lru_cache(1024)(self._starts)
+        self._advance = lru_cache(KEPT_LINES)(self._measure)
+        self._piece = lru_cache(KEPT_PIECES)(self._draw)
+        self.starts = lru_cache(KEPT_LINES)(self._starts)
 
     def _fitting(self, piece: str) -> FontProperties:
         """The font, made smaller for maths that is too tall for a line."""
@@ -87,6 +92,17 @@ class Glyphs:
             window = whole[..., start : start + part.shape[2]]
             np.maximum(window, part, out=window)
         return whole
+
+
+@lru_cache(KEPT_FONTS)
+def glyphs_for(font: FontProperties, dpi: float, theme: Theme, typeface: Typeface) -> Glyphs:
+    """Shared by all scenes, since they have their digits and most words in common."""
+    return Glyphs(font, dpi, partial(styled, theme, typeface))
+
+
+def one_of_each_width(texts: Iterable[str]) -> set[str]:
+    """One of each width, at least. Texts that differ only in their digits are as wide as each other."""
+    return {text if OPEN in text else text.translate(_AS_ZEROS) for text in texts}
 
 
 def _spread(ink: Coverage, radius: float) -> Coverage:

@@ -7,7 +7,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties
 
 MEASURED = 4096  # texts whose sizes are kept; a scene that is given new runs meets ever new ones
-RESOLUTIONS = 8
+RESOLUTIONS = 64
 
 
 class _Ruler(RendererAgg):
