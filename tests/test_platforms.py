@@ -160,7 +160,7 @@ if __name__ == "__main__":
 
 
 def test_an_interrupted_build_stops_its_workers_cleanly_and_remembers_what_it_finished():
-    endless = "[[animation]]\nframes = 100000\n"
+    endless = "[[animation]]\nframes = 10000\n"
     Path("r.toml").write_text(f'size = "320x180"\n[[animation]]\nframes = 2\n{endless * 2}', encoding="utf-8")
     Path("script.py").write_text(INTERRUPTED, encoding="utf-8")
     python("script.py", **at_startup(SPAWN))

@@ -279,18 +279,18 @@ def test_a_saved_recipe_keeps_beats_and_captions():
 
 @pytest.mark.parametrize("name", ["a.gif", "a.mp4", "a.pptx"])
 def test_memory_does_not_grow_with_frames_or_pauses(short, name):
-    def peak(frames, pause):
-        animation = gdanim.animate(
-            short, size=SIZE, frames=frames, beat={"at": 3, "say": "a", "pause": pause}
-        )
+    def clip(frames, pause):
+        return gdanim.animate(short, size=SIZE, frames=frames, beat={"at": 3, "say": "a", "pause": pause})
+
+    def peak(animation):
         tracemalloc.start()
         animation.save(name)
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most
 
-    peak(2, 1)  # loads the modules
-    few, many = peak(10, 1), peak(110, 20)
+    clip(2, 1).save(name)  # loads the modules
+    few, many = peak(clip(10, 1)), peak(clip(110, 20))
     assert many - few < 10 * SIZE[0] * SIZE[1] * 3  # a tenth of the added frames, as RGB
 
 

@@ -169,7 +169,7 @@ def test_running_out_of_room_leaves_the_old_file(small, saved_before, name):
 @pytest.mark.parametrize(("number", "send"), [(signal.SIGINT, "killpg"), (signal.SIGTERM, "kill")])
 def test_a_signal_leaves_no_partial_file_or_process(number, send):
     Path("a.gif").write_bytes(b"old")
-    process = render("--frames", "50000", "-o", "a.gif", "-o", "b.mp4", start_new_session=True)
+    process = render("--frames", "10000", "-o", "a.gif", "-o", "b.mp4", start_new_session=True)
     while process.poll() is None and not any(draft.stat().st_size for draft in drafts_in_use(process)):
         time.sleep(0.01)
     children = psutil.Process(process.pid).children()

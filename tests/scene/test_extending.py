@@ -20,6 +20,7 @@ X, Y = regression_data()
 RUN = gdanim.fit(X, Y, lr=0.3, steps=10)
 RACE = gdanim.race(X, Y, lr=[0.1, 0.5], steps=10)
 SIZE = {"size": (800, 450)}
+SHORT = {"frames": 11}
 OUT_OF_ORDER = [10, 0, 6.5, 2]
 FORMATS = ["a.gif", "a.mp4", "a.webm", "a.html", "a.png", "a.svg", "a.pdf", "frames/"]
 
@@ -109,10 +110,10 @@ PANELS = [
 
 @pytest.mark.parametrize("panel", PANELS)
 def test_a_panel_is_legible_and_no_frame_depends_on_another(panel):
-    animation = gdanim.animate(RUN, panels=["contour", panel], **SIZE)
+    animation = gdanim.animate(RUN, panels=["contour", panel], **SIZE, **SHORT)
     assert_fast_equals_fresh(animation.scene, OUT_OF_ORDER)
     for size in ("1280x720", "720x1280"):
-        assert_legible(gdanim.animate(RUN, panels=[panel, "cost"], size=size).scene(), 7)
+        assert_legible(gdanim.animate(RUN, panels=[panel, "cost"], size=size, **SHORT).scene(), 7)
 
 
 def test_a_panel_gets_a_title_the_theme_its_runs_colours_and_limits_that_hold_the_clip():
@@ -218,14 +219,14 @@ def tidy():
 
 @cache
 def drawn_plainly(size, moment):
-    return redraw(gdanim.animate(RUN, draw=plain, size=size).scene(), moment)
+    return redraw(gdanim.animate(RUN, draw=plain, size=size, **SHORT).scene(), moment)
 
 
 @pytest.mark.parametrize("new_hook", [lambda: plain, made_once, made_at_the_start, half_and_half, tidy])
 def test_a_hook_may_be_written_in_any_style_and_used_again(new_hook):
     hook = new_hook()
     for size in ((800, 450), (600, 600)):
-        painter = Painter(gdanim.animate(RUN, draw=hook, size=size).scene())
+        painter = Painter(gdanim.animate(RUN, draw=hook, size=size, **SHORT).scene())
         for moment in (*OUT_OF_ORDER, 3):
             assert_same(painter.paint(moment), drawn_plainly(size, moment))
 

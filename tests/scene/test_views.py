@@ -38,7 +38,7 @@ def redrawn(monkeypatch):
     ],
 )
 def test_a_view_takes_effect_for_its_frame_alone(run, name, view):
-    animation = gdanim.animate(run, panels=[name, "update"], **SIZE)
+    animation = gdanim.animate(run, panels=[name, "update"], frames=11, **SIZE)
     close = Frame(iteration=3, view={name: view})
     assert_fast_equals_fresh(animation.scene, [0, close, 3])
     scene = animation.scene()
@@ -83,7 +83,7 @@ def test_a_hidden_panel_leaves_bare_paper_and_comes_back():
 
 @pytest.mark.parametrize("panels", ["fit,cost", "contour,surface,params,update"])
 def test_a_scene_with_new_runs_paints_as_a_fresh_one(panels):
-    options = {"panels": panels, "trail": True}
+    options = {"panels": panels, "trail": True, "frames": 30}
     scene = gdanim.animate(RUN, **options).scene()
     figure, first_axes, painter = scene.figure, scene.figure.axes[0], Painter(scene)
     painter.paint(Frame(iteration=2, view={"fit": View((0, 1))}, hidden=frozenset({"cost", "params"})))

@@ -203,7 +203,7 @@ def test_cancel_a_taken_port_and_ctrl_c(start, visit, eventually, tmp_path):
     tab = visit(server)
     assert tab.command == "gdanim render mine.csv -o mine.gif"
     tab.drop("other.csv", b"a,b\n1,2\n2,3\n3,7\n")
-    tab.add("frames=20000&format=.mp4")
+    tab.add("frames=5000&format=.mp4")
 
     tab["#export"].click()
     expect(tab["#exporting progress"]).to_have_attribute("value", re.compile(r"0\.\d+"))
@@ -262,7 +262,7 @@ def test_edits_and_their_fixed_axes_go_when_the_rows_change(tab):
 
 def test_a_new_point_has_the_class_that_was_chosen(tab):
     tab.drop("kinds.csv", b"a,kind\n1,u\n2,v\n3,w\n4,u\n5,v\n6,w\n")
-    tab.add("x=a&y=kind&steps=2&point=0:&point=3:")
+    tab.add("x=a&y=kind&steps=2&point=0:&point=3:&frames=6")
     tab["#new-class select"].select_option(label="w")
     tab["#canvas"].press("a")
     tab.settle()
@@ -284,7 +284,7 @@ def test_it_opens_playing_in_the_systems_theme_and_a_reload_loses_nothing(server
 
 
 def test_a_formula_may_change_its_number_of_variables(tab):
-    tab.go("landscape=bowl&init=-2,1&pin=init=1,1 lr=0.1")
+    tab.go("landscape=bowl&init=-2,1&pin=init=1,1 lr=0.1&frames=6")
     for formula, start in [("x^2", "3"), ("x^2+y^2", "3,2"), ("x-log(x)", "3")]:
         tab["#formula"].fill(formula)
         tab.page.keyboard.press("Enter")
@@ -313,7 +313,7 @@ def test_keys_work_from_a_slider_and_a_clicker_goes_from_caption_to_caption(tab)
 
 
 def test_one_column_is_swapped_for_another(tab):
-    tab.go("data=penguins")
+    tab.go("data=penguins&frames=6")
     tab["#features input[value=flipper_length_mm]"].click()
     expect(tab["#columns-error"]).to_have_text("Tick a column to predict from.")
     tab["#features input[value=bill_length_mm]"].click()
@@ -322,7 +322,7 @@ def test_one_column_is_swapped_for_another(tab):
 
 
 def test_columns_that_are_chosen_faster_than_the_picture_comes_all_count(tab):
-    tab.go("data=penguins&steps=2")
+    tab.go("data=penguins&steps=2&frames=6")
     tab.page.evaluate("""() => {
         const target = document.querySelector("#target");
         target.value = "bill_depth_mm";
@@ -345,7 +345,7 @@ def test_a_wide_tables_question_takes_one_line_and_offers_every_column(tab):
 
 
 def test_export_is_on_a_tablets_first_screen(tab):
-    tab.go("data=penguins&steps=2")
+    tab.go("data=penguins&steps=2&frames=6")
     for width, height in [(768, 1024), (820, 1180), (1024, 768)]:
         tab.page.set_viewport_size({"width": width, "height": height})
         tab.page.evaluate("scrollTo(0, 0)")
@@ -355,12 +355,12 @@ def test_export_is_on_a_tablets_first_screen(tab):
 
 
 def test_the_sidebar_says_nothing_that_the_picture_belies(tab):
-    tab.go("data=line&lr=0.05&pin=lr=0.05&optimizer=adam")
+    tab.go("data=line&lr=0.05&pin=lr=0.05&optimizer=adam&frames=6")
     expect(tab["#pins span"]).to_have_text("Pinned: plain")
     expect(tab["#features .strength"]).to_have_count(1)
-    tab.go("data=line&point=200:0,90")
+    tab.go("data=line&point=200:0,90&frames=6")
     expect(tab["#features .strength"]).to_have_count(0)
-    tab.go("lesson=three-rates")
+    tab.go("lesson=three-rates&frames=6")
     expect(tab["#set-lr-slider"]).to_have_class("varies")
 
 
