@@ -46,15 +46,11 @@ def excess_at(table: TableObjective, theta: Floats) -> float:
         return excess_of(table, table.cost_at(theta))
 
 
-def _has_own_rate(plan: Plan) -> bool:
-    return bool(plan.settings.lr) or plan.is_scheduled
-
-
 def what_to_try(options: str, plan: Plan, trial: Plan) -> Message | None:
     """A cure is checked at its own default rate, which must then replace the user's."""
-    if _has_own_rate(plan):
+    if plan.settings.lr or plan.schedule:
         options = f"{options} --lr {exact(trial.lr)}".lstrip()
-    key = "cure.options_unscheduled" if plan.is_scheduled else "cure.options"
+    key = "cure.options_unscheduled" if plan.schedule else "cure.options"
     return message(key, options=options) if options else None
 
 
@@ -108,7 +104,8 @@ def _with_changes(
 
 def _remedies(plan: Plan, table: TableObjective) -> Iterator[Remedy]:
     """Those that keep most of what was asked for come first."""
-    yield Remedy(message("cause.rate" if _has_own_rate(plan) else "cause.few_steps"), "", table)
+    has_own_rate = plan.settings.lr or plan.schedule
+    yield Remedy(message("cause.rate" if has_own_rate else "cause.few_steps"), "", table)
     if not table.is_standardised:
         yield from _with_changes(table, message("cause.unscaled"), "--scale xy", scale="xy")
     if table.settings.basis == "powers" and table.penalty.is_absent:

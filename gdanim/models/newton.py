@@ -60,6 +60,10 @@ class ConvexProblem:
         """The design and y of a two-class problem with the same margins; None if that is too large."""
         return design, self.y
 
+    def in_contests(self, theta: Floats) -> Floats:
+        """The θ that gives the same margins there."""
+        return theta
+
     def cost(self, theta: Floats) -> float:
         mean = self.loss.totals(self.scores(theta), self.y) / len(self.y)
         return float(self.penalty.added_to(np.array([mean]), theta[None])[0])
@@ -108,11 +112,11 @@ def minimise(problem: ConvexProblem, x: Floats, settings: ModelSettings) -> Opti
             return Optimum(theta)
         if may_separate and _separates(problem, theta):
             return Optimum(None, "separable")
-        is_level = may_separate and fall < LEVEL
+        is_level = may_separate and fall < LEVEL and not is_closing_in  # a proof is slow
         level_steps = level_steps + 1 if is_level else 0
         if problem.is_too_large_for_proof and level_steps > LEVEL_STEPS:
             break
-        if is_level and not is_closing_in:  # a proof is slow
+        if is_level:
             tied = problem.margins(theta) < DECIDED
             if 0 < tied.sum() < fewest_tied and _separates_but_for(tied, contests_around):
                 return Optimum(None, "quasi-separable")
@@ -123,7 +127,7 @@ def minimise(problem: ConvexProblem, x: Floats, settings: ModelSettings) -> Opti
 def _separates(problem: ConvexProblem, theta: Floats) -> bool:
     seems_to = (problem.margins(theta) > 0).all()  # far quicker, and usually enough to say no
     contests = problem.contests(problem.design) if seems_to else None
-    return contests is not None and bool((separation.sides(*contests, theta) > 0).all())
+    return contests is not None and bool((separation.sides(*contests, problem.in_contests(theta)) > 0).all())
 
 
 def _newton_steps(problem: ConvexProblem) -> Iterator[_Stage]:

@@ -56,12 +56,20 @@ class SoftmaxProblem(ConvexProblem):
         return self.design.size * self.classes**2 > MOST_CONTEST_NUMBERS
 
     def contests(self, design: Floats) -> tuple[Floats, Floats] | None:
-        """A contest's terms are the row's, under its own class, and their opposites under its rival."""
+        """A contest's terms are the row's, under its own class, and their opposites under its rival.
+
+        The first class is held at zero. Moving all together changes nothing, but for rounding that could
+        pass for a far row's margin.
+        """
         if self.is_too_large_for_proof:
             return None
         rows, rivals = np.nonzero(~self._is_own)
         signs = self._is_own[rows] - np.eye(self.classes)[rivals]
-        return (signs[:, :, None] * design[rows, None]).reshape(len(rows), -1), np.ones(len(rows))
+        return (signs[:, 1:, None] * design[rows, None]).reshape(len(rows), -1), np.ones(len(rows))
+
+    def in_contests(self, theta: Floats) -> Floats:
+        first, *others = theta.reshape(self.classes, -1)
+        return np.ravel(others - first)
 
     @cached_property
     def _factors(self) -> tuple[Floats, Floats]:

@@ -166,3 +166,14 @@ def test_no_proof_of_separation_is_tried_while_closing_in_on_an_optimum(seed, mo
     monkeypatch.setattr(newton, "_separates_but_for", lambda *_: pytest.fail("a proof was tried"))
     x, codes = blobs(seed, classes=12, rows=1200, spread=1.7)
     assert gdanim.fit(x, NAMES[codes], steps=0).problem.optimum is not None
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("far", [1e5, 1e7])
+def test_one_far_row_does_not_make_overlapping_classes_separable(seed, far):
+    random = np.random.RandomState(seed)
+    x = random.randn(300, 2)
+    names = NAMES[(x @ random.randn(2, 3) + random.gumbel(size=(300, 3))).argmax(axis=1)]
+    assert gdanim.fit(x[1:], names[1:], steps=0).optimum is not None  # another row cannot take that away
+    x[0] = far, 0
+    assert gdanim.fit(x, names, steps=0).optimum is not None
