@@ -55,14 +55,15 @@ class Ranking:
         level = {text: cost for cost, text in zip(costs, texts, strict=True)}
 
         def standing(place: int) -> tuple[int, float, float]:
-            """Of those that are level, the one that finished first is ahead."""
+            """Of those that are level, the one that converged first is ahead."""
             if moment >= self._blows_up_at[place]:
                 return BLOWN_UP, -self._blows_up_at[place], 0
             if moment >= self._gone_at[place]:
                 return FALLEN, self._gone_at[place], 0
             if math.isnan(costs[place]):
                 return UNKNOWN, 0, 0
-            return RUNNING, level[texts[place]], min(moment, self._costs[place].run.steps)
+            run = self._costs[place].run
+            return RUNNING, level[texts[place]], run.steps if _has_arrived(run, moment) else math.inf
 
         order = sorted(places, key=standing) if self._is_ranked else places
         return [self._row(place, rank, texts[place], moment) for rank, place in enumerate(order, start=1)]
@@ -75,7 +76,7 @@ class Ranking:
             "rank": "" if moment >= self._blows_up_at[place] else str(rank),
             "name": f"{MARKERS[each.marker]} {each.name}",
             "rate": each.rate,
-            "steps": say("table.count", count=run.steps) if run.converged and moment >= run.steps else "",
+            "steps": say("table.count", count=run.steps) if _has_arrived(run, moment) else "",
             "cost": say(trouble) if moment >= self._gone_at[place] else self._words.number(cost),
         }
         return Row(each, cells)
@@ -95,6 +96,10 @@ class Ranking:
             return in_powers_of_ten(cost, digits) if is_long else with_decimals(cost, decimals)
 
         return show
+
+
+def _has_arrived(run: Record, moment: float) -> bool:
+    return run.converged and moment >= run.steps
 
 
 def _above_noise(cost: ShownCost) -> Floats:

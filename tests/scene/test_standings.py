@@ -97,3 +97,10 @@ def test_of_runs_that_fall_away_the_first_to_go_is_ahead():
     runs = gdanim.race(landscape="saddle", lr=[0.05, 0.3, 0.1])
     rows = table_in(gdanim.animate(runs).scene(), 10_000)
     assert [row[1][2:] for row in rows] == ["α = 0.3", "α = 0.1", "α = 0.05"] and rows[0][-1] == "falls away"
+
+
+def test_of_level_runs_one_that_only_gave_up_sooner_is_not_ahead():
+    early, converged = runs = gdanim.race(X, Y, run=["tol=1e-6 label=early", "label=converged"])
+    assert early.steps < converged.steps and not early.converged and converged.converged
+    first, second = table_in(gdanim.animate(runs).scene(), converged.steps)
+    assert first[-1] == second[-1] and "converged" in first[1]
