@@ -68,7 +68,9 @@ class Glyphs:
         renderer = RendererAgg(self._advance(piece) + 2 * self.margin, self._height, self._dpi)
         text, is_maths = for_matplotlib(piece)
         baseline = self._height - self.descent
-        renderer.draw_text(renderer.new_gc(), self.margin, baseline, text, self._fitting(piece), 0, is_maths)
+        with self._styled():  # whatever a user's hook has changed, since other scenes share the result
+            font = self._fitting(piece)
+            renderer.draw_text(renderer.new_gc(), self.margin, baseline, text, font, 0, is_maths)
         ink = np.asarray(renderer.buffer_rgba())[::-1, :, 3]
         return np.array([ink, _spread(ink, HALO * self._size)])
 
@@ -101,7 +103,7 @@ def glyphs_for(font: FontProperties, dpi: float, theme: Theme, typeface: Typefac
 
 
 def one_of_each_width(texts: Iterable[str]) -> set[str]:
-    """One of each width, at least. Texts that differ only in their digits are as wide as each other."""
+    """Texts that differ only in their digits are as wide as each other."""
     return {text if OPEN in text else text.translate(_AS_ZEROS) for text in texts}
 
 

@@ -64,9 +64,8 @@ def draw_points(
 
     cell = bins(y, chart.y, rows) * (columns + 2) + bins(x, chart.x, columns)
     counts = np.bincount(cell, minlength=(rows + 2) * (columns + 2)).reshape(rows + 2, -1)[1:-1, 1:-1]
-    counts = sliding_window_view(np.pad(counts, [(spread, spread), (0, 0)]), 2 * spread + 1, axis=0).sum(
-        axis=-1
-    )
+    padded = np.pad(counts, [(spread, spread), (0, 0)])
+    counts = sliding_window_view(padded, 2 * spread + 1, axis=0).sum(axis=-1)
     depth = np.sqrt(counts / max(counts.max(), 1))
     image = np.empty((rows, columns, 4))
     image[..., :3] = np.multiply.outer(1 - 0.35 * depth, to_rgb(colour))
