@@ -26,7 +26,7 @@ def _sign(a: float) -> float:
 
 FUNCTIONS = {
     "sin": Operation(np.sin, math.sin, (lambda result, a: a.through(math.cos),)),
-    "cos": Operation(np.cos, math.cos, (lambda result, a: a.through(math.sin) * -1,)),
+    "cos": Operation(np.cos, math.cos, (lambda result, a: -a.through(math.sin),)),
     "exp": Operation(np.exp, math.exp, (lambda result, a: result,)),
     "log": Operation(np.log, math.log, (lambda result, a: 1 / a,)),
     "sqrt": Operation(np.sqrt, math.sqrt, (lambda result, a: 0.5 / result,)),
@@ -37,11 +37,11 @@ OPERATORS = {
     "+": _arithmetic(operator.add, lambda result, a, b: 1, lambda result, a, b: 1),
     "-": _arithmetic(operator.sub, lambda result, a, b: 1, lambda result, a, b: -1),
     "*": _arithmetic(operator.mul, lambda result, a, b: b, lambda result, a, b: a),
-    "/": _arithmetic(operator.truediv, lambda result, a, b: 1 / b, lambda result, a, b: result / b * -1),
+    "/": _arithmetic(operator.truediv, lambda result, a, b: 1 / b, lambda result, a, b: -(result / b)),
     "^": Operation(
         operator.pow,
         math.pow,
-        (lambda result, a, b: b * a ** (b + -1), lambda result, a, b: result * a.through(math.log)),
+        (lambda result, a, b: b * a ** (b - 1), lambda result, a, b: result * a.through(math.log)),
     ),
 }
 NEGATION = _arithmetic(operator.neg, lambda result, a: -1)

@@ -46,6 +46,12 @@ class Term:
             return Term(self.tape, self.factor + other.factor, self.place)
         return self.through(operator.add, other)
 
+    def __neg__(self) -> "Term":
+        return self * -1
+
+    def __sub__(self, number: float) -> "Term":
+        return self + -number
+
     def __truediv__(self, other: "Term") -> "Term":
         return self.through(operator.truediv, other)
 
