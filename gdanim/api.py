@@ -9,10 +9,10 @@ from typing import Any, Unpack
 from gdanim import settings
 from gdanim.data import bundled
 from gdanim.data.dataset import Dataset
+from gdanim.descent.fairness import Task, with_one_start
 from gdanim.descent.history import History, train, train_each
 from gdanim.descent.lengths import check_before_building
 from gdanim.descent.loop import Progress
-from gdanim.descent.method import with_one_start
 from gdanim.descent.race_settings import RunSpec, landscape_race, table_race
 from gdanim.descent.record import Record
 from gdanim.errors import InputError
@@ -23,7 +23,6 @@ from gdanim.models.assembly import objectives_for, wants_classes
 from gdanim.models.terms import check_cross_terms_are_used
 from gdanim.settings import DescentSettings, ModelSettings, ReadSettings, flag_of
 from gdanim.signatures import spelled_out
-from gdanim.sweeps.budget import Task
 from gdanim.sweeps.scale import Swept, scales_from
 from gdanim.sweeps.sweep import Sweep, runs_for
 

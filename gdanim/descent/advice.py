@@ -118,7 +118,7 @@ def _short_of_the_optimum(plan: Plan, table: TableObjective, course: Course) -> 
     opening = _far_short(table, course) if is_far else message("short.of_optimum", steps=steps)
 
     def would_be_within(excess: float, steps: int) -> bool:
-        theta = plan.forecast(steps)
+        theta = plan.forecast(steps * plan.rising.final_rise if plan.rising else steps)
         return theta is not None and excess_at(table, theta) < excess
 
     if course.reason == "tol":

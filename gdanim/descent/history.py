@@ -10,6 +10,7 @@ from gdanim import settings as options
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.advice import advice_on
 from gdanim.descent.anatomy import Anatomy
+from gdanim.descent.fairness import Task, fairly_scheduled
 from gdanim.descent.ground import Ground
 from gdanim.descent.judging import ground_at_rest, verdict_on
 from gdanim.descent.lengths import check_race, steps_on
@@ -48,6 +49,10 @@ class History(Record):
     def lr(self) -> float:
         """With a line search, the first length that each search tries; `lengths` has those that it found."""
         return self.plan.lr
+
+    @property
+    def schedule(self) -> str | None:
+        return self.plan.schedule_text
 
     @property
     def stable_lr_limit(self) -> float | None:
@@ -99,7 +104,7 @@ class History(Record):
 
     @cached_property
     def facets(self) -> dict[str, Facet]:
-        return self.plan.facets()
+        return self.plan.facets(self.steps)
 
     @property
     def rests_on(self) -> Ground | None:
@@ -132,15 +137,10 @@ def train(objective: Objective, settings: DescentSettings, progress: Progress | 
     return history_of(*run_for(objective, settings, progress))
 
 
-def train_each(
-    tasks: Sequence[tuple[Objective, DescentSettings]], progress: Progress | None
-) -> list[History]:
+def train_each(tasks: Sequence[Task], progress: Progress | None) -> list[History]:
     check_race(sum(cost.size * steps_on(cost.rows, cost.size, settings) for cost, settings in tasks))
-    for objective, settings in tasks[1:]:
-        if objective.table:  # whose runs can be slow, so a refusal must not wait for the earlier ones
-            Plan(objective, settings)
     runs = []
-    for task in tasks:
+    for task in fairly_scheduled(tasks):
         runs.append(train(*task, progress))
         check_race(sum(run.steps * run.problem.size for run in runs))  # for runs of no set length
     return runs

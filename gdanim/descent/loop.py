@@ -44,8 +44,7 @@ def descend(plan: Plan, course: Course, until: DescentSettings, progress: Progre
     reason = None
     while reason is None and done < stopper.last_step:
         # Step.
-        if plan.rising:
-            plan.rising.review(done, theta)
+        plan.has_reached(done, theta)
         numbers = _next_stretch(plan, done, stopper.last_step)
         steps, stretch = take_steps(plan, theta, state, numbers, plan.rates_for(numbers))
 
@@ -102,7 +101,5 @@ def _next_stretch(plan: Plan, done: int, last_step: int) -> range:
     if plan.aims:  # such steps are few, and too slow to waste
         shortest = 1
     longest = min(LONGEST_STRETCH, MOST_IN_STRETCH // plan.objective.size + 1)
-    length = min(max(int(done * WASTED_SHARE), shortest), longest)
-    if plan.rising:
-        length = min(review_after(done) - done, longest)
-    return range(done, min(done + length, last_step))
+    length = review_after(done) - done if plan.rising else max(int(done * WASTED_SHARE), shortest)
+    return range(done, min(done + length, done + longest, last_step))

@@ -1,7 +1,5 @@
 """The optimizer and the line search that a run's settings ask for, unless they make no sense together."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from gdanim.descent.line_search import LineSearch, search_from
@@ -59,17 +57,6 @@ def needs_zero_start(settings: DescentSettings, objective: Objective) -> bool:
     return not (table.is_quadratic or table.settings.hidden)  # at zero, hidden units would stay alike
 
 
-def with_one_start(
-    tasks: Sequence[tuple[Objective, DescentSettings]],
-) -> list[tuple[Objective, DescentSettings]]:
-    """A fair race has one start, so if one run's default is zeros, so is that of all on its cost."""
-    from_zeros = [cost for cost, run in tasks if run.init is None and needs_zero_start(run, cost)]
-    return [
-        (cost, replace(run, init=run.init or "zeros") if cost in from_zeros and len(tasks) > 1 else run)
-        for cost, run in tasks
-    ]
-
-
 def check_suits(method: Method, settings: DescentSettings, objective: Objective, has_batches: bool) -> None:
     if settings.noise and objective.table:
         raise InputError(
@@ -78,7 +65,7 @@ def check_suits(method: Method, settings: DescentSettings, objective: Objective,
     if settings.schedule == RISING and not can_rise(method.optimizer, objective, has_batches):
         raise InputError(
             "--schedule rising is for logistic or softmax regression, or a network for three or more "
-            "classes. It needs gd, momentum or nesterov, and no --batch-size. Leave it out."
+            "classes. It needs --optimizer gd, and no --batch-size. Leave it out."
         )
     if not (method.search or method.optimizer.uses_hessian):
         return

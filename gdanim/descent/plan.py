@@ -15,7 +15,7 @@ from gdanim.descent.method import check_suits, method_for, needs_zero_start
 from gdanim.descent.optimizers.guard import guarded_step
 from gdanim.descent.optimizers.optimizer import RATE_DIGITS, Step
 from gdanim.descent.optimizers.searching import searched_step
-from gdanim.descent.rising import RisingRate, can_rise, is_slow_at_one_rate
+from gdanim.descent.rising import SHORTEST_GAP, RisingRate, can_rise, is_slow_at_one_rate
 from gdanim.descent.schedules import RISING, WITHOUT_FORMULA, Schedule, checked, halving_text, schedule_from
 from gdanim.errors import InputError
 from gdanim.models.objective import Objective
@@ -65,19 +65,16 @@ class Plan:
             raise InputError(f"The cost at the start is {self.start_cost:g}. {cure}.")
         self.lr, self.schedule = self._rates()
         self.patience: int | None = None  # the steps between halvings, if gdanim chose the schedule
-        self.rising: RisingRate | None = None
-        if settings.schedule == RISING or self._rises_by_default():
-            self.schedule = self.rising = RisingRate(objective, self.optimizer, self.start, self.lr)
+        self.rising: RisingRate | None = None  # in place of a schedule, which is a formula of the step
+        is_slow = self.may_rise and is_slow_at_one_rate(objective, self.start, self.cap_at_one_rate())
+        if is_slow or settings.schedule == RISING:
+            self.rising = RisingRate(objective, self.start, self.lr)
 
-    def _rises_by_default(self) -> bool:
-        settings, objective = self.settings, self.objective
-        if settings.lr or settings.schedule or self.search:
-            return False
-        if not can_rise(self.optimizer, objective, self.batches is not None):
-            return False
-        if objective.optimum is None:
-            return self.cap_at_one_rate() > objective.quick_steps
-        return is_slow_at_one_rate(objective, self.start)
+    @property
+    def may_rise(self) -> bool:
+        """Whether it is for gdanim to say if the rate rises."""
+        is_free = not (self.settings.lr or self.settings.schedule or self.search or self.is_users_rule)
+        return is_free and can_rise(self.optimizer, self.objective, self.batches is not None)
 
     def halving_every(self, steps: int, boost: int = 1) -> "Plan":
         """From `boost` times its own rate."""
@@ -104,16 +101,18 @@ class Plan:
         lr = lr or self.optimizer.default_rate(self.objective, self.start, batch_size)
         return lr, None if schedule in WITHOUT_FORMULA else schedule_from(str(schedule), lr, self.steps)
 
-    @property
-    def is_scheduled(self) -> bool:
-        """Whether a formula sets its rates. A rising rate goes at least as far as a constant one."""
-        return self.schedule is not None and self.rising is None
+    def has_reached(self, step: int, theta: Floats) -> None:
+        """To be told before each stretch of steps, since a rising rate follows the run."""
+        if self.rising:
+            self.rising.review(step, theta)
 
     def rate_at(self, step: int) -> float:
-        return self.schedule(step) if self.schedule else self.lr
+        changing = self.rising or self.schedule
+        return changing(step) if changing else self.lr
 
     def rates_for(self, steps: range) -> Iterable[float]:
-        return map(self.schedule, steps) if self.schedule else repeat(self.lr, len(steps))
+        changing = self.rising or self.schedule
+        return map(changing, steps) if changing else repeat(self.lr, len(steps))
 
     def rows_for(self, steps: range) -> Iterable[Indices | None]:
         """Each step's mini-batch, or None for all rows."""
@@ -148,7 +147,7 @@ class Plan:
         """The most steps still to take, when the settings do not say."""
         cap = self.cap_at_one_rate(done)
         if self.rising:
-            cap = max(cap, self.objective.quick_steps)
+            cap = max(cap, self.rising.quick_steps)
         return min(cap, longest_run(self.objective.size) - done)
 
     def cap_at_one_rate(self, done: int = 0) -> int:
@@ -176,7 +175,7 @@ class Plan:
         return limit is not None and abs(self.lr - limit) <= RATE_ROUNDING * limit
 
     def _is_hopeless(self, steps: int) -> bool:
-        theta = None if self.batches or self.is_scheduled else self.forecast(FORECAST_MARGIN * steps)
+        theta = None if self.batches or self.schedule else self.forecast(FORECAST_MARGIN * steps)
         return theta is not None and bool(self.objective.miss(theta[None])[0] > NEAR)
 
     # What theory says of it.
@@ -209,18 +208,19 @@ class Plan:
     def rate_in_symbols(self) -> Message:
         return in_symbols("{alpha} = {lr:exact}", lr=self.lr)
 
-    def facets(self) -> dict[str, Facet]:
-        """Each setting that applies, for labels to choose from."""
+    def facets(self, steps: int) -> dict[str, Facet]:
+        """Each setting that applies to a run of this length, for labels to choose from."""
         settings, batches = self.settings, self.batches
         batch = message("setting.batch", rows=batches.size) if batches else message("setting.full_batch")
         tuning = self._optimizer_facets()
+        changes_rate = steps > SHORTEST_GAP if self.rising else self.schedule is not None
         return {
             "optimizer": Facet(self._optimizer_in_words(), settings.optimizer != DescentSettings.optimizer),
             **self._length_facets(),
             "noise": Facet(message("setting.noise", size=self.noise), self.noise > 0),
             "batch": Facet(batch, bool(batches)),
             **({"momentum": tuning.pop("momentum")} if "momentum" in tuning else {}),
-            "schedule": Facet(self._schedule_in_words(), self.schedule is not None, not settings.schedule),
+            "schedule": Facet(self._schedule_in_words(), changes_rate, not settings.schedule),
             **tuning,
             "start": Facet(message("setting.start", start=self._start_in_words())),
             "seed": Facet(message("setting.seed", seed=settings.seed)),
@@ -244,6 +244,15 @@ class Plan:
                 message("setting.first_trial", lr=self.lr), self.lr != 1, settings.lr is None
             ),
         }
+
+    @property
+    def schedule_text(self) -> str | None:
+        """As it was typed, or would be. None for a constant rate that nobody asked for."""
+        if self.patience:
+            return halving_text(self.patience)
+        if self.rising:
+            return RISING
+        return None if self.settings.schedule is None else name_of(self.settings.schedule)
 
     def _optimizer_in_words(self) -> Message:
         name = self.optimizer_name

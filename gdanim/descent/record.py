@@ -116,6 +116,11 @@ class Record:
         return None
 
     @property
+    def schedule(self) -> str | None:
+        """As --schedule would give it, also where gdanim chose it."""
+        return None
+
+    @property
     def stable_lr_limit(self) -> float | None:
         return None
 

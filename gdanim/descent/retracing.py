@@ -13,7 +13,6 @@ from gdanim.descent.loop import Course, take_steps
 from gdanim.descent.optimizers.choice import settings_taken_by
 from gdanim.descent.plan import Plan
 from gdanim.descent.rising import SHORTEST_GAP
-from gdanim.descent.schedules import RISING, halving_text
 
 STRETCH = SHORTEST_GAP  # steps, too few for rounding to grow much, or to pass over a review of the rate
 SAME_PLACE = 1e-6  # of θ's largest size so far
@@ -24,10 +23,8 @@ def defaults_in(plan: Plan) -> dict[str, Any]:
     """What gdanim chose, as the options that would choose the same whatever a later release's defaults."""
     chosen = {name: getattr(plan.optimizer, name) for name in settings_taken_by(plan.settings.optimizer)}
     chosen["lr"] = plan.lr
-    if plan.patience:
-        chosen["schedule"] = halving_text(plan.patience)
-    if plan.rising:
-        chosen["schedule"] = RISING
+    if plan.schedule_text:
+        chosen["schedule"] = plan.schedule_text
     return {name: value for name, value in chosen.items() if getattr(plan.settings, name) is None}
 
 
@@ -43,8 +40,7 @@ def retraced(plan: Plan, theta: Floats, steps: int) -> Course | None:
     paths, lengths, state, strays = [theta[:1]], [], None, 0
     for done in range(0, steps, length):
         numbers = range(done, min(done + length, steps))
-        if plan.rising:
-            plan.rising.review(done, paths[-1][-1])
+        plan.has_reached(done, paths[-1][-1])
         taken, stretch = take_steps(plan, paths[-1][-1], state, numbers, plan.rates_for(numbers))
         rows = slice(numbers.start + 1, numbers.stop + 1)
         saved = theta[rows]

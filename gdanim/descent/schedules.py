@@ -17,6 +17,7 @@ FORMS = {
     "exponential": "exponential:FACTOR, such as exponential:0.99",
     "inverse": "inverse:STEPS, such as inverse:50",
     "cosine": "cosine:STEPS, or plain cosine with --steps or --epochs",
+    "constant": "constant, with nothing after it",
     RISING: "rising, with nothing after it",
 }
 

@@ -170,7 +170,7 @@ class Stopper:
             return []
         steps = np.arange(self._done, self._done + count) + 1
         gone = rising.sum_of_first(steps) - rising.sum_of_first(self._first_step)
-        is_late = steps - self._first_step >= self._objective.quick_steps
+        is_late = steps - self._first_step >= rising.quick_steps
         return [_Rule(self.reason_at_last_step, is_late & (gone >= plan.lr * self._cap_at_one_rate))]
 
     def _fell_too_little(self, cost: Floats, tol: float) -> Mask:

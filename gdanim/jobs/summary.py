@@ -41,6 +41,7 @@ def _run_summary(run: Record, label: str) -> dict[str, Any]:
         "label": label,
         "optimizer": run.optimizer,
         "lr": run.lr,
+        "schedule": run.schedule,
         "stable_lr_limit": run.stable_lr_limit,
         "steps": run.steps,
         "unit": run.unit,

@@ -44,7 +44,7 @@ class Objective(ABC):
     stem: str  # default outputs are named after it
     step_cap: int  # the most steps that a run takes when it is not told how many
     fewest_steps = 2_000  # that such a run may take, however slow each of them is
-    quick_steps = 0  # that take about a second, if it flattens on the way down so that a rate can rise
+    quick_steps: int | None = None  # about a second's work; None unless it flattens as log loss does
     rows = 0  # that a mini-batch can be drawn from
     l1: Floats | None = None  # the L1 penalty on each θ, which is in the cost but not in the gradient
     has_domain = False  # whether a cost of NaN means that θ has left it, rather than overflowed

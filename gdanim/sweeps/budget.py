@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from gdanim.descent.fairness import Task
 from gdanim.descent.lengths import steps_on
 from gdanim.descent.plan import Plan
 from gdanim.descent.stopping import ARRIVED
 from gdanim.errors import InputError
 from gdanim.models.objective import Objective
-from gdanim.settings import MAX_RECORD, DescentSettings
+from gdanim.settings import MAX_RECORD
 
-Task = tuple[Objective, DescentSettings]  # one run, yet to be trained
 BESIDE_THETA = 3  # numbers that a record keeps for each step: its cost, its length and its number
 SHORT_RUN = 4096  # steps; any fewer are not worth forecasting
 
@@ -38,9 +38,6 @@ def check_forecast(tasks: Sequence[Task]) -> None:
             steps = _fewest_steps(Plan(objective, settings))
         numbers += numbers_in(objective, steps)
         check_numbers(numbers, objective, is_open_ended)
-    for objective, settings in tasks[1:]:
-        if objective.table:  # whose runs can be slow, so a refusal must not wait for the earlier ones
-            Plan(objective, settings)
 
 
 def _fewest_steps(plan: Plan) -> int:

@@ -10,12 +10,13 @@ import numpy as np
 
 from gdanim import settings
 from gdanim.arrays import Mask
+from gdanim.descent.fairness import Task, fairly_scheduled
 from gdanim.descent.history import History, train
 from gdanim.descent.loop import Progress
 from gdanim.descent.race_settings import SweptRuns, raced_in
 from gdanim.errors import InputError
 from gdanim.settings import ModelSettings, flag_of
-from gdanim.sweeps.budget import Task, check_forecast, check_numbers, numbers_in
+from gdanim.sweeps.budget import check_forecast, check_numbers, numbers_in
 from gdanim.sweeps.scale import Scale
 
 PENALTIES = ("l1", "l2")
@@ -44,7 +45,7 @@ class Sweep(list[History]):
         self.scales = tuple(scales)
         check_forecast(tasks)
         numbers = 0
-        for objective, descent in tasks:
+        for objective, descent in fairly_scheduled(tasks):
             run = train(objective, descent)
             self.append(run)
             numbers += numbers_in(objective, run.steps)

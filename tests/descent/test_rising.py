@@ -1,14 +1,17 @@
 """The rate that rises for a classifier that would be slow at one rate."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from support import refusal, run_cli, with_ones
+from support import cli_json, refusal, run_cli, with_ones
 
 import gdanim
 from gdanim.descent import plan
 from gdanim.models import table
+from gdanim.words.labels import labels
 
 
 def sharp_classes(seed=0, rows=300, features=2, sharpness=12):
@@ -59,10 +62,8 @@ def test_the_rate_is_always_stable_and_ends_at_three_quarters_of_the_limit(run):
     assert np.diff(run.cost).max() < 1e-15
 
 
-@pytest.mark.parametrize("optimizer", ["gd", "momentum", "nesterov"])
-def test_a_resumed_run_is_the_unbroken_one(optimizer):
-    whole = gdanim.fit(X, Y, optimizer=optimizer, steps=400)
-    start = gdanim.fit(X, Y, optimizer=optimizer, steps=37)
+def test_a_resumed_run_is_the_unbroken_one():
+    whole, start = gdanim.fit(X, Y, steps=400), gdanim.fit(X, Y, steps=37)
     assert whole.lengths[-1] > 5 * whole.lr
     for _ in range(2):  # the second time, the rates are known already
         np.testing.assert_array_equal(start.resume(11).resume(352).theta, whole.theta)
@@ -92,6 +93,7 @@ def test_a_saved_history_has_its_rates_again(run, tmp_path, monkeypatch, is_stil
         (sharp_classes(sharpness=1), {}),
         ((X, Y), {"lr": 2}),
         ((X, Y), {"optimizer": "adam"}),
+        ((X, Y), {"optimizer": "momentum", "momentum": 0.99}),
         ((X, Y), {"batch_size": 30}),
         ((X, Y), {"hidden": 3}),
     ],
@@ -118,11 +120,50 @@ def test_a_run_that_gives_up_does_so_sooner_and_no_higher(seed):
     assert np.diff(rising.cost).max() < 1e-15
 
 
-def test_advice_does_not_blame_a_schedule_that_the_user_never_gave():
-    x = X + 3 * np.random.RandomState(1).randn(len(X), 1) * [1, -1]
+def test_the_cure_for_a_rising_run_works():
+    x = X + 30 * np.random.RandomState(1).randn(len(X), 1) * [1, -1]
     run = gdanim.fit(x, Y, steps=40)
-    assert "Try --" in run.notes[0] and run.lengths[-1] > run.lr
-    assert "--schedule" not in run.notes[0] and "--lr" not in run.notes[0]
+    assert run.lengths[-1] > run.lr
+    cure = dict(re.findall(r"--(\S+) (\S*[^\s.,])", run.notes[0].partition(" Try ")[2]))
+    assert cure.keys() == {"optimizer", "momentum", "steps"}
+    assert gdanim.fit(x, Y, **cure).cost[-1] < 1.2 * run.table.cost_at(run.optimum)
+
+
+def test_a_short_run_gets_no_advice_if_a_thousand_steps_would_do():
+    assert not any("short" in note for note in gdanim.fit(X, Y, steps=20).notes)
+    longer = gdanim.fit(X, Y, steps=1000)
+    assert longer.cost[-1] < 1.01 * longer.table.cost_at(longer.optimum)
+
+
+def test_a_run_that_is_thrown_onto_flat_ground_is_not_thrown_further():
+    rising, constant = (gdanim.fit(X, Y, lr=3000, steps=600, schedule=each) for each in ("rising", None))
+    assert rising.cost[-100:].mean() < 3 * constant.cost[-100:].mean()
+
+
+@pytest.mark.parametrize(
+    ("options", "schedules"),
+    [
+        ({"l2": [0, 0.1]}, ["rising", "rising"]),
+        ({"sweep": {"l2": [1e-7, 0.1]}}, ["rising", "rising"]),
+        ({"l2": [0.01, 0.1]}, [None, None]),
+        ({"optimizer": ["gd", "momentum"]}, ["constant", None]),
+        ({"batch_size": [300, 30]}, ["constant", None]),
+        ({"run": [{}, {"lr": 1}]}, ["constant", None]),
+        ({"run": [{}, {"schedule": "constant"}]}, ["rising", "constant"]),
+    ],
+)
+def test_runs_that_are_compared_rise_together_unless_their_labels_say(options, schedules):
+    runs = gdanim.race(X, Y, steps=40, **options)
+    assert [run.schedule for run in runs] == schedules
+    assert (runs[0].lengths[-1] > runs[0].lr) == (schedules[0] == "rising")
+    if schedules == ["rising", "constant"]:
+        assert labels(runs) == ["rising rate", "schedule constant"]
+
+
+def test_the_report_and_json_say_so_once_it_has_risen():
+    assert "rising" not in run_cli("fit", "iris", "--l2", "1e-5", "--steps", 16).stdout
+    assert "rising" in run_cli("fit", "iris", "--l2", "1e-5", "--steps", 17).stdout
+    assert cli_json("fit", "iris", "--l2", "1e-5", "--steps", 17)["runs"][0]["schedule"] == "rising"
 
 
 def test_on_separable_classes_the_rate_stays_finite():
@@ -137,7 +178,7 @@ def test_on_separable_classes_the_rate_stays_finite():
         ["fit", "line"],
         ["fit", "moons", "--cost", "hinge"],
         ["fit", "moons", "--hidden", "3"],
-        ["fit", "moons", "--optimizer", "adam"],
+        ["fit", "moons", "--optimizer", "momentum"],
         ["fit", "moons", "--batch-size", "8"],
         ["landscape", "ravine"],
     ],

@@ -323,10 +323,10 @@ def _(at, steps):
     return at.option("cost") in ("mae", "hinge") and np.allclose(at.run.lengths, halved, atol=0)
 
 
-@claim("The cost flattens on the way down, so the rate can rise")
-def _(at):
-    run, step = at.run, at.step
-    return (run.lengths[:step] == run.lr).all() and run.lengths[step] > run.lr
+@claim("The cost flattens on the way down, so the rate rises, as far as #")
+def _(at, top):
+    rates, first = at.run.lengths, at.run.lr
+    return (rates[: at.step] == first).all() and rates[at.step] > first and rates.max() == value(top)
 
 
 # The way.

@@ -80,7 +80,8 @@ def _halving(run: Record, plan: Plan) -> list[Working]:
 def _rising(run: Record, plan: Plan) -> list[Working]:
     if plan.rising is None or run.lengths is None:
         return []
-    return [Working("rising", int(step), {}) for step in np.flatnonzero(run.lengths > plan.lr)[:1]]
+    higher = np.flatnonzero(run.lengths > plan.lr)
+    return [Working("rising", int(higher[0]), {"top": float(run.lengths.max())})] if len(higher) else []
 
 
 def is_solved_at_once(run: Record) -> bool:
