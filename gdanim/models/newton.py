@@ -175,7 +175,9 @@ def _separates_but_for(tied: Mask, contests_around: Callable[[Mask], tuple[Float
     if (contests := contests_around(tied)) is None:
         return False
     design, y = contests
-    boundaries = separation.boundaries_through(design[tied])
+    # Collinear terms give directions that move no row. A mix would magnify their rounding, so rule them out.
+    idle = separation.boundaries_through(_of_one_size(design))
+    boundaries = separation.boundaries_through(np.vstack([design[tied], idle.T]))
     off = np.asarray(separation.sides(design, y, boundaries.T).any(axis=0))
     if not off.any() or off[tied].any():
         return False
@@ -188,10 +190,15 @@ def _separates_but_for(tied: Mask, contests_around: Callable[[Mask], tuple[Float
     return bool(sides.min() == 0 and sides.max() == 1)
 
 
+def _of_one_size(rows: Floats) -> Floats:
+    """A row's length does not change its side."""
+    sizes = np.abs(rows).max(axis=1, keepdims=True)
+    return np.asarray(rows / np.where(sizes > 0, sizes, 1.0))
+
+
 def _best_mix(design: Floats, y: Floats) -> tuple[Floats, Mask]:
     """The mix of the columns that best separates these rows, and the rows that it leaves in doubt."""
-    design = design / np.abs(design).max(axis=1, keepdims=True)  # a row's length does not change its side
-    problem = ConvexProblem(design, y, LOG_LOSS, Penalty())
+    problem = ConvexProblem(_of_one_size(design), y, LOG_LOSS, Penalty())
     for mix, fall, *_ in _newton_steps(problem):
         if _separates(problem, mix):
             return mix, np.zeros(len(y), dtype=bool)

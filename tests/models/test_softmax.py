@@ -177,3 +177,13 @@ def test_one_far_row_does_not_make_overlapping_classes_separable(seed, far):
     assert gdanim.fit(x[1:], names[1:], steps=0).optimum is not None  # another row cannot take that away
     x[0] = far, 0
     assert gdanim.fit(x, names, steps=0).optimum is not None
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("kind", ["twice another", "one-hot"])
+def test_a_class_that_stands_apart_is_proved_to_though_columns_are_collinear(seed, kind):
+    random = np.random.RandomState(seed)
+    codes, x = np.arange(90) % 4, random.randn(90, 2)
+    x[codes == seed % 4, 0] += 12
+    more = 2 * x[:, :1] if kind == "twice another" else np.eye(3)[random.randint(3, size=90)]
+    assert gdanim.fit(np.hstack([x, more]), NAMES[codes], steps=0).problem.absence == "quasi-separable"
