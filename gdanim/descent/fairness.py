@@ -29,12 +29,11 @@ def fairly_scheduled(tasks: Sequence[Task]) -> Sequence[Task]:
     if len(tasks) == 1 or tasks[0][0].table is None:
         return tasks
     plans = [Plan(*task) for task in tasks]
-    are_named = any(plan.settings.schedule for plan in plans)  # then each run's label gives its schedule
-    if are_named or not any(plan.rising for plan in plans):
+    free = [plan for plan in plans if plan.settings.schedule is None]  # the label of any other says its own
+    if not any(plan.rising for plan in free):
         return tasks
-    if all(plan.may_rise for plan in plans):
-        return [(cost, replace(run, schedule=RISING)) for cost, run in tasks]
+    schedule = RISING if all(plan.may_rise for plan in free) else "constant"
     return [
-        (cost, replace(run, schedule="constant") if plan.rising else run)
-        for (cost, run), plan in zip(tasks, plans, strict=True)
+        (plan.objective, replace(plan.settings, schedule=schedule) if plan.may_rise else plan.settings)
+        for plan in plans
     ]

@@ -52,7 +52,8 @@ class History(Record):
 
     @property
     def schedule(self) -> str | None:
-        return self.plan.schedule_text
+        text = self.plan.schedule_text
+        return None if text == "constant" else text
 
     @property
     def stable_lr_limit(self) -> float | None:

@@ -117,7 +117,7 @@ class Record:
 
     @property
     def schedule(self) -> str | None:
-        """As --schedule would give it, also where gdanim chose it."""
+        """As --schedule would give it, also where gdanim chose it. None for a constant rate."""
         return None
 
     @property

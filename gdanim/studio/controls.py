@@ -214,6 +214,7 @@ def _in_effect(work: Work, run: History, picture: PictureSettings, panels: list[
         values["cost"] = None if table.classifies and not table.loss.margin else values["cost"]
     return values | {
         "lr": plan.lr,
+        "schedule": plan.schedule_text,
         "steps": run.steps,
         "panels": panels,
         "size": "{}x{}".format(*picture.size),

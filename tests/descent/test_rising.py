@@ -146,17 +146,18 @@ def test_a_run_that_is_thrown_onto_flat_ground_is_not_thrown_further():
         ({"l2": [0, 0.1]}, ["rising", "rising"]),
         ({"sweep": {"l2": [1e-7, 0.1]}}, ["rising", "rising"]),
         ({"l2": [0.01, 0.1]}, [None, None]),
-        ({"optimizer": ["gd", "momentum"]}, ["constant", None]),
-        ({"batch_size": [300, 30]}, ["constant", None]),
-        ({"run": [{}, {"lr": 1}]}, ["constant", None]),
-        ({"run": [{}, {"schedule": "constant"}]}, ["rising", "constant"]),
+        ({"optimizer": ["gd", "momentum"]}, [None, None]),
+        ({"batch_size": [300, 30]}, [None, None]),
+        ({"run": [{}, "optimizer=momentum", "optimizer=adam schedule=cosine"]}, [None, None, "cosine"]),
+        ({"run": [{}, {"lr": 1}]}, [None, None]),
+        ({"run": [{}, {"schedule": "constant"}]}, ["rising", None]),
     ],
 )
 def test_runs_that_are_compared_rise_together_unless_their_labels_say(options, schedules):
     runs = gdanim.race(X, Y, steps=40, **options)
     assert [run.schedule for run in runs] == schedules
     assert (runs[0].lengths[-1] > runs[0].lr) == (schedules[0] == "rising")
-    if schedules == ["rising", "constant"]:
+    if schedules == ["rising", None]:
         assert labels(runs) == ["rising rate", "schedule constant"]
 
 
