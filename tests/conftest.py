@@ -22,7 +22,7 @@ settings.load_profile("quick")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--every-case", action="store_true", help="run all cases of the tests marked covering")
+    parser.addoption("--every-case", action="store_true", help="run the slow tests and every covering case")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -34,6 +34,17 @@ def pytest_pycollect_makeitem(collector):
         return cases
     lengths = [len(mark.args[1]) for mark in cases[0].iter_markers("parametrize")]
     return [case for case, is_kept in zip(cases, covering(lengths), strict=True) if is_kept]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """A test that drives a browser is slow too. This comes before -m, so that it can choose them."""
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("slow")
+    if not config.getoption("every_case"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 def pytest_sessionstart(session):

@@ -67,6 +67,7 @@ def test_help_lists_each_keyword(function, options):
     assert set(options) <= inspect.signature(function).parameters.keys()
 
 
+@pytest.mark.slow
 def test_a_type_checker_refuses_each_wrong_call_and_no_right_one(tmp_path):
     script = "import gdanim" + RIGHT + WRONG
     (tmp_path / "script.py").write_text(script, encoding="utf-8")

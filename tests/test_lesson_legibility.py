@@ -14,6 +14,7 @@ from gdanim.words.languages import LANGUAGES
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("size", SHAPES)
 @pytest.mark.parametrize("name", lesson_names())
+@pytest.mark.slow
 def test_no_text_overlaps_leaves_the_frame_or_is_small(name, size, language):
     picture = load_lesson(name).picture | {"size": size, "language": language}
     scene = gdanim.animate(runs(name), **picture).scene()

@@ -185,6 +185,7 @@ def test_picture_options_override_a_lessons_own(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", lesson_names())
+@pytest.mark.slow
 def test_every_lesson_moves_and_says_a_few_single_lines_in_under_half_a_minute(name):
     scene = scene_of(name)
     said = [beat.say for beat in scene.beats()]

@@ -81,6 +81,7 @@ def test_printable_text_always_encodes_and_is_changed_only_if_it_must_be(text, e
     assert (result == text) == is_encodable
 
 
+@pytest.mark.slow
 def test_no_text_file_is_opened_in_the_systems_own_encoding():
     table = "größe,цена\n1,3\n2,5\n3,6\n"
     Path("t.csv").write_text(table, encoding="utf-8")
@@ -130,6 +131,7 @@ if __name__ == "__main__":
 
 
 @pytest.mark.parametrize("words", [["-m", "gdanim", "build", "r.toml"], ["script.py"]], ids=" ".join)
+@pytest.mark.slow
 def test_a_build_works_with_spawned_workers(words):
     Path("r.toml").write_text(RECIPE, encoding="utf-8")
     Path("script.py").write_text(GUARDED, encoding="utf-8")
@@ -159,6 +161,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.slow
 def test_an_interrupted_build_stops_its_workers_cleanly_and_remembers_what_it_finished():
     endless = "[[animation]]\nframes = 10000\n"
     Path("r.toml").write_text(f'size = "320x180"\n[[animation]]\nframes = 2\n{endless * 2}', encoding="utf-8")

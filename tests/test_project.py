@@ -32,6 +32,7 @@ def test_every_public_name_loads():
 
 
 @pytest.mark.parametrize("name", sorted({path.stem for path in ROOT.glob("examples/*.py")} - FOR_THE_DOCS))
+@pytest.mark.slow
 def test_examples_run(name, tmp_path, monkeypatch, short_clips):
     if name.startswith("pytorch") and not importlib.util.find_spec("torch"):
         pytest.skip("PyTorch is not installed")

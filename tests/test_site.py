@@ -81,6 +81,7 @@ def downloads_in(site="site"):
     return [unquote(attributes["href"]) for _, attributes in found if "download" in attributes]
 
 
+@pytest.mark.slow
 def test_each_command_gives_the_files_beside_it(course, monkeypatch):
     (course / "look.toml").write_text('theme = "dark"')
     path = recipe(

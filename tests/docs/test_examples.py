@@ -87,6 +87,7 @@ def readers_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.slow
 def test_a_pages_examples_run_and_print_what_it_quotes(page, readers_folder, cheap_clips):
     examples = list(examples_to_run(page))
     namespace = {"__name__": "__main__"}

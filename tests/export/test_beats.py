@@ -278,6 +278,7 @@ def test_a_saved_recipe_keeps_beats_and_captions():
 
 
 @pytest.mark.parametrize("name", ["a.gif", "a.mp4", "a.pptx"])
+@pytest.mark.slow
 def test_memory_does_not_grow_with_frames_or_pauses(short, name):
     def clip(frames, pause):
         return gdanim.animate(short, size=SIZE, frames=frames, beat={"at": 3, "say": "a", "pause": pause})

@@ -3,6 +3,7 @@ import io
 from pathlib import Path
 
 import nbformat
+import pytest
 from export.decoding import AWKWARD, elements, gif_frames
 from nbclient import NotebookClient
 
@@ -36,6 +37,7 @@ def test_show_plays_inline_and_later_plots_still_appear(tmp_path):
     assert len(gif_frames(io.BytesIO(gif_in(shown.data)[0]))) == 3 and "image/png" in plotted.data
 
 
+@pytest.mark.slow
 def test_the_example_is_stored_without_outputs_and_runs(tmp_path):
     notebook = nbformat.read(EXAMPLE, as_version=4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]

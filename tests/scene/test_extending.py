@@ -109,6 +109,7 @@ PANELS = [
 
 
 @pytest.mark.parametrize("panel", PANELS)
+@pytest.mark.slow
 def test_a_panel_is_legible_and_no_frame_depends_on_another(panel):
     animation = gdanim.animate(RUN, panels=["contour", panel], **SIZE, **SHORT)
     assert_fast_equals_fresh(animation.scene, OUT_OF_ORDER)

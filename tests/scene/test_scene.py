@@ -138,6 +138,7 @@ assert not pyplot.get_fignums()
 
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs xvfb-run for a virtual screen")
+@pytest.mark.slow
 def test_a_window_plays_the_same_scene(tmp_path):
     pytest.importorskip("tkinter")
     environment = os.environ | {"MPLBACKEND": "TkAgg"}

@@ -82,6 +82,7 @@ def test_a_hidden_panel_leaves_bare_paper_and_comes_back():
 
 
 @pytest.mark.parametrize("panels", ["fit,cost", "contour,surface,params,update"])
+@pytest.mark.slow
 def test_a_scene_with_new_runs_paints_as_a_fresh_one(panels):
     options = {"panels": panels, "trail": True, "frames": 30}
     scene = gdanim.animate(RUN, **options).scene()
