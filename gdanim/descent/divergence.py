@@ -29,7 +29,9 @@ def run_diverges(plan: Plan, course: Course) -> bool:
         return False
     if plan.rate_limit is not None and not plan.schedule:
         return plan.lr > plan.rate_limit * (1 + RATE_ROUNDING)
-    if cost[-1] <= (cost[0] if plan.is_noisy else min(cost[0], cost[-2])):
+    is_network = plan.objective.table is not None and plan.objective.table.network is not None
+    may_bounce = plan.is_noisy or (is_network and course.is_open_ended)
+    if cost[-1] <= (cost[0] if may_bounce else min(cost[0], cost[-2])):
         return False
     # A short record cannot tell growth from a swing or from noise; carrying on unrecorded can.
     count = HESSIANS_AHEAD if plan.optimizer.uses_hessian and plan.lr <= 1 else LOOK_AHEAD

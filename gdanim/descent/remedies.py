@@ -25,6 +25,7 @@ NARROW_RATIO = 100  # of the largest curvature to the smallest, in a cost that c
 LONGER = (1, 10, 100, 1000)  # times the steps that were taken
 FAR_POINT = 100  # times the range of the other values
 SMALL_PENALTY = 0.01
+FEW_STEPS = 1_000  # too few to arrive even with that penalty, whose optimum is slow to find on such a table
 MOMENTA = (0.9, 0.99, 0.999)
 
 
@@ -62,9 +63,13 @@ def cause_and_cure(plan: Plan, table: TableObjective) -> Message:
         for remedy in remedies:
             if cure := _if_it_works(plan, remedy, times_as_long):
                 return cure
-    for remedy in _penalties(table):  # last, because they move the optimum
-        if cure := _if_it_works(plan, remedy, 1):
-            return cure
+    is_cut_for_time = plan.rising is not None and plan.steps is None
+    if not (is_cut_for_time and plan.step_cap() < FEW_STEPS):
+        for remedy in _penalties(table):  # last, because they move the optimum
+            if cure := _if_it_works(plan, remedy, 1):
+                return cure
+    if is_cut_for_time:
+        return message("cause.default_limit" if table.l1 is None else "cause.default_limit_l1")
     return message("cause.unknown")
 
 
@@ -135,4 +140,5 @@ def _penalties(table: TableObjective) -> Iterator[Remedy]:
     if table.settings.l2 < SMALL_PENALTY:
         cause, options = message("cause.far_optimum"), f"--l2 {SMALL_PENALTY}"
         yield from _with_changes(table, cause, options, l2=SMALL_PENALTY)
-        yield from _with_changes(table, cause, f"{options} --scale xy", l2=SMALL_PENALTY, scale="xy")
+        if table.asked.scale != "xy":
+            yield from _with_changes(table, cause, f"{options} --scale xy", l2=SMALL_PENALTY, scale="xy")

@@ -93,6 +93,7 @@ class _Stage(NamedTuple):
     fall: float  # in cost
     has_settled: bool
     is_closing_in: bool  # on an optimum, as no step along a boundary that separates would be
+    was_quick: bool  # and so rounding hid nothing from it
 
 
 def minimise(problem: ConvexProblem, x: Floats, settings: ModelSettings) -> Optimum:
@@ -107,8 +108,8 @@ def minimise(problem: ConvexProblem, x: Floats, settings: ModelSettings) -> Opti
         return problem.contests(design) if np.isfinite(design).all() else None
 
     level_steps = 0
-    for theta, fall, has_settled, is_closing_in in _newton_steps(problem):
-        if has_settled and _is_pinned(problem, theta):
+    for theta, fall, has_settled, is_closing_in, was_quick in _newton_steps(problem):
+        if has_settled and (was_quick or _is_pinned(problem, theta)):
             return Optimum(theta)
         if may_separate and _separates(problem, theta):
             return Optimum(None, "separable")
@@ -134,16 +135,19 @@ def _newton_steps(problem: ConvexProblem) -> Iterator[_Stage]:
     theta = np.zeros(problem.size)
     cost = problem.cost(theta)
     for _ in range(NEWTON_STEPS):
-        if (step := problem.quick_step(theta)) is None:
+        step = problem.quick_step(theta)
+        was_quick = step is not None
+        if step is None:
             step = problem.penalty.step_to_lowest(problem.parabola(theta), theta)
         changes = np.abs(problem.scores(step))
         if (changes < SETTLED * (1 + np.abs(problem.scores(theta)))).all():
-            yield _Stage(theta + step, 0.0, has_settled=True, is_closing_in=False)
+            yield _Stage(theta + step, 0.0, has_settled=True, is_closing_in=False, was_quick=was_quick)
             return
         earlier = cost
         step, cost = _downhill_part(problem, theta, step, cost)
         theta = theta + step
-        yield _Stage(theta, earlier - cost, has_settled=False, is_closing_in=bool(changes.max() < CLOSING_IN))
+        is_near = bool(changes.max() < CLOSING_IN)
+        yield _Stage(theta, earlier - cost, has_settled=False, is_closing_in=is_near, was_quick=was_quick)
         if not step.any():
             return
 
@@ -160,7 +164,7 @@ def _downhill_part(problem: ConvexProblem, theta: Floats, step: Floats, cost: fl
 
 def _is_pinned(problem: ConvexProblem, theta: Floats) -> bool:
     """Whether the steps ended because θ is right, and not because rounding hides a direction from them."""
-    if problem.penalty.l1 is not None or problem.quick_step(theta) is not None:
+    if problem.penalty.l1 is not None:
         return True
 
     def flat_at(point: Floats) -> int:

@@ -190,3 +190,14 @@ def test_it_is_refused_where_it_does_not_apply(words):
 
 def test_it_takes_no_numbers():
     assert "rising, with nothing after it" in refusal("fit", "moons", "--schedule", "rising:3")
+
+
+@pytest.mark.usefixtures("short_seconds")
+@pytest.mark.parametrize(("penalty", "names_lbfgs"), [({}, True), ({"l1": 1e-7}, False)])
+def test_a_run_that_is_cut_for_time_says_so_and_its_advice_helps(penalty, names_lbfgs):
+    x = X + 30 * np.random.RandomState(1).randn(len(X), 1) * [1, -1]
+    run = gdanim.fit(x, Y, **penalty)
+    assert "default limit" in run.notes[0] and ("lbfgs" in run.notes[0]) == names_lbfgs
+    assert gdanim.fit(x, Y, steps=2 * run.steps, **penalty).cost[-1] < run.cost[-1]
+    if names_lbfgs:
+        assert gdanim.fit(x, Y, optimizer="lbfgs").status == "converged"

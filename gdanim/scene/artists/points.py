@@ -66,11 +66,21 @@ def draw_points(
     counts = np.bincount(cell, minlength=(rows + 2) * (columns + 2)).reshape(rows + 2, -1)[1:-1, 1:-1]
     padded = np.pad(counts, [(spread, spread), (0, 0)])
     counts = sliding_window_view(padded, 2 * spread + 1, axis=0).sum(axis=-1)
-    depth = np.sqrt(counts / max(counts.max(), 1))
-    image = np.empty((rows, columns, 4))
+    if counts.any():
+        _draw_counts(chart, counts, colour)
+
+
+def _draw_counts(chart: Chart, counts: Indices, colour: str) -> None:
+    """They cover the chart. Only the part that holds rows is drawn, since many classes are slow otherwise."""
+    rows, columns = np.nonzero(counts)
+    bottom, top, left, right = rows.min(), rows.max() + 1, columns.min(), columns.max() + 1
+    x_edges = np.linspace(chart.x.low, chart.x.high, counts.shape[1] + 1)
+    y_edges = np.linspace(chart.y.low, chart.y.high, counts.shape[0] + 1)
+    extent = (x_edges[left], x_edges[right], y_edges[bottom], y_edges[top])
+    depth = np.sqrt(counts[bottom:top, left:right] / counts.max())
+    image = np.empty((*depth.shape, 4))
     image[..., :3] = np.multiply.outer(1 - 0.35 * depth, to_rgb(colour))
-    image[..., 3] = np.where(counts > 0, 0.3 + 0.65 * depth, 0)  # a lone outlier still shows
-    extent = (chart.x.low, chart.x.high, chart.y.low, chart.y.high)
+    image[..., 3] = np.where(depth > 0, 0.3 + 0.65 * depth, 0)  # a lone outlier still shows
     chart.axes.imshow(image, extent=extent, origin="lower", aspect="auto", interpolation="nearest", zorder=2)
 
 

@@ -151,7 +151,10 @@ class BoundaryPanel(ModelPanel):
         points, others = (
             np.column_stack([self._x[rows], self._y[rows]]) for rows in (own, sample[~is_own[sample]])
         )
-        apart = np.linalg.norm((points[:, None] - others) / np.ptp(chart.view, axis=0), axis=2)
+        width, height = np.ptp(chart.view, axis=0)
+        across = np.subtract.outer(points[:, 0], others[:, 0]) / width
+        up = np.subtract.outer(points[:, 1], others[:, 1]) / height
+        apart = across**2 + up**2
         anchors = points[np.argsort(-apart.min(axis=1, initial=1), kind="stable")[:RIM_POINTS]]
         sized = class_label(self.stage, self.dataset.target, code, chart.box, is_marked=self._classes_mix)
         sides, gaps = (ON_OWN_POINTS, (0.0,)) if self._has_many else (ALL_SIDES, (9.0, 20.0))
