@@ -28,6 +28,7 @@ from gdanim.words.numbers import significant
 RUNAWAY_SPEED = 10  # times its first step, for a run that is falling off a landscape
 STILL_SPEEDING = 0.99  # its last step is about its longest
 # A dip in the middle of a step shows if it is this share of the run's fall, or leaves this share of the cost.
+OVERFIT = 1.05  # times the lowest validation cost
 VISIBLE_DIP, DEEP_DIP = 0.02, 0.6
 DIP_SAMPLES = 9
 USUAL_FALL = 100  # beside the fall from a wild start, any slope would seem faint
@@ -216,6 +217,19 @@ class Record:
         if self.validation_cost is None:
             raise InputError("This run has no validation cost. Pass validation=0.2 to hold rows out.")
         return int(self.validation_iterations[np.nanargmin(self.validation_cost)])
+
+    @property
+    def overfits(self) -> bool:
+        """Whether the validation cost ends well above its lowest, while the training cost went on down."""
+        if self.validation_cost is None:
+            return False
+        is_known = np.isfinite(self.validation_cost)
+        held = self.validation_cost[is_known]
+        training = np.interp(self.validation_iterations[is_known], self.iterations, self.cost)
+        best = int(held.argmin()) if len(held) else 0
+        if not best or self.best_iteration < self.iterations[0]:  # a log may validate before it trains
+            return False
+        return bool(held[-1] > OVERFIT * held[best] > 0 and training[-1] < training[best])
 
     # The run at any iteration, whole or not.
 

@@ -33,11 +33,21 @@ STEP_CAP = 1_000_000
 # Work is counted in exponentials, and not timed, so that every machine takes the same steps.
 WORK_IN_A_SECOND, WORK_BESIDE_ROWS, FEWEST_QUICK_STEPS = 100_000_000, 2_000, 200
 SAME_SCORE = 1e-6  # of a change that matters
+MOST_CODES, ROWS_PER_CODE = 10, 5
 POWER_ROUNDS, NUDGE = 20, 1e-6  # for finding the largest curvature
 
 
 def _instead(slopes: Floats, scores: Floats) -> Floats:
     return slopes
+
+
+def _count_of_codes(y: Floats) -> int | None:
+    """Classes are often numbered from 0 or 1, and each number then comes many times."""
+    if y.min() not in (0, 1) or y.max() > MOST_CODES:
+        return None
+    values = np.unique(y)
+    are_codes = np.array_equal(values, np.arange(y.min(), y.max() + 1))
+    return len(values) if are_codes and 2 < len(values) <= len(y) / ROWS_PER_CODE else None
 
 
 class TableObjective(Objective):
@@ -267,11 +277,14 @@ class TableObjective(Objective):
 
     @property
     def choice_of_model(self) -> Message | None:
-        """For a classifier that the user did not ask for by name."""
-        if self.asked.model or not (self.is_linear and self.loss.is_log_loss):
+        """For a classifier that the user did not ask for by name, or a line through what may be classes."""
+        if self.asked.model or not self.is_linear:
             return None
         target = self.dataset.target
-        return message(f"note.{self.model_name}", target=target.name, classes=len(target.labels))
+        if self.loss.is_log_loss:
+            return message(f"note.{self.model_name}", target=target.name, classes=len(target.labels))
+        count = None if self.classifies else _count_of_codes(self.dataset.y)
+        return None if count is None else message("note.few_values", target=target.name, count=count)
 
     @property
     def units(self) -> Message:

@@ -3,9 +3,12 @@
 import numpy as np
 import pytest
 from scipy.optimize import linprog
-from support import with_ones
+from support import run_cli, with_ones
 
 import gdanim
+from gdanim.descent import divergence
+from gdanim.models import piecewise_objective
+from gdanim.models.table import TableObjective
 
 KINDS = [
     {"data": "penguins", "cost": "mae"},
@@ -80,7 +83,7 @@ def test_hinge_stops_at_a_boundary_that_costs_nothing():
 )
 def test_a_network_that_is_big_enough_separates_each_set_with_no_tuning(data, hidden, seed):
     run = gdanim.fit(data=data, hidden=hidden, seed=seed)
-    assert (run.status, run.reason) == ("stopped", "separable") and "own class" in run.notes[0]
+    assert (run.status, run.reason) == ("stopped", "separable") and "right class" in run.notes[0]
     assert np.array_equal(run.predict(run.dataset.x) > 0.5, run.dataset.y)
 
 
@@ -133,3 +136,52 @@ def test_a_rate_right_on_its_limit_is_not_followed_for_a_million_steps():
     assert (run.status, run.steps) == ("stopped", 2000) and run.theta[-1, 0] == pytest.approx(
         -run.theta[-2, 0]
     )
+
+
+@pytest.fixture
+def steps_taken(monkeypatch):
+    """Each gradient of a table that is taken, in a run or out of sight."""
+    taken, gradient = [], TableObjective.gradient
+    monkeypatch.setattr(TableObjective, "gradient", lambda *given: taken.append(1) or gradient(*given))
+    return taken
+
+
+def test_rehearsals_on_a_large_table_add_little_to_its_run(monkeypatch, steps_taken):
+    monkeypatch.setattr(piecewise_objective, "MOST_ROW_VISITS", 10_000 * 101)
+    random = np.random.default_rng(0)
+    x = random.normal(size=(101, 6)) + 20 * random.normal(size=(101, 1))  # too narrow a crease to arrive
+    run = gdanim.fit(x, x[:, 0] - x[:, 1] + random.normal(size=101), cost="mae")
+    assert run.steps == 10_000 and len(steps_taken) < 1.2 * run.steps
+
+
+def test_a_network_that_ends_on_a_small_bounce_is_not_run_on_unseen(monkeypatch):
+    monkeypatch.setattr(divergence, "take_steps", None)
+    x = ["bill_length_mm", "bill_depth_mm"]
+    runs = [gdanim.fit(x, "sex", data="penguins", hidden=8, lr=lr) for lr in (2.4, 2.5, 2.7, 2.8, 3, 3.1)]
+    bounced = [run for run in runs if run.cost[-2] < run.cost[-1] < run.cost[0]]
+    assert bounced and all(run.status == "stopped" for run in bounced)
+
+
+def test_a_network_that_overfits_is_told_to_stop_sooner_and_its_held_out_accuracy():
+    words = "fit penguins --y sex --x bill_length_mm --x bill_depth_mm --hidden 16,16 --validation 0.3"
+    options = {"y": "sex", "x": ["bill_length_mm", "bill_depth_mm"], "hidden": "16,16", "validation": 0.3}
+    run, printed = gdanim.fit(data="penguins", **options), run_cli(*words.split()).output
+    assert "Give more" not in printed and f"--steps {run.validation_cost.argmin()}," in printed
+    x, y = run.dataset.x[run.held_out], run.dataset.y[run.held_out]
+    assert f"held-out accuracy ends at {np.mean((run.predict(x) > 0.5) == y):.1%}" in printed
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "is_noted"),
+    [
+        ([1, 2, 3] * 9, {}, True),
+        (list(range(10)) * 5, {}, True),
+        ([1, 2, 3] * 9, {"model": "linear"}, False),
+        ([1, 2, 3, 4, 5, 6], {}, False),
+        ([1, 2.5, 3] * 9, {}, False),
+        ([10, 20, 30] * 9, {}, False),
+    ],
+)
+def test_a_line_through_what_look_like_class_numbers_names_softmax(values, options, is_noted):
+    run = gdanim.fit(np.arange(len(values)), values, **options)
+    assert any("--model softmax" in note for note in run.notes) == is_noted

@@ -356,7 +356,10 @@ class Layout:
         if self._is_spaced or len(_words(cells)) > self.width:
             cure = "Quote any cell that holds the delimiter."
             if self._is_spaced:
-                cure = "Columns may have run together. Write NA for a blank, and quote text that has spaces."
+                cure = (
+                    "Columns may have run together. Write NA for a blank, and quote text that has spaces. "
+                    "If notes stand above the table, give --skip-rows."
+                )
             cells_found = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
             raise InputError(f"{self.source}, line {line} has {cells_found}, not {self.width}. {cure}")
         if len(cells) < (len(self.header) or self.width):

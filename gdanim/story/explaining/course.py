@@ -21,7 +21,6 @@ VISIBLE_STRIDE = 0.02  # of the longest so far
 CRAWL, LONG_CRAWL = 10, 50  # θ takes this many times as long as the cost's fall, and this many steps
 FEW_STEPS = 10  # a shorter run is not called slow
 SLOW_SHARE = 0.5  # of the possible fall; a run that has less at its end is slow
-OVERFIT = 1.05  # times the lowest validation cost
 BLOWN_UP = 4  # times the first cost
 BARELY = 0.01  # of the first cost; a model whose cost falls by less has learnt next to nothing
 LEVEL = 0.01  # of its fall; a cost that moves less than this in its last third has levelled off
@@ -70,7 +69,8 @@ def events_of(cost: ShownCost) -> list[Event]:
         return []
     if run.runs_away:
         return [event] if (event := _blow_up(run, known)) else []
-    rise, overfitting = _first_rise(cost, known), _overfitting(run)
+    rise = _first_rise(cost, known)
+    overfitting = Event("overfits", run.best_iteration) if run.overfits else None
     plan = plan_of(run)
     # A mean's ups and downs are not those of any step, and a rate that is to be halved is meant to bounce.
     if cost.window > 1 or (plan and plan.patience and not run.takes_batches):
@@ -162,6 +162,8 @@ def _zigzag(run: Record) -> Event | None:
     strides = _early_strides(run)
     if strides is None or len(strides) <= TURNS:
         return None
+    if run.table and run.table.network:  # a few of its many weights may swing, and nothing show it
+        return None
     lengths = np.linalg.norm(strides, axis=1)
     is_visible = lengths > VISIBLE_STRIDE * np.maximum.accumulate(lengths)
     cosines = _cosines(strides)
@@ -228,16 +230,3 @@ def _steps_to_arrive(run: Record) -> int:
     left = np.linalg.norm(run.theta[rows] - run.theta[-1], axis=1)
     still_far = rows[left > ARRIVED * left[0]]
     return int(run.snapshots[still_far[-1]]) if len(still_far) else 0
-
-
-def _overfitting(run: Record) -> Event | None:
-    if run.validation_cost is None:
-        return None
-    is_known = np.isfinite(run.validation_cost)
-    held = run.validation_cost[is_known]
-    training = np.interp(run.validation_iterations[is_known], run.iterations, run.cost)
-    best = int(held.argmin()) if len(held) else 0
-    is_in_clip = run.best_iteration >= run.iterations[0]  # a log may validate before its first training cost
-    if best and is_in_clip and held[-1] > OVERFIT * held[best] > 0 and training[-1] < training[best]:
-        return Event("overfits", run.best_iteration)
-    return None
