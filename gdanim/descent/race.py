@@ -51,6 +51,11 @@ def unit_of(runs: Sequence[Record]) -> str:
     return "epoch" if all(run.unit == "epoch" or run.steps_per_epoch == 1 for run in runs) else "either"
 
 
+def is_drawn_by_epoch(runs: Sequence[Record]) -> bool:
+    """So is the cost when a run takes mini-batches, unless the length of some run's epoch is not known."""
+    return any(run.takes_batches for run in runs) and all(run.steps_per_epoch for run in runs)
+
+
 def notation_for(runs: Sequence[Record], course: Notation) -> Notation:
     """The course's, with the letters of a formula that all the runs share."""
     first, *others = (run.problem.notation_from(course) if run.problem else course for run in runs)

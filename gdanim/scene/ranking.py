@@ -38,13 +38,18 @@ class Ranking:
         self._spans_decades = any(cost.spans_decades for cost in self._steady)
         self._least_so_far = [np.fmin.accumulate(_above_noise(cost)) for cost in self._steady]
         self.rows_at = lru_cache(256)(self._rows_at)
-        self.headings = {"rank": "", "name": ""} if self._is_ranked else {"name": ""}
+        # The lowest training cost is often the run that overfits most, so it gets no "1".
+        self._is_validated = all(run.validation_cost is not None and run.has_training_cost for run in runs)
+        is_numbered = self._is_ranked and not self._is_validated
+        self.headings = {"rank": "", "name": ""} if is_numbered else {"name": ""}
         if any(each.rate for each in styled_runs):
             self.headings["rate"] = words.say("table.rate")
         arrivals = {run.steps for run in runs if run.converged}
         if len(arrivals) > 1:  # then their last costs cannot tell them apart
             self.headings["steps"] = words.say("table.steps")
-        self.headings["cost"] = words.say("table.cost")
+        self.headings["cost"] = words.say("table.training" if self._is_validated else "table.cost")
+        if self._is_validated:
+            self.headings["validation"] = words.say("table.validation")
 
     def _rows_at(self, moment: float) -> list[Row]:
         places = range(len(self._costs))
@@ -66,9 +71,19 @@ class Ranking:
             return RUNNING, level[texts[place]], run.steps if _has_arrived(run, moment) else math.inf
 
         order = sorted(places, key=standing) if self._is_ranked else places
-        return [self._row(place, rank, texts[place], moment) for rank, place in enumerate(order, start=1)]
+        held = self._validation_texts(moment)
+        ranked = enumerate(order, start=1)
+        return [self._row(place, rank, texts[place], held[place], moment) for rank, place in ranked]
 
-    def _row(self, place: int, rank: int, cost: str, moment: float) -> Row:
+    def _validation_texts(self, moment: float) -> list[str]:
+        def held_at(cost: ShownCost, gone_at: float) -> float:
+            is_known = self._is_validated and cost.known_validation[0][0] <= moment < gone_at
+            return cost.validation_at(moment) if is_known else math.nan
+
+        held = list(map(held_at, self._costs, self._gone_at))
+        return list(map(self._format_for(held, moment), held))
+
+    def _row(self, place: int, rank: int, cost: str, held: str, moment: float) -> Row:
         each, say = self._styled_runs[place], self._words.say
         run = each.run
         trouble = "trouble_word.falls" if run.ends_below_zero else "trouble_word.diverged"
@@ -78,6 +93,7 @@ class Ranking:
             "rate": each.rate,
             "steps": say("table.count", count=run.steps) if _has_arrived(run, moment) else "",
             "cost": say(trouble) if moment >= self._gone_at[place] else self._words.number(cost),
+            "validation": self._words.number(held),
         }
         return Row(each, cells)
 

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Indices
 from gdanim.descent.race import cost_is_logarithmic
 from gdanim.descent.record import Record, between
 from gdanim.models.losses.loss import Loss
@@ -48,6 +48,16 @@ class ShownCost:
         else:
             cost = self.run.cost_at(moment) * self.factor
         return 0.0 if abs(cost) < self.noise else cost
+
+    @cached_property
+    def known_validation(self) -> tuple[Indices, Floats]:
+        """Its iterations and values. A user's loop may validate only now and then."""
+        assert self.validation is not None
+        known = ~np.isnan(self.validation)
+        return self.run.validation_iterations[known], self.validation[known]
+
+    def validation_at(self, moment: float) -> float:
+        return float(between(*self.known_validation, moment))
 
     @cached_property
     def lowest(self) -> float | None:

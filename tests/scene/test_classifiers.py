@@ -101,9 +101,8 @@ def test_twenty_classes_are_all_named_in_colours_of_their_own(features):
     x, y = clusters(20, features)
     scene = at(300, gdanim.fit(x, y, steps=300, lr=2), panels="fit,cost")
     assert {text[-6:] for text in said_in(scene)} >= set(y)
-    assert (
-        len({to_hex(line.get_color()) for line in lines(scene, lambda line: line.get_ls() == "None")}) == 20
-    )
+    dots = lines(scene, lambda line: line.get_ls() == "None" and len(line.get_xdata()))
+    assert len({to_hex(line.get_color()) for line in dots}) == 20
     assert_every_frame_is_legible(scene, 0.034)
 
 

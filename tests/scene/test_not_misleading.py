@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from lessons import runs, scene_of
 from matplotlib.colors import rgb_to_hsv, to_hex, to_rgb
+from matplotlib.markers import CARETDOWN, CARETUP
 from scene.looking import assert_legible, said_in, words_in
 
 import gdanim
@@ -164,3 +165,47 @@ def test_regions_traced_in_parts_are_those_of_the_whole_grid(seed):
         expected = np.vstack([np.zeros((0, 2)), *shapes])
         found = regions.layers(code, [1.0])[0].vertices
         assert set(map(tuple, found.round(6))) == set(map(tuple, expected.round(6)))
+
+
+BILL_AND_MASS = ["bill_length_mm", "bill_depth_mm", "body_mass_g"]
+
+
+def box_of(scene, start):
+    (box,) = [box for text, box in words_in(scene) if text.get_text().startswith(start)]
+    return box
+
+
+@pytest.mark.parametrize("size", [(1280, 720), TALL])
+@pytest.mark.parametrize("y", ["sex", "flipper_length_mm"])
+def test_no_prediction_passes_under_the_equation(y, size):
+    scene = ended(gdanim.fit(BILL_AND_MASS, y, data="penguins"), size=size)
+    (equation,) = [box for text, box in words_in(scene) if " x₃" in text.get_text()]
+    assert equation.y0 >= scene.figure.axes[0].bbox.y1 - 1
+    assert_legible(scene, scene.moments[-1])
+
+
+def test_each_prediction_that_is_out_of_view_is_marked_at_its_edge():
+    run = gdanim.fit(BILL_AND_MASS, "flipper_length_mm", data="penguins")
+    lines = ended(run, ylim=(185, 215)).figure.axes[0].lines
+    predicted = run.predict(run.dataset.x)
+    for marker, edge, is_out in ((CARETDOWN, 185, predicted < 185), (CARETUP, 215, predicted > 215)):
+        (line,) = [each for each in lines if each.get_marker() == marker]
+        assert is_out.any() and set(line.get_ydata()) == {edge}
+        assert sorted(line.get_xdata()) == sorted(run.dataset.y[is_out])
+
+
+def test_the_best_fits_name_is_not_read_with_the_moving_equation(public_data):
+    scene = ended(gdanim.fit(data=public_data / "geyser.csv", y="kind"), frames=150)
+    name, equation = box_of(scene, "best fit"), box_of(scene, "p = ")
+    assert not name.overlaps(equation.expanded(1 + 60 / equation.width, 1))
+
+
+def test_of_several_optima_none_is_called_the_best_fit():
+    said = said_in(ended(gdanim.race(data="boston", degree=3, basis="powers", l2=[0, 1])))
+    assert "dashed: each one's optimum" in said and not {"best fit", "optimum"} & set(said)
+
+
+def test_a_networks_inputs_that_begin_alike_are_named_in_full():
+    run = gdanim.fit(BILL_AND_MASS[:2], "sex", data="penguins", hidden="16,16", steps=5, validation=0.3)
+    said = said_in(ended(run, explain=True))
+    assert {"length", "depth"} <= set(said)

@@ -104,3 +104,13 @@ def test_of_level_runs_one_that_only_gave_up_sooner_is_not_ahead():
     assert early.steps < converged.steps and not early.converged and converged.converged
     first, second = table_in(gdanim.animate(runs).scene(), converged.steps)
     assert first[-1] == second[-1] and "converged" in first[1]
+
+
+def test_held_out_rows_have_a_column_of_their_own_and_no_run_is_called_first():
+    runs = gdanim.race(X, Y, degree=[1, 9], validation=0.5, steps=300)
+    rows = table_in(gdanim.animate(runs, frames=6).scene(), 300)
+    assert [row[0][2:] for row in rows] == ["degree 9", "degree 1"]
+    for row, run in zip(rows, reversed(runs), strict=True):
+        errors = (run.predict(X) - Y) / np.delete(Y, run.held_out).std(ddof=1)
+        expected = [np.mean(each**2) / 2 for each in (np.delete(errors, run.held_out), errors[run.held_out])]
+        assert [numbers_in(cell)[0] for cell in row[-2:]] == pytest.approx(expected, rel=0.03)

@@ -37,6 +37,12 @@ def verdict_on(caption, moment):
 # The opening.
 
 
+@claim("Each dot is a first guess at @, for one of # rows")
+def _(at, target, rows):
+    is_parity = "fit" in at.panels and len(at.case.columns) > 1
+    return is_parity and at.step == 0 and value(rows) == len(at.case.y) and is_name(target, at.case.target)
+
+
 @claim("The data: # rows, to predict @(?: from @| from # features)?")
 def _(at, rows, target, feature, count):
     names = list(at.case.columns)
@@ -196,6 +202,11 @@ def _(at, count):
 @claim("Each tries to bring its cost J down, step by step", "Each run sees only the ground right around it")
 def _(at):
     return len(at.runs) > 1 and at.step <= 1
+
+
+@claim("Costs are drawn by epoch: the steps that it takes to see every row once")
+def _(at):
+    return "cost" in at.panels and len({len(run.batch_at(0)) for run in at.runs}) > 1
 
 
 # The first step.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdanim.descent.race import steady
+from gdanim.descent.race import is_drawn_by_epoch, steady
 from gdanim.descent.record import Record
 from gdanim.scene.artists.readout import LiveText
 from gdanim.scene.layout.ticks import Axis, padded
@@ -41,11 +41,11 @@ def counter_text(runs: Sequence[Record], words: Words) -> LiveText:
 
 
 class TimeAxis:
-    """It counts epochs when a run takes mini-batches, unless the length of some run's epoch is not known."""
+    """It counts steps or epochs."""
 
     def __init__(self, runs: Sequence[Record], words: Words, for_names: float = 0.0) -> None:
         """`for_names` is a share of the axis to leave free at its end."""
-        self._in_epochs = any(run.takes_batches for run in runs) and all(run.steps_per_epoch for run in runs)
+        self._in_epochs = is_drawn_by_epoch(runs)
         unit = "epoch" if self._in_epochs else "step"
         name = words.say(f"axis.{unit}")
         last = max(run.steps / self.steps_per_unit(run) for run in runs) or 1

@@ -14,6 +14,7 @@ from gdanim.scene.layout.box import Box
 LEFT_OUT = -1  # in place of a choice
 INSET = 4.0  # points, between a label and the plot's edge
 CLEARANCE = 3.0  # points, between a label and anything else
+BESIDE_A_NOTE = 22.0  # more points; nearer, "best fit" and an equation would read as one phrase
 DOT_RADIUS = 7.0  # points
 AWAY = 25.0  # points; a dot that is nearer to a named point is seen as being at it
 
@@ -97,7 +98,8 @@ class Planner:
         chosen[chosen == len(choices.prices)] = LEFT_OUT
         taken = np.broadcast_to(low, (frames, *low.shape[1:]))[np.arange(frames), chosen]
         taken = np.where((chosen == LEFT_OUT)[:, None] | np.isnan(sizes), np.nan, taken)
-        self._taken.append((taken, taken + size))
+        apart = np.array([BESIDE_A_NOTE * label.is_note, 0])
+        self._taken.append((taken - apart, taken + size + apart))
         return chosen
 
     def _is_doubtful(self, own: Floats, low: Floats, high: Floats) -> Mask:

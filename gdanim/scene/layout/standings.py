@@ -16,7 +16,9 @@ PITCH, ROOMY_PITCH = SIZE * LEADING + 0.5, SIZE * 1.5  # from one row to the nex
 COLUMN_GAP, WIDEST_GAP = 13.0, 40.0
 MOST_ROWS, FEWEST_ROWS = 12, 3
 SHORTEST_NAME = 90.0  # points that a long name may be cut to
-DISPENSABLE = ("steps", "rank", "rate")  # in the order in which they give way
+DISPENSABLE = ("steps", "rank", "rate", "validation")  # in the order in which they give way
+COSTS = ("cost", "validation")
+WORTH_A_SHORT_NAME = ("rate", "validation")
 
 
 class Standings:
@@ -67,7 +69,9 @@ class Standings:
         self._readouts = [
             {
                 column: stage.readout(
-                    SIZE, theme.ink if column == "cost" else theme.muted, bold=column == "name"
+                    SIZE,
+                    theme.ink if column in COSTS else theme.muted,
+                    bold=column == "name",
                 )
                 for column in self._spans
             }
@@ -83,7 +87,8 @@ class Standings:
         """Columns give way until the rest fit, and then names are cut short."""
         widths = dict(self._widths)
         for column in DISPENSABLE:
-            squeezed = widths | {"name": min(widths["name"], SHORTEST_NAME)} if column == "rate" else widths
+            is_worth_a_cut = column in WORTH_A_SHORT_NAME
+            squeezed = widths | {"name": min(widths["name"], SHORTEST_NAME)} if is_worth_a_cut else widths
             if _total(squeezed) > box.width + 1:
                 widths.pop(column, None)
         widths["name"] -= max(0, _total(widths) - box.width)

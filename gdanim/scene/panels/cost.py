@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats, Indices
-from gdanim.descent.record import Record, between
+from gdanim.descent.record import Record
 from gdanim.scene.artists.clock import TimeAxis
 from gdanim.scene.artists.lines import Head
 from gdanim.scene.artists.readout import LiveText
@@ -161,14 +161,8 @@ class CostPanel(BuiltinPanel):
     def _validation_trace(
         self, run: Record, line: Line2D, head: Head | None
     ) -> tuple[Trace, Callable[[float], float]]:
-        values = self.stage.costs[run].validation
-        assert values is not None
-        known = ~np.isnan(values)  # a user's loop may validate only now and then
-        iterations, known_values = run.validation_iterations[known], values[known]
-
-        def cost_at(moment: float) -> float:
-            return float(between(iterations, known_values, moment))
-
+        iterations, known_values = self.stage.costs[run].known_validation
+        cost_at = self.stage.costs[run].validation_at
         best = run.best_iteration
         look: dict[str, Any] = {
             "marker": "*",

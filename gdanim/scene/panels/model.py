@@ -86,7 +86,7 @@ class ModelPanel(BuiltinPanel):
             keys.append(Entry(text, self._ring_colour(styled_run), styled_run.parts, is_key=True))
         if self.optima and self._has_optimum_key:
             name = self._optimum_name(self.optima[0][0])
-            text = self.say("key.own_optima") if self._losses_differ else f"– – {name}"
+            text = self.say("key.own_optima") if len(self.optima) > 1 else f"– – {name}"
             keys.append(Entry(text, self.theme.muted, [OPTIMUM], is_key=True))
         return keys
 
@@ -228,14 +228,10 @@ class ModelPanel(BuiltinPanel):
                 owner = next(each for each in self.styled_runs if each.run.table is table)
                 if len(self.optima) > 1 or (self.is_race and self._models_differ):
                     line.set_color(owner.colour)
-                name = "" if self._losses_differ or self._has_optimum_key else self._optimum_name(table)
+                name = "" if len(self.optima) > 1 or self._has_optimum_key else self._optimum_name(table)
                 self.name_guide(name, np.asarray(line.get_xydata()), to_hex(line.get_color()))
-            if self._losses_differ and not self._has_optimum_key:
+            if len(self.optima) > 1 and not self._has_optimum_key:
                 self.note(self.say("key.own_optima"), is_essential=True)
-
-    @property
-    def _losses_differ(self) -> bool:
-        return len({self.say(table.facets()["cost"].said) for table, _ in self.optima}) > 1
 
     @property
     def _models_differ(self) -> bool:

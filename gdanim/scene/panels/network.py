@@ -172,11 +172,24 @@ class NetworkPanel(BuiltinPanel):
             centres = self._wiring.centres[layer]
             for place, unit in enumerate(self._shown[layer]):
                 room = self._room_for_name(centres, place)
-                name = self.stage.shortened(names[unit], self._size, room.width)
                 at_right = layer == -1 and not self._wiring.flows_down
-                left = room.right - self.stage.width_of(name, self._size) if at_right else room.left
-                with self.stage.part(ALWAYS):
-                    self.stage.readout(self._size, self.theme.ink, halo=True).write(name, left, room.top)
+                for up, line in enumerate(reversed(self._lines_of(names[unit], room, centres))):
+                    left = room.right - self.stage.width_of(line, self._size) if at_right else room.left
+                    with self.stage.part(ALWAYS):
+                        readout = self.stage.readout(self._size, self.theme.ink, halo=True)
+                        readout.write(line, left, room.top + up * room.height)
+
+    def _lines_of(self, name: str, room: Box, centres: Floats) -> list[str]:
+        """Two, if it is too wide and every unit of its layer has the room above it."""
+        heights = np.append(self.box.top + self._wiring.side / 2, centres[:, 1])
+        least_gap = (-np.diff(heights)).min() - self._wiring.side
+        is_roomy = not self._wiring.flows_down and least_gap > 2 * room.height
+        spaces = [place for place, letter in enumerate(name) if letter == " "]
+        lines = [name]
+        if spaces and is_roomy and self.stage.width_of(name, self._size) > room.width:
+            middle = min(spaces, key=lambda place: abs(2 * place - len(name)))
+            lines = [name[:middle], name[middle + 1 :]]
+        return [self.stage.shortened(line, self._size, room.width) for line in lines]
 
     def _room_for_name(self, centres: Floats, place: int) -> Box:
         (x, y), half, height = centres[place], self._wiring.side / 2, self._size * LEADING

@@ -4,9 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.markers import CARETDOWN, CARETUP
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.race import steady
@@ -19,12 +22,14 @@ from gdanim.scene.layout.text import on_one_line
 from gdanim.scene.layout.ticks import Axis, padded
 from gdanim.scene.panels.error_bars import ErrorBars
 from gdanim.scene.panels.model import CHANCE_RANGE, ModelPanel
+from gdanim.scene.run_styles import StyledRun
 from gdanim.story.cast import OPTIMUM
 from gdanim.story.frame import Frame
 
 MOST_MOVING = 800  # points, which the runs of a race share
 GOAL_POINTS = 40  # beside which its name may go
 MOSTLY = 0.8
+STRAY_SIZE = 8.0  # points
 CLASS_WIDTH = 0.7
 GOLDEN = 0.618034  # its multiples fill an interval evenly
 
@@ -92,15 +97,8 @@ class ParityPanel(ModelPanel):
 
     def build(self, axes: Axes, runs: Sequence[Record]) -> None:
         x, y = self._axes()
-        equation, _ = self.equation_for(x, y, [], None if self.run.classifies else y.high - y.low)
-        has_open_axis = self.with_margins or not self.run.classifies
-        if has_open_axis and self.is_alone and not self.settings.ylim:
-            ends = np.column_stack([self._x_of(self._rows), self._predicted(self.run, self.run.steps)])
-            y = y if self.run.runs_away else self.with_room_for(equation, x, y, ends)
-        self.show_numbers(equation)
-        if equation:
-            self._name_features()
-        drawn = self.set_axes(x, y)
+        self.show_numbers(None)
+        drawn = self._set_axes_under_equation(x, y)
         self._bounds = padded(drawn.y.low, drawn.y.high, 1)
         with self.part(OPTIMUM):
             self._draw_goal(drawn)
@@ -114,9 +112,30 @@ class ParityPanel(ModelPanel):
         self._build_clouds(drawn)
         self.build_extras(drawn, None)
         self._heads = [self.stage.head(axes, styled_run) for styled_run in self.styled_runs]
+        self._strays = [self._build_strays(styled_run) for styled_run in self.styled_runs]
         for styled_run in self.styled_runs:
             self.run_is_at(styled_run, partial(self._middle_of, styled_run.run))
             self.avoid_rows(self._across, self._predicted(styled_run.run, styled_run.run.steps))
+
+    def _set_axes_under_equation(self, x: Axis, y: Axis) -> Chart:
+        """The dots may pass anywhere on the plot. Split panels have no equation, so that they stay level."""
+        height = None if self.run.classifies else y.high - y.low
+        equation = self.equation_for(x, y, [], height)[0] if self.is_alone else None
+        if equation is None:
+            return self.set_axes(x, y)
+        top = self.box.top
+        self.headroom += equation.height
+        self.box = self.box.below(equation.height)
+        self._name_features()
+        chart = self.set_axes(x, y)
+        with self.part(*self.styled_runs[0].parts):
+            self.stage.pin(equation, chart.box.left, top, self.styled_runs[0].colour)
+        return chart
+
+    def _build_strays(self, styled_run: StyledRun) -> list[Line2D]:
+        """For the dots that are above the view, and for those below it."""
+        look: dict[str, Any] = {"linestyle": "", "markersize": STRAY_SIZE, "markeredgewidth": 0}
+        return [self.stage.line(self.axes, styled_run, marker=each, **look) for each in (CARETUP, CARETDOWN)]
 
     def _build_clouds(self, chart: Chart) -> None:
         count = len(self._rows) * len(self.styled_runs)
@@ -142,10 +161,15 @@ class ParityPanel(ModelPanel):
         return actual + CLASS_WIDTH * (rows * GOLDEN % 1 - 0.5) if self.run.classifies else actual
 
     def _point_after(self, place: int, predicted: Floats) -> None:
-        """An arrow at the edge, once most of a run's points have left the view."""
+        """A small mark at the edge for each point that has left the view, or one arrow once most have."""
         (left, right), (bottom, top) = self.axes.get_xlim(), sorted(self.axes.get_ylim())
-        above, below = np.mean(predicted > top), np.mean(predicted < bottom)
-        if above + below < MOSTLY:
+        is_above, is_below = predicted > top, predicted < bottom
+        above, below = is_above.mean(), is_below.mean()
+        are_few = above + below < MOSTLY
+        for line, edge, is_out in zip(self._strays[place], (top, bottom), (is_above, is_below), strict=True):
+            strays = self._across[is_out & are_few]
+            line.set_data(strays, np.full(len(strays), edge))
+        if are_few:
             self._heads[place].hide()
             return
         across = left + (right - left) * (place + 1) / (len(self._heads) + 1)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdanim.descent.race import is_swarm
+from gdanim.descent.race import is_drawn_by_epoch, is_swarm
 from gdanim.models.losses.absolute_error import AbsoluteError
 from gdanim.models.losses.huber import Huber
 from gdanim.story.cast import ERRORS, LINE, OPTIMUM, POINTS, SQUARES, START, VALIDATION
@@ -42,7 +42,8 @@ def _setting(sight: Sight) -> list[Line]:
     if sight.dataset is None:
         return []
     if sight.fit == "rows":  # its dots are the model's predictions
-        lines = [Line(at, _data(sight), show=(LINE,))]
+        rows, names = len(sight.dataset.y), (sight.target, shortened(sight.target))
+        lines = [Line(at, [said("data.guessed", rows=rows, target=name) for name in names], show=(LINE,))]
         if len(sight.cast.runs) > 1 and not sight.run.classifies:
             lines.append(Line(at, [said("diagonal")], Need.USEFUL, (OPTIMUM,), point=OPTIMUM, panel="fit"))
         return lines
@@ -144,4 +145,7 @@ def _line_up(sight: Sight) -> list[Line]:
     lines = [Line(at, [said(f"line_up.{key}", count=len(runs))], show=(LINE,)), *_model(sight)]
     if sight.has_squares:
         return [*lines, Line(at, [said("squares")], show=(SQUARES, *sight.cost_plots))]
+    if sight.cost_plots and is_drawn_by_epoch(runs) and len({run.steps_per_epoch for run in runs}) > 1:
+        # The run that leads by steps may be the last by epochs.
+        return [*lines, Line(at, [said("cost.by_epoch")], Need.TELLING, show=sight.cost_plots)]
     return [*lines, Line(at, [said("cost.each")], Need.USEFUL, show=sight.cost_plots)]
