@@ -15,7 +15,7 @@ from gdanim.descent.ground import Ground
 from gdanim.descent.judging import ground_at_rest, verdict_on
 from gdanim.descent.lengths import check_race, steps_on
 from gdanim.descent.loop import Course, Progress, descend, take_steps
-from gdanim.descent.network_advice import ASKS_FOR_MORE, why_flat
+from gdanim.descent.network_advice import SEES_NO_HARM, why_flat
 from gdanim.descent.optimizers.newton import Log
 from gdanim.descent.optimizers.optimizer import Step
 from gdanim.descent.plan import Plan
@@ -119,7 +119,7 @@ class History(Record):
             return why_flat(self.plan, self.course)
         has_ended_short = self.status == "stopped" and self.verdict.cause is None
         advice = advice_on(self.plan, self.course) if has_ended_short else None
-        if advice and advice.key in ASKS_FOR_MORE and self.overfits:
+        if advice and advice.key in SEES_NO_HARM and self.overfits:
             return message("network_run.overfits", step=self.best_iteration)
         return advice
 

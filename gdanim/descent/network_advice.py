@@ -9,7 +9,8 @@ from gdanim.descent.stopping import has_levelled_off
 from gdanim.models.table import TableObjective
 from gdanim.words.catalogue import Message, in_turn, message
 
-ASKS_FOR_MORE = ("network_run.falling", "network_run.level")  # which is wrong for a run that overfits
+# These would mislead about a run that overfits.
+SEES_NO_HARM = ("network_run.falling", "network_run.level", "network_run.separated")
 RECENT_STEPS = 50
 BOUNCE = 0.02  # of the cost of ignoring x; a rise this large, among the last steps, is worth a word
 

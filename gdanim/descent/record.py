@@ -28,9 +28,10 @@ from gdanim.words.numbers import significant
 RUNAWAY_SPEED = 10  # times its first step, for a run that is falling off a landscape
 STILL_SPEEDING = 0.99  # its last step is about its longest
 # A dip in the middle of a step shows if it is this share of the run's fall, or leaves this share of the cost.
-OVERFIT = 1.05  # times the lowest validation cost
 VISIBLE_DIP, DEEP_DIP = 0.02, 0.6
 DIP_SAMPLES = 9
+OVERFIT = 1.05  # times the lowest validation cost
+NOISY_PARTS = 8  # of a run on mini-batches, whose means are compared, since one step may be lucky
 USUAL_FALL = 100  # beside the fall from a wild start, any slope would seem faint
 MOST_PRINTED = 8  # coefficients
 
@@ -229,6 +230,11 @@ class Record:
         best = int(held.argmin()) if len(held) else 0
         if not best or self.best_iteration < self.iterations[0]:  # a log may validate before it trains
             return False
+        if self.takes_batches:
+            parts = np.array_split(held, min(NOISY_PARTS, len(held)))
+            beyond_noise = parts[-1].mean() - parts[-1].std()
+            if beyond_noise <= OVERFIT * min(part.mean() for part in parts):
+                return False
         return bool(held[-1] > OVERFIT * held[best] > 0 and training[-1] < training[best])
 
     # The run at any iteration, whole or not.

@@ -11,7 +11,8 @@ from gdanim.settings import DescentSettings
 
 # The steps between halvings, and a boost to the first rate.
 TRIALS = ((10, 1), (40, 1), (160, 2), (640, 4), (2560, 16))
-SHORTER = 4  # times, than the longest run allowed; a longer trial would cost more than it could save
+# With more rows × parameters than this, a trial that fails is too dear unless it is so many times shorter.
+LARGE_TABLE, SHORTER = 150_000, 4
 BLIND_HALVINGS = 8  # in a whole run that has no optimum to settle on, or too much noise to reach it
 UNTIL_ARRIVED = DescentSettings()
 
@@ -52,4 +53,5 @@ def _trials(objective: Objective, most: int) -> list[tuple[int, int]]:
     """Near its optimum few rows pull on a hinge, so its slope is faint, and a higher first rate helps too."""
     classifies = objective.table is not None and objective.table.classifies
     trials = [(patience, boost if classifies else 1) for patience, boost in TRIALS]
-    return [trial for trial in trials[:-1] if SHORTER * trial[0] <= most] + trials[-1:]
+    longest = most / SHORTER if objective.rows * objective.size > LARGE_TABLE else most
+    return [trial for trial in trials[:-1] if trial[0] < longest] + trials[-1:]

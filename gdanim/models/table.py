@@ -283,7 +283,7 @@ class TableObjective(Objective):
         target = self.dataset.target
         if self.loss.is_log_loss:
             return message(f"note.{self.model_name}", target=target.name, classes=len(target.labels))
-        count = None if self.classifies else _count_of_codes(self.dataset.y)
+        count = _count_of_codes(self.dataset.y) if self.asked.cost == ModelSettings.cost else None
         return None if count is None else message("note.few_values", target=target.name, count=count)
 
     @property

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -76,12 +76,18 @@ class Ranking:
         return [self._row(place, rank, texts[place], held[place], moment) for rank, place in ranked]
 
     def _validation_texts(self, moment: float) -> list[str]:
-        def held_at(cost: ShownCost, gone_at: float) -> float:
-            is_known = self._is_validated and cost.known_validation[0][0] <= moment < gone_at
-            return cost.validation_at(moment) if is_known else math.nan
+        if not self._is_validated:
+            return [""] * len(self._costs)
+        held = [
+            cost.validation_at(moment) if moment < gone_at and cost.is_validated_at(moment) else math.nan
+            for cost, gone_at in zip(self._costs, self._gone_at, strict=True)
+        ]
+        return list(map(self._format_for(held, moment, self._validation_decimals), held))
 
-        held = list(map(held_at, self._costs, self._gone_at))
-        return list(map(self._format_for(held, moment), held))
+    @cached_property
+    def _validation_decimals(self) -> int:
+        """For two digits of the lowest cost, which may be far below any in training."""
+        return max((decimals_for(cost.known_validation[1].min(), 2) for cost in self._steady), default=0)
 
     def _row(self, place: int, rank: int, cost: str, held: str, moment: float) -> Row:
         each, say = self._styled_runs[place], self._words.say
@@ -97,12 +103,15 @@ class Ranking:
         }
         return Row(each, cells)
 
-    def _format_for(self, costs: Sequence[float], moment: float) -> Callable[[float], str]:
+    def _format_for(
+        self, costs: Sequence[float], moment: float, fewest: float = -math.inf
+    ) -> Callable[[float], str]:
         """One for the whole column. It gains decimals as the costs fall, and never loses any."""
         decimals = max((cost.decimals for cost in self._steady), default=decimals_for(self._costs[0].first))
         if self._spans_decades:
             pairs = zip(self._steady, self._least_so_far, strict=True)
             decimals = decimals_for(min(least[cost.run.row_at(moment)] for cost, least in pairs), digits=2)
+        decimals = int(max(decimals, fewest))
         is_long = decimals > MOST_DECIMALS or any(abs(cost) >= LARGEST_PLAIN for cost in costs)
         digits = 2 if self._spans_decades else 3
 

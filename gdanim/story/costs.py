@@ -56,6 +56,17 @@ class ShownCost:
         known = ~np.isnan(self.validation)
         return self.run.validation_iterations[known], self.validation[known]
 
+    @cached_property
+    def _validated_span(self) -> tuple[float, float]:
+        iterations, _ = self.known_validation
+        longest_wait = np.diff(iterations).max() if len(iterations) > 1 else np.inf
+        return float(iterations[0]), float(iterations[-1] + longest_wait)
+
+    def is_validated_at(self, moment: float) -> bool:
+        """Not before its first value, nor once the next is overdue, as it is when a log turns to NaN."""
+        first, overdue = self._validated_span
+        return first <= min(moment, self.run.steps) < overdue
+
     def validation_at(self, moment: float) -> float:
         return float(between(*self.known_validation, moment))
 

@@ -6,7 +6,7 @@ from scipy.optimize import linprog
 from support import run_cli, with_ones
 
 import gdanim
-from gdanim.descent import divergence
+from gdanim.descent import divergence, settling
 from gdanim.models import piecewise_objective
 from gdanim.models.table import TableObjective
 
@@ -148,6 +148,7 @@ def steps_taken(monkeypatch):
 
 def test_rehearsals_on_a_large_table_add_little_to_its_run(monkeypatch, steps_taken):
     monkeypatch.setattr(piecewise_objective, "MOST_ROW_VISITS", 10_000 * 101)
+    monkeypatch.setattr(settling, "LARGE_TABLE", 700)
     random = np.random.default_rng(0)
     x = random.normal(size=(101, 6)) + 20 * random.normal(size=(101, 1))  # too narrow a crease to arrive
     run = gdanim.fit(x, x[:, 0] - x[:, 1] + random.normal(size=101), cost="mae")
@@ -177,6 +178,7 @@ def test_a_network_that_overfits_is_told_to_stop_sooner_and_its_held_out_accurac
         ([1, 2, 3] * 9, {}, True),
         (list(range(10)) * 5, {}, True),
         ([1, 2, 3] * 9, {"model": "linear"}, False),
+        ([1, 2, 3] * 9, {"cost": "mae"}, False),
         ([1, 2, 3, 4, 5, 6], {}, False),
         ([1, 2.5, 3] * 9, {}, False),
         ([10, 20, 30] * 9, {}, False),
@@ -185,3 +187,17 @@ def test_a_network_that_overfits_is_told_to_stop_sooner_and_its_held_out_accurac
 def test_a_line_through_what_look_like_class_numbers_names_softmax(values, options, is_noted):
     run = gdanim.fit(np.arange(len(values)), values, **options)
     assert any("--model softmax" in note for note in run.notes) == is_noted
+
+
+def test_a_lucky_mini_batch_is_not_taken_for_overfitting():
+    run = gdanim.fit(data="line", hidden=4, validation=0.2, batch_size=4, seed=0)
+    assert run.validation_cost[-1] > 1.05 * run.validation_cost.min()
+    assert not run.overfits and not any("overfits" in note for note in run.notes)
+
+
+@pytest.mark.parametrize("options", [{}, {"batch_size": 32, "epochs": 400}])
+def test_a_network_that_learns_its_rows_by_heart_is_not_reassured(options):
+    x = ["bill_length_mm", "bill_depth_mm"]
+    run = gdanim.fit(x, "sex", data="penguins", hidden="16,16", validation=0.3, optimizer="adam", **options)
+    assert run.validation_cost[-1] > 1.4 * run.validation_cost.min()
+    assert run.overfits and not any("surer" in note for note in run.notes)

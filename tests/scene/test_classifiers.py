@@ -128,7 +128,7 @@ def test_a_hinge_rings_the_rows_within_its_margins_and_claims_no_probability(x):
     run = gdanim.fit(x, "species", **HINGE, steps=400)
     scene = at(400, run)
     scores = run.intercept + run.dataset.x @ run.coefficients
-    (rings,) = lines(scene, lambda line: line.get_fillstyle() == "none")
+    (rings,) = lines(scene, lambda line: line.get_fillstyle() == "none" and line.get_marker() == "o")
     assert 0 < len(rings.get_xdata()) == np.sum((2 * run.dataset.y - 1) * scores <= 1.01) < 100
     said = " | ".join(said_in(scene))
     assert all(part in said for part in ("margin +1", "margin −1", "score = "))

@@ -66,8 +66,8 @@ def _(at):
     return at.step == at.run.iterations[0] and "fit" in at.panels and has_bars
 
 
-@claim("A first guess. Each dot is a row; its gap to this line is its error")
-@claim("Each dot is a row. Perfect predictions lie on this line")
+@claim("A dot's gap to this line is that row's error")
+@claim("Perfect predictions would lie on this line")
 def _(at):
     return at.step == 0 and "fit" in at.panels and len(at.case.columns) > 1 and len(set(at.case.y)) > 2
 
@@ -95,8 +95,8 @@ def _(at):
 
 
 @claim(
-    "A first guess. "
-    "(Each curve is one class's probability|A row's height is the probability given to its class)"
+    "(A first guess. Each curve is one class's probability"
+    "|A dot's height is the probability given to its row's own class)"
 )
 def _(at, what):
     is_drawn_so = len(at.case.columns) == 1 if "curve" in what else len(at.case.columns) > 2

@@ -47,7 +47,7 @@ class Standings:
     @property
     def size(self) -> TableSize:
         count, widths = len(self._styled_runs), self._widths
-        least: dict[str, float] = {column: widths[column] for column in ("rate", "cost") if column in widths}
+        least: dict[str, float] = {column: widths[column] for column in ("rate", *COSTS) if column in widths}
         least["name"] = min(widths["name"], SHORTEST_NAME)
         heights = [(min(count, most) + 1) * PITCH for most in (MOST_ROWS, FEWEST_ROWS + 1)]
         return TableSize(_total(widths), heights[0], _total(least), heights[1])

@@ -30,6 +30,7 @@ MOST_MOVING = 800  # points, which the runs of a race share
 GOAL_POINTS = 40  # beside which its name may go
 MOSTLY = 0.8
 STRAY_SIZE = 8.0  # points
+LANES, STRAY_LANE = 4, 0.015  # of the plot's height; runs take turns, so that their marks hide no other's
 CLASS_WIDTH = 0.7
 GOLDEN = 0.618034  # its multiples fill an interval evenly
 
@@ -134,7 +135,12 @@ class ParityPanel(ModelPanel):
 
     def _build_strays(self, styled_run: StyledRun) -> list[Line2D]:
         """For the dots that are above the view, and for those below it."""
-        look: dict[str, Any] = {"linestyle": "", "markersize": STRAY_SIZE, "markeredgewidth": 0}
+        look: dict[str, Any] = {
+            "linestyle": "",
+            "markersize": STRAY_SIZE,
+            "fillstyle": "none",
+            "markeredgewidth": 1.5,
+        }
         return [self.stage.line(self.axes, styled_run, marker=each, **look) for each in (CARETUP, CARETDOWN)]
 
     def _build_clouds(self, chart: Chart) -> None:
@@ -166,7 +172,9 @@ class ParityPanel(ModelPanel):
         is_above, is_below = predicted > top, predicted < bottom
         above, below = is_above.mean(), is_below.mean()
         are_few = above + below < MOSTLY
-        for line, edge, is_out in zip(self._strays[place], (top, bottom), (is_above, is_below), strict=True):
+        inset = STRAY_LANE * (place % LANES) * (top - bottom)
+        edges = (top - inset, bottom + inset)
+        for line, edge, is_out in zip(self._strays[place], edges, (is_above, is_below), strict=True):
             strays = self._across[is_out & are_few]
             line.set_data(strays, np.full(len(strays), edge))
         if are_few:

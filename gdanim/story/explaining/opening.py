@@ -144,8 +144,10 @@ def _line_up(sight: Sight) -> list[Line]:
         key = "optimizers" if len({run.optimizer for run in runs} - {None}) == len(runs) else "runs"
     lines = [Line(at, [said(f"line_up.{key}", count=len(runs))], show=(LINE,)), *_model(sight)]
     if sight.has_squares:
-        return [*lines, Line(at, [said("squares")], show=(SQUARES, *sight.cost_plots))]
+        lines.append(Line(at, [said("squares")], show=(SQUARES, *sight.cost_plots)))
+    else:
+        lines.append(Line(at, [said("cost.each")], Need.USEFUL, show=sight.cost_plots))
     if sight.cost_plots and is_drawn_by_epoch(runs) and len({run.steps_per_epoch for run in runs}) > 1:
         # The run that leads by steps may be the last by epochs.
-        return [*lines, Line(at, [said("cost.by_epoch")], Need.TELLING, show=sight.cost_plots)]
-    return [*lines, Line(at, [said("cost.each")], Need.USEFUL, show=sight.cost_plots)]
+        lines.append(Line(at, [said("cost.by_epoch")], Need.TELLING))
+    return lines
