@@ -36,10 +36,13 @@ class Ranking:
         self._gone_at = [_gone_at(cost) for cost in self._costs]
         self._steady = [cost for cost in self._costs if not cost.run.runs_away]
         self._spans_decades = any(cost.spans_decades for cost in self._steady)
-        self._least_so_far = [np.fmin.accumulate(_above_noise(cost)) for cost in self._steady]
+        self._least_so_far = [
+            np.fmin.accumulate(_above_noise(cost.values, cost.noise)) for cost in self._steady
+        ]
         self.rows_at = lru_cache(256)(self._rows_at)
+        has_validation = any(run.validation_cost is not None for run in runs)
         # The lowest training cost is often the run that overfits most, so it gets no "1".
-        self._is_validated = all(run.validation_cost is not None and run.has_training_cost for run in runs)
+        self._is_validated = has_validation and all(run.has_training_cost for run in runs)
         is_numbered = self._is_ranked and not self._is_validated
         self.headings = {"rank": "", "name": ""} if is_numbered else {"name": ""}
         if any(each.rate for each in styled_runs):
@@ -87,7 +90,9 @@ class Ranking:
     @cached_property
     def _validation_decimals(self) -> int:
         """For two digits of the lowest cost, which may be far below any in training."""
-        return max((decimals_for(cost.known_validation[1].min(), 2) for cost in self._steady), default=0)
+        validated = [cost for cost in self._steady if cost.validation is not None]
+        least = (_above_noise(cost.known_validation[1], cost.noise).min() for cost in validated)
+        return max((decimals_for(size, 2) for size in least), default=0)
 
     def _row(self, place: int, rank: int, cost: str, held: str, moment: float) -> Row:
         each, say = self._styled_runs[place], self._words.say
@@ -127,9 +132,9 @@ def _has_arrived(run: Record, moment: float) -> bool:
     return run.converged and moment >= run.steps
 
 
-def _above_noise(cost: ShownCost) -> Floats:
-    sizes = np.abs(cost.values)
-    return np.where(sizes > cost.noise, sizes, np.inf)
+def _above_noise(costs: Floats, noise: float) -> Floats:
+    sizes = np.abs(costs)
+    return np.where(sizes > noise, sizes, np.inf)
 
 
 def _blows_up_at(cost: ShownCost) -> float:

@@ -59,11 +59,13 @@ class ShownCost:
     @cached_property
     def _validated_span(self) -> tuple[float, float]:
         iterations, _ = self.known_validation
-        longest_wait = np.diff(iterations).max() if len(iterations) > 1 else np.inf
+        longest_wait = np.diff(iterations, prepend=self.run.iterations[0]).max(initial=1)
         return float(iterations[0]), float(iterations[-1] + longest_wait)
 
     def is_validated_at(self, moment: float) -> bool:
         """Not before its first value, nor once the next is overdue, as it is when a log turns to NaN."""
+        if self.validation is None:
+            return False
         first, overdue = self._validated_span
         return first <= min(moment, self.run.steps) < overdue
 

@@ -189,10 +189,13 @@ def test_a_line_through_what_look_like_class_numbers_names_softmax(values, optio
     assert any("--model softmax" in note for note in run.notes) == is_noted
 
 
-def test_a_lucky_mini_batch_is_not_taken_for_overfitting():
+def test_a_lucky_mini_batch_is_not_taken_for_overfitting(tmp_path):
     run = gdanim.fit(data="line", hidden=4, validation=0.2, batch_size=4, seed=0)
     assert run.validation_cost[-1] > 1.05 * run.validation_cost.min()
     assert not run.overfits and not any("overfits" in note for note in run.notes)
+    log = np.column_stack([run.iterations, run.cost, run.validation_cost])
+    np.savetxt(tmp_path / "log.csv", log, delimiter=",", header="step,loss,val_loss", comments="")
+    assert not gdanim.replay(tmp_path / "log.csv")[0].overfits
 
 
 @pytest.mark.parametrize("options", [{}, {"batch_size": 32, "epochs": 400}])

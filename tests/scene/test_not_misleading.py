@@ -209,3 +209,16 @@ def test_a_networks_inputs_that_begin_alike_are_named_in_full():
     run = gdanim.fit(BILL_AND_MASS[:2], "sex", data="penguins", hidden="16,16", steps=5, validation=0.3)
     said = said_in(ended(run, explain=True))
     assert {"length", "depth"} <= set(said)
+
+
+def test_no_runs_marks_at_the_edge_hide_anothers():
+    runs = gdanim.race(BILL_AND_MASS, "flipper_length_mm", data="penguins", lr=[0.1, 0.2, 0.3], steps=50)
+    lines = ended(runs, ylim=(185, 215)).figure.axes[0].lines
+    assert len({line.get_ydata()[0] for line in lines if line.get_marker() == CARETUP}) == 3
+
+
+@pytest.mark.parametrize("squares", [False, True])
+def test_a_race_of_batches_says_that_its_cost_is_drawn_by_epoch(squares):
+    runs = gdanim.race(data="line", batch_size=[2, 10], epochs=3)
+    beats = ended(runs, explain=True, squares=squares).beats()
+    assert any("by epoch" in beat.say for beat in beats)

@@ -116,11 +116,18 @@ def test_held_out_rows_have_a_column_of_their_own_and_no_run_is_called_first():
         assert [numbers_in(cell)[0] for cell in row[-2:]] == pytest.approx(expected, rel=0.03)
 
 
-def test_a_validation_cost_keeps_its_digits_and_is_blank_once_it_is_not_a_number(tmp_path):
-    for name, held in {"lost": "0.9 0.6 0.5 nan nan nan", "small": "0.9 0.5 0.1 0.01 0.002 0.0012"}.items():
+@pytest.mark.parametrize("known", [0, 1, 3])
+def test_a_validation_cost_keeps_its_digits_and_is_blank_once_it_is_not_a_number(tmp_path, known):
+    logs = {"lost": "0.9 " * known + "nan " * (6 - known), "small": "0.9 0.5 0.1 0 0.002 0.0012"}
+    for name, held in logs.items():
         rows = [f"{epoch},{9 - epoch},{value}" for epoch, value in enumerate(held.split())]
         (tmp_path / f"{name}.csv").write_text("\n".join(["epoch,loss,val_loss", *rows]))
     runs = gdanim.replay(tmp_path / "lost.csv") + gdanim.replay(tmp_path / "small.csv")
     scene = gdanim.animate(runs, frames=6).scene()
     lost, small = table_in(scene, scene.moments[-1])
     assert len(lost) == len(small) - 1 and small[-1] == "0.0012"
+
+
+def test_the_validation_column_stays_where_there_is_little_room():
+    runs = gdanim.race(data="boston", degree=[1, 5, 12], validation=0.8)
+    assert "validation" in said_in(gdanim.animate(runs, frames=6, text_scale=1.6, language="fr").scene(), 9)
