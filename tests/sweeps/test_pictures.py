@@ -5,6 +5,8 @@ from functools import cache
 import numpy as np
 import pytest
 from lessons import runs as lesson_runs
+from matplotlib.path import Path
+from matplotlib.transforms import Bbox
 from PIL import Image
 from scene.looking import assert_every_frame_is_legible, assert_fast_equals_fresh, said_in
 from scene.test_scene import SHAPES
@@ -233,3 +235,25 @@ def test_an_explanation_tells_too_simple_a_model_from_too_rich_a_one():
 )
 def test_the_title_names_what_all_the_runs_are(options, start):
     assert gdanim.animate(gdanim.race(data="line", steps=3, **options)).scene().title.startswith(start)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"data": "penguins", "validation": 0.3, "sweep": "l2=0.001:10"},
+        {"data": "penguins", "validation": 0.3, "sweep": "l1=0.001:1:20"},
+        {"data": "line", "validation": 0.5, "sweep": "degree=1:12"},
+        {"data": "line", "degree": 9, "validation": 0.5, "optimizer": "newton", "sweep": "l2=1e-5:1"},
+        {"data": "penguins", "steps": 20, "sweep": "lr=0.01:2"},
+    ],
+)
+def test_no_line_runs_through_the_name_of_the_best_or_of_the_training_curve(options):
+    scene = gdanim.animate(gdanim.race(**options)).scene()
+    assert any(text.startswith("best") for text in said_in(scene, 0))
+    panel = scene._placed["sweep"].panel
+    to_points = 72 / scene.figure.dpi
+    lines = [Path(line.get_transform().transform(line.get_xydata()) * to_points) for line in panel.axes.lines]
+    for placed in panel.labels._placed:
+        if placed.readout.get_text().startswith(("best", "training")):
+            box = Bbox.from_extents(*placed.last[1])
+            assert not any(line.intersects_bbox(box, filled=False) for line in lines)

@@ -37,15 +37,15 @@ class Summary(OutcomePanel):
         axes.xaxis.grid(False)
         self._shade_divergence(chart)
         self._points = self._draw_line(chart, outcomes.values, color=theme.ink, linewidth=2.6)
+        if outcomes.best is not None:  # named first, since the training curve has many places for its name
+            self.mark_best(self._place_at(outcomes.best), sides=(BELOW, *DIAGONALS[::-1], ABOVE, LEFT, RIGHT))
         if training is not None:
             points = self._draw_line(chart, training, color=theme.points, linewidth=2.2)
             along = points[np.linspace(0.1, 0.9, 7).dot(len(points) - 1).round().astype(int)]
             self.mark(self.say("sweep.training"), along, colour=theme.points, gaps=(5.0,), is_essential=True)
         self._head = self.stage.head(axes, self.styled_runs[0], size=15)
-        if outcomes.best is not None:
-            self.mark_best(self._place_at(outcomes.best), sides=(BELOW, *DIAGONALS[::-1], ABOVE, LEFT, RIGHT))
         self.run_is_at(self.styled_runs[0], self._place_at)
-        self.labels.avoid_dot(self._place_at)
+        self.labels.avoid_mark(self._place_at)  # it only passes by, and has a number in its own colour
         self.follow_with(
             self.outcome_at, self.colour, self._place_at, NAME_SIZE, sides=BESIDE_DOT, gaps=(12.0, 26.0)
         )
