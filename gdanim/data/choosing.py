@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -74,10 +74,14 @@ def varies(values: Floats) -> bool:
     return high - low > 2 * math.ulp(max(abs(low), abs(high)))
 
 
-def check_varies(column: Column) -> None:
-    if column.kind != "text" and not varies(column.values):
-        value = "the same date" if column.kind == "date" else f"{np.nanmax(column.values):g}"
-        raise InputError(f"{quoted(column.name)} is constant ({value} in every row used): it fits nothing.")
+def check_varies(column: Column, others: Iterable[Column] = ()) -> None:
+    """The error also names those of `others` that are constant, to spare the user a try for each."""
+    if column.kind == "text" or varies(column.values):
+        return
+    value = "the same date" if column.kind == "date" else f"{np.nanmax(column.values):g}"
+    alike = [each.name for each in others if not varies(each.values)]
+    more = f" The same holds for {listed(alike)}." if alike else ""
+    raise InputError(f"{quoted(column.name)} is constant ({value} in every row used): it fits nothing.{more}")
 
 
 def correlation(first: Floats, second: Floats) -> float:

@@ -190,7 +190,8 @@ def _assemble(
         if dropped:
             column = column._replace(values=column.values[complete])
         if not (used and constant_x):
-            choosing.check_varies(column)
+            later = (each._replace(values=each.values[complete]) for each in used[:-1])
+            choosing.check_varies(column, later)
         coded = as_feature(column) if used else as_target(column, positive, classes)
         if used:
             x[:, len(variables)] = coded.values

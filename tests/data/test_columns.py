@@ -203,6 +203,7 @@ def test_arrays_of_any_shape_are_copied():
         ([], "lengths differ"),
         ([0.1, 0.1, 0.1], "constant"),
         ([0.3, 0.1 + 0.2, 0.3], "constant"),
+        ([[0, 1, 7], [0, 2, 7], [0, 5, 7]], "^'x1' is constant .*same holds for 'x3'.$"),
         ([[1, 2], [3], [4, 5]], "one length"),
         (np.zeros((3, 2, 2)), "shape"),
         (5, "must be a column"),
