@@ -13,6 +13,7 @@ from gdanim.descent.anatomy import Anatomy
 from gdanim.descent.divergence import ends_below_zero
 from gdanim.descent.ground import Ground, ground_at
 from gdanim.descent.judging import FAINT
+from gdanim.descent.overfitting import ends_worse
 from gdanim.descent.plan import NEAR
 from gdanim.descent.probes import Probes, Scores, probes_for
 from gdanim.descent.stopping import radius_for
@@ -30,9 +31,6 @@ STILL_SPEEDING = 0.99  # its last step is about its longest
 # A dip in the middle of a step shows if it is this share of the run's fall, or leaves this share of the cost.
 VISIBLE_DIP, DEEP_DIP = 0.02, 0.6
 DIP_SAMPLES = 9
-OVERFIT = 1.05  # times the lowest validation cost
-VISIBLE_MOVE, JAGGED_SHARE = 0.001, 0.25  # shares of the cost, and of the steps
-NOISY_PARTS = 8  # of a noisy run, whose means are compared, since one step may be lucky
 USUAL_FALL = 100  # beside the fall from a wild start, any slope would seem faint
 MOST_PRINTED = 8  # coefficients
 
@@ -52,13 +50,6 @@ def between(iterations: Indices | Floats, rows: Floats, moment: float) -> Any:
     share = (moment - iterations[index]) / (iterations[index + 1] - iterations[index])
     before, after = rows[index], rows[index + 1]
     return before + share * (after - before)
-
-
-def _is_jagged(costs: Floats) -> bool:
-    """Whether it often turns back visibly, as that of a recording on mini-batches does."""
-    moves = np.diff(costs)
-    ways = np.sign(moves) * (np.abs(moves) > VISIBLE_MOVE * np.abs(costs[1:]))
-    return len(costs) >= 2 * NOISY_PARTS and bool(np.mean(ways[1:] * ways[:-1] < 0) > JAGGED_SHARE)
 
 
 def ground_at_end(landscape: Objective, theta: Floats) -> Ground:
@@ -235,15 +226,9 @@ class Record:
         is_known = np.isfinite(self.validation_cost)
         held = self.validation_cost[is_known]
         training = np.interp(self.validation_iterations[is_known], self.iterations, self.cost)
-        best = int(held.argmin()) if len(held) else 0
-        if not best or self.best_iteration < self.iterations[0]:  # a log may validate before it trains
+        if not len(held) or self.best_iteration < self.iterations[0]:  # a log may validate before it trains
             return False
-        if self.takes_batches or _is_jagged(held):
-            parts = np.array_split(held, min(NOISY_PARTS, len(held)))
-            beyond_noise = parts[-1].mean() - parts[-1].std()
-            if beyond_noise <= OVERFIT * min(part.mean() for part in parts):
-                return False
-        return bool(held[-1] > OVERFIT * held[best] > 0 and training[-1] < training[best])
+        return bool(training[-1] < training[held.argmin()]) and ends_worse(held, self.takes_batches)
 
     # The run at any iteration, whole or not.
 

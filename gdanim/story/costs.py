@@ -59,7 +59,8 @@ class ShownCost:
     @cached_property
     def _validated_span(self) -> tuple[float, float]:
         iterations, _ = self.known_validation
-        longest_wait = np.diff(iterations, prepend=self.run.iterations[0]).max(initial=1)
+        waits = np.diff(iterations) if len(iterations) > 1 else iterations - self.run.iterations[0]
+        longest_wait = waits.max(initial=1)
         return float(iterations[0]), float(iterations[-1] + longest_wait)
 
     def is_validated_at(self, moment: float) -> bool:

@@ -128,6 +128,14 @@ def test_a_validation_cost_keeps_its_digits_and_is_blank_once_it_is_not_a_number
     assert len(lost) == len(small) - 1 and small[-1] == "0.0012"
 
 
+@pytest.mark.parametrize(("epochs", "is_shown"), [((12, 13, 14), False), ((5, 11, 17), True), ((12,), True)])
+def test_the_last_validation_cost_stays_until_the_next_is_overdue(tmp_path, epochs, is_shown):
+    rows = [f"{epoch},{30 - epoch},{0.5 if epoch in epochs else ''}" for epoch in range(20)]
+    (tmp_path / "log.csv").write_text("\n".join(["epoch,loss,val_loss", *rows]))
+    scene = gdanim.animate(gdanim.replay(tmp_path / "log.csv") + gdanim.replay(tmp_path / "log.csv")).scene()
+    assert table_in(scene, scene.moments[-1])[0][-1].startswith("0.5") == is_shown
+
+
 def test_the_validation_column_stays_where_there_is_little_room():
     runs = gdanim.race(data="boston", degree=[1, 5, 12], validation=0.8)
     assert "validation" in said_in(gdanim.animate(runs, frames=6, text_scale=1.6, language="fr").scene(), 9)
