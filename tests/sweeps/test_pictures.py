@@ -240,7 +240,7 @@ def test_the_title_names_what_all_the_runs_are(options, start):
 @pytest.mark.parametrize(
     "options",
     [
-        {"data": "penguins", "validation": 0.3, "sweep": "l2=0.001:10"},
+        {"data": "penguins", "validation": 0.3, "sweep": "l2=0.001:10:20"},
         {"data": "penguins", "validation": 0.3, "sweep": "l1=0.001:1:20"},
         {"data": "line", "validation": 0.5, "sweep": "degree=1:12"},
         {"data": "line", "degree": 9, "validation": 0.5, "optimizer": "newton", "sweep": "l2=1e-5:1"},
@@ -248,12 +248,15 @@ def test_the_title_names_what_all_the_runs_are(options, start):
     ],
 )
 def test_no_line_runs_through_the_name_of_the_best_or_of_the_training_curve(options):
-    scene = gdanim.animate(gdanim.race(**options)).scene()
-    assert any(text.startswith("best") for text in said_in(scene, 0))
+    sweep = gdanim.race(**options)
+    scene = gdanim.animate(sweep).scene()
+    for index in range(len(sweep)):
+        said = " ".join(said_in(scene, index))
+        assert "best:" in said and ("training" in said) == ("validation" in options)
     panel = scene._placed["sweep"].panel
     to_points = 72 / scene.figure.dpi
     lines = [Path(line.get_transform().transform(line.get_xydata()) * to_points) for line in panel.axes.lines]
     for placed in panel.labels._placed:
-        if placed.readout.get_text().startswith(("best", "training")):
+        if placed.readout.get_text().startswith(("best", "training", "— training")):
             box = Bbox.from_extents(*placed.last[1])
             assert not any(line.intersects_bbox(box, filled=False) for line in lines)

@@ -23,6 +23,7 @@ from gdanim.words.digits import finite
 FEW_VALUES = 24  # up to this many, each is marked on the line
 WIDEST_LABEL = 0.7  # of the plot, on one line
 SIDE_MARGIN = 0.03
+APART = 0.12  # of the plot's height, between two curves
 ROOM_BELOW, ROOM_ABOVE = 0.2, 0.15  # for labels, as shares of the outcomes' range
 
 
@@ -41,8 +42,7 @@ class Summary(OutcomePanel):
             self.mark_best(self._place_at(outcomes.best), sides=(BELOW, *DIAGONALS[::-1], ABOVE, LEFT, RIGHT))
         if training is not None:
             points = self._draw_line(chart, training, color=theme.points, linewidth=2.2)
-            along = points[np.linspace(0.1, 0.9, 7).dot(len(points) - 1).round().astype(int)]
-            self.mark(self.say("sweep.training"), along, colour=theme.points, gaps=(5.0,), is_essential=True)
+            self._name_training(chart, points)
         self._head = self.stage.head(axes, self.styled_runs[0], size=15)
         self.run_is_at(self.styled_runs[0], self._place_at)
         self.labels.avoid_mark(self._place_at)  # it only passes by, and has a number in its own colour
@@ -88,6 +88,18 @@ class Summary(OutcomePanel):
         chart.axes.plot(*points.T, marker=marker, markersize=6, **look)
         self.labels.avoid_line(points)
         return points
+
+    def _name_training(self, chart: Chart, points: Floats) -> None:
+        """Beside its curve where that stands apart, or else as a key, lest it name the wrong one."""
+        name, colour = self.say("sweep.training"), self.theme.points
+        along = np.linspace(0.1, 0.9, 7).dot(len(points) - 1).round().astype(int)
+        to_shares = (chart.axes.transScale + chart.axes.transLimits).transform
+        heights = to_shares(points[along])[:, 1], to_shares(self._points[along])[:, 1]
+        apart = along[np.abs(np.subtract(*heights)) > APART]
+        if len(apart):
+            self.mark(name, points[apart], colour=colour, gaps=(5.0,), is_essential=True)
+        else:
+            self.note(f"— {name}", is_essential=True, colour=colour)
 
     def _shade_divergence(self, chart: Chart) -> None:
         sweep, axes = self.reel.sweep, chart.axes
