@@ -76,11 +76,15 @@ def varies(values: Floats) -> bool:
 
 def check_varies(column: Column, others: Iterable[Column] = ()) -> None:
     """The error also names those of `others` that are constant, to spare the user a try for each."""
-    if column.kind == "text" or varies(column.values):
+    if varies(column.values):
         return
-    value = "the same date" if column.kind == "date" else f"{np.nanmax(column.values):g}"
+    only = np.nanmax(column.values)
+    if column.kind == "text":
+        value = quoted(column.labels[int(only)])
+    else:
+        value = "the same date" if column.kind == "date" else f"{only:g}"
     alike = [each.name for each in others if not varies(each.values)]
-    more = f" The same holds for {listed(alike)}." if alike else ""
+    more = f" Also constant: {listed(alike)}." if alike else ""
     raise InputError(f"{quoted(column.name)} is constant ({value} in every row used): it fits nothing.{more}")
 
 

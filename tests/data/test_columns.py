@@ -203,7 +203,7 @@ def test_arrays_of_any_shape_are_copied():
         ([], "lengths differ"),
         ([0.1, 0.1, 0.1], "constant"),
         ([0.3, 0.1 + 0.2, 0.3], "constant"),
-        ([[0, 1, 7], [0, 2, 7], [0, 5, 7]], "^'x1' is constant .*same holds for 'x3'.$"),
+        ([[0, 1, 7], [0, 2, 7], [0, 5, 7]], "^'x1' is constant .*Also constant: 'x3'.$"),
         ([[1, 2], [3], [4, 5]], "one length"),
         (np.zeros((3, 2, 2)), "shape"),
         (5, "must be a column"),
@@ -219,3 +219,9 @@ def test_bad_arrays(x, words):
 def test_one_row_is_too_few():
     with pytest.raises(InputError, match="two rows"):
         dataset_from_arrays([1], [2])
+
+
+def test_constant_columns_are_named_together_also_when_the_first_is_text():
+    frame = pd.DataFrame({"town": ["Leeds"] * 3, "k": 5, "a": [1, 2, 4], "y": [1, 3, 4]})
+    with pytest.raises(InputError, match=r"'town' is constant \('Leeds' in .*Also constant: 'k'"):
+        gdanim.fit(data=frame, x=["town", "k", "a"], y="y")
