@@ -111,11 +111,6 @@ class History(Record):
     def rests_on(self) -> Ground | None:
         return ground_at_rest(self.plan, self.course)
 
-    @property
-    def overfits(self) -> bool:
-        """A log's first row may follow a whole epoch, but here step 0 is untrained, and no place to stop."""
-        return super().overfits and self.best_iteration > 0
-
     @cached_property
     def _advice(self) -> Message | None:
         if self.plan.aims and self.verdict.cause not in (None, "falls", "no_bottom"):

@@ -1,6 +1,7 @@
 """Telling a real rise of the validation cost from noise."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from gdanim.arrays import Floats
 
@@ -30,8 +31,8 @@ def _is_jagged(costs: Floats) -> bool:
 
 def _rises_beyond_noise(costs: Floats) -> bool:
     length = max(SHORTEST_PART, len(costs) // NOISY_PARTS)
-    parts = np.array_split(costs, max(2, len(costs) // length))
+    parts = sliding_window_view(costs, min(length, len(costs)))[:: max(1, length // NOISY_PARTS)]
     last, later_half = costs[-length:], costs[len(costs) // 2 :]
     largest_fall = (np.maximum.accumulate(later_half) - later_half).max()
     noise = min(last.std(), largest_fall)  # a steep rise has a wide spread too, but noise also falls
-    return bool(last.mean() - noise > OVERFIT * min(part.mean() for part in parts))
+    return bool(last.mean() - noise > OVERFIT * parts.mean(axis=1).min())

@@ -228,6 +228,8 @@ class Record:
         training = np.interp(self.validation_iterations[is_known], self.iterations, self.cost)
         if not len(held) or self.best_iteration < self.iterations[0]:  # a log may validate before it trains
             return False
+        if self.best_iteration == 0 and self.unit == "step":  # untrained, whereas epoch 0 has been trained
+            return False
         return bool(training[-1] < training[held.argmin()]) and ends_worse(held, self.takes_batches)
 
     # The run at any iteration, whole or not.

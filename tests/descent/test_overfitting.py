@@ -24,10 +24,11 @@ def recorded(held):
         ([1.0, 0.5, 0.4, 0.45], True),
         ([1.0, 0.5, 0.4, 0.41], False),
         (np.append(0.5 + 1e-5 * (-1.0) ** EPOCHS, 0.54), True),
-        (np.linspace(0.5, 2, 20), True),
+        ([1.2, 0.8, 0.6, 0.5, 0.51, 0.5, 0.6, 0.8], True),
+        (np.linspace(0.5, 2, 20), False),
         ([0.5], False),
     ],
-    ids=["short and noisy", "late rise", "one turn", "slight", "unseen jitter", "best first", "one value"],
+    ids=["noisy", "late rise", "one turn", "slight", "unseen jitter", "short rise", "untrained", "one value"],
 )
 def test_what_counts_as_overfitting_in_a_log(held, overfits):
     assert recorded(held).overfits == overfits
@@ -40,6 +41,12 @@ def test_a_noisy_plateau_is_seldom_called_worse_and_a_doubling_always(length):
     plateau = 0.5 + np.exp(-10 * time)
     assert np.mean([ends_worse(held, False) for held in plateau * noise]) < 0.15
     assert all(ends_worse(held, False) for held in (plateau + (time - 0.5).clip(0)) * noise)
+
+
+def test_the_first_epoch_of_a_log_may_be_its_best(tmp_path):
+    rows = [f"{epoch},{9 - epoch},{1 + epoch / 10}" for epoch in range(8)]
+    (tmp_path / "log.csv").write_text("\n".join(["epoch,loss,val_loss", *rows]))
+    assert gdanim.replay(tmp_path / "log.csv")[0].overfits
 
 
 def test_a_fit_is_not_told_to_stop_before_it_starts():
