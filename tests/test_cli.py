@@ -246,7 +246,13 @@ def test_limits_are_refused_under_a_memory_cap(option):
 
 
 @pytest.mark.parametrize(
-    ("words", "unwanted"), [(["--help"], "numpy"), (["fit"], "matplotlib"), (["lesson"], "numpy")]
+    ("words", "unwanted"),
+    [
+        (["--help"], "numpy"),
+        (["fit"], "matplotlib"),
+        (["fit", "iris"], "gdanim.story.explaining"),
+        (["lesson"], "numpy"),
+    ],
 )
 def test_light_commands_stay_light(words, unwanted):
     code = "import sys; from gdanim.cli import cli; cli(standalone_mode=False); print(sorted(sys.modules))"

@@ -9,7 +9,6 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.descent.record import Record
 from gdanim.models.table import TableObjective
-from gdanim.story.explaining.results import scores_of
 from gdanim.words.catalogue import WORDS, Message, Words, in_symbols, message, verbatim
 from gdanim.words.labels import labels, settings_in_labels
 from gdanim.words.report import Comparison, Ending, report
@@ -125,9 +124,12 @@ def _outcome(run: Record, words: Words) -> Message:
         lowest = np.nanmin(run.validation_cost)
         best = {"lowest": lowest, "unit": run.unit, "step": run.best_iteration}
         outcome = message("outcome.validated", outcome=outcome, **best)
-    if run.table and run.table.classifies and len(scores := scores_of(run)) > 1:
-        right, rows = scores[1]
-        outcome = message("outcome.held_out_accuracy", outcome=outcome, share=right / rows)
+    if run.table and run.table.classifies and len(run.held_out):
+        from gdanim.story.explaining.results import scores_of  # most reports do without its many modules
+
+        if scores := scores_of(run):
+            right, rows = scores[1]
+            outcome = message("outcome.held_out_accuracy", outcome=outcome, share=right / rows)
     return outcome
 
 
