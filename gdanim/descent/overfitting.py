@@ -8,10 +8,8 @@ from gdanim.arrays import Floats
 OVERFIT = 1.05  # times the lowest validation cost
 VISIBLE_MOVE = 0.001  # as a share of the cost
 JAGGED_SHARE = 0.25  # of the steps
-NOISY_PARTS, SHORTEST_PART = (
-    8,
-    3,
-)  # parts of a noisy run are compared, since one step may be lucky
+NOISY_PARTS = 8  # of a noisy run, whose means are compared, since one step may be lucky
+SHORTEST_PART = 3  # values
 
 
 def ends_worse(held: Floats, takes_batches: bool) -> bool:

@@ -51,7 +51,7 @@ class BuiltinPanel(Panel):
     windows: Floats | None = None
     angles: Floats | None = None
     orbits = has_one_scale = False
-    headroom = 0.0  # that `take_room` has cut from the top of `box`
+    headroom = 0.0  # that the panel has cut from the top of `box`, for keys or an equation
 
     def __init__(self, stage: Stage, assignment: "Assignment", cell: Cell, gives_cost: bool) -> None:
         """`gives_cost` is for the leading panel, when no other part of the picture shows the cost."""
